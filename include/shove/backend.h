@@ -82,13 +82,17 @@ typedef struct shove_constraint_def {
     shove_body a, b;             /* different, and either may be SHOVE_NO_BODY */
     shove_pose frame_a, frame_b; /* relative to each body's origin, or to the world */
     shove_axis_def linear[3];    /* b's origin along a's axes */
-    shove_axis_def angular[3];   /* each from -pi to pi */
+    shove_axis_def angular[3];   /* each from -pi to pi, unless it is wound */
     shove_angles angles;
     bool radial; /* linear[0] is the distance between the origins, and linear[1] and linear[2] are free */
     bool coned;  /* the X axes stay within `cone` of each other */
     double cone;
     bool collide;                     /* whether a and b still collide */
     double break_force, break_torque; /* 0: never breaks */
+    /* A joint is wound if a limit or the spring's target of angular[0] is beyond pi. That angle then goes on past a
+     * half turn, and is the one within a half turn of `winding`. */
+    double winding;
+    bool weld; /* all six are locked at 0 for good, so a and b may be simulated as one body */
 } shove_constraint_def;
 
 typedef enum shove_pair_response {
@@ -104,6 +108,7 @@ typedef enum shove_body_event_kind {
     SHOVE_BODY_ENTER, /* two parts that pass through each other began to overlap */
     SHOVE_BODY_LEAVE, /* follows each enter, also when a body is removed or redefined */
     SHOVE_BODY_BREAK, /* the joint with tag `a` broke: it holds nothing from now on, and the world removes it */
+    SHOVE_BODY_WIND,  /* the wound joint with tag `a` is over 1 rad from its `winding`, which is now this event's */
 } shove_body_event_kind;
 
 /* Events are between parts; the world merges those of one pair of objects. A body that is redefined while it overlaps
@@ -115,6 +120,7 @@ typedef struct shove_body_event {
     uint32_t part_a, part_b;
     shove_vec3 point, normal; /* touch only; the normal points from a to b */
     double impulse;           /* touch only: N s along the normal, over the whole step */
+    double winding;           /* wind only: rad */
 } shove_body_event;
 
 /* A patch where two bodies touched, or all but touched, in the last step. */
@@ -161,6 +167,7 @@ typedef struct shove_stage_time {
 typedef struct shove_island_effort {
     uint64_t tag; /* of one of its bodies */
     uint32_t bodies, constraints, substeps;
+    uint32_t direct; /* how many of its constraints were solved directly */
 } shove_island_effort;
 
 /* About the last step. The arrays belong to the back end and last until its next step. */

@@ -73,6 +73,9 @@ typedef struct shove_joint_def {
     double spring_speed, spring_max_force;
     shove_vec3 linear_spring_speed, linear_spring_max_force;
     shove_vec3 angular_spring_speed, angular_spring_max_force;
+    /* rad. A hinge whose limits or spring lie beyond a half turn counts its turns: its angle is the one within a half
+     * turn of this. It follows the hinge, to within 1 rad. */
+    double winding;
 } shove_joint_def;
 
 #define SHOVE_FREE_AXIS \

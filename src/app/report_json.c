@@ -116,9 +116,9 @@ static void write_profile(FILE *out, const run_result *result) {
         const busy_island *island = &times->islands.items[i];
         write_name(out, i ? ",\n   {\"object\": " : "\n   {\"object\": ", shove_name(result->world, island->object));
         fprintf(out,
-                ", \"steps\": %" PRIu64 ", \"bodies\": %" PRIu32 ", \"constraints\": %" PRIu32
+                ", \"steps\": %" PRIu64 ", \"bodies\": %" PRIu32 ", \"constraints\": %" PRIu32 ", \"direct\": %" PRIu32
                 ", \"substeps\": %" PRIu32 "}",
-                island->steps, island->bodies, island->constraints, island->substeps);
+                island->steps, island->bodies, island->constraints, island->direct, island->substeps);
     }
     fputs("]},\n", out);
 }

@@ -58,12 +58,12 @@ static void write_islands(FILE *out, const run_result *result) {
         fputs("\nNo island got extra work.\n", out);
         return;
     }
-    fprintf(out, "\nIslands that got extra work:\n%10s %10s %12s %10s  with the object\n", "steps", "bodies",
-            "constraints", "sub-steps");
+    fprintf(out, "\nIslands that got extra work:\n%10s %10s %12s %10s %10s  with the object\n", "steps", "bodies",
+            "constraints", "direct", "sub-steps");
     for (uint32_t i = 0; i < count && i < MOST_ROWS; i++) {
         const busy_island *island = &result->times->islands.items[i];
-        fprintf(out, "%10" PRIu64 " %10" PRIu32 " %12" PRIu32 " %10" PRIu32 "  ", island->steps, island->bodies,
-                island->constraints, island->substeps);
+        fprintf(out, "%10" PRIu64 " %10" PRIu32 " %12" PRIu32 " %10" PRIu32 " %10" PRIu32 "  ", island->steps,
+                island->bodies, island->constraints, island->direct, island->substeps);
         end_row_with_name(out, result->world, island->object);
     }
     if (count > MOST_ROWS)

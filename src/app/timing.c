@@ -47,6 +47,7 @@ bool timing_add_profile(timing *times, const shove_profile *profile) {
         island->bodies = larger(island->bodies, effort->bodies);
         island->constraints = larger(island->constraints, effort->constraints);
         island->substeps = larger(island->substeps, effort->substeps);
+        island->direct = larger(island->direct, effort->direct);
     }
     return true;
 }

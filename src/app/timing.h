@@ -12,7 +12,7 @@
 typedef struct busy_island {
     shove_id object;
     uint64_t steps;
-    uint32_t bodies, constraints, substeps; /* the most in any step */
+    uint32_t bodies, constraints, substeps, direct; /* the most in any step */
 } busy_island;
 
 /* It starts zeroed. */

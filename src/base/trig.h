@@ -2,6 +2,8 @@
 #ifndef SHOVE_BASE_TRIG_H
 #define SHOVE_BASE_TRIG_H
 
+#include <math.h>
+
 #define PI 3.14159265358979323846
 
 /* Within 1e-14 for angles of a few turns; the error grows in step with the angle. */
@@ -11,5 +13,10 @@ double trig_cos(double angle);
 double trig_atan2(double y, double x);
 /* The same within 1e-6, and several times faster. */
 float trig_atan2f(float y, float x);
+
+/* The same angle, within half a turn of `middle`. */
+static inline double angle_near(double angle, double middle) {
+    return fabs(angle - middle) <= PI ? angle : angle - 2 * PI * floor((angle - middle) / (2 * PI) + 0.5);
+}
 
 #endif

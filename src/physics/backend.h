@@ -2,9 +2,15 @@
 #ifndef SHOVE_PHYSICS_BACKEND_H
 #define SHOVE_PHYSICS_BACKEND_H
 
+#include "base/trig.h"
 #include "shove/backend.h"
 
-#include <math.h>
+/* rad: how far a wound joint may be from its `winding` before the world is told. */
+#define WINDING_SLACK 1.0
+
+static inline bool is_wound(const shove_axis_def *twist) {
+    return (twist->limited && (twist->low < -PI || twist->high > PI)) || fabs(twist->target) > PI;
+}
 
 static inline double combine_values(shove_combine mode, double a, double b) {
     switch (mode) {

@@ -1,5 +1,6 @@
 #include "world/events.h"
 
+#include "world/fields/tables.h"
 #include "world/joints.h"
 
 /* An overlap's value: whether the pair's later id is `a`, and above that how many pairs of parts overlap. */
@@ -111,9 +112,16 @@ static void finish_recount(shove_world *world) {
     events->recount = false;
 }
 
+static void note_winding(const shove_world *world, const shove_body_event *source) {
+    joint *wound = source->kind == SHOVE_BODY_WIND ? registry_find(&world->joints, source->a) : NULL;
+    if (wound)
+        wound->winding = fmax(fmin(source->winding, MOST_WINDING), -MOST_WINDING);
+}
+
 void events_abandon(shove_world *world, const shove_backend_report *report) {
     for (size_t i = 0; i < report->event_count; i++) {
         const shove_body_event *source = &report->events[i];
+        note_winding(world, source);
         joint *broken = source->kind == SHOVE_BODY_BREAK ? registry_find(&world->joints, source->a) : NULL;
         if (broken)
             joint_remove(world, broken);
@@ -147,6 +155,8 @@ bool events_collect(shove_world *world, const shove_backend_report *report) {
             add_leave(world, &report->events[i]);
         else if (report->events[i].kind == SHOVE_BODY_BREAK)
             complete &= add_break(world, report->events[i].a);
+        else
+            note_winding(world, &report->events[i]);
     }
     if (events->recount)
         finish_recount(world);

@@ -10,6 +10,7 @@ void joint_describe(const joint *it, shove_joint_def *def) {
     def->name = it->entry.name;
     def->frame_a = it->frames[0];
     def->frame_b = it->frames[1];
+    def->winding = it->winding;
     if (def->type == SHOVE_DISTANCE)
         def->length = it->start_length;
 }
@@ -30,7 +31,8 @@ uint64_t joint_hash(const joint *it, uint64_t hash) {
     memcpy(numbers, it->frames, sizeof numbers);
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         hash = hash_number(hash, numbers[i]);
-    return settings_hash(SHOVE_KIND_JOINT, &it->settings, hash_number(hash, it->start_length));
+    return settings_hash(SHOVE_KIND_JOINT, &it->settings,
+                         hash_number(hash_number(hash, it->winding), it->start_length));
 }
 
 shove_status shove_describe_joint(shove_world *world, shove_id id, shove_joint_def *def) {

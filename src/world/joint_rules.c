@@ -1,7 +1,9 @@
 /* What each type of joint asks of the six coordinates. X is the joint's axis. */
 #include "world/joints.h"
 
-#include "base/trig.h"
+#include "physics/backend.h"
+
+#include <stdio.h>
 
 /* A wheel's steering, when not rigid, is a spring that reaches its full torque this far from its target (rad) and
  * closes the gap in about this time (s). */
@@ -10,7 +12,10 @@
 
 static const shove_axis_def LOCKED = {.limited = true};
 
-static double clamp_angle(double angle) { return angle < -PI ? -PI : angle > PI ? PI : angle; }
+/* A half turn is pi, however it was rounded. Only a hinge's angles may be greater. */
+static double clamp_angle(double angle) {
+    return fabs(angle) > PI && fabs(angle) <= 3.15 ? copysign(PI, angle) : angle;
+}
 
 static shove_axis_def linear_rule(shove_range limits, shove_motor motor, shove_spring spring) {
     bool limited = is_set(limits.low);
@@ -86,6 +91,7 @@ shove_constraint_def joint_rules(const joint *it, const shove_joint_def *def) {
     const shove_axis_def loose = {0};
     switch (def->type) {
     case SHOVE_WELD:
+        rules.weld = true;
         break;
     case SHOVE_BALL:
         rules.angular[0] = angular_rule(def->twist, (shove_motor){0}, (shove_spring){0});
@@ -95,6 +101,7 @@ shove_constraint_def joint_rules(const joint *it, const shove_joint_def *def) {
     case SHOVE_HINGE:
         rules.angular[0] = angular_rule(def->limits, def->motor, def->spring);
         set_spring_drive(&rules.angular[0], def->spring_speed, def->spring_max_force);
+        rules.winding = is_wound(&rules.angular[0]) ? it->winding : 0;
         break;
     case SHOVE_SLIDER:
         rules.linear[0] = linear_rule(def->limits, def->motor, def->spring);
@@ -123,15 +130,21 @@ shove_constraint_def joint_rules(const joint *it, const shove_joint_def *def) {
     return rules;
 }
 
+/* Nobody asks for 15 or 90 rad, which are no whole number of turns. */
+static bool looks_like_degrees(double angle) { return is_set(angle) && fabs(angle) >= 10 && fmod(angle, 5) == 0; }
+
+void joint_warn(shove_world *world, const joint *it, const shove_joint_def *def) {
+    bool limits = looks_like_degrees(def->limits.low) || looks_like_degrees(def->limits.high);
+    if (def->type != SHOVE_HINGE || !(limits || looks_like_degrees(def->spring.target)))
+        return;
+    char text[SHOVE_MAX_TEXT];
+    snprintf(text, sizeof text, "hinge \"%.100s\": \"%s\" is in rad, but looks like degrees; a half turn is 3.14",
+             it->entry.name ? it->entry.name : "", limits ? "limits" : "spring.target");
+    world_warn(world, text);
+}
+
 shove_status joint_check(shove_world *world, const shove_joint_def *def) {
-    const double half_turn = 3.15; /* pi, however it was rounded */
     bool hinge = def->type == SHOVE_HINGE, limited = is_set(def->limits.low);
-    if (hinge && limited && (def->limits.low < -half_turn || def->limits.high > half_turn))
-        return world_fail(world, SHOVE_INVALID, "\"limits\" of a hinge must be from -pi to pi rad, not [%g, %g]",
-                          def->limits.low, def->limits.high);
-    if (hinge && fabs(def->spring.target) > half_turn)
-        return world_fail(world, SHOVE_INVALID, "\"spring.target\" of a hinge must be from -pi to pi rad, not %g",
-                          def->spring.target);
     if ((hinge || def->type == SHOVE_WHEEL) && fabs(def->motor.speed) > SHOVE_MAX_SPIN)
         return world_fail(world, SHOVE_INVALID, "\"motor.speed\" must be from %g to %g rad/s, not %g", -SHOVE_MAX_SPIN,
                           SHOVE_MAX_SPIN, def->motor.speed);

@@ -134,6 +134,7 @@ static bool pack(shove_world *world, shove_joint_def def, settings *packed) {
     def.anchor = def.anchor_b = def.axis = def.up = defaults->anchor;
     def.frame_a = def.frame_b = defaults->frame_a;
     def.length = defaults->length;
+    def.winding = defaults->winding;
     return settings_pack(&world->texts, SHOVE_KIND_JOINT, &def, packed);
 }
 
@@ -172,6 +173,8 @@ shove_status joint_plan(shove_world *world, const shove_joint_def *def, joint *p
         return world->status;
     *planned = (joint){.ends = {id_slot(def->a), id_slot(def->b)}, .constraint = NO_CONSTRAINT};
     fix_frames(world, planned, def, rotation);
+    planned->winding = def->winding;
+    planned->winding = joint_rules(planned, def).winding;
     return SHOVE_OK;
 }
 
@@ -202,6 +205,7 @@ shove_status joint_add(shove_world *world, const shove_joint_def *given, shove_i
     accounts_enter_joint(world, it);
     if (def.a && def.b && object_at(world, it->ends[0])->room_stopped != object_at(world, it->ends[1])->room_stopped)
         rooms_review(world, object_at(world, it->ends[object_at(world, it->ends[1])->room_stopped]));
+    joint_warn(world, it, &def);
     *id = registry_id(&world->joints, slot);
     return SHOVE_OK;
 }
@@ -282,6 +286,10 @@ shove_status joint_set(shove_world *world, joint *it, const shove_field *field, 
     accounts_leave_joint(world, it);
     bool stored = settings_put(&world->texts, &it->settings, field, value);
     accounts_enter_joint(world, it);
+    if (stored) {
+        it->winding = wanted.winding;
+        joint_warn(world, it, &def);
+    }
     if (replaced) {
         world->backend->remove_constraint(world->physics, stored ? it->constraint : replacement);
         it->constraint = stored ? replacement : it->constraint;

@@ -6,6 +6,8 @@
 
 /* Refuses what is in range for the table but not for this type of joint. */
 shove_status joint_check(shove_world *world, const shove_joint_def *def);
+/* Names what is allowed, but is probably a slip. */
+void joint_warn(shove_world *world, const joint *it, const shove_joint_def *def);
 /* The rules for the frames. The tag and the bodies are left to the caller. */
 shove_constraint_def joint_rules(const joint *it, const shove_joint_def *def);
 

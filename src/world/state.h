@@ -48,7 +48,7 @@ typedef struct joint {
     uint32_t ends[2]; /* objects */
     list_link at_end[2], as_motor;
     shove_pose frames[2]; /* relative to each end's body */
-    double start_length;
+    double start_length, winding;
     uint64_t motor_force;        /* that its payer's account counts for it */
     shove_constraint constraint; /* NO_CONSTRAINT while an end has no body */
 } joint;

@@ -4,6 +4,7 @@ A stored file never changes. A new format version adds its own.
 """
 
 import json
+import math
 import re
 import unittest
 
@@ -74,6 +75,10 @@ class Version1(ProgramTest):
         self.assertAlmostEqual(self.report(str(path), 0, "--save", "save.json")["objects"][0]["mass"], 1000 / 6, 3)
         self.assertEqual(json.loads((self.folder / "save.json").read_text())["world"],
                          json.loads(path.read_text())["world"])
+
+    def test_the_wound_hinge(self) -> None:
+        spool = self.report(str(STORED / "version-1-winding.json"), 6)["objects"][0]
+        self.assertAlmostEqual(spool["angular_velocity"][1], -3 * math.pi * math.sin(0.1), 2)
 
     def test_the_gltf_export_with_its_extras(self) -> None:
         levels = []

@@ -246,23 +246,30 @@ static dvec3 spin_momentum(shove_world *world, shove_id id) {
     return dquat_rotate(rotation, (dvec3){local[0], local[1], local[2]});
 }
 
+static void add_totals(shove_world *world, shove_id id, totals *sum) {
+    double mass = shove_mass(world, id);
+    dvec3 center = center_of(world, id), velocity = shove_velocity(world, id), spin = spin_momentum(world, id);
+    dvec3 momentum = dvec3_scale(velocity, mass);
+    sum->mass += mass;
+    sum->kinetic += (dvec3_dot(momentum, velocity) + dvec3_dot(spin, shove_angular_velocity(world, id))) / 2;
+    sum->whirl += spin_of(world, id) * dvec3_length(spin);
+    sum->potential -= mass * dvec3_dot(get(world, SHOVE_THE_WORLD, "gravity").vector, center);
+    sum->momentum = dvec3_add(sum->momentum, momentum);
+    sum->angular_momentum = dvec3_add(sum->angular_momentum, dvec3_add(spin, dvec3_cross(center, momentum)));
+}
+
 totals totals_of(shove_world *world) {
     totals sum = {0};
-    dvec3 gravity = get(world, SHOVE_THE_WORLD, "gravity").vector;
-    for (shove_id id = shove_first(world, SHOVE_KIND_OBJECT); id; id = shove_next(world, id)) {
-        if (get(world, id, "mobility").choice != SHOVE_RIGID)
-            continue;
-        double mass = shove_mass(world, id);
-        dvec3 center = center_of(world, id), velocity = shove_velocity(world, id), spin = spin_momentum(world, id);
-        dvec3 momentum = dvec3_scale(velocity, mass);
-        sum.mass += mass;
-        sum.kinetic += (dvec3_dot(momentum, velocity) + dvec3_dot(spin, shove_angular_velocity(world, id))) / 2;
-        sum.whirl += spin_of(world, id) * dvec3_length(spin);
-        sum.potential -= mass * dvec3_dot(gravity, center);
-        sum.momentum = dvec3_add(sum.momentum, momentum);
-        sum.angular_momentum = dvec3_add(sum.angular_momentum, dvec3_add(spin, dvec3_cross(center, momentum)));
-    }
+    for (shove_id id = shove_first(world, SHOVE_KIND_OBJECT); id; id = shove_next(world, id))
+        if (get(world, id, "mobility").choice == SHOVE_RIGID)
+            add_totals(world, id, &sum);
     return sum;
+}
+
+double energy_of_object(shove_world *world, shove_id id) {
+    totals sum = {0};
+    add_totals(world, id, &sum);
+    return sum.kinetic + sum.potential;
 }
 
 double energy_of(shove_world *world) {

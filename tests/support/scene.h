@@ -77,6 +77,7 @@ typedef struct totals {
 
 totals totals_of(shove_world *world);
 double energy_of(shove_world *world);
+double energy_of_object(shove_world *world, shove_id id);
 double top_speed(shove_world *world);
 
 #endif

@@ -152,7 +152,6 @@ static void a_refused_change_names_the_thing_the_field_and_what_is_right(void **
     assert_refused(world, crate, "attached_to", shove_id_value(pin), "\"attached_to\" names no object");
     assert_refused(world, crate, NULL, shove_number(1), "is not an attribute");
     assert_refused(world, pin, "limits", shove_interval(1, -1), "joint \"pin\": \"limits\" must run from low to high");
-    assert_refused(world, pin, "limits", shove_interval(-90, 90), "from -pi to pi");
     assert_refused(world, pin, "axis", shove_vector(1, 0, 0), "cannot be changed");
     assert_int_equal(shove_attach(world, crate, crate), SHOVE_INVALID);
     assert_int_equal(shove_add_impulse(world, crate, (shove_vec3){1e12, 0, 0}), SHOVE_INVALID);

@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-/* No moment is less than this share of the three together: single precision cannot invert a thinner needle. */
-#define LEAST_MOMENT_SHARE 2e-5
-
 static bool same_vector(vec3 a, vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
 
 bool bodies_reserve(native *self, size_t count) {
@@ -117,6 +114,7 @@ static void apply_def(native *self, uint32_t id, const shove_body_def *def) {
     aabb bounds = shape_bounds(def->shape);
     mass->radius = vec3_length(vec3_add(vec3_abs(vec3_sub(aabb_center(bounds), mass->center)), aabb_half(bounds)));
     self->efforts.items[id].mass = (float)def->mass;
+    self->efforts.items[id].radius = mass->radius;
 }
 
 static vec3 unlocked(vec3 v, uint32_t locks) {
@@ -194,8 +192,8 @@ shove_status native_redefine_body(void *backend, shove_body id, const shove_body
         parts_remove(self, id);
         body_place(self, id, state.pose.position, self->poses.items[id].turn);
         parts_add(self, id, def->surfaces);
-        joints_follow_center(self, id);
     }
+    joints_follow_center(self, id);
     body_changed(self, id);
     return SHOVE_OK;
 }

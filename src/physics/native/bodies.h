@@ -5,10 +5,6 @@
 
 #include "physics/native/native.h"
 
-/* A body sleeps once no point of its island has moved faster than this, in m/s, for this long, in s. */
-#define SLEEP_PACE 0.02f
-#define SLEEP_DELAY 0.5f
-
 /* Its weight and the force on it, in N. Beyond 2e19, its square would make it infinite. */
 static inline float body_load(const native *self, uint32_t id) {
     const body_mass *mass = &self->masses.items[id];

@@ -1,9 +1,7 @@
 #include "physics/native/joints.h"
 
 #include "physics/native/bodies.h"
-
-/* A cone narrower than this, in radians, has no clear direction to push back along, so its swing is locked instead. */
-#define NARROWEST_CONE 1e-3
+#include "physics/native/plan.h"
 
 static uint32_t end_body(const native *self, uint32_t id, uint32_t end) {
     return self->joint_edges.items[2 * id + end].body;
@@ -18,11 +16,24 @@ bool joints_forbid_contact(const native *self, uint32_t a, uint32_t b) {
     return false;
 }
 
+/* The slots of the rows of one kind, on all six axes. */
+static uint32_t slots_of_kind(row_kind kind) { return 0x111111u << kind; }
+
+/* It is pinned, and has only limits besides. */
+static bool is_plain(uint32_t traits) {
+    uint32_t looked_at =
+        1u << JOINT_PINNED_BIT | 1u << JOINT_WOUND_BIT | slots_of_kind(ROW_MOTOR) | slots_of_kind(ROW_SPRING);
+    return (traits & looked_at) == 1u << JOINT_PINNED_BIT;
+}
+
 static void place_anchors(native *self, uint32_t id) {
     const joint *placed = &self->joints.items[id];
     joint_anchors *anchors = &self->joint_cores.items[id].anchors;
     anchors->anchor_a = vec3_sub(placed->origin_a, self->masses.items[end_body(self, id, 0)].center);
     anchors->anchor_b = vec3_sub(placed->origin_b, self->masses.items[end_body(self, id, 1)].center);
+    joint_summary *summary = &self->joint_summaries.items[id];
+    summary->demanding = summary->holds && (!is_plain(summary->traits) ||
+                                            joint_is_demanding(self, id, end_body(self, id, 0), end_body(self, id, 1)));
 }
 
 void joints_follow_center(native *self, uint32_t body_id) {
@@ -67,7 +78,8 @@ static uint32_t apply_axes(joint *changed, const shove_constraint_def *def, bool
         changed->axes[4] = changed->axes[5] = (joint_axis){.limited = true};
     uint32_t traits = (uint32_t)changed->coned << CONE_SLOT | (uint32_t)pinned << JOINT_PINNED_BIT |
                       (uint32_t)def->radial << JOINT_RADIAL_BIT |
-                      (uint32_t)(def->angles == SHOVE_ANGLES_WHEEL) << JOINT_WHEEL_BIT;
+                      (uint32_t)(def->angles == SHOVE_ANGLES_WHEEL) << JOINT_WHEEL_BIT |
+                      (uint32_t)is_wound(&def->angular[0]) << JOINT_WOUND_BIT;
     *restless = false;
     for (int i = pinned ? 3 : 0; i < 6; i++) {
         const joint_axis *axis = &changed->axes[i];
@@ -88,9 +100,12 @@ void joint_apply_def(native *self, uint32_t id, const shove_constraint_def *def)
             body_place(self, end_body(self, id, end), frame.position, QUAT_IDENTITY);
         *(end ? &changed->origin_b : &changed->origin_a) =
             changed->owns_body[end] ? (vec3){0, 0, 0} : vec3_from(frame.position);
-        *(end ? &changed->frame_b : &changed->frame_a) = quat_from(frame.rotation);
+        changed->frames[end] = quat_from(frame.rotation);
     }
     summary->traits = core->anchors.traits = apply_axes(changed, def, &summary->restless);
+    summary->holds = summary->traits & ((JOINT_SLOTS & ~slots_of_kind(ROW_MOTOR)) | 1u << JOINT_PINNED_BIT);
+    if ((float)def->winding != changed->winding || !(summary->traits >> JOINT_WOUND_BIT & 1))
+        changed->twist = changed->winding = (float)def->winding;
     changed->tag = def->tag;
     changed->cone = (float)def->cone;
     changed->break_force = (float)def->break_force;
@@ -201,6 +216,25 @@ void native_constraint_load(const void *backend, shove_constraint id, shove_vec3
     *torque = dvec3_from(vec3_add(forces->torque, (vec3){0, 0, 0}));
 }
 
+/* The spring's pace on the lighter body alone, which is the fastest that it can have. */
+float joint_ring_rate(const native *self, const link_ends *joined) {
+    float fastest = 0;
+    uint32_t springs = self->joint_summaries.items[joined->item].traits & slots_of_kind(ROW_SPRING);
+    for (; springs; springs &= springs - 1) {
+        int index = __builtin_ctz(springs) / ROWS_PER_AXIS;
+        const joint_axis *axis = &self->joints.items[joined->item].axes[index];
+        float response = 0;
+        for (int end = 0; end < 2; end++) {
+            const body_mass *mass = &self->masses.items[end ? joined->b : joined->a];
+            float moment = minf(mass->moments.x, minf(mass->moments.y, mass->moments.z));
+            response += index < 3 || mass->inverse_mass == 0 ? mass->inverse_mass : 1 / moment;
+        }
+        if (axis->damping * axis->damping * response < axis->stiffness)
+            fastest = maxf(fastest, sqrtf(axis->stiffness * response));
+    }
+    return fastest;
+}
+
 static int sort_of(uint32_t traits) {
     uint32_t slots = traits & JOINT_SLOTS;
     if (!(traits >> JOINT_PINNED_BIT & 1))
@@ -227,10 +261,33 @@ bool joints_link(native *self) {
         summary->tension_a = forces->tension_a;
         summary->tension_b = forces->tension_b;
         self->active_joints.items[links->count] = id;
-        links->items[links->count++] =
-            (link){a, b, id, {forces->strain, forces->pull, 0, (float)sort_of(summary->traits)}, summary->restless};
+        links->items[links->count++] = (link){a,
+                                              b,
+                                              id,
+                                              {forces->strain, forces->pull, 0, (float)sort_of(summary->traits)},
+                                              summary->restless,
+                                              .holds = summary->holds,
+                                              .demanding = summary->demanding};
     }
     self->active_joints.count = links->count;
+    return true;
+}
+
+static bool note_winding(native *self, joint *wound) {
+    if (fabsf(wound->twist - wound->winding) <= (float)WINDING_SLACK)
+        return true;
+    shove_body_event event = {.kind = SHOVE_BODY_WIND, .a = wound->tag, .winding = wound->twist};
+    wound->winding = wound->twist;
+    return ARRAY_PUSH(self->allocator, self->events, event);
+}
+
+bool joints_report(native *self) {
+    for (uint32_t i = 0; i < self->active_joints.count; i++) {
+        uint32_t id = self->active_joints.items[i];
+        if ((self->joint_summaries.items[id].traits >> JOINT_WOUND_BIT & 1) &&
+            !note_winding(self, &self->joints.items[id]))
+            return false;
+    }
     return true;
 }
 

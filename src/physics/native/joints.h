@@ -19,6 +19,10 @@ void joints_follow_center(native *self, uint32_t body_id);
 void joint_list_active(native *self, uint32_t id);
 /* Fills the plan's joint links. False when out of memory. */
 bool joints_link(native *self);
+/* In rad/s: of its fastest spring that has under half the critical damping; 0 if it has none. */
+float joint_ring_rate(const native *self, const link_ends *joined);
+/* Tells of the wound joints that have turned far. False when out of memory. */
+bool joints_report(native *self);
 /* Breaks the joints that carried too much in this step, with an event for each. False when out of memory. */
 bool joints_break(native *self);
 

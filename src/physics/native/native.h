@@ -2,20 +2,14 @@
 #ifndef SHOVE_NATIVE_NATIVE_H
 #define SHOVE_NATIVE_NATIVE_H
 
+#include "base/ledger.h"
 #include "collide/kernels.h"
 #include "physics/backend.h"
+#include "physics/native/constants.h"
+#include "physics/native/plan_state.h"
 #include "physics/native/records.h"
 
 #include <stdatomic.h>
-
-/* A contact exists from this far apart, in metres: a share of the thinner part's thickness, within limits. */
-#define MARGIN_SHARE 0.08f
-#define MARGIN_LEAST 0.004f
-#define MARGIN_MOST 0.02f
-
-/* No body moves faster, in m/s and rad/s. */
-#define MOST_SPEED 1e4f
-#define MOST_SPIN 1e3f
 
 /* Body 0 is a static one without parts, and 0 ends every list of bodies, proxies or edges. */
 typedef struct body {
@@ -45,17 +39,12 @@ enum { NODE_FIXED, NODE_ASLEEP, NODE_DRIVEN, NODE_FIRST_AWAKE };
 /* What planning a step needs of each awake body. Any thread may write it, so it has a cache line of its own. */
 typedef struct body_effort {
     _Alignas(CACHE_LINE) float mass;
+    float radius;     /* m */
     float load;       /* N: its weight and the force on it */
     float pace;       /* m/s: of its fastest point */
     float jolt;       /* m/s: how much that was changed from outside since the last step */
     float still_time; /* s */
 } body_effort;
-
-/* What a body remembers of its island in the last step. */
-typedef struct island_memory {
-    float sag, gap; /* m */
-    uint32_t tier;
-} island_memory;
 
 typedef struct body_part {
     const shape_part *shape;
@@ -81,7 +70,8 @@ typedef struct joint_axis {
 typedef struct joint {
     uint64_t tag;
     vec3 origin_a, origin_b; /* the anchors, from the bodies' origins */
-    quat frame_a, frame_b;
+    quat frames[2];          /* in the frames of the bodies that the solver moves */
+    float twist, winding;    /* rad, of a wound joint: where it stands, and where the world was last told */
     float cone, break_force, break_torque;
     shove_angles angles;
     bool radial, coned, collide, live;
@@ -94,20 +84,14 @@ typedef struct joint {
 typedef struct joint_summary {
     float tension_a, tension_b; /* copied from its forces while it is linked */
     uint32_t traits;
-    bool listed;   /* in the active list */
-    bool restless; /* a motor runs */
+    bool listed;    /* in the active list */
+    bool restless;  /* a motor runs */
+    bool holds;     /* it has more than motors */
+    bool demanding; /* the iterative solver would hold it badly */
     bool breakable;
     bool broken; /* or removed */
 } joint_summary;
 
-/* A constraint between two bodies, in this step. `item` is a manifold or a joint. */
-typedef struct link {
-    uint32_t a, b, item;
-    burden burden;
-    bool restless; /* it keeps its bodies awake */
-} link;
-
-typedef ARRAY(link) link_array;
 typedef ARRAY(shove_body_event) event_array;
 
 /* A run of active pairs, and what one worker found in it. All lists are of pairs, in ascending order. */
@@ -121,39 +105,6 @@ typedef struct pair_chunk {
     uint8_t waking[PAIRS_PER_CHUNK];  /* something active touches a sleeper */
     uint8_t watched[PAIRS_PER_CHUNK]; /* may have an event */
 } pair_chunk;
-
-typedef struct island {
-    uint32_t first_body, bodies, constraints, joints;
-    uint32_t supports, unloaded; /* constraints with something immovable, and those that carried nothing */
-    uint32_t tier, last_tier, group;
-    float leak, correction; /* of its contacts */
-    float load, heaviest_load, least_mass, most_mass, still_time, remembered_sag, remembered_gap;
-    float strain, force, worst_joint, worst_contact, pace;
-    float impact, impact_speed; /* the most mass times speed squared, and speed, of a new contact */
-    float sag, gap, shock; /* m, at the lowest tier: under its steady load, in its worst joint, and from a new impact */
-} island;
-
-/* Islands that are solved together. Their bodies, joints and contacts are runs of the plan's arrays. */
-typedef struct group {
-    uint32_t tier;
-    uint32_t first_body, body_count, first_link[2], link_count[2]; /* joints, then contacts */
-} group;
-
-typedef struct link_ends {
-    uint32_t a, b, item, size;
-} link_ends;
-
-typedef struct step_plan {
-    link_array joint_links;
-    index_array island_of; /* for each awake body; first its parent, while islands are being joined */
-    ARRAY(island) islands;
-    index_array needy; /* islands that want more than the lowest tier */
-    ARRAY(group) groups;
-    index_array bodies;
-    ARRAY(link_ends) links;
-    index_array sleepers;
-    uint32_t contact_count;
-} step_plan;
 
 typedef struct batch_span {
     uint32_t first_seat, count, first_row;
@@ -183,7 +134,6 @@ typedef struct slot_use {
     uint32_t stamp;
     uint32_t held; /* 1 for each contact, and 2 for each joint */
     float tension; /* N m: each joint's force times its lever, summed */
-    bool jointed;
 } slot_use;
 
 typedef struct schedule {
@@ -207,6 +157,7 @@ typedef struct workspace {
     ARRAY(batch_span) spans[2];
     ARRAY(solver_stage) stages;
     work_array work; /* by account: what this worker's collisions cost */
+    line_array systems;
     byte_array states, inertias, blocks, joint_batches, rows, contact_batches;
 } workspace;
 
@@ -214,6 +165,7 @@ typedef struct workspace {
     X(triangles) \
     X(points) \
     X(work) \
+    X(systems) \
     X(bodies) \
     X(uses) \
     X(unsorted) \
@@ -233,6 +185,10 @@ typedef struct native_kernels {
     job_function *update_chunks; /* on a chunk_range */
     /* `pool` is null unless all threads are to share this group. False when out of memory. */
     bool (*solve_group)(native *self, const group *solved, workspace *space, jobs *pool);
+    /* Moves the group's bodies by their stored results. */
+    void (*commit_results)(native *self, const group *solved);
+    /* The direct solver's: the first guesses a kick's active set, and the second solves it. */
+    void (*system_guess)(direct_system *system), (*system_solve)(direct_system *system);
 } native_kernels;
 
 typedef struct chunk_range {
@@ -257,6 +213,7 @@ struct native {
     ARRAY(body_mass) masses;
     ARRAY(body_effort) efforts;
     ARRAY(island_memory) memories;
+    ARRAY(body_result) results; /* scratch: of the bodies that are solved before they are moved */
     index_array nodes;
     index_array free_bodies;
     index_array awake;     /* running dynamic bodies */
@@ -314,6 +271,9 @@ struct native {
 static inline bool node_is_awake(uint32_t node) { return node >= NODE_FIRST_AWAKE; }
 static inline uint32_t pair_route(const pair *self) { return self->state >> PAIR_ROUTE_SHIFT; }
 static inline uint32_t proxy_body(const native *self, uint32_t id) { return self->broad.proxies.items[id].body; }
+static inline system_plan *group_system(const native *self, const group *solved, uint32_t index) {
+    return &self->plan.systems.items[self->plan.group_systems.items[solved->first_system + index]];
+}
 static inline dvec3 pose_center(const body_pose *pose) {
     return dvec3_add(dvec3_from(pose->high), dvec3_from(pose->low));
 }

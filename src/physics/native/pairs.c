@@ -31,12 +31,15 @@ static bool goes_first(const native *self, uint32_t a, uint32_t b) {
     return size_a->reach != size_b->reach ? size_a->reach > size_b->reach : a < b;
 }
 
+static bool is_dynamic(const native *self, uint32_t proxy_id) {
+    return self->bodies.items[proxy_body(self, proxy_id)].motion == SHOVE_MOTION_DYNAMIC;
+}
+
 uint32_t pair_route_for(const native *self, uint32_t a, uint32_t b) {
     part_kind kind_a = self->parts.items[a].shape->kind, kind_b = self->parts.items[b].shape->kind;
     if (kind_a != PART_MESH)
         return convex_route_for(kind_a, kind_b);
-    bool dynamic = self->bodies.items[proxy_body(self, a)].motion == SHOVE_MOTION_DYNAMIC;
-    return dynamic || kind_b >= PART_ROUND ? ROUTE_MESH_GENERAL : ROUTE_MESH;
+    return is_dynamic(self, a) || kind_b >= PART_ROUND ? ROUTE_MESH_GENERAL : ROUTE_MESH;
 }
 
 static bool conveys(const native *self, uint32_t proxy_id) {
@@ -70,11 +73,12 @@ static void add_pair(native *self, proxy_pair found) {
     const shove_surface *surface_a = &self->parts.items[a].surface, *surface_b = &self->parts.items[b].surface;
     uint32_t route = pair_route_for(self, a, b);
     added->state = route << PAIR_ROUTE_SHIFT | (conveys(self, a) || conveys(self, b) ? PAIR_CONVEYS : 0);
-    added->manifold = take_manifolds(self, route >= ROUTE_MESH,
-                                     (manifold_surface){.friction = (float)pair_friction(surface_a, surface_b),
-                                                        .restitution = (float)pair_restitution(surface_a, surface_b),
-                                                        .feels_a = response == SHOVE_PAIR_A_MOVES_B ? 0 : 1,
-                                                        .feels_b = response == SHOVE_PAIR_B_MOVES_A ? 0 : 1});
+    added->manifold =
+        take_manifolds(self, route >= ROUTE_MESH,
+                       (manifold_surface){.friction = (float)pair_friction(surface_a, surface_b),
+                                          .restitution = (float)pair_restitution(surface_a, surface_b),
+                                          .feels_a = response == SHOVE_PAIR_A_MOVES_B && is_dynamic(self, a) ? 0 : 1,
+                                          .feels_b = response == SHOVE_PAIR_B_MOVES_A && is_dynamic(self, b) ? 0 : 1});
 }
 
 /* Pairs of two static parts, which are many when a level loads, need no room. */

@@ -22,12 +22,13 @@ RECORD(body_pose, BODY_POSE_FIELDS);
 RECORD(body_mass, BODY_MASS_FIELDS);
 
 /* What a step made of a body. `shift` moves its origin, `travel` its centre, and `center` is the centre from the origin
- * in world axes. `pace` bounds the speed of any of its points. `pushed` is above 0 if overlap recovery moved it. */
+ * in world axes. `pace` bounds the speed of any of its points. `pushed` is above 0 if overlap recovery moved it.
+ * It turned through `angle`, and `held` is above 0 if it has a constraint. */
 #define BODY_RESULT_FIELDS(number, bits, vector, rotation) \
     vector shift, travel, center; \
     rotation turn; \
     vector velocity, spin; \
-    number pace, pushed, unused[3];
+    number pace, pushed, angle, held, unused;
 RECORD(body_result, BODY_RESULT_FIELDS);
 
 /* One part of a body. It lies within `reach` + `radius` of `middle`, and `thickness` is its core's radius. */
@@ -88,12 +89,12 @@ RECORD(manifold_forces, MANIFOLD_FORCES_FIELDS);
 /* How hard a constraint works. `strain` is the sum of force squared over effective mass: divided by the solver's
  * angular frequency squared, it is twice the elastic energy. `impact` is the speed, m/s, at which a new contact closes.
  */
-typedef struct burden {
+typedef struct link_load {
     float strain, force, impact;
     float size; /* the sort of a joint; points of a contact, and SIZE_BURIED more if it is a deep overlap */
-} burden;
+} link_load;
 
-/* `feels` is 0 for a body that pushes one way, else 1. The last four fields are a burden. */
+/* `feels` is 0 for a body that pushes one way, else 1. The last four fields are a link_load. */
 #define MANIFOLD_SURFACE_FIELDS(number, bits, vector, rotation) \
     number friction, restitution, feels_a, feels_b, strain, force, impact, size;
 RECORD(manifold_surface, MANIFOLD_SURFACE_FIELDS);
@@ -109,12 +110,13 @@ typedef enum row_kind { ROW_MOTOR, ROW_SPRING, ROW_LOW, ROW_HIGH, ROWS_PER_AXIS 
 enum { CONE_SLOT = 6 * ROWS_PER_AXIS, JOINT_MOST_ROWS };
 
 /* Bits of a joint's traits. The lowest say which slots have rows. A pinned joint's anchors must coincide, and it has no
- * linear rows. */
+ * linear rows. A wound one counts the turns of its twist, since a limit or its spring lies beyond half a turn. */
 enum {
     JOINT_SLOTS = (1 << JOINT_MOST_ROWS) - 1,
     JOINT_PINNED_BIT = JOINT_MOST_ROWS,
     JOINT_RADIAL_BIT,
-    JOINT_WHEEL_BIT
+    JOINT_WHEEL_BIT,
+    JOINT_WOUND_BIT
 };
 
 /* Each anchor is in its body's frame. */
@@ -124,7 +126,7 @@ enum {
 RECORD(joint_anchors, JOINT_ANCHORS_FIELDS);
 
 /* In world axes, on b. `pin` is the last sub-step's force; `force` and `torque` are means over the step. `strain` and
- * `pull` are as in `burden`. Each `tension` is the force times that body's lever. `stretch` is the pin's spring: its
+ * `pull` are as in `link_load`. Each `tension` is the force times that body's lever. `stretch` is the pin's spring: its
  * length times its angular frequency squared. */
 #define JOINT_FORCES_FIELDS(number, bits, vector, rotation) \
     vector pin, force, torque; \

@@ -204,7 +204,6 @@ static void survey_joints(const native *self, workspace *space) {
             slot_use *b = &uses[noted->store_b != UINT32_MAX ? noted->store_b : FIXED_SLOT];
             a->tension += summary->tension_a;
             b->tension += summary->tension_b;
-            a->jointed = b->jointed = true;
             traits |= summary->traits;
         }
         space->spans[JOINTS].items[i].first_row = space->layout.rows;

@@ -24,9 +24,9 @@ void scratch_release(native *self) {
         RELEASE(self->chunks.items[i].links), RELEASE(self->chunks.items[i].events);
     RELEASE(self->spare_pairs), RELEASE(self->pair_places), RELEASE(self->chunks), RELEASE(self->contact_edges);
     RELEASE(self->contact_pairs), RELEASE(self->work), RELEASE(self->events), RELEASE(self->moved);
-    RELEASE(self->island_efforts);
-    RELEASE(plan->joint_links), RELEASE(plan->island_of), RELEASE(plan->islands), RELEASE(plan->needy);
-    RELEASE(plan->groups), RELEASE(plan->bodies), RELEASE(plan->links), RELEASE(plan->sleepers);
+    RELEASE(self->island_efforts), RELEASE(self->results);
+#define RELEASE_PLANNED(member) RELEASE(plan->member);
+    FOR_EACH_PLAN_ARRAY(RELEASE_PLANNED)
     self->chunk_count = 0;
 }
 

@@ -8,43 +8,13 @@
 #include "physics/native/pairs.h"
 #include "physics/native/plan.h"
 #include "physics/native/scratch.h"
+#include "physics/native/solve.h"
 #include "physics/native/work.h"
 
-static uint32_t group_links(const group *sized) { return sized->link_count[JOINTS] + sized->link_count[CONTACTS]; }
-
-static uint64_t group_work(const group *sized) {
-    return (uint64_t)(group_links(sized) + sized->body_count) * (tier_at(sized->tier).substeps + 4);
-}
-
-static void solve_lone_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    native *self = context;
-    for (uint32_t i = begin; i < end; i++)
-        if (!self->kernels->solve_group(self, &self->plan.groups.items[i], &self->workspaces[worker], NULL))
-            self->out_of_memory = true;
-}
-
-/* A group that would hold up the other threads is shared among all of them; the rest get a thread each. Driven bodies
- * move last, because every group that touches one reads where it started. */
-static bool solve_groups(native *self) {
+static bool solve(native *self) {
+    bool solved = plan_conclude(self) && groups_solve(self, false);
     work_finish(self);
-    group *groups = self->plan.groups.items;
-    uint64_t total = 0, threads = jobs_threads(self->pool);
-    for (uint32_t i = 0; i < self->plan.groups.count; i++)
-        total += group_work(&groups[i]);
-    uint32_t lone = 0;
-    self->broad.stale = true;
-    for (uint32_t i = 0; i < self->plan.groups.count; i++) {
-        if (group_links(&groups[i]) < LEAST_SHARED_CONSTRAINTS || 3 * threads * group_work(&groups[i]) < total)
-            groups[lone++] = groups[i];
-        else if (!self->kernels->solve_group(self, &groups[i], &self->workspaces[threads],
-                                             threads > 1 ? self->pool : NULL))
-            self->out_of_memory = true;
-    }
-    jobs_for(self->pool, lone, 1, solve_lone_groups, self);
-    group driven = {.first_body = self->plan.bodies.count - self->driven.count, .body_count = self->driven.count};
-    if (driven.body_count && !self->kernels->solve_group(self, &driven, &self->workspaces[0], self->pool))
-        self->out_of_memory = true;
-    return !self->out_of_memory;
+    return solved;
 }
 
 /* Each stage goes on only if the one before had its memory. */
@@ -78,7 +48,7 @@ static bool collide(native *self) {
 }
 
 static bool finish(native *self) {
-    bool reported = joints_break(self) && pairs_report(self) && level_workspaces(self);
+    bool reported = joints_break(self) && joints_report(self) && pairs_report(self) && level_workspaces(self);
     for (uint32_t i = 0; i < self->plan.sleepers.count; i++)
         body_sleep(self, self->plan.sleepers.items[i]);
     pairs_retire(self);
@@ -113,7 +83,7 @@ shove_status native_step(void *backend, double seconds, shove_vec3 gravity) {
     bool done = run_stage(self, STAGE_BROAD, pairs_add_new, !self->out_of_memory);
     done = run_stage(self, STAGE_NARROW, collide, done);
     done = run_stage(self, STAGE_PLAN, plan_step, done);
-    done = run_stage(self, STAGE_SOLVE, solve_groups, done);
+    done = run_stage(self, STAGE_SOLVE, solve, done);
     done = run_stage(self, STAGE_EVENTS, finish, done);
     if (!done)
         self->moved.count = 0;

@@ -113,7 +113,12 @@ void ode_read_joints(ode_backend *self) {
         joint->torque = run->on_b ? torque : reversed(torque);
         joint->broken = (joint->def.break_force > 0 && dvec3_length(force) > joint->def.break_force) ||
                         (joint->def.break_torque > 0 && dvec3_length(torque) > joint->def.break_torque);
-        if (joint->broken)
+        if (joint->broken) {
             self->events.items[self->events.count++] = (shove_body_event){SHOVE_BODY_BREAK, joint->def.tag};
+        } else if (fabs(run->winding - joint->def.winding) > WINDING_SLACK) {
+            joint->def.winding = run->winding;
+            self->events.items[self->events.count++] =
+                (shove_body_event){SHOVE_BODY_WIND, joint->def.tag, .winding = run->winding};
+        }
     }
 }

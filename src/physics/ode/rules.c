@@ -53,15 +53,13 @@ static void write_stop(rule_writer *to, bool angular, dvec3 axis, double gap) {
     ode_write_row(&to->rows, (row){angular, axis, speed, .one_sided = true});
 }
 
-/* How far a coordinate is past a mark; for an angle, the short way round. */
-static double past(bool angular, double value, double mark) {
-    double excess = value - mark;
-    return !angular ? excess : excess > PI ? excess - 2 * PI : excess < -PI ? excess + 2 * PI : excess;
-}
+/* How far a coordinate is past a mark; for an angle that wraps, the short way round. */
+static double past(bool wraps, double value, double mark) { return wraps ? angle_near(value - mark, 0) : value - mark; }
 
 static void write_rule(rule_writer *to, const shove_axis_def *rule, bool angular, coordinate now) {
+    bool wraps = angular && !is_wound(rule);
     if (is_locked(rule)) {
-        double speed = -ERROR_REDUCTION * past(angular, now.value, rule->low) / to->seconds;
+        double speed = -ERROR_REDUCTION * past(wraps, now.value, rule->low) / to->seconds;
         ode_write_row(&to->rows, (row){angular, now.axis, speed, .most = dInfinity});
         return;
     }
@@ -70,12 +68,12 @@ static void write_rule(rule_writer *to, const shove_axis_def *rule, bool angular
     if (is_sprung(rule)) { /* implicit Euler, as in the section of ODE's manual on ERP and CFM */
         double softness = lesser(1 / (rule->stiffness * to->seconds + rule->damping), 1e100);
         double speed =
-            softness * (rule->damping * rule->spring_speed - rule->stiffness * past(angular, now.value, rule->target));
+            softness * (rule->damping * rule->spring_speed - rule->stiffness * past(wraps, now.value, rule->target));
         double most = rule->spring_force > 0 ? rule->spring_force : dInfinity;
         ode_write_row(&to->rows, (row){angular, now.axis, speed, softness, most});
     }
     if (rule->limited) {
-        double half = 0.5 * (rule->high - rule->low), offset = past(angular, now.value, rule->low + half);
+        double half = 0.5 * (rule->high - rule->low), offset = past(wraps, now.value, rule->low + half);
         write_stop(to, angular, now.axis, half + offset);
         write_stop(to, angular, reversed(now.axis), half - offset);
     }
@@ -113,7 +111,9 @@ static coordinate twist_swing_angle(int index, dquat turn, dvec3 tip, coordinate
                         swing.value * along};
 }
 
-static void write_angles(rule_writer *to, const shove_constraint_def *def, dquat frame_a, dquat frame_b) {
+/* Returns where a wound joint will stand after the step, at its present rate. */
+static double write_angles(rule_writer *to, const shove_constraint_def *def, dquat frame_a, dquat frame_b) {
+    double winding = def->winding;
     dquat turn = dquat_mul(dquat_conjugate(frame_a), frame_b);
     dvec3 tip = dquat_rotate(turn, (dvec3){1, 0, 0});
     coordinate swing = swing_angle(tip);
@@ -123,10 +123,18 @@ static void write_angles(rule_writer *to, const shove_constraint_def *def, dquat
         coordinate now =
             def->angles == SHOVE_ANGLES_WHEEL ? wheel_angle(i, turn) : twist_swing_angle(i, turn, tip, swing);
         now.axis = dquat_rotate(frame_a, now.axis);
+        if (is_wound(&def->angular[i])) {
+            const shove_axis_def *rule = &def->angular[i];
+            now.value = angle_near(now.value, def->winding);
+            winding = now.value + to->seconds * dvec3_dot(to->spin, now.axis);
+            winding = rule->limited ? between(winding, lesser(rule->low, now.value), greater(rule->high, now.value))
+                                    : winding;
+        }
         write_rule(to, &def->angular[i], true, now);
     }
     if (def->coned)
         write_stop(to, true, dquat_rotate(frame_a, reversed(swing.axis)), def->cone - swing.value);
+    return winding;
 }
 
 static void write_offsets(rule_writer *to, const shove_constraint_def *def, shove_pose frame_a, dvec3 anchor_b) {
@@ -182,7 +190,7 @@ void ode_apply_rules(ode_backend *self, const ode_joint *joint, const ode_body *
         write_pin(&to, a, b, frame_a.position, frame_b.position);
     else
         write_offsets(&to, def, frame_a, frame_b.position);
-    if (joint->needs.angular && (can_turn(a) || can_turn(b)))
-        write_angles(&to, def, frame_a.rotation, frame_b.rotation);
+    bool turns = joint->needs.angular && (can_turn(a) || can_turn(b));
+    run->winding = turns ? write_angles(&to, def, frame_a.rotation, frame_b.rotation) : def->winding;
     run->count = self->feedback.count - run->first;
 }

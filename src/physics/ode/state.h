@@ -99,6 +99,7 @@ typedef struct joint_run {
     uint32_t first, count;
     bool on_b;   /* the feedback is for b, and not a */
     dvec3 lever; /* from that body's centre of mass to b's anchor */
+    double winding;
 } joint_run;
 
 typedef struct ode_mesh ode_mesh;

@@ -91,11 +91,13 @@ static const field_row JOINT_ROWS[] = {
     ROW("frame_b.rotation", frame_b.rotation, ROTATION, EVERY, OPTIONAL | FIXED, "The same in b's own frame."),
     ROW("length", length, NUMBER("m", 0, 4 * SHOVE_MAX_POSITION), DISTANCE, OPTIONAL | FIXED,
         "The length at the start, which a rod keeps. By default how far apart the ends are."),
+    ROW("winding", winding, NUMBER("rad", -MOST_WINDING, MOST_WINDING), BIT(SHOVE_HINGE), FIXED,
+        "With limits or a spring's target beyond a half turn: about how far it has turned, which tells the turn that it is on."),
 };
 
 /* clang-format on */
 
-enum { UNSTORED_ROWS = 6 };
+enum { UNSTORED_ROWS = 7 };
 _Static_assert(COUNT(JOINT_ROWS) - UNSTORED_ROWS <= 64, "settings have one bit for each row that they hold");
 
 const field_table JOINT_TABLE = TABLE_OF("joint", JOINT_ROWS, shove_joint_def);

@@ -107,4 +107,7 @@ static inline const field_row *row_of(const shove_field *field) { return (const 
 static inline bool is_set(double first_number) { return first_number != SHOVE_UNSET; }
 static inline double number_or(double optional, double fallback) { return is_set(optional) ? optional : fallback; }
 
+/* rad: twice the furthest that a hinge's limit or spring can lie. */
+#define MOST_WINDING (2 * SHOVE_MAX_POSITION)
+
 #endif

@@ -1,5 +1,6 @@
 #include "world/owners/motors.h"
 
+#include "base/trig.h"
 #include "world/joints.h"
 #include "world/motion.h"
 #include "world/owners/accounts.h"
@@ -57,6 +58,7 @@ void joint_coordinates(const shove_world *world, const joint *it, const shove_co
     dvec3 gap = dvec3_sub(b.pose.position, a.pose.position), spin = dvec3_sub(b.angular_velocity, a.angular_velocity);
     dvec3 drift = dvec3_sub(dvec3_sub(b.velocity, a.velocity), dvec3_cross(a.angular_velocity, gap));
     dvec3 angles = twist_and_swing(pose_relative(a.pose, b.pose).rotation);
+    angles.x = angle_near(angles.x, rules->winding);
     for (int i = 0; i < 3; i++) {
         dvec3 axis = dquat_rotate(a.pose.rotation, UNITS[i]);
         dvec3 along = rules->radial && i == 0 ? dvec3_unit_or(gap, axis) : axis;

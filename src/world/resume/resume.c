@@ -7,7 +7,7 @@
 #include "world/snapshot.h"
 
 /* Raised by any release that changes what is written here, or what the back end makes of it. */
-#define RESUME_FORMAT UINT64_C(1)
+#define RESUME_FORMAT UINT64_C(2)
 
 typedef struct header {
     uint64_t format, ids_size;

@@ -32,6 +32,38 @@ static void a_weld_reports_its_load_from_either_end(void **state) {
     }
 }
 
+/* The turn is summed from the spin, so it does not rest on the count that is being tested. */
+static double turn_over(shove_world *world, shove_id id, int steps) {
+    double turn = 0;
+    for (int step = 0; step < steps; step++) {
+        shove_quat before = shove_rotation(world, id);
+        run(world, 1);
+        shove_quat change = dquat_mul(shove_rotation(world, id), dquat_conjugate(before));
+        turn += 2 * atan(change.z / change.w);
+    }
+    return turn;
+}
+
+static void a_hinge_counts_its_turns(void **state) {
+    (void)state;
+    shove_world *world = space();
+    shove_id spool = BALL(world, 0.5, .mass = 10); /* inertia 1 */
+    shove_id hinge =
+        JOIN(world, .type = SHOVE_HINGE, .b = spool, .axis = {0, 0, 1}, .limits = {-4.7, 13}, .motor = {5, 20});
+    assert_near(turn_over(world, spool, 240), 13, tested->angle);
+    shove_value winding;
+    assert_ok(shove_get(world, hinge, "winding", &winding));
+    assert_near(winding.number, 13, 1);
+    set(world, hinge, "motor.speed", shove_number(-5));
+    assert_near(turn_over(world, spool, 300), -17.7, 2 * tested->angle);
+    set(world, hinge, "motor.max_force", shove_number(0));
+    set(world, hinge, "spring.stiffness", shove_number(25));
+    set(world, hinge, "spring.damping", shove_number(10));
+    set(world, hinge, "spring.target", shove_number(8));
+    assert_near(turn_over(world, spool, 300), 12.7, 2 * tested->angle);
+    finish(world);
+}
+
 static void a_hinge_has_limits_and_a_motor(void **state) {
     (void)state;
     shove_world *world = space();
@@ -203,6 +235,7 @@ int main(void) {
         cmocka_unit_test(a_pendulum_keeps_time),
         cmocka_unit_test(a_weld_reports_its_load_from_either_end),
         cmocka_unit_test(a_hinge_has_limits_and_a_motor),
+        cmocka_unit_test(a_hinge_counts_its_turns),
         cmocka_unit_test(springs_follow_hooke),
         cmocka_unit_test(a_damper_pulls_towards_its_own_speed),
         cmocka_unit_test(a_slider_lifts_only_what_its_motor_can),

@@ -16,6 +16,7 @@ static void adopt_body(transfer *work, uint32_t handle, uint32_t id) {
                                     .surface_velocity = made->surface_velocity};
     self->masses.items[id] = work->loaded->masses.items[handle];
     self->efforts.items[id].mass = work->loaded->efforts.items[handle].mass;
+    self->efforts.items[id].radius = self->masses.items[id].radius;
 }
 
 bool transfer_body(transfer *work, uint32_t handle) {
@@ -67,9 +68,10 @@ static void transfer_effort(archive *file, body_effort *effort, island_memory *m
     ARCHIVE_FLOATS(file, effort->pace, MOST_LENGTH);
     ARCHIVE_FLOATS(file, effort->jolt, MOST_LENGTH);
     ARCHIVE_FLOATS(file, effort->still_time, 1);
-    ARCHIVE_FLOATS(file, memory->sag, 1e6f);
-    ARCHIVE_FLOATS(file, memory->gap, 1e6f);
-    archive_index(file, &memory->tier, UINT8_MAX);
+    ARCHIVE_FLOATS(file, memory->sag, MOST_AMOUNT);
+    ARCHIVE_FLOATS(file, memory->gap, MOST_AMOUNT);
+    shove_archive_bytes(file, &memory->tier, sizeof memory->tier);
+    shove_archive_bytes(file, memory->retry_steps, sizeof memory->retry_steps);
     archive_require(file, effort->load >= 0 && effort->pace >= 0 && memory->sag >= 0 && memory->gap >= 0);
 }
 

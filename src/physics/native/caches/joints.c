@@ -30,8 +30,8 @@ static void transfer_rules(transfer *work, joint rules, uint32_t id) {
                                 .cone = rules.cone,
                                 .break_force = rules.break_force,
                                 .break_torque = rules.break_torque};
-    def.frame_a = transfer_frame(file, rules.origin_a, rules.frame_a);
-    def.frame_b = transfer_frame(file, rules.origin_b, rules.frame_b);
+    def.frame_a = transfer_frame(file, rules.origin_a, rules.frames[0]);
+    def.frame_b = transfer_frame(file, rules.origin_b, rules.frames[1]);
     for (int i = 0; i < 6; i++)
         transfer_axis(file, rules.axes[i], i < 3 ? &def.linear[i] : &def.angular[i - 3]);
     if (work->loaded && archive_ok(file))
@@ -41,13 +41,15 @@ static void transfer_rules(transfer *work, joint rules, uint32_t id) {
 static void transfer_forces(archive *file, native *self, uint32_t id) {
     joint_forces *forces = &self->joint_cores.items[id].forces;
     ARCHIVE_FLOATS(file, self->joints.items[id].row_forces, MOST_STORED_FORCE);
+    ARCHIVE_FLOATS(file, self->joints.items[id].twist, MOST_LENGTH);
+    ARCHIVE_FLOATS(file, self->joints.items[id].winding, MOST_LENGTH);
     ARCHIVE_FLOATS(file, forces->pin, MOST_STORED_FORCE);
     ARCHIVE_FLOATS(file, forces->force, MOST_STORED_FORCE);
     ARCHIVE_FLOATS(file, forces->torque, MOST_AMOUNT);
-    float *burdens[] = {&forces->strain, &forces->pull, &forces->tension_a, &forces->tension_b, &forces->stretch};
-    for (size_t i = 0; i < sizeof burdens / sizeof *burdens; i++) {
-        ARCHIVE_FLOATS(file, *burdens[i], MOST_AMOUNT);
-        archive_require(file, *burdens[i] >= 0);
+    float *loads[] = {&forces->strain, &forces->pull, &forces->tension_a, &forces->tension_b, &forces->stretch};
+    for (size_t i = 0; i < sizeof loads / sizeof *loads; i++) {
+        ARCHIVE_FLOATS(file, *loads[i], MOST_AMOUNT);
+        archive_require(file, *loads[i] >= 0);
     }
     archive_flag(file, &self->joint_summaries.items[id].broken);
 }

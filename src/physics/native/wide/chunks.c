@@ -102,8 +102,13 @@ static void list_links(chunk_work *work, uint32_t index, const pair *touching) {
     for (uint32_t places = touching->state & PAIR_MANIFOLDS; places;) {
         uint32_t item = touching->manifold + take_lane(&places);
         const manifold_surface *surface = &self->manifolds.items[item].surface;
-        links->items[links->count++] =
-            (link){a, b, item, {surface->strain, surface->force, surface->impact, surface->size}, conveys};
+        links->items[links->count++] = (link){a,
+                                              b,
+                                              item,
+                                              {surface->strain, surface->force, surface->impact, surface->size},
+                                              conveys,
+                                              (uint8_t)((surface->feels_a == 0) + 2 * (surface->feels_b == 0)),
+                                              .demanding = surface->feels_a * surface->feels_b == 0};
         if (conveys)
             self->manifolds.items[item].shape.drift =
                 vec3_sub(world_surface_velocity(self, b), world_surface_velocity(self, a));

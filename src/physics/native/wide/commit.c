@@ -6,9 +6,6 @@
 #include "physics/native/walls.h"
 #include "physics/native/wide/part_boxes.h"
 
-/* With no contact to hold it, a body must be all but motionless to sleep, in m/s. */
-#define FREE_SLEEP_PACE 1e-5f
-
 /* Among more resting boxes than this, each body looks for itself. */
 enum { MOST_SHARED_WALLS = 8 };
 
@@ -135,7 +132,27 @@ KERNEL void move_body(native *self, uint32_t id, const body_result *result, bool
     effort->load = body_load(self, id);
 }
 
+/* Caps the speeds, and works out the rest of the result. */
+KERNEL void complete_results(const native *self, ending *bodies) {
+    wide_result *result = &bodies->result;
+    const wide_mass *mass = &bodies->mass;
+    mask capped = positive(mass->max_speed);
+    wvec3 travel = wv_drop_tiny(within(result->travel, 2 * MOST_SPEED * self->seconds));
+    wquat turn = result->turn;
+    result->travel = wv_choose(capped, wv_limit(travel, (mass->max_speed + result->pushed) * self->seconds), travel);
+    result->velocity = wv_drop_tiny(
+        wv_limit(within(result->velocity, 2 * MOST_SPEED), choose(capped, mass->max_speed, splat(MOST_SPEED))));
+    result->spin = wv_drop_tiny(wv_limit(result->spin, splat(MOST_SPIN)));
+    result->turn = wq_choose(positive(result->angle),
+                             (wquat){drop_tiny(turn.x), drop_tiny(turn.y), drop_tiny(turn.z), drop_tiny(turn.w)}, turn);
+    result->center = wq_rotate(result->turn, mass->center);
+    result->shift = wv_sub(result->travel, wv_sub(result->center, wq_rotate(bodies->pose.turn, mass->center)));
+    wide mean_pace = (wv_length(result->travel) + result->angle * mass->radius) * (1 / self->seconds);
+    result->pace = wide_max(mean_pace, wv_length(result->velocity) + wv_length(result->spin) * mass->radius);
+}
+
 void WIDE(commit_bodies)(native *self, ending *bodies) {
+    complete_results(self, bodies);
     lane_indices proxies;
     uint32_t compounds = 0;
     for (uint32_t lane = 0; lane < LANES; lane++) {
@@ -146,9 +163,20 @@ void WIDE(commit_bodies)(native *self, ending *bodies) {
         stop_short(self, bodies, &proxies, compounds);
     body_result results[LANES];
     SCATTER(bodies->result, results, indices_in_row(0, LANES).at);
-    uint32_t still =
-        mask_bits(less(bodies->result.pace, choose(positive(bodies->held), splat(SLEEP_PACE), splat(FREE_SLEEP_PACE))));
-    for (uint32_t lane = 0; lane < bodies->count; lane++)
+    uint32_t still = mask_bits(
+        less(bodies->result.pace, choose(positive(bodies->result.held), splat(SLEEP_PACE), splat(FREE_SLEEP_PACE))));
+    for (uint32_t lane = 0; lane < bodies->count; lane++) {
         move_body(self, bodies->ids.at[lane], &results[lane], still >> lane & 1);
+        self->moved.items[bodies->first + lane] = self->bodies.items[bodies->ids.at[lane]].tag;
+    }
     follow_parts(self, bodies, &proxies);
+}
+
+void WIDE(commit_results)(native *self, const group *solved) {
+    for (uint32_t done = 0; done < solved->body_count; done += LANES) {
+        ending bodies;
+        ending_start(self, solved->first_body + done, solved->body_count - done, &bodies);
+        GATHER(bodies.result, self->results.items, bodies.ids.at);
+        WIDE(commit_bodies)(self, &bodies);
+    }
 }

@@ -3,10 +3,6 @@
 #include "physics/native/wide/contact_space.h"
 #include "physics/native/wide/friction.h"
 
-enum { RECOVERY_SWEEPS = 3 };
-/* Recovery parts a contact no faster than this, in m/s. */
-#define RECOVERY_CONTACT_SPEED 2.0f
-
 /* The speed at which a point leaves. It has been stopped at the surface, where falling through its gap made it faster.
  */
 KERNEL wide rebound(const contact_batch *batch, const contact_point_lanes *point, wide gap) {
@@ -31,7 +27,7 @@ KERNEL void store_forces(const solver *work, const contact_batch *batch, wide im
     }
     forces.friction = wv_sane(wv_scale(batch->friction_impulse, per_second));
     forces.impulse = sane(impulse);
-    strain = wide_min(strain, splat(1e30f));
+    strain = wide_min(strain, splat(MOST_STRAIN));
     SCATTER_MEMBER(forces, work->self->manifolds.items, forces, batch->items.at);
     for (int lane = 0; lane < LANES; lane++) {
         manifold_surface *carried = &work->self->manifolds.items[batch->items.at[lane]].surface;
@@ -91,8 +87,7 @@ KERNEL void recover(const solver *work, const contact_batch *batch, contact_bodi
     UNROLLED for (int i = 0; i < points_of(spread); i++) {
         wide gap = batch->points[i].gap + at_point(&batch->points[i], motion);
         wide excess = positive_part(-batch->give - RECOVERY_SLOP - gap);
-        targets[i] =
-            wide_min(excess * (RECOVERY_SHARE * rate), splat(RECOVERY_CONTACT_SPEED)) - positive_part(gap) * rate;
+        targets[i] = wide_min(excess * (RECOVERY_SHARE * rate), splat(RECOVERY_SPEED)) - positive_part(gap) * rate;
         impulses[i] = splat(0);
     }
     for (int sweep = 0; sweep < RECOVERY_SWEEPS; sweep++)

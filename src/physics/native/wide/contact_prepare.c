@@ -1,12 +1,6 @@
 /* Brings manifolds into world axes and lane batches for a step. */
 #include "physics/native/wide/friction.h"
 
-/* Whatever its load, a contact's spring starts a step compressed by at most this, in metres; less on the higher tiers.
- * That limits the force in a jam. */
-#define SKIN 0.01f
-/* Slower impacts do not bounce, in m/s. */
-#define LEAST_BOUNCE 0.5f
-
 /* How the three numbers of each kind respond to impulses on one body. In this file `spread` is false only if no lane
  * has a second point; nothing then reads what is left out. */
 KERNEL void add_responses(contact_batch *batch, const constraint_end *end, bool spread) {
@@ -75,7 +69,7 @@ KERNEL void prepare_points(const solver *work, contact_batch *batch, const wide_
     }
     float skin = SKIN * maxf((float)LEAST_SUBSTEPS / (float)work->tuning.substeps, 0.25f);
     batch->give =
-        wide_min(explained_error(work, compression, batch->leak * inverse_or_zero(batch->correction)), splat(skin));
+        wide_min(explained_error(work, compression, splat(work->tuning.leak / work->tuning.correction)), splat(skin));
     /* An overlap that no spring explains is a jam or is being undone, and must not wind the spring up. */
     wide deepest = splat(0);
     UNROLLED for (int i = 0; i < points_of(spread); i++) deepest =
@@ -108,8 +102,10 @@ KERNEL void prepare_impact(contact_batch *batch, const wide_pose *a, const wide_
 KERNEL void prepare_drift(const solver *work, contact_batch *batch, const wide_pose *a, const wide_pose *b,
                           wvec3 drift) {
     wide arm_a = wv_dot(batch->a.arm, batch->a.arm), arm_b = wv_dot(batch->b.arm, batch->b.arm);
-    wvec3 spin = wv_choose(less(4 * arm_b, arm_a), a->spin, wv_only(less(4 * arm_a, arm_b), b->spin));
-    mask gentle = less(wv_dot(spin, spin) * (work->self->seconds * work->self->seconds), splat(0.04f));
+    const float ratio = PLATFORM_ARMS * PLATFORM_ARMS;
+    wvec3 spin = wv_choose(less(ratio * arm_b, arm_a), a->spin, wv_only(less(ratio * arm_a, arm_b), b->spin));
+    mask gentle =
+        less(wv_dot(spin, spin) * (work->self->seconds * work->self->seconds), splat(PLATFORM_TURN * PLATFORM_TURN));
     wvec3 veer = wv_scale(wv_cross(spin, wv_cross(spin, centers_apart(a, b))), only(gentle, splat(-work->substep)));
     batch->veer_x = wv_dot(veer, batch->tangent);
     batch->veer_y = wv_dot(veer, batch->across);
@@ -135,8 +131,7 @@ void WIDE(prepare_contacts)(const solver *work, contact_batch *batch, batch_span
     wide_inertia inertia_a = load_end(work, &batch->a, seats.slot_a, seats.store_a, idle, surface.feels_a);
     wide_inertia inertia_b = load_end(work, &batch->b, seats.slot_b, seats.store_b, idle, surface.feels_b);
 
-    batch->leak = wide_max(inertia_a.leak, inertia_b.leak);
-    batch->correction = wide_max(inertia_a.correction, inertia_b.correction);
+    batch->leak = splat(work->tuning.leak);
 
     wmat3 turn_a = wm_from_quat(a.turn), turn_b = wm_from_quat(b.turn);
     batch->normal = wm_apply(turn_a, shape.normal);

@@ -15,7 +15,7 @@ KERNEL void measure(const solver *work, contact_batch *batch, const contact_bodi
     for (contact_point_lanes *point = batch->points; point < batch->points + (spread ? batch->point_count : 1);
          point++) {
         wide gap = wide_max(point->gap, -batch->give) + (spread ? at_point(point, motion) : motion.x);
-        point->bias = one_sided_bias(work, gap, batch->correction);
+        point->bias = one_sided_bias(work, gap, splat(work->tuning.correction));
         point->total += point->impulse;
     }
     batch->drift_x += batch->veer_x;

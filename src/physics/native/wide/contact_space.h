@@ -9,9 +9,6 @@
 
 #include "physics/native/wide/solver.h"
 
-/* An impact that bounces, or is in plain view, must end evenly, so its points are swept this often. */
-enum { CAREFUL_SWEEPS = 10 };
-
 typedef struct contact_bodies {
     wide_state a, b;
 } contact_bodies;

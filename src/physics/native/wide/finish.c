@@ -1,9 +1,6 @@
 /* Works out what a step has made of a group's bodies, a block of them at a time. */
 #include "physics/native/wide/commit.h"
 
-/* Overlap recovery moves no point of a body faster than about this, in m/s. */
-#define RECOVERY_SPEED 2.0f
-
 /* Moves the bodies by the recovery's velocities, and gives them back their own. Returns how fast it moved them. */
 KERNEL wide recover(const solver *work, const body_block *block, wide radius, wide_state *state) {
     wvec3 push = wv_limit(within(state->velocity, MOST_SPEED), splat(RECOVERY_SPEED));
@@ -21,7 +18,7 @@ KERNEL wvec3 unlocked(wvec3 a, wide locked, int first_bit) {
                    only(invert(has_bit(locked, first_bit + 2)), a.z)};
 }
 
-/* An impulse that has overflowed moves even a body with no inverse bodies->mass. */
+/* An impulse that has overflowed moves even a body with no inverse mass. */
 KERNEL void hold_locked_axes(wide locked, wide_state *state) {
     mask upright = has_bit(locked, 3) & has_bit(locked, 4) & has_bit(locked, 5);
     state->velocity = unlocked(state->velocity, locked, 0);
@@ -36,33 +33,29 @@ KERNEL void finish_lanes(const solver *work, uint32_t index, ending *bodies) {
     wide_result *result = &bodies->result;
     wide_state state;
     GATHER(state, work->states, block_slots(index).at);
-    result->unused[0] = result->unused[1] = result->unused[2] = splat(0);
+    wide tension;
+    load_uses(work, index, &tension, &result->held);
     result->pushed = work->overlapping ? recover(work, block, bodies->mass.radius, &state) : splat(0);
     hold_locked_axes(bodies->mass.locked, &state);
     wvec3 deflected = wv_sub(state.velocity, block->free);
-    mask flies = less(bodies->held, splat(2)) & equal(wv_dot(deflected, deflected), splat(0));
+    mask flies = less(result->held, splat(2)) & equal(wv_dot(deflected, deflected), splat(0));
     /* Sub-steps move a body by its velocity at their end. In free flight the mean is exact. */
-    result->travel = wv_drop_tiny(wv_sub_scaled(state.moved, block->kick, only(flies, splat(0.5f * self->seconds))));
-    mask capped = positive(bodies->mass.max_speed);
-    result->travel = wv_choose(
-        capped, wv_limit(result->travel, (bodies->mass.max_speed + result->pushed) * self->seconds), result->travel);
-    result->velocity = wv_drop_tiny(
-        wv_limit(within(state.velocity, 2 * MOST_SPEED), choose(capped, bodies->mass.max_speed, splat(MOST_SPEED))));
-
-    mask turned = positive(wv_dot(wq_axis(state.turn), wq_axis(state.turn)));
-    wquat turn = wq_unit(wq_mul(state.turn, bodies->pose.turn));
-    result->turn = wq_choose(
-        turned, (wquat){drop_tiny(turn.x), drop_tiny(turn.y), drop_tiny(turn.z), drop_tiny(turn.w)}, bodies->pose.turn);
+    result->travel = wv_sub_scaled(state.moved, block->kick, only(flies, splat(0.5f * self->seconds)));
+    result->velocity = state.velocity;
+    result->angle = 2 * wv_length(wq_axis(state.turn));
+    result->turn =
+        wq_choose(positive(result->angle), wq_unit(wq_mul(state.turn, bodies->pose.turn)), bodies->pose.turn);
     /* A spin that turns with the body keeps the energy that the solver gave it. */
     wvec3 spin = within(state.spin, 100 * MOST_SPIN), free_turn = freedom(&bodies->mass, 3);
     wvec3 carried = wv_add(wq_rotate(state.turn, spin), wq_rotate(result->turn, block->tumble));
-    result->spin = wv_drop_tiny(
-        wv_limit(wv_choose(positive(free_turn.x * free_turn.y * free_turn.z), carried, spin), splat(MOST_SPIN)));
-    result->center = wq_rotate(result->turn, bodies->mass.center);
-    result->shift = wv_sub(result->travel, wv_sub(result->center, wq_rotate(bodies->pose.turn, bodies->mass.center)));
-    wide mean_pace =
-        (wv_length(result->travel) + 2 * wv_length(wq_axis(state.turn)) * bodies->mass.radius) * (1 / self->seconds);
-    result->pace = wide_max(mean_pace, wv_length(result->velocity) + wv_length(result->spin) * bodies->mass.radius);
+    result->spin = wv_choose(positive(free_turn.x * free_turn.y * free_turn.z), carried, spin);
+}
+
+static void store_results(const native *self, const ending *bodies) {
+    body_result results[LANES];
+    SCATTER(bodies->result, results, indices_in_row(0, LANES).at);
+    for (uint32_t lane = 0; lane < bodies->count; lane++)
+        self->results.items[bodies->ids.at[lane]] = results[lane];
 }
 
 /* Parts are found through their bodies, so the bodies are asked for a run earlier. */
@@ -86,20 +79,15 @@ void WIDE(finish_bodies)(void *context, uint32_t begin, uint32_t end, uint32_t w
     solver *work = context;
     native *self = work->self;
     for (uint32_t index = begin; index < end; index++) {
-        uint32_t first = index * LANES, left = work->solved->body_count - first;
         ending bodies;
-        wide tension;
-        bodies.count = left < LANES ? left : LANES;
-        for (uint32_t lane = 0; lane < LANES; lane++)
-            bodies.ids.at[lane] = work->space->bodies.items[first + (lane < left ? lane : left - 1)];
+        bodies.result = (wide_result){.pace = splat(0)};
         prefetch_records(work, index);
         prefetch_for_commit(work, index);
-        load_uses(work, index, &tension, &bodies.held);
-        GATHER(bodies.pose, self->poses.items, bodies.ids.at);
-        GATHER(bodies.mass, self->masses.items, bodies.ids.at);
+        ending_start(self, work->solved->first_body + index * LANES, work->solved->body_count - index * LANES, &bodies);
         finish_lanes(work, index, &bodies);
-        WIDE(commit_bodies)(self, &bodies);
-        for (uint32_t lane = 0; lane < bodies.count; lane++)
-            self->moved.items[work->solved->first_body + first + lane] = self->bodies.items[bodies.ids.at[lane]].tag;
+        if (group_stores_results(work->solved))
+            store_results(self, &bodies);
+        else
+            WIDE(commit_bodies)(self, &bodies);
     }
 }

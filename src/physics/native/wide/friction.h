@@ -5,11 +5,6 @@
 
 #include "physics/native/wide/solver.h"
 
-/* Under even pressure, friction about the normal has about this share of the corners' lever. */
-#define TWIST_LEVER 0.55f
-/* A patch with a shorter lever, in metres, is a point. */
-#define LEAST_LEVER 2e-4f
-
 /* Where the pressure is centred, the most friction that it gives, and the lever. */
 typedef struct grip {
     wide x, y, limit, lever;

@@ -1,5 +1,4 @@
 /* Moves a group's bodies, a block of them at a time. */
-#include "physics/native/light_links.h"
 #include "physics/native/wide/blocks.h"
 
 /* About exp(-x), and never negative. */
@@ -55,16 +54,6 @@ KERNEL wsym3 inverse_world_inertia(wsym3 inertia, wmat3 turn, wvec3 free, wide s
     return (wsym3){wv_mul(inverse.diagonal, free), wv_mul(inverse.off, pairs)};
 }
 
-KERNEL wide needed_moments(const solver *work, uint32_t block, wide held) {
-    wide moments = splat(0);
-    for (uint32_t lanes = mask_bits(less(splat(1), held)); lanes;) {
-        uint32_t lane = take_lane(&lanes), index = block * LANES + lane;
-        if (work->space->uses.items[FIRST_BODY_SLOT + index].jointed)
-            moments[lane] = link_needed_moment(work->self, work->space->bodies.items[index]);
-    }
-    return moments;
-}
-
 static void start_block(solver *work, uint32_t index) {
     const native *self = work->self;
     prefetch_records(work, index);
@@ -78,7 +67,7 @@ static void start_block(solver *work, uint32_t index) {
     wvec3 free = freedom(&mass, 0), free_turn = freedom(&mass, 3);
     wmat3 turn = wm_from_quat(pose.turn);
     wsym3 inertia = {mass.moments, mass.products};
-    wide stiffening = wide_max(tension * (work->substep * work->substep), needed_moments(work, index, held));
+    wide stiffening = tension * (work->substep * work->substep);
     wsym3 inverse = inverse_world_inertia(inertia, turn, free_turn, stiffening);
     wvec3 acceleration = wv_mul(
         free, wv_add_scaled(wv_scale(mass.force, mass.inverse_mass), wv_splat(self->gravity), mass.gravity_scale));
@@ -87,11 +76,6 @@ static void start_block(solver *work, uint32_t index) {
                            .products = inverse.off,
                            .fall = wv_only(less(held, splat(2)), acceleration),
                            .crowded = positive_part(held - 1)};
-    for (uint32_t lane = 0; index < work->layout.own_blocks && lane < LANES; lane++) {
-        const island *home = plan_island_of(self, self->nodes.items[work->space->bodies.items[index * LANES + lane]]);
-        result.leak[lane] = home ? home->leak : 0;
-        result.correction[lane] = home ? home->correction : 0;
-    }
     SCATTER(result, work->inertias, block_slots(index).at);
 
     wvec3 spin = wv_scale(pose.spin, decay(mass.angular_damping * self->seconds));

@@ -9,10 +9,6 @@
 
 #include "physics/native/wide/joint_rules.h"
 
-/* A lever that has moved by d changes a response by about |d| sqrt(inverse inertia times the effective mass) of itself.
- * A joint is weighed again when the square of that passes this. */
-#define STALE_MASS 0.01f
-
 /* How the point at `r` on one body responds to an impulse there. */
 KERNEL wsym3 point_response(const constraint_end *end, wvec3 r) {
     wvec3 d = end->inverse_inertia.diagonal, o = end->inverse_inertia.off, ro = wv_mul(r, o);

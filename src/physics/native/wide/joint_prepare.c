@@ -16,7 +16,7 @@ PREFETCHER prefetch_next_joints(const solver *work, batch_span span) {
             continue;
         const joint *rules = &self->joints.items[next->item];
         uint32_t first = (uint32_t)__builtin_ctz(slots);
-        __builtin_prefetch(&rules->frame_a);
+        __builtin_prefetch(rules->frames);
         __builtin_prefetch(&rules->cone);
         __builtin_prefetch(&rules->row_forces[first]);
         for (uint32_t axis = first / ROWS_PER_AXIS; axis < 6; axis++)

@@ -4,8 +4,6 @@
 #include "physics/native/wide/solver.h"
 
 #define UNBOUNDED 1e30f
-/* Of an angle's two limits, the further one is left out of a step while it is this far off, in radians. */
-#define FAR_LIMIT 1.0f
 
 typedef struct coordinate {
     wvec3 axis;
@@ -55,9 +53,30 @@ static row_lanes *add_row(const row_maker *maker, const row_rule *rule, bool lin
 }
 
 /* The same angle, within half a turn of `middle`. */
-KERNEL wide angle_near(wide angle, wide middle) {
-    wide half = splat((float)PI);
-    return angle - only(less(half, angle - middle), 2 * half) + only(less(angle - middle, -half), 2 * half);
+KERNEL wide wide_angle_near(wide angle, wide middle) {
+    wide turns = wide_clamp((middle - angle) * (float)(0.5 / PI), splat(-1e9f), splat(1e9f));
+    wide_int whole = __builtin_convertvector(turns + 0.4999999f * wide_sign(turns), wide_int);
+    return angle + __builtin_convertvector(whole, wide) * (float)(2 * PI);
+}
+
+/* An angle is measured the short way from `middle`, unless the joint counts its turns. */
+KERNEL wide value_near(const row_maker *maker, uint32_t index, wide value, wide middle) {
+    if (index < 3)
+        return value;
+    mask wound = has_bit(maker->traits, JOINT_WOUND_BIT);
+    return choose(wound & equal(splat((float)index), splat(3)), value, wide_angle_near(value, middle));
+}
+
+/* Brings each wound joint's count of turns up to this step's start. */
+KERNEL wide counted_twist(const row_maker *maker, wide twist) {
+    joint *joints = maker->work->self->joints.items;
+    mask wound = has_bit(maker->traits, JOINT_WOUND_BIT);
+    twist = choose(wound, wide_angle_near(twist, from_joints(maker, &joints->twist)), twist);
+    for (uint32_t lanes = mask_bits(wound); lanes;) {
+        uint32_t lane = take_lane(&lanes);
+        joints[maker->batch->items.at[lane]].twist = twist[lane];
+    }
+    return twist;
 }
 
 KERNEL row_rule plain_rule(const row_maker *maker, uint32_t index, row_kind kind, coordinate error) {
@@ -77,7 +96,7 @@ static void add_drives(const row_maker *maker, uint32_t index, const coordinate 
     if (!(kinds >> ROW_SPRING & 1))
         return;
     wide target = from_joints(maker, &axis->target), most = from_joints(maker, &axis->spring_force);
-    wide value = index < 3 ? at->value : angle_near(at->value, target);
+    wide value = value_near(maker, index, at->value, target);
     row_rule spring = plain_rule(maker, index, ROW_SPRING, (coordinate){at->axis, value - target});
     spring.most = choose(positive(most), most, spring.most);
     row_lanes *row = add_row(maker, &spring, index < 3);
@@ -90,7 +109,7 @@ static void add_drives(const row_maker *maker, uint32_t index, const coordinate 
 static void add_limits(const row_maker *maker, uint32_t index, const coordinate *at) {
     const joint_axis *axis = &maker->work->self->joints.items->axes[index];
     wide low = from_joints(maker, &axis->low), high = from_joints(maker, &axis->high);
-    wide value = index < 3 ? at->value : angle_near(at->value, 0.5f * (low + high));
+    wide value = value_near(maker, index, at->value, 0.5f * (low + high));
     row_rule first = plain_rule(maker, index, ROW_LOW, (coordinate){at->axis, value - low});
     row_rule second = plain_rule(maker, index, ROW_HIGH, (coordinate){wv_neg(at->axis), high - value});
     first.one_sided = second.one_sided = second.present;
@@ -128,8 +147,8 @@ KERNEL void swing_coordinates(wvec3 axle, coordinate *swing, coordinate parts[2]
     wvec3 s = wv_choose(less(splat(1e-6f), sine), (wvec3){splat(0), -axle.z * per_sine, axle.y * per_sine},
                         wv_splat((vec3){0, 1, 0}));
     wide angle = wide_atan2(sine, axle.x);
-    wvec3 across =
-        wv_scale(wv_cross(axle, s), choose(less(splat(1e-3f), sine), wide_min(angle * per_sine, splat(10)), splat(1)));
+    wvec3 across = wv_scale(wv_cross(axle, s), choose(less(splat(1e-3f), sine),
+                                                      wide_min(angle * per_sine, splat(MOST_ANGLE_GAIN)), splat(1)));
     *swing = (coordinate){s, angle};
     parts[0] = (coordinate){wv_sub_scaled(wv_scale(s, s.y), across, s.z), angle * s.y};
     parts[1] = (coordinate){wv_add_scaled(wv_scale(s, s.z), across, s.y), angle * s.z};
@@ -137,7 +156,7 @@ KERNEL void swing_coordinates(wvec3 axle, coordinate *swing, coordinate parts[2]
 
 /* The twist changes at the rate w.(a.x + b.x) / (1 + a.x . b.x). */
 KERNEL coordinate twist_coordinate(wquat relative, wvec3 axle) {
-    wvec3 axis = wv_scale((wvec3){axle.x + 1, axle.y, axle.z}, 1 / wide_max(1 + axle.x, splat(0.05f)));
+    wvec3 axis = wv_scale((wvec3){axle.x + 1, axle.y, axle.z}, 1 / wide_max(1 + axle.x, splat(0.5f / MOST_ANGLE_GAIN)));
     return (coordinate){axis, 2 * wide_atan2(wide_sign(relative.w) * relative.x, wide_abs(relative.w))};
 }
 
@@ -161,13 +180,15 @@ void WIDE(prepare_rows)(const solver *work, joint_batch *batch, wide traits, wqu
     row_maker maker = {work, batch, traits, 0};
     UNROLLED for (int lane = 0; lane < LANES; lane++) maker.any_traits |= (uint32_t)((wide_int)traits)[lane];
     wquat frames[2];
-    GATHER_MEMBER(frames, work->self->joints.items, frame_a, batch->items.at);
+    GATHER_MEMBER(frames, work->self->joints.items, frames, batch->items.at);
     wquat frame_a = wq_mul(turn_a, frames[0]);
     wquat relative = wq_mul(wq_conjugate(frame_a), wq_mul(turn_b, frames[1]));
     wmat3 a = wm_from_quat(frame_a), b = wm_from_quat(relative);
     coordinate angles[3], swing;
     swing_coordinates(b.x, &swing, &angles[1]);
     angles[0] = has_axis(&maker, 3) ? twist_coordinate(relative, b.x) : swing;
+    if (maker.any_traits >> JOINT_WOUND_BIT & 1)
+        angles[0].value = counted_twist(&maker, angles[0].value);
     if (maker.any_traits >> JOINT_WHEEL_BIT & 1)
         take_wheel_coordinates(has_bit(traits, JOINT_WHEEL_BIT), &b, angles);
 

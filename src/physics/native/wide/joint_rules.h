@@ -93,7 +93,7 @@ KERNEL mask set_idle_error(const solver *work, row_lanes *row, wide error, wide 
     return less(splat(RECOVERY_SLOP), wide_abs(row->idle));
 }
 
-/* The warm start is the last sub-step's, before the step is relaxed. Adds the rows' burden to `forces`. */
+/* The warm start is the last sub-step's, before the step is relaxed. Adds the rows' load to `forces`. */
 KERNEL void store_row_forces(const solver *work, const joint_batch *batch, wide_joint_forces *forces) {
     if (!batch->row_count)
         return;
@@ -112,7 +112,7 @@ KERNEL void store_row_forces(const solver *work, const joint_batch *batch, wide_
 
 /* Call once the totals hold every sub-step. */
 KERNEL void store_loads(const solver *work, const joint_batch *batch, wide_joint_forces *forces) {
-    forces->strain = wide_clamp(forces->strain, splat(0), splat(1e30f));
+    forces->strain = wide_clamp(forces->strain, splat(0), splat(MOST_STRAIN));
     forces->force = wv_sane(wv_times(batch->total, 1 / work->self->seconds));
     forces->torque = wv_sane(wv_times(batch->total_twist, 1 / work->self->seconds));
     wide size = wv_length(forces->force);

@@ -1,9 +1,6 @@
 /* Turns patches into manifolds, which are kept in the bodies' frames. */
 #include "physics/native/wide/narrow.h"
 
-/* Forces are handed on if the normal has turned by less than about 37 degrees. */
-#define SAME_CONTACT 0.8f
-
 /* An advanced patch keeps the normal and the arms that it will have at impact, and its gaps grow by what closes until
  * then. The solver measures each gap from how far apart the two arms' ends are, so that distance is taken off here. */
 KERNEL void shape_manifold(const meeting *met, const world_patch *found, wide_manifold *shape) {

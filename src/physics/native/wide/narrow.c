@@ -9,14 +9,7 @@
 #include "collide/general.h"
 #include "physics/native/work.h"
 
-enum { MOST_ROUNDS = 4 };
-
-/* In grazing widths: how deep an advanced pair aims to overlap; the least closing in a step that is worth an advance,
- * in general and where a curved part slides past; and the overlap at the step's end that can wait for the next step. */
-#define ADVANCE_DEPTH 4.0f
-#define ADVANCE_LEAST 0.125f
-#define ADVANCE_LEAST_CURVED 0.02f
-#define BRUSH_DEPTH 0.5f
+enum { MOST_ADVANCES = 4 };
 
 KERNEL wquat turn_at(const wide_pose *pose, wide time) {
     if (!any(positive(time)))
@@ -133,7 +126,7 @@ KERNEL mask should_advance(const meeting *met, const world_patch *found, wide ga
             choose(point_hits, wide_min(*delay, (found->gaps[i] + depth) * inverse_or_zero(found->closing[i])), *delay);
         hits |= point_hits;
     }
-    return hits & less(-0.5f * depth, gap) & less(met->task.round, splat(MOST_ROUNDS)) &
+    return hits & less(-0.5f * depth, gap) & less(met->task.round, splat(MOST_ADVANCES)) &
            invert(has_bit(met->pair.state, PAIR_TOUCHED_BIT));
 }
 

@@ -4,10 +4,6 @@
 
 #include "physics/native/wide/records.h"
 
-/* A box has this much room to move before it must be replaced: a share of the part's size, up to a limit in metres. */
-#define ROOM_SHARE 0.1f
-#define ROOM_MOST 0.05f
-
 typedef struct wide_bounds {
     wvec3 min, max;
 } wide_bounds;

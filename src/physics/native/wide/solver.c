@@ -1,15 +1,12 @@
 /* The order of a group's passes, and this instruction set's entry points. */
 #include "physics/native/wide/solver.h"
 
+#include "physics/native/direct/wide/laws.h"
+#include "physics/native/wide/commit.h"
 #include "physics/native/wide/narrow.h"
 
 /* How many constraints a thread takes at a time, where all share one region. */
 enum { BATCH_GRAIN = 512 / LANES };
-
-/* Rounding makes what integration adds again drift from the impulses, and the drift would act as a force. */
-enum { SUBSTEPS_PER_WARM = 16 };
-/* One sweep moves a push only a body or two through a heap. */
-enum { BURIED_SWEEPS = 4 };
 
 static bool reserve_bytes(const solver *work, byte_array *bytes, size_t count, size_t size, void *items) {
     if (!ARRAY_RESERVE(work->self->allocator, *bytes, count * size + 1))
@@ -138,6 +135,21 @@ static void run_bodies(solver *work, job_function *function, uint32_t blocks) {
     jobs_for(work->pool, 1u << job.level, 1, run_region_bodies, &job);
 }
 
+/* `left` counts this one. */
+static void run_substep(solver *work, uint32_t left) {
+    run_pass(work, PASS_OPEN);
+    WIDE(couple_systems)(work, COUPLING_SUBSTEP);
+    bool afresh = left > 1 && left % SUBSTEPS_PER_WARM == 1;
+    run_bodies(work,
+               left == 1 ? WIDE(advance_bodies_last)
+               : afresh  ? WIDE(advance_bodies_afresh)
+                         : WIDE(advance_bodies),
+               work->layout.blocks);
+    if (afresh)
+        run_pass(work, PASS_WARM);
+    WIDE(couple_systems)(work, COUPLING_SHOW);
+}
+
 static bool solve_group(native *self, const group *solved, workspace *space, jobs *pool) {
     solver work = {.self = self, .solved = solved, .space = space, .pool = pool, .tuning = tier_at(solved->tier)};
     work.substep = self->seconds / (float)work.tuning.substeps;
@@ -145,32 +157,31 @@ static bool solve_group(native *self, const group *solved, workspace *space, job
     if (!schedule_group(self, solved, LANES, space))
         return false;
     work.layout = space->layout;
-    if (!reserve_scratch(&work))
+    if (!reserve_scratch(&work) || !WIDE(begin_systems)(&work))
         return false;
     work.states[FIXED_SLOT] = (solver_state){.turn = QUAT_IDENTITY};
     work.inertias[FIXED_SLOT] = (solver_inertia){.linear = {0, 0, 0}};
     run_bodies(&work, WIDE(start_bodies), work.layout.blocks);
+    WIDE(couple_systems)(&work, COUPLING_MARK);
     run_pass(&work, PASS_START);
-    for (uint32_t left = work.tuning.substeps; left > 0; left--) {
-        run_pass(&work, PASS_OPEN);
-        bool afresh = left > 1 && left % SUBSTEPS_PER_WARM == 1;
-        run_bodies(&work,
-                   left == 1 ? WIDE(advance_bodies_last)
-                   : afresh  ? WIDE(advance_bodies_afresh)
-                             : WIDE(advance_bodies),
-                   work.layout.blocks);
-        if (afresh)
-            run_pass(&work, PASS_WARM);
-    }
+    WIDE(couple_systems)(&work, COUPLING_GUESS);
+    for (uint32_t left = work.tuning.substeps; left > 0; left--)
+        run_substep(&work, left);
     run_pass(&work, PASS_RELAX);
+    WIDE(couple_systems)(&work, COUPLING_RELAX);
     if (work.overlapping) {
         run_bodies(&work, WIDE(set_velocities_aside), work.layout.blocks);
         for (int sweep = 0; sweep < (work.buried ? BURIED_SWEEPS : 1); sweep++)
             run_pass(&work, PASS_RECOVER);
     }
     run_bodies(&work, WIDE(finish_bodies), work.layout.own_blocks);
+    WIDE(couple_systems)(&work, COUPLING_FINISH);
     return true;
 }
 
 extern const native_kernels WIDE(native_table);
-const native_kernels WIDE(native_table) = {.update_chunks = WIDE(update_chunks), .solve_group = solve_group};
+const native_kernels WIDE(native_table) = {.update_chunks = WIDE(update_chunks),
+                                           .solve_group = solve_group,
+                                           .commit_results = WIDE(commit_results),
+                                           .system_guess = WIDE(system_guess),
+                                           .system_solve = WIDE(system_solve)};

@@ -18,11 +18,10 @@ RECORD(solver_state, SOLVER_STATE_FIELDS);
 WIDE_RECORD(wide_state, SOLVER_STATE_FIELDS);
 
 /* Inverse mass along each world axis, and inverse inertia in them. `crowded` is 1 if the body has a joint or several
- * contacts. `fall` is its acceleration if it has not, since then nothing else can be holding it up; else 0. `leak` and
- * `correction` are its island's, or 0 if it is in none. */
+ * contacts. `fall` is its acceleration if it has not, since then nothing else can be holding it up; else 0. */
 #define SOLVER_INERTIA_FIELDS(number, bits, vector, rotation) \
     vector linear, moments, products, fall; \
-    number crowded, leak, correction, unused;
+    number crowded, unused[3];
 RECORD(solver_inertia, SOLVER_INERTIA_FIELDS);
 WIDE_RECORD(wide_inertia, SOLVER_INERTIA_FIELDS);
 
@@ -66,7 +65,7 @@ typedef struct contact_batch {
     wvec3 normal, tangent, across;
     wide friction, drift_x, drift_y;
     wide veer_x, veer_y; /* what each sub-step adds to the drift */
-    wide leak, correction;
+    wide leak;
     wide give;           /* m: overlap beyond this is left to overlap recovery */
     wvec3 friction_rest; /* the warm start: friction leaks towards it, which damps without creeping */
     wvec3 friction_impulse;
@@ -180,28 +179,23 @@ void WIDE(prepare_rows)(const solver *work, joint_batch *batch, wide traits, wqu
 /* These take a stage_job. */
 job_function WIDE(solve_contacts), WIDE(solve_pinned_joints), WIDE(solve_loose_joints);
 
-/* No sound impulse or force comes near this; it only keeps a hopeless one finite. */
-#define MOST_FORCE 1e18f
+/* What a group's systems do between its passes (coupling.c). MARK notes the velocities before the last step's impulses
+ * are applied, and GUESS follows that. SUBSTEP comes before the bodies advance, and SHOW after. */
+typedef enum coupling_pass {
+    COUPLING_MARK,
+    COUPLING_GUESS,
+    COUPLING_SUBSTEP,
+    COUPLING_SHOW,
+    COUPLING_RELAX,
+    COUPLING_FINISH
+} coupling_pass;
+
+/* False when out of memory. */
+bool WIDE(begin_systems)(const solver *work);
+void WIDE(couple_systems)(const solver *work, coupling_pass pass);
 
 KERNEL wide sane(wide a) { return drop_tiny(wide_clamp(a, splat(-MOST_FORCE), splat(MOST_FORCE))); }
 KERNEL wvec3 wv_sane(wvec3 a) { return (wvec3){sane(a.x), sane(a.y), sane(a.z)}; }
-
-/* Within this of touching, in metres or radians, a one-sided constraint is already soft. A hard edge right at the
- * resting point would feed any vibration that crosses it. */
-#define CUSHION 0.0005f
-/* A contact yields, and a joint corrects its error, by no more than this in a sub-step, in metres or radians. So a
- * violent impact is rigid. */
-#define MOST_YIELD 0.003f
-#define MOST_CORRECTION 0.015f
-/* A spring is stretched by no more than twice what its load explains, plus this at the lowest tier, in metres or
- * radians. An error beyond that holds no energy: it is left to recovery, from RECOVERY_SLOP further on, which takes out
- * RECOVERY_SHARE of it in each step. Otherwise an overlap at the start, or a move to a stiffer tier, would throw bodies
- * about. */
-#define UNLOADED_GIVE 0.0005f
-#define RECOVERY_SLOP 0.001f
-#define RECOVERY_SHARE 0.4f
-/* An overlap this deep, in metres, did not come from a load or an impact. */
-#define BURIED_DEPTH 0.08f
 
 /* `speed` is what the constraint's impulse alone would give it. */
 KERNEL wide explained_error(const solver *work, wide speed, wide leak_over_correction) {

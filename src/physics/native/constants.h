@@ -1,0 +1,240 @@
+/* Every number that shapes the native back end's results, with its unit and its reason. Sizes of batches and caches,
+ * which change only the speed, stand beside their code. h is a sub-step; figures are for 60 steps a second. */
+#ifndef SHOVE_NATIVE_CONSTANTS_H
+#define SHOVE_NATIVE_CONSTANTS_H
+
+/* ---- Ranges ---- */
+
+/* m/s and rad/s. No body moves faster: these are the API's limits. */
+#define MOST_SPEED 1e4f
+#define MOST_SPIN 1e3f
+/* N, and N m/s^2. No sound force comes near; they keep a hopeless one, and its square, finite in single precision. */
+#define MOST_FORCE 1e18f
+#define MOST_STRAIN 1e30f
+/* N, or N s. Less counts as none, so that its square does not underflow. */
+#define LEAST_FORCE 1e-15
+/* No moment of inertia is less than this share of the three together. Single precision then inverts the tensor to
+ * 6e-8 / 2e-5, or 0.3%. */
+#define LEAST_MOMENT_SHARE 2e-5
+/* m. Lengths below are for bodies of this radius and up, which is about a 30 cm cube's. Those marked "scaled" shrink in
+ * proportion for smaller ones. */
+#define FULL_SIZE_RADIUS 0.25
+
+/* ---- Sleep ---- */
+
+/* An island sleeps once none of its points has been faster than SLEEP_PACE, in m/s, for SLEEP_DELAY, in s. It has then
+ * moved by under 1 cm. The delay is longer than a pendulum of 10 m stays that slow at the end of a 10 cm swing. */
+#define SLEEP_PACE 0.02f
+#define SLEEP_DELAY 0.5f
+/* m/s. Nothing will stop a body that touches nothing, so it sleeps only under about 4 cm an hour. */
+#define FREE_SLEEP_PACE 1e-5f
+
+/* ---- Collision ---- */
+
+/* A contact exists from this far apart: a share of the thinner part's thickness, within limits in m. The least covers a
+ * step's fall from rest, g t^2 = 2.7 mm. */
+#define MARGIN_SHARE 0.08f
+#define MARGIN_LEAST 0.004f
+#define MARGIN_MOST 0.02f
+/* A box in the broad phase has room to move before it is replaced: a share of the part's size, up to a limit in m. More
+ * room makes more pairs, and less makes more searches. */
+#define ROOM_SHARE 0.1f
+#define ROOM_MOST 0.05f
+/* A cosine. A manifold hands its forces to the next if the normal has turned by less than 37 degrees. */
+#define SAME_CONTACT 0.8f
+/* In grazing widths: how deep an advanced pair aims to overlap, so that the kernel sees faces and not a graze; the
+ * least closing in a step that is worth an advance, in general and where a curved part slides past; and the overlap at
+ * the step's end that can wait for the next step. */
+#define ADVANCE_DEPTH 4.0f
+#define ADVANCE_LEAST 0.125f
+#define ADVANCE_LEAST_CURVED 0.02f
+#define BRUSH_DEPTH 0.5f
+
+/* ---- Contacts, in both solvers ---- */
+
+/* m/s. Slower impacts do not bounce: it is three steps' fall, so a body at rest never hops. */
+#define LEAST_BOUNCE 0.5f
+/* Under even pressure, friction about the normal acts at the mean radius. A square's is 0.54 of its corners'. */
+#define TWIST_LEVER 0.55f
+/* m. A patch with a shorter lever is a point. */
+#define LEAST_LEVER 2e-4f
+/* A body carries another round as a platform if its arm to their contact is this many times the other's, and it turns
+ * by less than this in a step, in rad. The terms that are left out are then under 2%. */
+#define PLATFORM_ARMS 2.0f
+#define PLATFORM_TURN 0.2f
+/* Errors that no load explains are taken out by position alone, from this depth on, in m, and no faster than this, in
+ * m/s: a walking pace, at which bodies that start inside each other are seen to part and not to jump. */
+#define RECOVERY_SLOP 0.001f
+#define RECOVERY_SPEED 2.0f
+
+/* ---- Joints, in both solvers ---- */
+
+/* rad. A narrower cone has no clear direction to push back along, so its swing is locked instead. */
+#define NARROWEST_CONE 1e-3
+/* Swing and twist are singular at half a turn of swing. Their rates are capped at this many times the spin, which they
+ * reach 16 degrees before it. */
+#define MOST_ANGLE_GAIN 10.0f
+
+/* ---- Choosing an island's solver (effort.c) ---- */
+
+/* m, scaled. An island of up to SMALL_ISLAND constraints may sag by this in all, which is a pixel at 1 m. A larger one
+ * may by the square root of its size more, as independent errors add up, and by HEAP_SAG at most. */
+#define SAG_TOLERANCE 0.0015f
+#define SMALL_ISLAND 8.0f
+#define HEAP_SAG 0.015f
+/* In sag tolerances: a lone machine's gaps are repeated along its chains, so they must be smaller; a shock passes, so
+ * it may be larger. */
+#define GAP_TOLERANCE (1.0f / 3)
+#define SHOCK_TOLERANCE 3.0f
+/* Joints in a row each show their own small gap, so their strain counts for this share of that of contacts. */
+#define JOINT_STRAIN_SHARE 0.1f
+/* m, scaled. In an island of up to HEAP_BODIES, one contact's dent shows, and may be no deeper than this. A larger one
+ * is never one system, unless joints make it that few pieces. */
+#define DEEPEST_DENT 0.003f
+enum { HEAP_BODIES = 256 };
+/* A load is taken to pass through at most this many constraints in a row, since heaps spread it. */
+#define DEEPEST_PATH 16.0f
+/* A column this many bodies high turns its sag into as much sway again. */
+#define SLENDER_COLUMN 15.0f
+/* Masses within this ratio are alike: on the lowest tier the heavier presses the lighter in by SAG_TOLERANCE. Among
+ * joints, where masses differ more and a dent shows less, twice the ratio is. */
+#define LIKE_MASSES 8.0f
+/* An estimate that followed every ripple in the forces would hop between tiers, and the hops would feed the ripple. So
+ * it falls by these factors in a step: while it is over twice the present one, and nearer. An island leaves a tier only
+ * when its error on the one below is this share of the tolerance. */
+#define SAG_MEMORY 0.8f
+#define PEAK_MEMORY 0.99f
+#define TIER_HYSTERESIS 0.8f
+/* An island's ceiling, in constraints times sub-steps: HEAP_SUBSTEPS for each constraint, and ISLAND_WORK besides,
+ * which takes about 3 ms. Beyond USUAL_SUBSTEPS the direct solver is cheaper. An island that is being crushed, and is
+ * too dense for that, has OVERLOADED_WORK instead. */
+enum { HEAP_SUBSTEPS = 8, ISLAND_WORK = 40960, USUAL_SUBSTEPS = 32, OVERLOADED_WORK = 5 * ISLAND_WORK };
+/* While its contacts stay as they are, the direct solver costs about as much as this many sub-steps. It may take an
+ * island of up to SMALL_SYSTEM pieces by choice, which is 2 ms at its worst. A piece is a machine, or a lone body. */
+enum { CHEAP_SUBSTEPS = 12, SMALL_SYSTEM = 48 };
+/* A machine of up to this many bodies, such as a pendulum or a door, is always solved directly, since its swing is
+ * watched and must last. */
+enum { SMALL_MACHINE = 4 };
+/* m/s. A body that is slower than a step's fall is all but still. An island is calm while at most FEW_BODIES are not:
+ * one that strikes, and one that is struck. */
+#define MOVING_PACE 0.16f
+enum { FEW_BODIES = 2 };
+/* A joint is demanding if one of its masses is this many times another: the two bodies', or one body's own and what it
+ * shows at the anchor. A sweep then takes out only about one part in this many of its error. */
+#define DEMANDING_RATIO 30.0f
+/* The ceiling of a factorisation, in products of blocks for each body and constraint. A chain takes 1.5, a 16 by 16 net
+ * about 30. An island that the iterative solver would hold too gets the lower one. */
+enum { MOST_PRODUCTS = 48, CHEAP_PRODUCTS = 6 };
+/* A graph is not even ordered if it has this many loops and one more for every two bodies: a ladder passes, and a net
+ * of 24 by 24, which is over the ceiling, does not. */
+enum { FREE_LOOPS = 256 };
+/* A system that is over its ceiling is tried again after this many steps, so that trying costs it under 2%. */
+enum { DENSE_RETRY_STEPS = 120 };
+
+/* ---- The iterative solver ---- */
+
+/* m or rad. Within this of touching, a one-sided constraint is already soft. A hard edge right at the resting point
+ * would feed any vibration that crosses it. It is twice a resting body's own sag. */
+#define CUSHION 0.0005f
+/* m or rad. A contact yields, and a joint corrects its error, by no more than this in a sub-step. So a violent impact
+ * is rigid. They are DEEPEST_DENT and HEAP_SAG. */
+#define MOST_YIELD DEEPEST_DENT
+#define MOST_CORRECTION HEAP_SAG
+/* m or rad. A spring is stretched by no more than twice what its load explains, plus this at the lowest tier. An error
+ * beyond that holds no energy, and recovery takes out RECOVERY_SHARE of it in each step: under half, so that a body
+ * with two such contacts does not overshoot. */
+#define UNLOADED_GIVE CUSHION
+#define RECOVERY_SHARE 0.4f
+/* m. Whatever its load, a contact's spring starts a step compressed by at most this; less on the higher tiers. That
+ * limits the force in a jam to about 50 times the weight of the lighter body. */
+#define SKIN 0.01f
+/* m. An overlap this deep, four margins, did not come from a load or an impact. */
+#define BURIED_DEPTH (4 * MARGIN_MOST)
+/* A lever that has moved by d changes a response by about |d| sqrt(inverse inertia times the effective mass) of itself.
+ * A joint's effective mass is found again when the square of that passes this, so it is within 10%. */
+#define STALE_MASS 0.01f
+/* rad. Of an angle's two limits, the further is left out of a step while it is this far off: 60 rad/s. */
+#define FAR_LIMIT 1.0f
+/* Sweeps over one patch's points: for an impact that must end evenly, and in recovery. Each about halves the error. */
+enum { CAREFUL_SWEEPS = 10, RECOVERY_SWEEPS = 3 };
+/* Sweeps of recovery over a group with buried bodies. One moves a push only a body or two through a heap. */
+enum { BURIED_SWEEPS = 4 };
+/* Rounding makes what integration adds again drift from the impulses, and the drift would act as a force. So they are
+ * applied afresh after this many sub-steps. */
+enum { SUBSTEPS_PER_WARM = 16 };
+
+/* ---- The direct solver ---- */
+
+/* rad. No jointed body turns further in a sub-step. RATTLE's error in a circle's period is that squared over 24, or
+ * 0.3%. A system with joints takes at least the least, and the most follow 1,000 rad/s. */
+#define MOST_SUBSTEP_TURN 0.26
+enum { LEAST_JOINT_SUBSTEPS = 2, MOST_DIRECT_SUBSTEPS = 64 };
+/* The ceiling on sub-steps times products of blocks, for each body and constraint: a chain may take the most. */
+enum { MOST_STEP_PRODUCTS = 2 * MOST_DIRECT_SUBSTEPS };
+/* rad. A spring that can ring gets sub-steps of this phase, at which its period is 2% long, if this many will do.
+ */
+#define SPRING_PHASE 0.5
+enum { MOST_SPRING_SUBSTEPS = 16 };
+/* m/s. A penalty is such that the constraint's last load would make it yield this fast, if its multiplier did not carry
+ * that load: 2 micrometres in a step. */
+#define PENALTY_SPEED 1e-4
+/* A penalty is at least this many times the lighter body's mass, so that a blow of 5 m/s needs no raise; and at most
+ * this many times the system's, so that doubles still see a gram beside a tonne. */
+#define LEAST_PENALTY 1e4
+#define MOST_JOINT_PENALTY 1e5
+#define MOST_CONTACT_PENALTY 1e6
+/* A joint's multipliers forget this share in each kick, or redundant rows would wind each other up. It then creeps at
+ * this times PENALTY_SPEED, 7 mm an hour, which recovery takes out. */
+#define MULTIPLIER_LEAK 0.02
+/* Joints are searched for self-stress if one carries this many times what all the bodies gain. A rope does once it is
+ * within 3 degrees of straight. */
+#define SELF_STRESS_RATIO 10.0
+/* Recovery moves no point by more than this many times the error that it takes out, which allows for long levers. It
+ * tries this many lengths, each a quarter of the last. */
+#define MOST_RECOVERY_LEVERAGE 100.0
+enum { RECOVERY_TRIES = 3 };
+/* The share of a system's kinetic energy that its constraints may add within a step. RATTLE's first kick adds up to
+ * MOST_SUBSTEP_TURN squared over 8, which its last takes back; this is twice that. */
+#define ENERGY_TOLERANCE (MOST_SUBSTEP_TURN * MOST_SUBSTEP_TURN / 4)
+/* An angle counts as a length at its bodies' radius, or at this share of its system's extent if that is more: a
+ * cantilever's joints have levers of half its length on average, and the extent may be twice its radius. */
+#define LEAST_LEVER_SHARE 0.25
+/* A pivot is at least this share of its entry before elimination: 50 roundings of a double. */
+#define LEAST_PIVOT_SHARE 1e-14
+/* A row meets its law within this speed, in m/s, which is five times a penalty's own error, or within this share of its
+ * impulse. Friction may be off by a larger share, which is still less than any coefficient is known to. */
+#define SPEED_TOLERANCE (5 * PENALTY_SPEED)
+#define IMPULSE_TOLERANCE 1e-3
+#define FRICTION_TOLERANCE 0.01
+/* m/s. A stop that parts more slowly than this is guessed to hold: half a step's fall. */
+#define HOLDING_SPEED 0.08
+/* m/s. A contact that sticks would yield at this speed if its whole limit came on it unforeseen, and its multiplier
+ * then takes that over. So it slips once, by this times h: under 0.2 mm. */
+#define STICKING_SPEED 1e-2
+/* A stop that is being passed grows this much stiffer in a round, so that four rounds span a gram to a tonne. */
+#define STOP_GROWTH 30.0
+/* A kick revises its lines freely for this many rounds, and ends after that many. Most take one to three. */
+enum { BOLD_ROUNDS = 3, MOST_ROUNDS = 20 };
+/* Geometric stiffness is stable while h^2 K is under 4 times the inertia. The matrix is made again at this many. */
+#define STIFFNESS_SLACK 2.0
+/* A speed of up to this many times its mean over the last step is steady. A swing's is, from two steps past its end. */
+#define STEADY_RATIO 1.5
+/* m, scaled. A gap under this is closed. It is a few roundings of a point 100 m from a floor's centre, so that the
+ * corners of a resting box do not take turns. */
+#define TOUCHING_GAP 5e-5
+/* m, scaled. A joint's error is taken out from JOINT_SLOP on. A sub-step's curvatures are found again, up to
+ * CURVATURE_ROUNDS times, while they would add more than CURVATURE_TOLERANCE to it. */
+#define JOINT_SLOP 1e-4
+#define CURVATURE_TOLERANCE (JOINT_SLOP / 2)
+enum { CURVATURE_ROUNDS = 3 };
+/* A free turn is iterated until its spin changes by less than this share, or this often. A round gains a factor of
+ * MOST_SUBSTEP_TURN / 2 or better. */
+#define TUMBLE_TOLERANCE 1e-5
+enum { TUMBLE_ROUNDS = 8 };
+/* A driven body pushes with at most this many times what would move the system, to allow for levers. */
+#define JAM_MARGIN 4.0
+/* 1/s. A contact that has let go keeps this share of its impulse as a force: too little to act, but it says where and
+ * which way the impulse went. */
+#define LEAST_KEPT_SHARE 1e-6
+
+#endif

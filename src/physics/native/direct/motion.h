@@ -1,0 +1,29 @@
+/* A system's bodies: reading them, moving them between kicks, and storing what the step made of them. */
+#ifndef SHOVE_NATIVE_DIRECT_MOTION_H
+#define SHOVE_NATIVE_DIRECT_MOTION_H
+
+#include "physics/native/direct/system.h"
+
+void motion_load_bodies(direct_system *system);
+/* Sets a constraint's ends, and what follows from them. An end that the system cannot move is added to its bodies. */
+void motion_attach(direct_system *system, constraint *it, const link_ends *ends);
+/* Sets each body's inertia and external impulse for the system's kick. */
+void motion_begin_kick(direct_system *system);
+/* Takes on the geometric stiffness that the body wants. */
+void motion_stiffen(const direct_system *system, system_body *it);
+/* J: when the kick began. */
+double motion_kinetic_energy(const direct_system *system);
+/* J: what the added inertias have done in the kick. */
+double motion_stiffness_work(const direct_system *system);
+/* The speed that a unit impulse along `direction` gives the constraint, if its bodies are free of all others. */
+double motion_response(const direct_system *system, const constraint *it, spatial direction);
+
+/* Works out where each body will be after this long. */
+void motion_predict(direct_system *system, double seconds);
+/* Moves them there. */
+void motion_accept(direct_system *system);
+/* Writes each body's velocities, and then its pose, to the back end's results. */
+void motion_store_velocities(const direct_system *system);
+void motion_store_poses(const direct_system *system);
+
+#endif

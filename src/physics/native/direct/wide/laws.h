@@ -1,0 +1,37 @@
+/* Limits, contacts, motors and friction as straight lines.
+ *
+ * Each such law is a graph with a corner: a row either has no speed, or an impulse on a bound. A round of the solver
+ * takes a straight line for it, and gives a speed s and an impulse f on that line. The next line is the chord across
+ * the corner, from f at no speed to the bound at s (the primal-dual method of Chan, Golub and Mulet, 1999). Whichever
+ * of the two should vanish then does so quadratically. Rows that are in doubt stay soft meanwhile, so a wrong guess
+ * gives no huge forces, as it does in a method that must choose a side. */
+#ifndef SHOVE_NATIVE_DIRECT_WIDE_LAWS_H
+#define SHOVE_NATIVE_DIRECT_WIDE_LAWS_H
+
+#include "base/lanes.h"
+#include "physics/native/direct/contact_rows.h"
+
+/* Of all but friction's. */
+KERNEL row *own_rows_end(const constraint *it) { return it->contact ? friction_rows(it) : it->rows + it->row_count; }
+
+/* A guess takes the lines from the last kick's forces; the rows have their speeds and targets. A law is met within its
+ * tolerances times `leniency`. To revise is to take new lines from the last round. */
+void WIDE(rows_guess)(const direct_system *system, constraint *it);
+bool WIDE(rows_are_met)(const direct_system *system, const constraint *it, double leniency);
+void WIDE(rows_revise)(const direct_system *system, constraint *it, bool struck);
+/* Whether a stop that had no slope is being passed. */
+bool WIDE(rows_are_struck)(const constraint *it);
+
+void WIDE(friction_guess)(const direct_system *system, constraint *it);
+bool WIDE(friction_is_met)(const direct_system *system, const constraint *it, double leniency);
+/* The limit goes this share of the way to what the points now give. */
+void WIDE(friction_revise)(const direct_system *system, constraint *it, double share);
+
+/* Geometric stiffness, from the rows' impulses. Returns whether any has had to grow. */
+bool WIDE(stiffness_revise)(direct_system *system);
+
+/* The entry points of `native_kernels`. */
+void WIDE(system_guess)(direct_system *system);
+void WIDE(system_solve)(direct_system *system);
+
+#endif
