@@ -241,7 +241,7 @@ typedef struct shove_backend {
     size_t (*contacts)(void *self, shove_body body, shove_body_contact *contacts, size_t capacity);
 
     shove_status (*add_constraint)(void *self, const shove_constraint_def *def, shove_constraint *constraint);
-    /* The bodies and `collide` stay the same. Cheap enough for every step. */
+    /* The bodies, `collide` and `weld` stay the same. Cheap enough for every step. */
     void (*redefine_constraint)(void *self, shove_constraint constraint, const shove_constraint_def *def);
     void (*remove_constraint)(void *self, shove_constraint constraint);
     /* What the joint applied to b, in world axes and about frame b's origin, as a mean over the last step. */

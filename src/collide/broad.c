@@ -107,20 +107,37 @@ static void activate(broad_phase *self, uint32_t id) {
     append(self, HOME_ACTIVE, id);
 }
 
-uint32_t broad_add(broad_phase *self, aabb box, uint32_t body) {
+uint32_t broad_add_hidden(broad_phase *self, uint32_t body) {
     uint32_t id = self->free_ids.count ? self->free_ids.items[--self->free_ids.count] : self->proxies.count++;
     self->places.count = self->proxies.count;
-    self->proxies.items[id] = (proxy){box.min, box.max, body, 0};
-    self->places.items[id].paired = AABB_EMPTY;
-    activate(self, id);
+    self->proxies.items[id] = (proxy){AABB_EMPTY.min, AABB_EMPTY.max, body, PROXY_RESTING};
+    self->places.items[id] = (proxy_place){.paired = AABB_EMPTY, .home = HOME_HIDDEN};
     return id;
 }
 
+void broad_show(broad_phase *self, uint32_t id, aabb box, float lunge) {
+    self->proxies.items[id] = (proxy){box.min, box.max, self->proxies.items[id].body, lunge};
+    self->places.items[id].paired = AABB_EMPTY;
+    activate(self, id);
+}
+
+uint32_t broad_add(broad_phase *self, aabb box, uint32_t body) {
+    uint32_t id = broad_add_hidden(self, body);
+    broad_show(self, id, box, 0);
+    return id;
+}
+
+void broad_hide(broad_phase *self, uint32_t id) {
+    if (!broad_is_hidden(self, id))
+        detach(self, id);
+    self->places.items[id].home = HOME_HIDDEN;
+    self->proxies.items[id] = (proxy){AABB_EMPTY.min, AABB_EMPTY.max, self->proxies.items[id].body, PROXY_RESTING};
+}
+
 void broad_remove(broad_phase *self, uint32_t id) {
-    detach(self, id);
-    self->proxies.items[id] = self->proxies.items[0];
-    aabb paired = self->places.items[id].paired;
-    index_array *ids = paired.min.x > paired.max.x ? &self->free_ids : &self->retired_ids;
+    broad_hide(self, id);
+    self->proxies.items[id].body = 0;
+    index_array *ids = broad_was_paired(self, id) ? &self->retired_ids : &self->free_ids;
     ids->items[ids->count++] = id;
 }
 

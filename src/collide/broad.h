@@ -18,8 +18,9 @@
 RECORD(proxy, PROXY_FIELDS);
 #define PROXY_RESTING (-1.0f)
 
-/* Resting proxies live in trees that a step only reads. Newcomers have a small one, which is cheap to sort. */
-typedef enum proxy_home { HOME_ACTIVE, HOME_RECENT, HOME_SETTLED, HOME_COUNT } proxy_home;
+/* Resting proxies live in trees that a step only reads. Newcomers have a small one, which is cheap to sort. A hidden
+ * proxy is in none: it keeps its id and its body, and has an empty box. */
+typedef enum proxy_home { HOME_ACTIVE, HOME_RECENT, HOME_SETTLED, HOME_COUNT, HOME_HIDDEN = HOME_COUNT } proxy_home;
 
 typedef struct proxy_place {
     aabb paired; /* the box when pairs were last found; empty for a new proxy */
@@ -67,6 +68,15 @@ typedef struct box_cast {
 static inline aabb proxy_box(const proxy *self) { return (aabb){self->min, self->max}; }
 static inline bool proxy_rests(const proxy *self) { return self->lunge < 0; }
 
+static inline bool broad_is_hidden(const broad_phase *self, uint32_t id) {
+    return self->places.items[id].home == HOME_HIDDEN;
+}
+
+/* Whether a pair may name it. */
+static inline bool broad_was_paired(const broad_phase *self, uint32_t id) {
+    return self->places.items[id].paired.min.x <= self->places.items[id].paired.max.x;
+}
+
 static inline bool broad_has_resting(const broad_phase *self) {
     return self->trees[HOME_RECENT].ids.count || self->trees[HOME_SETTLED].ids.count;
 }
@@ -81,6 +91,10 @@ void broad_release(broad_phase *self);
 bool broad_reserve(broad_phase *self, uint32_t extra);
 /* The new proxy is active. */
 uint32_t broad_add(broad_phase *self, aabb box, uint32_t body);
+uint32_t broad_add_hidden(broad_phase *self, uint32_t body);
+/* Its pairs must have ended before it is shown again. It is then active, and all its pairs are new. */
+void broad_hide(broad_phase *self, uint32_t id);
+void broad_show(broad_phase *self, uint32_t id, aabb box, float lunge);
 void broad_remove(broad_phase *self, uint32_t id);
 /* Makes the proxy active, with this box. */
 void broad_move(broad_phase *self, uint32_t id, aabb box, float lunge);

@@ -1,4 +1,5 @@
 /* Which bodies run: waking, sleeping and stopping. */
+#include "physics/native/assembly/members.h"
 #include "physics/native/bodies.h"
 #include "physics/native/joints.h"
 #include "physics/native/pairs.h"
@@ -18,7 +19,7 @@ void body_halt(native *self, uint32_t id) {
 }
 
 static void list_awake(native *self, uint32_t id) {
-    self->bodies.items[id].asleep = false;
+    self->bodies.items[id].asleep = self->memories.items[id].stored = false;
     self->nodes.items[id] = NODE_FIRST_AWAKE + self->awake.count;
     self->awake.items[self->awake.count++] = id;
 }
@@ -36,10 +37,14 @@ static void engage(native *self, uint32_t id) {
     for (uint32_t at = engaged->first_parked; at; at = self->parked_edges.items[at].next)
         if (self->parked.items[at / 2].state & PAIR_MANIFOLDS)
             rouse(self, self->parked_edges.items[at ^ 1].body);
-    for (uint32_t at = engaged->first_joint; at; at = self->joint_edges.items[at].next) {
-        rouse(self, self->joint_edges.items[at ^ 1].body);
-        joint_list_active(self, at / 2);
-    }
+    FOR_EACH_OWNER (owner, self, id)
+        FOR_EACH_JOINT_EDGE (at, self, owner) {
+            const uint32_t *ends = self->joint_summaries.items[at / 2].ends;
+            if (ends[0] != ends[1] && !self->joints.items[at / 2].fused) {
+                rouse(self, ends[at % 2 == 0]);
+                joint_list_active(self, at / 2);
+            }
+        }
     pairs_unpark(self, id);
     parts_rouse(self, id);
 }
@@ -62,7 +67,7 @@ static bool is_moving(const body_pose *pose) {
 
 void body_enlist(native *self, uint32_t id) {
     body *listed = &self->bodies.items[id];
-    if (listed->motion == SHOVE_MOTION_DYNAMIC && !listed->stopped) {
+    if (listed->motion == SHOVE_MOTION_DYNAMIC && !listed->stopped && !is_member(listed)) {
         list_awake(self, id);
     } else if (is_moving(&self->poses.items[id])) {
         self->nodes.items[id] = NODE_DRIVEN;
@@ -75,6 +80,7 @@ void body_enlist(native *self, uint32_t id) {
 }
 
 void body_changed(native *self, uint32_t id) {
+    id = solver_body(self, id);
     body *changed = &self->bodies.items[id];
     changed->asleep = false;
     self->efforts.items[id].still_time = 0;
@@ -108,12 +114,16 @@ void bodies_rest_disturbed(native *self) {
     }
 }
 
-bool native_is_asleep(const void *backend, shove_body id) { return ((const native *)backend)->bodies.items[id].asleep; }
+/* A grounded member is as still as a sleeper, and costs as little. */
+bool native_is_asleep(const void *backend, shove_body id) {
+    const native *self = backend;
+    const body *read = &self->bodies.items[solver_body(self, id)];
+    return read->role == ROLE_GROUNDED ? self->def.sleep && !read->never_sleeps : read->asleep;
+}
 
 void native_wake(void *backend, shove_body id) { body_changed(backend, id); }
 
-void native_set_stopped(void *backend, shove_body id, bool stopped) {
-    native *self = backend;
+static void set_stopped(native *self, uint32_t id, bool stopped) {
     body *changed = &self->bodies.items[id];
     body_pose *pose = &self->poses.items[id];
     if (changed->stopped == stopped)
@@ -136,6 +146,23 @@ void native_set_stopped(void *backend, shove_body id, bool stopped) {
         body_changed(self, id);
         self->efforts.items[id].still_time = still_time;
     }
+}
+
+/* A stopped member is immovable, and so stops its whole assembly. */
+void native_set_stopped(void *backend, shove_body id, bool stopped) {
+    native *self = backend;
+    body *changed = &self->bodies.items[id];
+    if (!is_member(changed)) {
+        set_stopped(self, id, stopped);
+        return;
+    }
+    assembly *whole = assembly_of(self, id);
+    whole->stopped_count += (uint32_t)stopped - changed->stopped;
+    changed->stopped = stopped;
+    if (whole->carrier)
+        set_stopped(self, whole->carrier, whole->stopped_count > 0);
+    if (!stopped && whole->has_current)
+        assembly_stir(self, changed->assembly);
 }
 
 void native_set_sleep(void *backend, bool allowed) {

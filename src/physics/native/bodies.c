@@ -1,5 +1,6 @@
 #include "physics/native/bodies.h"
 
+#include "physics/native/assembly/members.h"
 #include "physics/native/joints.h"
 
 #include <string.h>
@@ -66,7 +67,7 @@ bool body_add_bare(native *self, shove_pose pose, uint32_t *id) {
 
 /* Estimates the least moment as the determinant over the sum of the principal minors, which is close when it is small.
  */
-static void set_inertia(body_mass *mass, const double tensor[3][3]) {
+void body_set_inertia(body_mass *mass, const double tensor[3][3]) {
     double xx = tensor[0][0], yy = tensor[1][1], zz = tensor[2][2], yz = tensor[1][2], xz = tensor[0][2],
            xy = tensor[0][1];
     double added = 0, least = LEAST_MOMENT_SHARE * (xx + yy + zz);
@@ -103,7 +104,7 @@ static void apply_def(native *self, uint32_t id, const shove_body_def *def) {
     if (def->account && def->account >= self->accounts)
         self->accounts = def->account + 1;
 
-    set_inertia(mass, def->inertia);
+    body_set_inertia(mass, def->inertia);
     mass->inverse_mass = dynamic ? (float)(1 / def->mass) : 0;
     mass->gravity_scale = dynamic ? (float)def->gravity_scale : 0;
     mass->linear_damping = dynamic ? (float)def->linear_damping : 0;
@@ -121,16 +122,26 @@ static vec3 unlocked(vec3 v, uint32_t locks) {
     return (vec3){locks & 1 ? 0 : v.x, locks & 2 ? 0 : v.y, locks & 4 ? 0 : v.z};
 }
 
+static dvec3 limited(dvec3 v, double limit) {
+    double length = dvec3_length(v);
+    return length > limit ? dvec3_scale(v, limit / length) : v;
+}
+
 static void store_velocity(native *self, uint32_t id, dvec3 velocity, dvec3 spin) {
     body *changed = &self->bodies.items[id];
     body_pose *pose = &self->poses.items[id];
     uint32_t locks = changed->motion == SHOVE_MOTION_STATIC ? UINT32_MAX : self->masses.items[id].locked;
-    if (!changed->stopped)
+    bool kept = changed->stopped || is_member(changed);
+    if (!kept)
         self->efforts.items[id].jolt +=
             vec3_length(vec3_sub(vec3_from(velocity), pose->velocity)) +
             vec3_length(vec3_sub(vec3_from(spin), pose->spin)) * self->masses.items[id].radius;
-    *(changed->stopped ? &changed->kept_velocity : &pose->velocity) = unlocked(vec3_from(velocity), locks);
-    *(changed->stopped ? &changed->kept_spin : &pose->spin) = unlocked(vec3_from(spin), locks >> 3);
+    *(kept ? &changed->kept_velocity : &pose->velocity) = unlocked(vec3_from(velocity), locks);
+    *(kept ? &changed->kept_spin : &pose->spin) = unlocked(vec3_from(spin), locks >> 3);
+}
+
+void body_store_velocity(native *self, uint32_t id, dvec3 velocity, dvec3 spin) {
+    store_velocity(self, id, limited(velocity, MOST_SPEED), limited(spin, MOST_SPIN));
 }
 
 static bool both_zero(dvec3 a, dvec3 b) {
@@ -172,17 +183,34 @@ static bool keeps_pairs(const native *self, uint32_t id, const shove_body_def *d
         !same_vector(self->masses.items[id].center, vec3_from(def->center_of_mass)) ||
         same_vector(old->surface_velocity, zero) != same_vector(vec3_from(def->surface_velocity), zero))
         return false;
-    for (uint32_t proxy_id = old->first_proxy; proxy_id; proxy_id = self->parts.items[proxy_id].next)
+    for (uint32_t proxy_id = first_part(self, id); proxy_id; proxy_id = self->parts.items[proxy_id].sibling)
         if (!same_surface(&self->parts.items[proxy_id].surface, &def->surfaces[self->parts.items[proxy_id].index]))
             return false;
     return true;
 }
 
+/* Whether all that an assembly takes from the body when it is regrouped still holds. */
+static bool keeps_mass(const native *self, uint32_t id, const shove_body_def *def) {
+    const body *old = &self->bodies.items[id];
+    const body_mass *mass = &self->masses.items[id];
+    body_mass wanted;
+    body_set_inertia(&wanted, def->inertia);
+    return def->motion != SHOVE_MOTION_DYNAMIC ||
+           (self->efforts.items[id].mass == (float)def->mass && same_vector(mass->moments, wanted.moments) &&
+            same_vector(mass->products, wanted.products) && mass->locked == def->locked &&
+            mass->max_speed == (float)def->max_speed && mass->gravity_scale == (float)def->gravity_scale &&
+            old->never_sleeps == def->never_sleeps && old->account == def->account);
+}
+
 shove_status native_redefine_body(void *backend, shove_body id, const shove_body_def *def) {
     native *self = backend;
-    bool renew = !keeps_pairs(self, id, def);
+    bool renew = !keeps_pairs(self, id, def), regroup = renew || !keeps_mass(self, id, def);
     if (renew && !parts_reserve(self, shape_part_count(def->shape)))
         return SHOVE_OUT_OF_MEMORY;
+    if (regroup) {
+        member_loosen(self, id);
+        welds_review(self, id, false);
+    }
     shove_body_state state;
     native_get_state(self, id, &state);
     apply_def(self, id, def);
@@ -193,62 +221,71 @@ shove_status native_redefine_body(void *backend, shove_body id, const shove_body
         body_place(self, id, state.pose.position, self->poses.items[id].turn);
         parts_add(self, id, def->surfaces);
     }
-    joints_follow_center(self, id);
+    if (regroup)
+        joints_seat_all(self, id);
+    assembly_stir(self, self->bodies.items[id].assembly);
     body_changed(self, id);
     return SHOVE_OK;
 }
 
-void native_remove_body(void *backend, shove_body id) {
-    native *self = backend;
+void body_free(native *self, uint32_t id) {
     body_halt(self, id);
-    parts_remove(self, id);
     self->bodies.items[id].live = false;
     self->free_bodies.items[self->free_bodies.count++] = id;
 }
 
-void native_get_state(const void *backend, shove_body id, shove_body_state *state) {
-    const native *self = backend;
-    const body *read = &self->bodies.items[id];
-    const body_pose *pose = &self->poses.items[id];
-    /* Adding zero turns -0 into 0: the sign of a zero is the one bit that may differ between vector widths. */
-    vec3 zero = {0, 0, 0};
-    quat turn = {pose->turn.x + 0.0f, pose->turn.y + 0.0f, pose->turn.z + 0.0f, pose->turn.w + 0.0f};
-    state->pose = (shove_pose){dvec3_add(read->origin, dvec3_from(zero)), dquat_from(turn)};
-    state->velocity = dvec3_from(vec3_add(read->stopped ? read->kept_velocity : pose->velocity, zero));
-    state->angular_velocity = dvec3_from(vec3_add(read->stopped ? read->kept_spin : pose->spin, zero));
+void native_remove_body(void *backend, shove_body id) {
+    member_remove(backend, id);
+    parts_remove(backend, id);
+    body_free(backend, id);
 }
 
-shove_pose native_previous_pose(const void *backend, shove_body id) {
-    const native *self = backend;
-    const body *read = &self->bodies.items[id];
-    if (read->moved_in_step && read->moved_in_step == self->step)
-        return (shove_pose){read->previous_origin, dquat_from(read->previous_turn)};
-    return (shove_pose){read->origin, dquat_from(self->poses.items[id].turn)};
+void native_get_state(const void *backend, shove_body id, shove_body_state *state) {
+    shove_pose pose = body_frame(backend, id);
+    vec3 velocity, spin, zero = {0, 0, 0};
+    body_velocities(backend, id, &velocity, &spin);
+    /* Adding zero turns -0 into 0: the sign of a zero is the one bit that may differ between vector widths. */
+    dquat turn = {pose.rotation.x + 0.0, pose.rotation.y + 0.0, pose.rotation.z + 0.0, pose.rotation.w + 0.0};
+    state->pose = (shove_pose){dvec3_add(pose.position, dvec3_from(zero)), turn};
+    state->velocity = dvec3_from(vec3_add(velocity, zero));
+    state->angular_velocity = dvec3_from(vec3_add(spin, zero));
 }
+
+shove_pose native_previous_pose(const void *backend, shove_body id) { return body_previous_frame(backend, id); }
 
 void native_set_pose(void *backend, shove_body id, const shove_pose *pose) {
     native *self = backend;
+    member_loosen(self, id);
+    welds_review(self, id, true);
     self->bodies.items[id].moved_in_step = 0;
     body_place(self, id, pose->position, quat_from(pose->rotation));
     body_changed(self, id);
 }
 
 void native_set_velocity(void *backend, shove_body id, shove_vec3 velocity, shove_vec3 spin) {
-    store_velocity(backend, id, velocity, spin);
-    body_changed(backend, id);
+    native *self = backend;
+    member_make_current(self, id);
+    store_velocity(self, id, velocity, spin);
+    assembly_stir(self, self->bodies.items[id].assembly);
+    body_changed(self, id);
+}
+
+void body_list_forced(native *self, uint32_t id) {
+    if (!self->bodies.items[id].forced)
+        self->forced.items[self->forced.count++] = id;
+    self->bodies.items[id].forced = true;
 }
 
 void native_add_force(void *backend, shove_body id, shove_vec3 force, shove_vec3 torque) {
     native *self = backend;
-    body *pushed = &self->bodies.items[id];
+    const body *pushed = &self->bodies.items[id];
     if (pushed->motion != SHOVE_MOTION_DYNAMIC || pushed->stopped)
         return;
     body_mass *mass = &self->masses.items[id];
     mass->force = vec3_add(mass->force, vec3_from(force));
     mass->torque = vec3_add(mass->torque, vec3_from(torque));
-    if (!pushed->forced)
-        self->forced.items[self->forced.count++] = id;
-    pushed->forced = true;
+    body_list_forced(self, id);
+    assembly_stir(self, pushed->assembly);
     body_changed(self, id);
 }
 
@@ -261,13 +298,13 @@ void bodies_clear_forces(native *self) {
     }
 }
 
-/* Solves inertia * spin = impulse in world axes, by Cramer's rule, with the locked axes left out. */
-static dvec3 spin_from_impulse(const body_mass *mass, quat turn, vec3 impulse) {
+/* By Cramer's rule. */
+dvec3 spin_from_impulse(const body_mass *mass, quat turn, dvec3 impulse) {
     static const vec3 units[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     vec3 d = mass->moments, o = mass->products;
     mat3 inertia = {{d.x, o.z, o.y}, {o.z, d.y, o.x}, {o.y, o.x, d.z}};
     uint32_t locks = mass->locked >> 3;
-    dvec3 columns[3], wanted = dvec3_from(unlocked(impulse, locks));
+    dvec3 columns[3], wanted = without_locked(impulse, locks);
     for (int i = 0; i < 3; i++) {
         vec3 column = quat_rotate(turn, mat3_apply(&inertia, quat_unrotate(turn, units[i])));
         columns[i] = dvec3_from(locks >> i & 1 ? units[i] : unlocked(column, locks));
@@ -279,19 +316,33 @@ static dvec3 spin_from_impulse(const body_mass *mass, quat turn, vec3 impulse) {
     return dvec3_scale(scaled, determinant > 0 ? 1 / determinant : 0);
 }
 
-static dvec3 limited(dvec3 v, double limit) {
-    double length = dvec3_length(v);
-    return length > limit ? dvec3_scale(v, limit / length) : v;
+static void give_impulse(native *self, uint32_t id, dvec3 impulse, dvec3 angular_impulse) {
+    const body_mass *mass = &self->masses.items[id];
+    vec3 velocity, spin;
+    body_velocities(self, id, &velocity, &spin);
+    body_store_velocity(
+        self, id, dvec3_add_scaled(dvec3_from(velocity), impulse, mass->inverse_mass),
+        dvec3_add(dvec3_from(spin), spin_from_impulse(mass, self->poses.items[id].turn, angular_impulse)));
 }
 
+/* A carrier takes it at once, unless its welds may not pass it on, or its members' velocities are not its own. */
 void native_add_impulse(void *backend, shove_body id, shove_vec3 impulse, shove_vec3 angular_impulse) {
     native *self = backend;
-    if (self->bodies.items[id].motion != SHOVE_MOTION_DYNAMIC)
+    const body *pushed = &self->bodies.items[id];
+    if (pushed->motion != SHOVE_MOTION_DYNAMIC)
         return;
-    const body_mass *mass = &self->masses.items[id];
-    shove_body_state state;
-    native_get_state(self, id, &state);
-    dvec3 gained = spin_from_impulse(mass, self->poses.items[id].turn, vec3_from(angular_impulse));
-    native_set_velocity(self, id, limited(dvec3_add_scaled(state.velocity, impulse, mass->inverse_mass), MOST_SPEED),
-                        limited(dvec3_add(state.angular_velocity, gained), MOST_SPIN));
+    const assembly *whole = pushed->role == ROLE_CARRIED ? assembly_of(self, id) : NULL;
+    if (whole && !whole->dirty && !whole->has_current && !assembly_is_fragile(whole)) {
+        member *noted = &self->members.items[id];
+        dvec3 center = pose_point(body_frame(self, id), dvec3_from(self->masses.items[id].center));
+        dvec3 arm = dvec3_sub(center, pose_center(&self->poses.items[whole->carrier]));
+        give_impulse(self, whole->carrier, impulse, dvec3_add(angular_impulse, dvec3_cross(arm, impulse)));
+        noted->impulse = stored_forces(dvec3_add(dvec3_from(noted->impulse), impulse));
+        noted->angular_impulse = stored_forces(dvec3_add(dvec3_from(noted->angular_impulse), angular_impulse));
+    } else {
+        member_make_current(self, id);
+        give_impulse(self, id, impulse, angular_impulse);
+    }
+    assembly_stir(self, pushed->assembly);
+    body_changed(self, id);
 }

@@ -1,9 +1,9 @@
-/* Bodies: making, changing and reading them (bodies.c), their proxies (parts.c), and who runs (activity.c). The
+/* Bodies: making, changing and reading them (bodies.c), and who runs (activity.c). The
  * functions that take `void *` are the back end's entry points. */
 #ifndef SHOVE_NATIVE_BODIES_H
 #define SHOVE_NATIVE_BODIES_H
 
-#include "physics/native/native.h"
+#include "physics/native/parts.h"
 
 /* Its weight and the force on it, in N. Beyond 2e19, its square would make it infinite. */
 static inline float body_load(const native *self, uint32_t id) {
@@ -16,6 +16,15 @@ static inline float body_load(const native *self, uint32_t id) {
 bool bodies_reserve(native *self, size_t count);
 /* A static body without parts. False when out of memory. */
 bool body_add_bare(native *self, shove_pose pose, uint32_t *id);
+/* It has no parts and no joints. */
+void body_free(native *self, uint32_t id);
+void body_set_inertia(body_mass *mass, const double tensor[3][3]);
+/* Solves inertia * spin = impulse in world axes, with the locked axes left out. */
+dvec3 spin_from_impulse(const body_mass *mass, quat turn, dvec3 impulse);
+/* Within the API's limits. It wakes nothing. */
+void body_store_velocity(native *self, uint32_t id, dvec3 velocity, dvec3 spin);
+/* Its forces are for this step only. */
+void body_list_forced(native *self, uint32_t id);
 void body_place(native *self, uint32_t id, dvec3 origin, quat turn);
 shove_status native_add_body(void *backend, const shove_body_def *def, const shove_body_state *state, shove_body *id);
 shove_status native_redefine_body(void *backend, shove_body id, const shove_body_def *def);
@@ -28,20 +37,6 @@ void native_add_force(void *backend, shove_body id, shove_vec3 force, shove_vec3
 void native_add_impulse(void *backend, shove_body id, shove_vec3 impulse, shove_vec3 angular_impulse);
 /* Ends the forces that were for one step. */
 void bodies_clear_forces(native *self);
-
-bool parts_reserve(native *self, uint32_t extra);
-/* Room must be reserved. */
-void parts_add(native *self, uint32_t id, const shove_surface *surfaces);
-void parts_remove(native *self, uint32_t id);
-/* Gives the body new proxies, so that all its pairs are made afresh. Room for its parts must be reserved. */
-void parts_renew(native *self, uint32_t id);
-/* Makes its proxies active, with boxes that cover the next step. */
-void parts_activate(native *self, uint32_t id);
-/* Makes them active with the boxes that they have: in a step, pairs are judged by the boxes that the broad phase saw.
- */
-void parts_rouse(native *self, uint32_t id);
-void parts_rest(native *self, uint32_t id);
-shove_status native_refilter(void *backend, shove_body id);
 
 /* After any change to a body: it runs if it can, and whatever touches it or is jointed to it will wake. */
 void body_changed(native *self, uint32_t id);

@@ -50,6 +50,36 @@
 #define ADVANCE_LEAST_CURVED 0.02f
 #define BRUSH_DEPTH 0.5f
 
+/* A moving body with more parts than this has a tree. With fewer, moving all their boxes costs less than searching. */
+enum { LEAST_TREE_PARTS = 32 };
+
+/* ---- Assemblies ---- */
+
+/* rad. A weld fuses once its frames agree to this, and to this many radii of the smaller body, scaled: up to 2.5 mm,
+ * which covers frames that were typed to the millimetre. Until then it is a joint. */
+#define FUSING_ANGLE 0.01
+/* rad, and radii. A member that is no further than this from where its weld puts it is not moved: ten roundings. */
+#define SNAPPING_ANGLE 1e-6
+/* In radii: a weld turns as if its springs were this far from its anchor. That is so for a cube's face, a / sqrt(12).
+ */
+#define WELD_LEVER_SHARE (1.0 / 3)
+/* The loads in a lattice are found to this share of their size, in the norm of their elastic energy, within this many
+ * steps of conjugate gradients. A wall of 100 by 100 blocks takes about half of them. */
+#define LOAD_TOLERANCE 0.003
+enum { MOST_LOAD_STEPS = 400 };
+
+/* ---- Breaking ---- */
+
+/* A step is solved again after at most this many breaks in a row, and a crack is followed through this many welds. */
+enum { MOST_BREAK_ROUNDS = 8, MOST_CRACK_ROUNDS = 8 };
+/* Joints break together if they are within this share of the worst, for their strengths: it is closer than loads are
+ * known. Each round squares the share, down to the least, so that a wide blow needs few rounds. */
+#define BREAK_TIE 0.98
+#define LEAST_BREAK_SHARE 0.25
+/* m/s. A driven body that closes on a grounded member faster than this breaks what can break. It is a hundred times the
+ * rounding of a speed of 100 m/s, at which one may slide past. */
+#define CRUSHING_SPEED 1e-3f
+
 /* ---- Contacts, in both solvers ---- */
 
 /* m/s. Slower impacts do not bounce: it is three steps' fall, so a body at rest never hops. */

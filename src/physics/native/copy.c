@@ -3,11 +3,12 @@
 
 #include "base/ledger.h"
 #include "base/platform.h"
+#include "physics/native/contacts.h"
 #include "physics/native/pairs.h"
 
 #include <string.h>
 
-enum { MOST_ARRAYS = 40 + HOME_COUNT * (TREE_LEVELS + 1) };
+enum { MOST_ARRAYS = 48 + HOME_COUNT * (TREE_LEVELS + 1) };
 
 typedef ARRAY(unsigned char) any_array;
 
@@ -36,6 +37,8 @@ static array_list lasting_arrays(const native *self) {
     LIST_WHOLE(manifolds), LIST_WHOLE(free_manifolds[0]), LIST_WHOLE(free_manifolds[1]);
     LIST_WHOLE(joints), LIST(joint_cores, joints), LIST(joint_summaries, joints), LIST(joint_edges, 2 * joints);
     LIST_WHOLE(free_joints), LIST_WHOLE(active_joints);
+    LIST_WHOLE(tree_nodes), LIST_WHOLE(members), LIST(member_edges, self->members.count), LIST_WHOLE(unsettled);
+    LIST_WHOLE(assemblies), LIST_WHOLE(free_assemblies), LIST_WHOLE(stirred);
     LIST_WHOLE(broad.proxies), LIST_WHOLE(broad.places), LIST_WHOLE(broad.free_ids), LIST_WHOLE(broad.retired_ids);
     LIST(broad.paired_groups, 0), LIST(broad.moved_masks, 0), LIST(broad.sorting, 0);
     for (int home = 0; home < HOME_COUNT; home++) {
@@ -103,6 +106,7 @@ static void restore_numbers(native *self, const native *saved) {
     self->pairs_out_of_order = saved->pairs_out_of_order;
     self->ordered_for_sort = saved->ordered_for_sort;
     self->accounts = saved->accounts;
+    self->fragile_assemblies = saved->fragile_assemblies;
     broad_phase *broad = &self->broad;
     broad->moves_since_sort = saved->broad.moves_since_sort;
     broad->active_sorts = saved->broad.active_sorts;

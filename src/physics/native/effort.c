@@ -162,7 +162,7 @@ static bool choose_tier(const native *self, island *judged) {
 
 void effort_choose(const native *self, island *judged) {
     const island_load *carried = &judged->carried;
-    if (!carried->constraints || island_sleeps(self, judged))
+    if (!carried->constraints || judged->stored || island_sleeps(self, judged))
         return;
     bool orderly = is_orderly(judged), small = judged->pieces <= SMALL_SYSTEM;
     judged->overloaded = !choose_tier(self, judged) && (orderly || has_unlike_masses(self, judged));

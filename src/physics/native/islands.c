@@ -52,6 +52,7 @@ static void note_impact(island *struck, float mass, float speed) {
 
 static void measure_body(island *home, const body_effort *effort, const island_memory *memory) {
     home->bodies++;
+    home->stored &= memory->stored;
     home->load += effort->load;
     float pace = maxf(effort->pace, effort->jolt);
     home->pace += pace;
@@ -80,7 +81,8 @@ static void measure_bodies(native *self) {
                                                          .last_tier = self->memories.items[id].tier,
                                                          .least_mass = 3e38f,
                                                          .least_pace = 3e38f,
-                                                         .still_time = 3e38f};
+                                                         .still_time = 3e38f,
+                                                         .stored = self->retrying};
         } else {
             island_of[i] = island_of[island_of[i]];
         }

@@ -1,11 +1,11 @@
 #include "physics/native/joints.h"
 
+#include "physics/native/assembly/loads.h"
+#include "physics/native/assembly/members.h"
 #include "physics/native/bodies.h"
 #include "physics/native/plan.h"
 
-static uint32_t end_body(const native *self, uint32_t id, uint32_t end) {
-    return self->joint_edges.items[2 * id + end].body;
-}
+#include <string.h>
 
 bool joints_forbid_contact(const native *self, uint32_t a, uint32_t b) {
     const body *bodies = self->bodies.items;
@@ -26,19 +26,31 @@ static bool is_plain(uint32_t traits) {
     return (traits & looked_at) == 1u << JOINT_PINNED_BIT;
 }
 
-static void place_anchors(native *self, uint32_t id) {
-    const joint *placed = &self->joints.items[id];
-    joint_anchors *anchors = &self->joint_cores.items[id].anchors;
-    anchors->anchor_a = vec3_sub(placed->origin_a, self->masses.items[end_body(self, id, 0)].center);
-    anchors->anchor_b = vec3_sub(placed->origin_b, self->masses.items[end_body(self, id, 1)].center);
+void joint_seat(native *self, uint32_t id) {
+    joint *it = &self->joints.items[id];
     joint_summary *summary = &self->joint_summaries.items[id];
+    joint_core *core = &self->joint_cores.items[id];
+    for (uint32_t end = 0; end < 2; end++)
+        summary->ends[end] = solver_body(self, joint_body(self, id, end));
+    summary->open = it->weld && !it->fused && weld_can_fuse(self, joint_body(self, id, 0), joint_body(self, id, 1));
+    if (it->fused)
+        return;
+    for (uint32_t end = 0; end < 2; end++) {
+        transform frame = {end ? it->origin_b : it->origin_a, it->turns[end]};
+        if (summary->ends[end] != joint_body(self, id, end))
+            frame = transform_mul(transform_from(member_local_pose(self, joint_body(self, id, end)), (dvec3){0, 0, 0}),
+                                  frame);
+        *(end ? &core->anchors.anchor_b : &core->anchors.anchor_a) =
+            vec3_sub(frame.position, self->masses.items[summary->ends[end]].center);
+        it->frames[end] = frame.rotation;
+    }
     summary->demanding = summary->holds && (!is_plain(summary->traits) ||
-                                            joint_is_demanding(self, id, end_body(self, id, 0), end_body(self, id, 1)));
+                                            joint_is_demanding(self, id, summary->ends[0], summary->ends[1]));
 }
 
-void joints_follow_center(native *self, uint32_t body_id) {
-    for (uint32_t at = self->bodies.items[body_id].first_joint; at; at = self->joint_edges.items[at].next)
-        place_anchors(self, at / 2);
+void joints_seat_all(native *self, uint32_t body_id) {
+    FOR_EACH_JOINT_EDGE (at, self, body_id)
+        joint_seat(self, at / 2);
 }
 
 void joint_list_active(native *self, uint32_t id) {
@@ -97,10 +109,10 @@ void joint_apply_def(native *self, uint32_t id, const shove_constraint_def *def)
     for (uint32_t end = 0; end < 2; end++) {
         shove_pose frame = end ? def->frame_b : def->frame_a;
         if (changed->owns_body[end])
-            body_place(self, end_body(self, id, end), frame.position, QUAT_IDENTITY);
+            body_place(self, joint_body(self, id, end), frame.position, QUAT_IDENTITY);
         *(end ? &changed->origin_b : &changed->origin_a) =
             changed->owns_body[end] ? (vec3){0, 0, 0} : vec3_from(frame.position);
-        changed->frames[end] = quat_from(frame.rotation);
+        changed->turns[end] = quat_from(frame.rotation);
     }
     summary->traits = core->anchors.traits = apply_axes(changed, def, &summary->restless);
     summary->holds = summary->traits & ((JOINT_SLOTS & ~slots_of_kind(ROW_MOTOR)) | 1u << JOINT_PINNED_BIT);
@@ -115,15 +127,25 @@ void joint_apply_def(native *self, uint32_t id, const shove_constraint_def *def)
     summary->breakable = def->break_force > 0 || def->break_torque > 0;
     if (!(summary->traits >> JOINT_PINNED_BIT & 1))
         core->forces.pin = (vec3){0, 0, 0};
-    place_anchors(self, id);
+    joint_seat(self, id);
 }
 
 static void wake_ends(native *self, uint32_t id) {
     for (uint32_t end = 0; end < 2; end++) {
-        body_wake(self, end_body(self, id, end));
-        self->efforts.items[end_body(self, id, end)].still_time = 0;
+        uint32_t holder = solver_body(self, joint_body(self, id, end));
+        body_wake(self, holder);
+        self->efforts.items[holder].still_time = 0;
     }
     joint_list_active(self, id);
+}
+
+/* The ground has nothing to regroup, and may have much else welded to it. */
+static void unsettle_ends(native *self, uint32_t id) {
+    for (uint32_t end = 0; end < 2; end++) {
+        const body *holder = &self->bodies.items[joint_body(self, id, end)];
+        if (holder->motion == SHOVE_MOTION_DYNAMIC || is_member(holder))
+            member_unsettle(self, joint_body(self, id, end));
+    }
 }
 
 bool joints_reserve(native *self, size_t count) {
@@ -150,6 +172,9 @@ static uint32_t body_to_renew(const native *self, uint32_t a, uint32_t b) {
     if (a == SHOVE_NO_BODY || b == SHOVE_NO_BODY || !self->bodies.items[a].first_proxy ||
         !self->bodies.items[b].first_proxy)
         return 0;
+    if (is_member(&self->bodies.items[a]) != is_member(&self->bodies.items[b]) &&
+        self->bodies.items[a].motion == self->bodies.items[b].motion)
+        return is_member(&self->bodies.items[a]) ? b : a;
     return self->masses.items[a].radius < self->masses.items[b].radius ? a : b;
 }
 
@@ -157,19 +182,26 @@ static bool reserve_renewal(native *self, uint32_t id) {
     return parts_reserve(self, shape_part_count(self->bodies.items[id].shape));
 }
 
+/* A weld that can fuse needs no new proxies, since regrouping ends its bodies' pairs. */
 shove_status native_add_constraint(void *backend, const shove_constraint_def *def, shove_constraint *id) {
     native *self = backend;
-    uint32_t ends[2] = {def->a, def->b}, renewed = def->collide ? 0 : body_to_renew(self, def->a, def->b);
+    uint32_t ends[2] = {def->a, def->b};
     if (def->a == def->b)
         return SHOVE_INVALID;
-    if (!reserve_joint(self) || (renewed && !reserve_renewal(self, renewed)))
+    bool fuses =
+        def->weld && weld_can_fuse(self, def->a == SHOVE_NO_BODY ? 0 : def->a, def->b == SHOVE_NO_BODY ? 0 : def->b);
+    uint32_t renewed = def->collide ? 0 : body_to_renew(self, def->a, def->b);
+    if (!reserve_joint(self) || (renewed && !reserve_renewal(self, renewed)) ||
+        (def->weld && !members_reserve(self, (size_t)self->bodies.count + 1)))
         return SHOVE_OUT_OF_MEMORY;
     for (int end = 0; end < 2; end++)
         if (ends[end] == SHOVE_NO_BODY && !body_add_bare(self, (shove_pose){.rotation = {0, 0, 0, 1}}, &ends[end]))
             return SHOVE_OUT_OF_MEMORY;
     *id = self->free_joints.items[--self->free_joints.count];
-    self->joints.items[*id] =
-        (joint){.live = true, .collide = def->collide, .owns_body = {def->a == SHOVE_NO_BODY, def->b == SHOVE_NO_BODY}};
+    self->joints.items[*id] = (joint){.live = true,
+                                      .collide = def->collide,
+                                      .weld = def->weld,
+                                      .owns_body = {def->a == SHOVE_NO_BODY, def->b == SHOVE_NO_BODY}};
     self->joint_cores.items[*id] = (joint_core){.anchors.traits = 0};
     self->joint_summaries.items[*id].broken = false;
     for (uint32_t end = 0; end < 2; end++) {
@@ -177,31 +209,52 @@ shove_status native_add_constraint(void *backend, const shove_constraint_def *de
         self->bodies.items[ends[end]].joint_count++;
     }
     joint_apply_def(self, *id, def);
-    if (renewed)
+    if (fuses)
+        unsettle_ends(self, *id);
+    else if (renewed)
         parts_renew(self, renewed);
     wake_ends(self, *id);
     return SHOVE_OK;
 }
 
+static bool same_frames(const joint *a, const joint *b) {
+    const quat *p = a->turns, *q = b->turns;
+    float moved = vec3_length(vec3_sub(a->origin_a, b->origin_a)) + vec3_length(vec3_sub(a->origin_b, b->origin_b));
+    for (int end = 0; end < 2; end++)
+        moved += fabsf(p[end].x - q[end].x) + fabsf(p[end].y - q[end].y) + fabsf(p[end].z - q[end].z) +
+                 fabsf(p[end].w - q[end].w);
+    return moved == 0 && !a->owns_body[0] && !a->owns_body[1];
+}
+
+/* A fused weld whose frames have moved must be judged afresh, as if its bodies had been placed. */
 void native_redefine_constraint(void *backend, shove_constraint id, const shove_constraint_def *def) {
-    joint_apply_def(backend, id, def);
-    wake_ends(backend, id);
+    native *self = backend;
+    joint *changed = &self->joints.items[id], old = *changed;
+    joint_apply_def(self, id, def);
+    if (changed->fused) {
+        changed->fused = same_frames(changed, &old);
+        unsettle_ends(self, id);
+    }
+    wake_ends(self, id);
 }
 
 /* Without memory the next step says so, and the bodies collide again only once their boxes have parted. */
 void native_remove_constraint(void *backend, shove_constraint id) {
     native *self = backend;
     joint *removed = &self->joints.items[id];
-    uint32_t renewed = removed->collide ? 0 : body_to_renew(self, end_body(self, id, 0), end_body(self, id, 1));
+    uint32_t renewed =
+        removed->collide || removed->fused ? 0 : body_to_renew(self, joint_body(self, id, 0), joint_body(self, id, 1));
+    if (removed->fused)
+        unsettle_ends(self, id);
     wake_ends(self, id);
     for (uint32_t end = 0; end < 2; end++) {
-        body *holder = &self->bodies.items[end_body(self, id, end)];
+        body *holder = &self->bodies.items[joint_body(self, id, end)];
         edge_detach(self->joint_edges.items, &holder->first_joint, 2 * id + end);
         holder->joint_count--;
         if (removed->owns_body[end])
-            native_remove_body(self, end_body(self, id, end));
+            native_remove_body(self, joint_body(self, id, end));
     }
-    removed->live = false;
+    removed->live = removed->weld = removed->fused = false;
     self->joint_summaries.items[id].broken = true;
     self->free_joints.items[self->free_joints.count++] = id;
     if (renewed && reserve_renewal(self, renewed))
@@ -210,8 +263,13 @@ void native_remove_constraint(void *backend, shove_constraint id) {
         self->out_of_memory = true;
 }
 
+/* A fused weld's load is only worked out when it is asked for, which changes nothing that a step reads. */
 void native_constraint_load(const void *backend, shove_constraint id, shove_vec3 *force, shove_vec3 *torque) {
-    const joint_forces *forces = &((const native *)backend)->joint_cores.items[id].forces;
+    native *self = (native *)(uintptr_t)backend; /* NOLINT(performance-no-int-to-ptr) */
+    if (self->joints.items[id].fused && self->joints.items[id].weighed_step != self->step + 1 &&
+        !weld_find_load(self, id))
+        self->out_of_memory = true;
+    const joint_forces *forces = &self->joint_cores.items[id].forces;
     *force = dvec3_from(vec3_add(forces->force, (vec3){0, 0, 0}));
     *torque = dvec3_from(vec3_add(forces->torque, (vec3){0, 0, 0}));
 }
@@ -248,13 +306,14 @@ bool joints_link(native *self) {
         return false;
     links->count = 0;
     for (uint32_t i = 0; i < self->active_joints.count; i++) {
-        uint32_t id = self->active_joints.items[i], a = end_body(self, id, 0), b = end_body(self, id, 1);
+        uint32_t id = self->active_joints.items[i], a = self->joint_summaries.items[id].ends[0],
+                 b = self->joint_summaries.items[id].ends[1];
         joint_summary *summary = &self->joint_summaries.items[id];
         __builtin_prefetch(
             &self->joint_cores.items[self->active_joints.items[i + 16 < self->active_joints.count ? i + 16 : i]]
                  .forces.strain);
         summary->listed =
-            !summary->broken && (node_is_awake(self->nodes.items[a]) || node_is_awake(self->nodes.items[b]));
+            !summary->broken && a != b && (node_is_awake(self->nodes.items[a]) || node_is_awake(self->nodes.items[b]));
         if (!summary->listed)
             continue;
         const joint_forces *forces = &self->joint_cores.items[id].forces;
@@ -268,6 +327,7 @@ bool joints_link(native *self) {
                                               summary->restless,
                                               .holds = summary->holds,
                                               .demanding = summary->demanding};
+        self->plan.may_break |= summary->breakable;
     }
     self->active_joints.count = links->count;
     return true;
@@ -281,29 +341,39 @@ static bool note_winding(native *self, joint *wound) {
     return ARRAY_PUSH(self->allocator, self->events, event);
 }
 
-bool joints_report(native *self) {
+bool joints_review(native *self) {
     for (uint32_t i = 0; i < self->active_joints.count; i++) {
         uint32_t id = self->active_joints.items[i];
-        if ((self->joint_summaries.items[id].traits >> JOINT_WOUND_BIT & 1) &&
-            !note_winding(self, &self->joints.items[id]))
+        const joint_summary *summary = &self->joint_summaries.items[id];
+        if (summary->open && weld_is_closed(self, id))
+            unsettle_ends(self, id);
+        if ((summary->traits >> JOINT_WOUND_BIT & 1) && !note_winding(self, &self->joints.items[id]))
             return false;
     }
     return true;
 }
 
-bool joints_break(native *self) {
-    for (uint32_t i = 0; i < self->active_joints.count; i++) {
-        uint32_t id = self->active_joints.items[i];
-        if (!self->joint_summaries.items[id].breakable)
-            continue;
-        const joint *loaded = &self->joints.items[id];
-        const joint_forces *forces = &self->joint_cores.items[id].forces;
-        if (!(loaded->break_force > 0 && vec3_length(forces->force) > loaded->break_force) &&
-            !(loaded->break_torque > 0 && vec3_length(forces->torque) > loaded->break_torque))
-            continue;
-        if (!ARRAY_PUSH(self->allocator, self->events, (shove_body_event){.kind = SHOVE_BODY_BREAK, .a = loaded->tag}))
-            return false;
-        self->joint_summaries.items[id].broken = true;
+/* A motor with no speed on each of frame a's axes. */
+void joint_make_brake(native *self, uint32_t id, dvec3 force, dvec3 torque) {
+    joint *it = &self->joints.items[id];
+    joint_summary *summary = &self->joint_summaries.items[id];
+    joint_core *core = &self->joint_cores.items[id];
+    dquat turn = joint_frame(self, id, 0).rotation;
+    vec3 limits[2] = {stored_forces(dquat_unrotate(turn, force)), stored_forces(dquat_unrotate(turn, torque))};
+    summary->traits = 0;
+    for (int i = 0; i < 6; i++) {
+        it->axes[i] = (joint_axis){.motor_force = fabsf(vec3_at(limits[i / 3], i % 3))};
+        summary->traits |= axis_slots(&it->axes[i]) << i * ROWS_PER_AXIS;
     }
-    return true;
+    memset(it->row_forces, 0, sizeof it->row_forces);
+    core->anchors.traits = summary->traits;
+    core->forces = (joint_forces){.force = stored_forces(force), .torque = stored_forces(torque)};
+    if (it->fused) {
+        it->collide = true;
+        unsettle_ends(self, id);
+    }
+    it->weld = it->fused = it->radial = it->coned = summary->holds = summary->breakable = summary->restless = false;
+    it->angles = SHOVE_ANGLES_TWIST_SWING;
+    joint_seat(self, id);
+    joint_list_active(self, id);
 }

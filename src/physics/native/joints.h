@@ -1,4 +1,4 @@
-/* Joints: making, changing and breaking them. */
+/* Joints: making and changing them. */
 #ifndef SHOVE_NATIVE_JOINTS_H
 #define SHOVE_NATIVE_JOINTS_H
 
@@ -14,17 +14,20 @@ bool joints_reserve(native *self, size_t count);
 /* Sets the rules of a joint that is attached to its bodies, and wakes nothing. */
 void joint_apply_def(native *self, uint32_t id, const shove_constraint_def *def);
 bool joints_forbid_contact(const native *self, uint32_t a, uint32_t b);
-/* Call when a body's centre of mass has moved within it. */
-void joints_follow_center(native *self, uint32_t body_id);
+/* Finds the bodies that the solver moves for the joint, and its frames in theirs. */
+void joint_seat(native *self, uint32_t id);
+/* Call when a body's mass or carrier has changed. */
+void joints_seat_all(native *self, uint32_t body_id);
 void joint_list_active(native *self, uint32_t id);
 /* Fills the plan's joint links. False when out of memory. */
 bool joints_link(native *self);
 /* In rad/s: of its fastest spring that has under half the critical damping; 0 if it has none. */
 float joint_ring_rate(const native *self, const link_ends *joined);
-/* Tells of the wound joints that have turned far. False when out of memory. */
-bool joints_report(native *self);
-/* Breaks the joints that carried too much in this step, with an event for each. False when out of memory. */
-bool joints_break(native *self);
+/* Call once a step is over. Tells of the wound joints that have turned far, and unsettles the welds that have closed.
+ * False when out of memory. */
+bool joints_review(native *self);
+/* For the rest of the step, it only resists motion, with up to this force and torque on b in world axes. */
+void joint_make_brake(native *self, uint32_t id, dvec3 force, dvec3 torque);
 
 /* Joints of one sort have about the same work, so they share batches. */
 enum { SORT_BARE_PIN, SORT_PIN_AND_ROW, SORT_PIN_AND_ROWS, SORT_LOOSE };

@@ -2,6 +2,7 @@
 #include "base/platform.h"
 #include "physics/native/bodies.h"
 #include "physics/native/caches/caches.h"
+#include "physics/native/contacts.h"
 #include "physics/native/copy.h"
 #include "physics/native/joints.h"
 #include "physics/native/pairs.h"
@@ -39,6 +40,9 @@ static bool add_placeholders(native *self) {
         if (!ARRAY_PUSH(allocator, self->manifolds, (manifold){.shape.count = 0}))
             return false;
     uint32_t none = 0;
+    if (!parts_reserve(self, 1))
+        return false;
+    self->parts.items[0] = (body_part){.index = 0};
     return body_add_bare(self, (shove_pose){.rotation = {0, 0, 0, 1}}, &none) &&
            ARRAY_PUSH(allocator, self->parked, (pair){.state = 0}) &&
            ARRAY_PUSH(allocator, self->joints, (joint){.live = false});

@@ -5,6 +5,7 @@
 #include "base/ledger.h"
 #include "collide/kernels.h"
 #include "physics/backend.h"
+#include "physics/native/assembly/state.h"
 #include "physics/native/constants.h"
 #include "physics/native/plan_state.h"
 #include "physics/native/records.h"
@@ -19,18 +20,20 @@ typedef struct body {
     quat previous_turn;
     uint64_t moved_in_step; /* the previous pose counts only if this is the last step */
     shove_motion motion;
-    uint32_t first_proxy;
+    uint32_t first_proxy;               /* heads two lists of parts: by `next` and by `sibling` */
     uint32_t first_parked, first_joint; /* edges */
     uint32_t joint_count;
     uint32_t driven_index;
     uint32_t account;
     uint32_t first_contact; /* an edge of the contact index */
+    uint8_t role;
     bool live, asleep, stopped, never_sleeps;
     bool disturbed, forced; /* whether it is in those lists */
     /* A step seldom reads the rest. */
     const shove_shape *shape;
     vec3 steady_force, steady_torque, surface_velocity;
-    vec3 kept_velocity, kept_spin; /* while stopped */
+    vec3 kept_velocity, kept_spin; /* while it is stopped, or a member */
+    uint32_t assembly;
 } body;
 
 /* What a body is to the solver. A running dynamic body's node is NODE_FIRST_AWAKE plus its place in the awake list. */
@@ -46,13 +49,29 @@ typedef struct body_effort {
     float still_time; /* s */
 } body_effort;
 
+/* A part's proxy names the body that the solver moves, which is its carrier if it has one. */
 typedef struct body_part {
     const shape_part *shape;
     uint64_t tag;
     shove_surface surface;
-    uint32_t index; /* within the body's shape */
-    uint32_t next;
+    uint32_t index;   /* within its owner's shape, or TREE_BOX */
+    uint32_t next;    /* of that body's proxies that are in the broad phase */
+    uint32_t owner;   /* the body whose shape it is of */
+    uint32_t sibling; /* of its owner's parts */
 } body_part;
+
+/* A moving body of many parts has a tree of them, and its first proxy is a box round them all. */
+#define TREE_BOX UINT32_MAX
+
+/* By proxy, up to the highest that has been in a tree. Boxes are in the body's frame. A tree of n parts has n - 1
+ * forks, each of which lodges with one of the parts. A branch is a proxy times 2, plus 1 for the fork that it lodges.
+ */
+typedef struct tree_node {
+    aabb boxes[2];        /* the part's, and the fork's */
+    uint32_t branches[2]; /* the fork's; a TREE_BOX has the root as its first */
+    float thinnest;       /* of a TREE_BOX: the least thickness of any part */
+    bool wanted;          /* something has come near the part lately */
+} tree_node;
 
 /* Joints and parked pairs hang in a list on each of their two bodies. An edge is an item's index times 2, plus the end.
  */
@@ -70,11 +89,14 @@ typedef struct joint_axis {
 typedef struct joint {
     uint64_t tag;
     vec3 origin_a, origin_b; /* the anchors, from the bodies' origins */
+    quat turns[2];           /* of its frames, in the bodies' */
     quat frames[2];          /* in the frames of the bodies that the solver moves */
     float twist, winding;    /* rad, of a wound joint: where it stands, and where the world was last told */
+    uint64_t weighed_step;   /* of a fused weld: its forces are those of the step before this */
     float cone, break_force, break_torque;
     shove_angles angles;
     bool radial, coned, collide, live;
+    bool weld, fused;   /* it may make its bodies one; and it has */
     bool owns_body[2];  /* a hidden static body stands for the world, near enough for single precision */
     joint_axis axes[6]; /* linear, then angular */
     float row_forces[JOINT_MOST_ROWS];
@@ -82,6 +104,7 @@ typedef struct joint {
 
 /* What each step needs of every joint, kept apart so that the loop over them stays in the cache. */
 typedef struct joint_summary {
+    uint32_t ends[2];           /* the bodies that the solver moves */
     float tension_a, tension_b; /* copied from its forces while it is linked */
     uint32_t traits;
     bool listed;    /* in the active list */
@@ -89,6 +112,7 @@ typedef struct joint_summary {
     bool holds;     /* it has more than motors */
     bool demanding; /* the iterative solver would hold it badly */
     bool breakable;
+    bool open;   /* a weld that will fuse once its frames meet */
     bool broken; /* or removed */
 } joint_summary;
 
@@ -180,6 +204,7 @@ typedef struct workspace {
 typedef enum step_stage { STAGE_BROAD, STAGE_NARROW, STAGE_PLAN, STAGE_SOLVE, STAGE_EVENTS, STAGE_COUNT } step_stage;
 
 typedef struct native native;
+typedef struct weld_search weld_search;
 
 typedef struct native_kernels {
     job_function *update_chunks; /* on a chunk_range */
@@ -189,6 +214,8 @@ typedef struct native_kernels {
     void (*commit_results)(native *self, const group *solved);
     /* The direct solver's: the first guesses a kick's active set, and the second solves it. */
     void (*system_guess)(direct_system *system), (*system_solve)(direct_system *system);
+    /* Takes steps of conjugate gradients on a graph's displacements. */
+    void (*relax_welds)(weld_graph *graph, weld_search *search, int steps);
 } native_kernels;
 
 typedef struct chunk_range {
@@ -205,6 +232,8 @@ struct native {
     float seconds;         /* of the step in progress, or of the last */
     vec3 gravity;
     uint64_t step;
+    uint32_t break_rounds;      /* trials so far in this step */
+    bool retrying;              /* something has broken in this step, which is being planned again */
     _Atomic bool out_of_memory; /* reported by this step or, between steps, by the next */
 
     /* By body. Every list of bodies has room for all of them. */
@@ -226,6 +255,16 @@ struct native {
     broad_phase broad;
     ARRAY(part_geometry) geometries;
     ARRAY(body_part) parts;
+    ARRAY(tree_node) tree_nodes;
+
+    /* The lists have room for all members, or for all assemblies. */
+    ARRAY(member) members;
+    edge_array member_edges; /* beside them; each names its assembly */
+    index_array unsettled;   /* bodies from which to regroup */
+    ARRAY(assembly) assemblies;
+    index_array free_assemblies, stirred;
+    uint32_t fragile_assemblies;
+    assembly_scratch welding;
 
     /* A step visits the active pairs, which have room for the parked ones too. Pairs are parked while both ends rest.
      */
@@ -271,6 +310,10 @@ struct native {
 static inline bool node_is_awake(uint32_t node) { return node >= NODE_FIRST_AWAKE; }
 static inline uint32_t pair_route(const pair *self) { return self->state >> PAIR_ROUTE_SHIFT; }
 static inline uint32_t proxy_body(const native *self, uint32_t id) { return self->broad.proxies.items[id].body; }
+static inline bool is_tree_box(const native *self, uint32_t id) { return self->parts.items[id].index == TREE_BOX; }
+static inline uint32_t joint_body(const native *self, uint32_t id, uint32_t end) {
+    return self->joint_edges.items[2 * id + end].body;
+}
 static inline system_plan *group_system(const native *self, const group *solved, uint32_t index) {
     return &self->plan.systems.items[self->plan.group_systems.items[solved->first_system + index]];
 }
@@ -286,6 +329,14 @@ static inline float split_coordinate(double value, float *low) {
 static inline void pose_set_center(body_pose *pose, dvec3 center) {
     pose->high = (vec3){split_coordinate(center.x, &pose->low.x), split_coordinate(center.y, &pose->low.y),
                         split_coordinate(center.z, &pose->low.z)};
+}
+
+static inline float stored_force(double force) {
+    return fabs(force) > LEAST_FORCE ? (float)between(force, -MOST_FORCE, MOST_FORCE) : 0;
+}
+
+static inline vec3 stored_forces(dvec3 force) {
+    return (vec3){stored_force(force.x), stored_force(force.y), stored_force(force.z)};
 }
 
 /* Beside the convex routes: a mesh that is not dynamic against a capsule, box or hull; and every other pair with a

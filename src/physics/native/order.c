@@ -10,7 +10,7 @@ static void order_awake(native *self) {
     uint32_t count = 0;
     for (uint32_t entry = 0; entry < entries->count; entry++) {
         uint32_t proxy_id = entries->items[entry], id = proxy_body(self, proxy_id);
-        if (node_is_awake(self->nodes.items[id]) && self->parts.items[proxy_id].index == 0) {
+        if (node_is_awake(self->nodes.items[id]) && self->bodies.items[id].first_proxy == proxy_id) {
             self->nodes.items[id] = NODE_FIRST_AWAKE + count;
             self->awake.items[count++] = id;
         }

@@ -1,24 +1,34 @@
 #include "physics/native/pairs.h"
 
+#include "physics/native/assembly/members.h"
 #include "physics/native/bodies.h"
 #include "physics/native/joints.h"
 
+static const body *owner_of(const native *self, uint32_t proxy_id) {
+    return &self->bodies.items[self->parts.items[proxy_id].owner];
+}
+
+/* A grounded member counts as moved by what is driven, which may break its welds. */
+static bool is_moved_by(const body *it, const body *other) {
+    return it->motion == SHOVE_MOTION_DYNAMIC && (it->role != ROLE_GROUNDED || other->motion == SHOVE_MOTION_KINEMATIC);
+}
+
 shove_pair_response pair_response(const native *self, uint32_t a, uint32_t b) {
-    const shove_surface *surface_a = &self->parts.items[a].surface, *surface_b = &self->parts.items[b].surface;
-    uint32_t id_a = proxy_body(self, a), id_b = proxy_body(self, b);
-    shove_motion motion_a = self->bodies.items[id_a].motion, motion_b = self->bodies.items[id_b].motion;
-    if ((motion_a == SHOVE_MOTION_STATIC && motion_b == SHOVE_MOTION_STATIC) ||
-        (surface_a->sensor && surface_b->sensor) || joints_forbid_contact(self, id_a, id_b))
+    const body_part *part_a = &self->parts.items[a], *part_b = &self->parts.items[b];
+    const body *body_a = owner_of(self, a), *body_b = owner_of(self, b);
+    if ((body_a->motion == SHOVE_MOTION_STATIC && body_b->motion == SHOVE_MOTION_STATIC) ||
+        (is_member(body_a) && is_member(body_b) && body_a->assembly == body_b->assembly) ||
+        (part_a->surface.sensor && part_b->surface.sensor) || joints_forbid_contact(self, part_a->owner, part_b->owner))
         return SHOVE_PAIR_IGNORE;
     shove_pair_response response = SHOVE_PAIR_COLLIDE;
     if (self->def.respond)
-        response = self->def.respond(self->def.context, surface_a->class_index, surface_b->class_index);
+        response = self->def.respond(self->def.context, part_a->surface.class_index, part_b->surface.class_index);
     if (response == SHOVE_PAIR_IGNORE)
         return response;
-    if (response == SHOVE_PAIR_NOTIFY || surface_a->sensor || surface_b->sensor)
+    if (response == SHOVE_PAIR_NOTIFY || part_a->surface.sensor || part_b->surface.sensor)
         return SHOVE_PAIR_NOTIFY;
-    bool moves_a = motion_a == SHOVE_MOTION_DYNAMIC && response != SHOVE_PAIR_A_MOVES_B;
-    bool moves_b = motion_b == SHOVE_MOTION_DYNAMIC && response != SHOVE_PAIR_B_MOVES_A;
+    bool moves_a = is_moved_by(body_a, body_b) && response != SHOVE_PAIR_A_MOVES_B;
+    bool moves_b = is_moved_by(body_b, body_a) && response != SHOVE_PAIR_B_MOVES_A;
     return moves_a || moves_b ? response : SHOVE_PAIR_IGNORE;
 }
 
@@ -32,7 +42,7 @@ static bool goes_first(const native *self, uint32_t a, uint32_t b) {
 }
 
 static bool is_dynamic(const native *self, uint32_t proxy_id) {
-    return self->bodies.items[proxy_body(self, proxy_id)].motion == SHOVE_MOTION_DYNAMIC;
+    return owner_of(self, proxy_id)->motion == SHOVE_MOTION_DYNAMIC;
 }
 
 uint32_t pair_route_for(const native *self, uint32_t a, uint32_t b) {
@@ -43,7 +53,7 @@ uint32_t pair_route_for(const native *self, uint32_t a, uint32_t b) {
 }
 
 static bool conveys(const native *self, uint32_t proxy_id) {
-    vec3 velocity = self->bodies.items[proxy_body(self, proxy_id)].surface_velocity;
+    vec3 velocity = owner_of(self, proxy_id)->surface_velocity;
     return velocity.x != 0 || velocity.y != 0 || velocity.z != 0;
 }
 
@@ -59,15 +69,28 @@ static uint32_t take_manifolds(native *self, bool row, manifold_surface surface)
     return first;
 }
 
+/* The exposed parts of a tree are searched for with the tree. */
+static bool is_tree_pair(const native *self, uint32_t a, uint32_t b) {
+    return is_tree_box(self, a) == is_tree_box(self, self->bodies.items[proxy_body(self, a)].first_proxy) &&
+           is_tree_box(self, b) == is_tree_box(self, self->bodies.items[proxy_body(self, b)].first_proxy);
+}
+
 static void add_pair(native *self, proxy_pair found) {
     bool in_order = goes_first(self, found.a, found.b);
     uint32_t a = in_order ? found.a : found.b, b = in_order ? found.b : found.a;
-    shove_pair_response response = pair_response(self, a, b);
+    bool searches = is_tree_box(self, a) || is_tree_box(self, b);
+    shove_pair_response response = !searches                  ? pair_response(self, a, b)
+                                   : is_tree_pair(self, a, b) ? SHOVE_PAIR_NOTIFY
+                                                              : SHOVE_PAIR_IGNORE;
     if (response == SHOVE_PAIR_IGNORE)
         return;
     self->pairs_out_of_order++;
     pair *added = &self->pairs.items[self->pairs.count++];
-    *added = (pair){.proxy_a = a, .proxy_b = b, .state = PAIR_SENSES, .turn = QUAT_IDENTITY};
+    *added = (pair){.proxy_a = a,
+                    .proxy_b = b,
+                    .state = PAIR_SENSES | (searches ? PAIR_TREE | PAIR_TOUCHED : 0),
+                    .turn = QUAT_IDENTITY,
+                    .slack = -1};
     if (response == SHOVE_PAIR_NOTIFY)
         return;
     const shove_surface *surface_a = &self->parts.items[a].surface, *surface_b = &self->parts.items[b].surface;
@@ -107,7 +130,7 @@ static bool reserve_pairs(native *self) {
            ARRAY_RESERVE(allocator, self->free_manifolds[1], manifolds / MESH_MANIFOLDS);
 }
 
-bool pairs_add_new(native *self) {
+static bool add_found(native *self) {
     if (!broad_find_pairs(&self->broad, self->pool) || !reserve_pairs(self))
         return false;
     for (uint32_t block = 0; block < self->broad.found_blocks; block++) {
@@ -115,7 +138,32 @@ bool pairs_add_new(native *self) {
         for (uint32_t i = 0; i < found->pairs.count; i++)
             add_pair(self, found->pairs.items[i]);
     }
-    return broad_accept_pairs(&self->broad, self->pool) && pairs_keep_order(self);
+    return broad_accept_pairs(&self->broad, self->pool);
+}
+
+/* The broad phase is searched twice only if a tree's pair is so new that it already exposes something. */
+bool pairs_add_new(native *self, bool hiding) {
+    trees_expose(self, 0);
+    if (hiding)
+        trees_hide_unwanted(self);
+    uint32_t old = self->pairs.count;
+    return add_found(self) && (!trees_expose(self, old) || add_found(self)) && pairs_keep_order(self);
+}
+
+static bool is_unsettled(const native *self, uint32_t proxy_id) {
+    uint32_t owner = self->parts.items[proxy_id].owner;
+    return owner < self->members.count && self->members.items[owner].unsettled;
+}
+
+void pairs_review(native *self) {
+    for (pair *it = self->pairs.items; it < self->pairs.items + self->pairs.count; it++) {
+        if ((it->state & PAIR_TREE) || !proxy_body(self, it->proxy_a) || !proxy_body(self, it->proxy_b) ||
+            !(is_unsettled(self, it->proxy_a) || is_unsettled(self, it->proxy_b)))
+            continue;
+        it->slack = -1;
+        if (pair_response(self, it->proxy_a, it->proxy_b) == SHOVE_PAIR_IGNORE)
+            it->state = (it->state & ~(uint32_t)PAIR_MANIFOLDS) | PAIR_PARTED;
+    }
 }
 
 /* Covers the active pairs from `first` on with further chunks. */

@@ -10,8 +10,11 @@ shove_pair_response pair_response(const native *self, uint32_t a, uint32_t b);
 /* `a` is of no earlier kind than `b`. */
 uint32_t pair_route_for(const native *self, uint32_t a, uint32_t b);
 
-/* Makes the pairs that the broad phase finds. False when out of memory. */
-bool pairs_add_new(native *self);
+/* Makes the pairs that the broad phase finds. Parts may be hidden only once in a step, whose narrow phase then ends
+ * their pairs. False when out of memory. */
+bool pairs_add_new(native *self, bool hiding);
+/* Call once the unsettled bodies are regrouped. Their pairs end if they may no longer meet, or are collided afresh. */
+void pairs_review(native *self);
 /* Reorders the awake bodies and the active pairs if they need it (order.c). False when out of memory. */
 bool pairs_keep_order(native *self);
 /* Brings every active pair's manifolds up to date and lists them as links, waking whatever is touched. */
@@ -24,8 +27,5 @@ void pairs_unpark(native *self, uint32_t id);
 
 /* Appends the step's touches, enters and leaves to the events. False when out of memory. */
 bool pairs_report(native *self);
-size_t native_contacts(void *backend, shove_body id, shove_body_contact *contacts, size_t capacity);
-/* Call before active pairs change places. */
-void contacts_forget_index(native *self);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "physics/native/bodies.h"
 #include "physics/native/joints.h"
+#include "physics/native/trials.h"
 
 /* A group is full at this many constraints and bodies together: about 0.1 ms of either solver. */
 enum { GROUP_SIZE = 1024, DIRECT_GROUP_SIZE = 64 };
@@ -138,13 +139,15 @@ static bool choose_solvers(native *self) {
     for (island *it = first; it < end; it++)
         if (it->carried.constraints && (it->systems || it->overloaded))
             effort_choose_for_rest(self, it);
-    return !plan->systems.count || ARRAY_RESERVE(self->allocator, self->results, self->bodies.count);
+    return !(plan->systems.count || plan->may_break) ||
+           ARRAY_RESERVE(self->allocator, self->results, self->bodies.count);
 }
 
 bool plan_step(native *self) {
     step_plan *plan = &self->plan;
     plan->groups.count = plan->sleepers.count = plan->contact_count = 0;
-    if (!joints_link(self) || !islands_find(self))
+    plan->may_break = false;
+    if (!joints_link(self) || !islands_find(self) || !trials_mark(self))
         return false;
     if (!self->awake.count)
         plan->systems.count = 0;
@@ -159,7 +162,7 @@ bool plan_step(native *self) {
     return true;
 }
 
-static void remember(island_memory *memory, const island *home) {
+void island_remember(const island *home, island_memory *memory) {
     memory->sag = home->sag > 1e-4f ? home->sag : 0;
     memory->gap = home->gap > 1e-4f ? home->gap : 0;
     memory->tier = (uint8_t)(is_direct(home) ? TIER_COUNT : home->tier);
@@ -170,7 +173,9 @@ static void remember(island_memory *memory, const island *home) {
 bool plan_conclude(native *self) {
     const step_plan *plan = &self->plan;
     for (uint32_t i = 0; i < self->awake.count; i++)
-        remember(&self->memories.items[self->awake.items[i]], &plan->islands.items[plan->island_of.items[i]]);
+        if (!plan->islands.items[plan->island_of.items[i]].stored)
+            island_remember(&plan->islands.items[plan->island_of.items[i]],
+                            &self->memories.items[self->awake.items[i]]);
     for (uint32_t i = 0; i < plan->islands.count; i++) {
         const island *noted = &plan->islands.items[i];
         if (noted->group == NO_GROUP || (!noted->tier && !noted->systems))

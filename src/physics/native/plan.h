@@ -27,6 +27,8 @@ bool plan_step(native *self);
 /* Call once the plan is final: tells each body what its island needed, and lists the islands that got extra work. */
 bool plan_conclude(native *self);
 
+void island_remember(const island *home, island_memory *memory);
+
 /* Numbers the islands, and measures them. False when out of memory. */
 bool islands_find(native *self);
 /* Measures them again without what their systems have taken. */

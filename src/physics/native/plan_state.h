@@ -19,7 +19,7 @@ typedef struct link {
 
 typedef ARRAY(link) link_array;
 
-/* `size` is the link's, for the iterative solver; in a system it is the link's `unfelt`. */
+/* `size` is the link's, for the iterative solver. In a system it is the link's `unfelt`, and on trial its kind. */
 typedef struct link_ends {
     uint32_t a, b, item, size;
 } link_ends;
@@ -31,6 +31,7 @@ typedef enum system_scope { SCOPE_ISLAND, SCOPE_MACHINE, SCOPE_COUNT } system_sc
 typedef struct island_memory {
     float sag, gap;
     uint8_t tier;                     /* TIER_COUNT if the island was one system */
+    bool stored;                      /* while a step is retried: its results stand */
     uint8_t retry_steps[SCOPE_COUNT]; /* since it was in a system that was too dense */
 } island_memory;
 
@@ -54,6 +55,7 @@ typedef struct island {
     uint32_t systems, direct_links, substeps; /* of the systems that it has got */
     bool holds, demanding;                    /* as in some link */
     bool unstoppable;                         /* a driven body pushes it, or one that does not feel the push */
+    double worst_ratio;                       /* of a load to a strength, if something in it has broken; else 0 */
     bool overloaded;                          /* no tier that it affords will do, and the direct solver would */
     bool trial;                               /* something in it may break, so it is solved before it is moved */
     bool stored;                              /* it has been, and nothing broke */
@@ -105,19 +107,22 @@ typedef struct step_plan {
     ARRAY(island) islands;
     ARRAY(group) groups;
     index_array bodies, sleepers, group_systems, lone_groups;
-    ARRAY(link_ends) links, system_links;
+    ARRAY(link_ends) links, system_links, tried_links;
     ARRAY(system_plan) systems;
     index_array system_bodies, columns, neighbours;
     ARRAY(graph_vertex) graph_vertices;
     ARRAY(graph_edge) graph_edges;
     index_array graph_stack;
     uint32_t contact_count;
+    bool may_break;
 } step_plan;
 
 #define FOR_EACH_PLAN_ARRAY(X) \
     X(joint_links) \
-    X(island_of) X(machine_of) X(system_of) X(places) X(islands) X(groups) X(bodies) X(sleepers) X(group_systems) \
-        X(lone_groups) X(links) X(system_links) X(systems) X(system_bodies) X(columns) X(neighbours) X(graph_vertices) \
+    X(island_of) \
+    X(machine_of) \
+    X(system_of) X(places) X(islands) X(groups) X(bodies) X(sleepers) X(group_systems) X(lone_groups) X(links) \
+        X(system_links) X(tried_links) X(systems) X(system_bodies) X(columns) X(neighbours) X(graph_vertices) \
             X(graph_edges) X(graph_stack)
 
 #endif

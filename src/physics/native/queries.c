@@ -1,7 +1,8 @@
 #include "physics/native/queries.h"
 
 #include "collide/query.h"
-#include "physics/native/native.h"
+#include "physics/native/assembly/members.h"
+#include "physics/native/parts.h"
 
 /* A part that a query meets, and its frame. */
 typedef struct target {
@@ -15,6 +16,9 @@ typedef struct query {
     shove_body_filter filter;
     const shove_shape *shape; /* null for a ray */
     shove_pose pose;
+    /* While a body's tree is searched: the query's box in the body's frame, and its direction there. */
+    aabb local_box;
+    vec3 local_direction;
 } query;
 
 typedef struct cast_query {
@@ -44,9 +48,9 @@ static bool aim(const query *asked, uint32_t proxy_id, target *met) {
     met->part = &self->parts.items[proxy_id];
     if (!filter_accepts(asked->filter, met->part->tag, &met->part->surface))
         return false;
-    uint32_t id = proxy_body(self, proxy_id);
-    met->origin = self->bodies.items[id].origin;
-    met->turn = self->poses.items[id].turn;
+    shove_pose owner = body_frame(self, met->part->owner);
+    met->origin = owner.position;
+    met->turn = quat_from(owner.rotation);
     const transform *frame = &met->part->shape->frame;
     if (!is_identity(frame)) {
         met->origin = dvec3_add(met->origin, dvec3_from(quat_rotate(met->turn, frame->position)));
@@ -105,10 +109,43 @@ static bool passes_near(const cast_query *search, uint32_t proxy_id) {
     return vec3_dot(aside, aside) <= near * near;
 }
 
+static void enter_tree(query *asked, uint32_t id, vec3 direction) {
+    const body_pose *pose = &asked->self->poses.items[id];
+    transform local = transform_from(
+        pose_relative((shove_pose){pose_center(pose), dquat_from(pose->turn)}, asked->pose), (dvec3){0, 0, 0});
+    aabb box =
+        asked->shape ? aabb_transform(shape_bounds(asked->shape), local) : (aabb){local.position, local.position};
+    asked->local_box = aabb_grow(box, 1e-5f * (vec3_length(local.position) + asked->self->masses.items[id].radius));
+    asked->local_direction = quat_unrotate(pose->turn, direction);
+}
+
+static bool cast_meets(void *context, const aabb *box) {
+    const cast_query *search = context;
+    vec3 low = vec3_sub(box->min, search->asked.local_box.max), high = vec3_sub(box->max, search->asked.local_box.min);
+    float enter = 0, leave = search->cast.reach;
+    for (int axis = 0; axis < 3; axis++) {
+        float step = vec3_at(search->asked.local_direction, axis),
+              rate = 1 / copysignf(maxf(fabsf(step), 1e-20f), step);
+        enter = maxf(enter, minf(vec3_at(low, axis) * rate, vec3_at(high, axis) * rate));
+        leave = minf(leave, maxf(vec3_at(low, axis) * rate, vec3_at(high, axis) * rate));
+    }
+    return enter <= leave;
+}
+
+static bool cast_into_tree(cast_query *search, uint32_t proxy_id, proxy_visitor *visit) {
+    uint32_t id = proxy_body(search->asked.self, proxy_id);
+    enter_tree(&search->asked, id, search->cast.direction);
+    return tree_search(search->asked.self, id, cast_meets, visit, search);
+}
+
 static bool meet_ray(void *context, uint32_t proxy_id) {
     cast_query *search = context;
     target met;
-    if (!passes_near(search, proxy_id) || !aim(&search->asked, proxy_id, &met))
+    if (!passes_near(search, proxy_id))
+        return true;
+    if (is_tree_box(search->asked.self, proxy_id))
+        return cast_into_tree(search, proxy_id, meet_ray);
+    if (!aim(&search->asked, proxy_id, &met))
         return true;
     dvec3 from = dquat_unrotate(dquat_from(met.turn), dvec3_sub(search->asked.pose.position, met.origin));
     part_hit hit;
@@ -127,6 +164,8 @@ static bool cannot_win(const cast_query *search, uint32_t proxy_id) {
 static bool meet_shape(void *context, uint32_t proxy_id) {
     cast_query *search = context;
     target met;
+    if (is_tree_box(search->asked.self, proxy_id))
+        return cast_into_tree(search, proxy_id, meet_shape);
     if (cannot_win(search, proxy_id) || !passes_near(search, proxy_id) || !aim(&search->asked, proxy_id, &met))
         return true;
     transform from = pose_within(&met, &search->asked);
@@ -171,8 +210,17 @@ bool native_cast_ray(void *backend, shove_vec3 from, shove_vec3 direction, doubl
     return native_cast_shape(backend, NULL, &(shove_pose){from, {0, 0, 0, 1}}, direction, reach, filter, hit);
 }
 
+static bool overlap_meets(void *context, const aabb *box) {
+    return aabb_overlaps(((const overlap_query *)context)->asked.local_box, *box);
+}
+
 static bool meet_overlap(void *context, uint32_t proxy_id) {
     overlap_query *search = context;
+    const native *self = search->asked.self;
+    if (is_tree_box(self, proxy_id)) {
+        enter_tree(&search->asked, proxy_body(self, proxy_id), (vec3){0, 0, 0});
+        return tree_search(self, proxy_body(self, proxy_id), overlap_meets, meet_overlap, search);
+    }
     target met;
     if (!aim(&search->asked, proxy_id, &met))
         return true;

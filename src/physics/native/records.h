@@ -43,7 +43,7 @@ RECORD(part_geometry, PART_GEOMETRY_FIELDS);
 
 /* Two parts whose boxes overlap. When they were last collided, the smaller one's middle was at `mark_a` in body a's
  * frame and `mark_b` in b's, and b was turned by `turn` from a. The result stands until they have moved by `slack`;
- * `lever` converts an angle to a distance. */
+ * `lever` converts an angle to a distance. A negative slack asks for a collision even in a step that is retried. */
 #define PAIR_FIELDS(number, bits, vector, rotation) \
     bits proxy_a, proxy_b, manifold, state; \
     vector mark_a, mark_b; \
@@ -64,7 +64,8 @@ enum {
     PAIR_CONVEYS = 1 << 7, /* a body has a surface velocity */
     PAIR_PARTED_BIT = 8,   /* the boxes no longer overlap, so it ends with this step */
     PAIR_PARTED = 1 << PAIR_PARTED_BIT,
-    PAIR_ROUTE_SHIFT = 9,
+    PAIR_TREE = 1 << 9, /* one of its proxies is a TREE_BOX; to the narrow phase it senses, and has touched */
+    PAIR_ROUTE_SHIFT = 10,
 };
 
 /* A contact patch, kept in the bodies' frames so that it stays good while they move a little. Point i is x[i] along

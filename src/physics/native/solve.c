@@ -2,6 +2,7 @@
 
 #include "physics/native/direct/step.h"
 #include "physics/native/plan.h"
+#include "physics/native/work.h"
 
 static uint32_t group_links(const group *sized) { return sized->link_count[JOINTS] + sized->link_count[CONTACTS]; }
 
@@ -66,5 +67,6 @@ bool groups_solve(native *self, bool trial) {
     group driven = {.first_body = plan->bodies.count - self->driven.count, .body_count = self->driven.count};
     if (driven.body_count && !trial)
         solve_group(self, &driven, &self->workspaces[0], self->pool, false);
+    work_note_groups(self, trial);
     return !self->out_of_memory;
 }

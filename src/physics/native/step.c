@@ -3,25 +3,24 @@
 #include "base/arithmetic.h"
 #include "base/hash.h"
 #include "base/platform.h"
+#include "physics/native/assembly/carrier.h"
+#include "physics/native/assembly/members.h"
+#include "physics/native/assembly/regroup.h"
 #include "physics/native/bodies.h"
+#include "physics/native/contacts.h"
 #include "physics/native/joints.h"
 #include "physics/native/pairs.h"
 #include "physics/native/plan.h"
 #include "physics/native/scratch.h"
 #include "physics/native/solve.h"
+#include "physics/native/trials.h"
 #include "physics/native/work.h"
-
-static bool solve(native *self) {
-    bool solved = plan_conclude(self) && groups_solve(self, false);
-    work_finish(self);
-    return solved;
-}
 
 /* Each stage goes on only if the one before had its memory. */
 static bool run_stage(native *self, step_stage stage, bool (*run)(native *self), bool proceed) {
     double start = platform_seconds();
     proceed = proceed && run(self);
-    self->stage_times[stage].seconds = platform_seconds() - start;
+    self->stage_times[stage].seconds += platform_seconds() - start;
     return proceed;
 }
 
@@ -38,22 +37,64 @@ static bool level_workspaces(native *self) {
     return leveled;
 }
 
+static bool find_pairs(native *self) {
+    if (!assemblies_regroup(self))
+        return false;
+    assemblies_begin_step(self);
+    return pairs_add_new(self, !self->retrying);
+}
+
 /* A wall that was just placed has now woken what it touches. It rests at once, so that it stops fast bodies in this
  * step. */
 static bool collide(native *self) {
-    if (!work_begin(self) || !pairs_update(self))
+    if (!pairs_update(self))
         return false;
     bodies_rest_disturbed(self);
     return broad_settle(&self->broad);
 }
 
+/* The last round's results stand, whatever they have overloaded; the next step breaks that. */
+static bool try_islands(native *self) {
+    double share = BREAK_TIE;
+    for (uint32_t round = 0; round < self->break_rounds; round++)
+        share = greater(share * share, LEAST_BREAK_SHARE);
+    self->retrying = false;
+    return !self->plan.may_break || (groups_solve(self, true) && (self->break_rounds++ == MOST_BREAK_ROUNDS ||
+                                                                  trials_judge(self, share, &self->retrying)));
+}
+
+static bool solve(native *self) {
+    if (!plan_conclude(self) || !groups_solve(self, false))
+        return false;
+    work_finish(self);
+    return assemblies_end_step(self);
+}
+
 static bool finish(native *self) {
-    bool reported = joints_break(self) && joints_report(self) && pairs_report(self) && level_workspaces(self);
+    bool reported = pairs_report(self) && level_workspaces(self);
     for (uint32_t i = 0; i < self->plan.sleepers.count; i++)
         body_sleep(self, self->plan.sleepers.items[i]);
     pairs_retire(self);
     bodies_clear_forces(self);
-    return reported && !self->out_of_memory;
+    return joints_review(self) && reported && !self->out_of_memory;
+}
+
+static bool run_stages(native *self) {
+    bool done = !self->out_of_memory && work_begin(self);
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        self->stage_times[stage].seconds = 0;
+    self->break_rounds = 0;
+    do {
+        done = run_stage(self, STAGE_BROAD, find_pairs, done);
+        done = run_stage(self, STAGE_NARROW, collide, done);
+        done = run_stage(self, STAGE_PLAN, plan_step, done);
+        done = run_stage(self, STAGE_SOLVE, try_islands, done);
+    } while (done && self->retrying);
+    self->retrying = false;
+    done = run_stage(self, STAGE_SOLVE, solve, done);
+    done = run_stage(self, STAGE_EVENTS, finish, done);
+    trials_end(self);
+    return done;
 }
 
 /* Boxes and loads are prepared for a step like the last, so they are redone if this one differs. */
@@ -65,6 +106,8 @@ static void adopt_settings(native *self, float seconds, vec3 gravity) {
     self->gravity = gravity;
     for (uint32_t id = 1; new_gravity && id < self->bodies.count; id++)
         body_wake(self, id);
+    for (uint32_t index = 1; new_gravity && index < self->assemblies.count; index++)
+        assembly_stir(self, index);
     for (uint32_t i = 0; i < self->awake.count; i++)
         body_changed(self, self->awake.items[i]);
     for (uint32_t i = 0; i < self->driven.count; i++)
@@ -80,11 +123,7 @@ shove_status native_step(void *backend, double seconds, shove_vec3 gravity) {
     contacts_forget_index(self);
     scratch_trim(self);
     adopt_settings(self, (float)seconds, vec3_from(gravity));
-    bool done = run_stage(self, STAGE_BROAD, pairs_add_new, !self->out_of_memory);
-    done = run_stage(self, STAGE_NARROW, collide, done);
-    done = run_stage(self, STAGE_PLAN, plan_step, done);
-    done = run_stage(self, STAGE_SOLVE, solve, done);
-    done = run_stage(self, STAGE_EVENTS, finish, done);
+    bool done = run_stages(self);
     if (!done)
         self->moved.count = 0;
     self->out_of_memory = false;
@@ -96,11 +135,13 @@ shove_status native_step(void *backend, double seconds, shove_vec3 gravity) {
 
 shove_status native_prepare(void *backend) {
     native *self = backend;
+    if (!assemblies_regroup(self))
+        return SHOVE_OUT_OF_MEMORY;
     /* Before the first step nothing sleeps, so a new static body has nobody to wake. */
     if (self->step == 0)
         bodies_rest_disturbed(self);
     contacts_forget_index(self);
-    bool done = pairs_add_new(self);
+    bool done = pairs_add_new(self, false);
     jobs_release(self->pool);
     if (done && self->step == 0)
         pairs_park_resting(self);

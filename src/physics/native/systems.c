@@ -33,7 +33,8 @@ static bool propose_machines(native *self) {
         if (!joined->demanding && !(home->overloaded && joined->holds))
             continue;
         uint32_t *system = &system_of[plan->machine_of.items[node - NODE_FIRST_AWAKE]];
-        if (*system == NO_SYSTEM && !island_sleeps(self, home) && !add_system(self, home, MOST_PRODUCTS, system))
+        if (*system == NO_SYSTEM && !home->stored && !island_sleeps(self, home) &&
+            !add_system(self, home, MOST_PRODUCTS, system))
             return false;
     }
     for (uint32_t i = 0; plan->systems.count > first && i < self->awake.count; i++)

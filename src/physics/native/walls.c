@@ -4,6 +4,7 @@
 
 #include "collide/query.h"
 #include "physics/native/pairs.h"
+#include "physics/native/parts.h"
 
 typedef struct core_path {
     const native *self;
@@ -18,7 +19,8 @@ static bool meet_wall(void *context, uint32_t wall) {
     core_path *path = context;
     const native *self = path->self;
     uint32_t wall_body = proxy_body(self, wall);
-    if (self->bodies.items[wall_body].motion != SHOVE_MOTION_STATIC)
+    if (self->bodies.items[wall_body].motion != SHOVE_MOTION_STATIC &&
+        self->bodies.items[wall_body].role != ROLE_GROUNDED)
         return true;
     const body_pose *pose = &self->poses.items[wall_body];
     const part_geometry *geometry = &self->geometries.items[wall];
@@ -65,11 +67,39 @@ static float free_share(const native *self, uint32_t id, uint32_t proxy_id, body
     return maxf(path.cast.reach - standoff, 0) / length;
 }
 
+typedef struct guard {
+    const native *self;
+    uint32_t id;
+    body_result *result;
+    float share;
+} guard;
+
+static bool guard_part(void *context, uint32_t proxy_id) {
+    guard *work = context;
+    const native *self = work->self;
+    if (work->result->pushed > 0 ||
+        work->result->pace * self->seconds > 0.5f * self->geometries.items[proxy_id].thickness)
+        work->share = minf(work->share, free_share(self, work->id, proxy_id, work->result));
+    return true;
+}
+
+/* A hidden part is clear of everything on the path that its body set out on. */
+static bool leaves_its_path(const native *self, uint32_t id, const body_result *result) {
+    const body_pose *pose = &self->poses.items[id];
+    float aside = vec3_length(vec3_add_scaled(result->travel, pose->velocity, -self->seconds));
+    float turned = vec3_length(vec3_sub(result->spin, pose->spin)) * self->seconds * self->masses.items[id].radius;
+    return aside + turned > 0.5f * self->tree_nodes.items[self->bodies.items[id].first_proxy].thinnest;
+}
+
 void body_stop_short_of_walls(const native *self, uint32_t id, body_result *result) {
-    float share = 1;
-    for (uint32_t proxy_id = self->bodies.items[id].first_proxy; proxy_id; proxy_id = self->parts.items[proxy_id].next)
-        if (result->pushed > 0 || result->pace * self->seconds > 0.5f * self->geometries.items[proxy_id].thickness)
-            share = minf(share, free_share(self, id, proxy_id, result));
+    guard work = {self, id, result, 1};
+    uint32_t first = self->bodies.items[id].first_proxy;
+    if (is_tree_box(self, first) && leaves_its_path(self, id, result))
+        tree_search(self, id, NULL, guard_part, &work);
+    for (uint32_t proxy_id = first; proxy_id; proxy_id = self->parts.items[proxy_id].next)
+        if (!is_tree_box(self, proxy_id))
+            guard_part(&work, proxy_id);
+    float share = work.share;
     if (share == 1)
         return;
     quat from = self->poses.items[id].turn, to = result->turn;

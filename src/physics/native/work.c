@@ -1,10 +1,21 @@
 #include "physics/native/work.h"
 
+#include "physics/native/assembly/members.h"
 #include "physics/native/plan.h"
 
 #include <string.h>
 
-enum { PAIR_PRICE = 2, PART_PRICE = 4, SUBSTEP_PRICE = 1, TRIANGLE_PRICE = 2 };
+enum {
+    PAIR_PRICE = 2,
+    PART_PRICE = 4,
+    SUBSTEP_PRICE = 1,
+    TRIANGLE_PRICE = 2,
+    BOX_TEST_PRICE = 4,
+    SPRING_PRICE = 2,
+    BLOCK_PRICE = 8,
+    SYSTEM_PRICE = 25,
+    MEMBER_PRICE = 1
+};
 
 static bool clear_counts(const native *self, work_array *counts) {
     if (!ARRAY_RESIZE(self->allocator, *counts, self->accounts))
@@ -29,7 +40,9 @@ static void share(const native *self, uint64_t *counts, const uint32_t ends[2], 
 
 static void charge_pair(const native *self, uint64_t *counts, const pair *charged, uint64_t price) {
     const proxy *a = &self->broad.proxies.items[charged->proxy_a], *b = &self->broad.proxies.items[charged->proxy_b];
-    share(self, counts, (uint32_t[]){a->body, b->body}, (bool[]){!proxy_rests(a), !proxy_rests(b)}, price);
+    const body_part *parts = self->parts.items;
+    uint32_t owners[2] = {a->body ? parts[charged->proxy_a].owner : 0, b->body ? parts[charged->proxy_b].owner : 0};
+    share(self, counts, owners, (bool[]){!proxy_rests(a), !proxy_rests(b)}, price);
 }
 
 static uint64_t edges_of(const shape_part *part) { return part->hull ? part->hull->edge_count : 1; }
@@ -52,23 +65,56 @@ void work_note_mesh(native *self, const pair *collided, uint64_t searched, uint3
     charge_pair(self, self->workspaces[worker].work.items, collided, searched);
 }
 
-static void charge_body(native *self, uint32_t id, uint32_t substeps) {
+/* Between steps there is nothing to charge. */
+void work_note_search(native *self, const pair *near, uint32_t tests) {
+    if (self->accounts && self->work.count == self->accounts)
+        charge_pair(self, self->work.items, near, (uint64_t)tests * BOX_TEST_PRICE);
+}
+
+void work_note_loads(native *self, uint32_t account, uint64_t springs) {
+    if (account)
+        self->work.items[account] += springs * SPRING_PRICE;
+}
+
+/* The owners of an assembly's members share its price evenly, and pay for their own parts that are exposed. */
+static void charge_body(native *self, uint32_t id, uint64_t price) {
     const body *charged = &self->bodies.items[id];
-    if (charged->account && charged->first_proxy)
-        self->work.items[charged->account] += shape_part_count(charged->shape) * PART_PRICE + substeps * SUBSTEP_PRICE;
+    uint32_t owners = charged->role == ROLE_CARRIER ? assembly_of(self, id)->member_count : 1;
+    FOR_EACH_OWNER (owner, self, id)
+        self->work.items[self->bodies.items[owner].account] += price / owners + (owners > 1 ? MEMBER_PRICE : 0);
+    for (uint32_t part = charged->first_proxy; part; part = self->parts.items[part].next)
+        self->work.items[self->bodies.items[self->parts.items[part].owner].account] += PART_PRICE;
+}
+
+static void charge_link(native *self, const link_ends *it, uint64_t price) {
+    bool runs[2] = {self->nodes.items[it->a] >= NODE_DRIVEN, self->nodes.items[it->b] >= NODE_DRIVEN};
+    share(self, self->work.items, (uint32_t[]){it->a, it->b}, runs, price);
+}
+
+/* Its constraints share what it has counted. */
+static void charge_system(native *self, const system_plan *solved) {
+    uint32_t links = solved->link_count[JOINTS] + solved->link_count[CONTACTS];
+    for (uint32_t i = 0; i < links; i++)
+        charge_link(self, &self->plan.system_links.items[solved->first_link + i],
+                    solved->work * BLOCK_PRICE / links + (uint64_t)(solved->substeps + 1) * SYSTEM_PRICE);
 }
 
 static void charge_group(native *self, const group *solved) {
     const step_plan *plan = &self->plan;
-    uint32_t substeps = tier_at(solved->tier).substeps;
+    uint64_t price = solved->kind == GROUP_DIRECT ? SYSTEM_PRICE : tier_at(solved->tier).substeps * SUBSTEP_PRICE;
     for (uint32_t i = 0; i < solved->body_count; i++)
-        charge_body(self, plan->bodies.items[solved->first_body + i], substeps);
+        charge_body(self, plan->bodies.items[solved->first_body + i], price);
     const link_ends *first = &plan->links.items[solved->first_link[JOINTS]];
-    for (uint32_t i = 0; i < solved->link_count[JOINTS] + solved->link_count[CONTACTS]; i++) {
-        uint32_t ends[2] = {first[i].a, first[i].b}, rows = i < solved->link_count[JOINTS] ? first[i].size : 0;
-        bool runs[2] = {self->nodes.items[ends[0]] >= NODE_DRIVEN, self->nodes.items[ends[1]] >= NODE_DRIVEN};
-        share(self, self->work.items, ends, runs, (uint64_t)substeps * SUBSTEP_PRICE * (1 + rows / 2));
-    }
+    for (uint32_t i = 0; i < solved->link_count[JOINTS] + solved->link_count[CONTACTS]; i++)
+        charge_link(self, &first[i], price * (1 + (i < solved->link_count[JOINTS] ? first[i].size : 0) / 2));
+    for (uint32_t i = 0; i < solved->system_count; i++)
+        charge_system(self, group_system(self, solved, i));
+}
+
+void work_note_groups(native *self, bool trial) {
+    for (uint32_t i = 0; self->accounts && i < self->plan.groups.count; i++)
+        if (self->plan.groups.items[i].trial == trial && self->plan.groups.items[i].kind != GROUP_STORED)
+            charge_group(self, &self->plan.groups.items[i]);
 }
 
 void work_finish(native *self) {
@@ -77,12 +123,11 @@ void work_finish(native *self) {
     for (uint32_t i = 0; i < self->pairs.count; i++) {
         const pair *checked = &self->pairs.items[i];
         /* Parts that pass through each other are tried by a general query, on every step. */
-        charge_pair(self, self->work.items, checked, checked->state & PAIR_SENSES ? 20 * PAIR_PRICE : PAIR_PRICE);
+        charge_pair(self, self->work.items, checked,
+                    (checked->state & (PAIR_SENSES | PAIR_TREE)) == PAIR_SENSES ? 20 * PAIR_PRICE : PAIR_PRICE);
     }
-    for (uint32_t i = 0; i < self->plan.groups.count; i++)
-        charge_group(self, &self->plan.groups.items[i]);
     for (uint32_t i = 0; i < self->driven.count; i++)
-        charge_body(self, self->driven.items[i], LEAST_SUBSTEPS);
+        charge_body(self, self->driven.items[i], LEAST_SUBSTEPS * SUBSTEP_PRICE);
     for (uint32_t worker = 0; worker < jobs_threads(self->pool); worker++)
         for (uint32_t account = 1; account < self->accounts; account++)
             self->work.items[account] += self->workspaces[worker].work.items[account];

@@ -1,5 +1,7 @@
 /* Bodies' numbers, their states, and the lists that they are in. */
+#include "physics/native/assembly/members.h"
 #include "physics/native/caches/caches.h"
+#include "physics/native/parts.h"
 
 static void adopt_body(transfer *work, uint32_t handle, uint32_t id) {
     native *self = work->self;
@@ -27,7 +29,7 @@ bool transfer_body(transfer *work, uint32_t handle) {
     if (work->loaded && archive_require(work->file, !self->bodies.items[id].live))
         adopt_body(work, handle, id);
     uint32_t *link_to = &self->bodies.items[id].first_proxy;
-    for (uint32_t from = source->bodies.items[handle].first_proxy; from; from = source->parts.items[from].next) {
+    for (uint32_t from = first_part(source, handle); from; from = source->parts.items[from].sibling) {
         uint32_t proxy_id = from;
         archive_index(work->file, &proxy_id, self->broad.proxies.count);
         if (!archive_require(work->file, proxy_id && !proxy_body(self, proxy_id)))
@@ -35,10 +37,10 @@ bool transfer_body(transfer *work, uint32_t handle) {
         if (!work->loaded)
             continue;
         self->broad.proxies.items[proxy_id].body = id;
-        self->geometries.items[proxy_id] = source->geometries.items[from];
         self->parts.items[proxy_id] = source->parts.items[from];
+        self->parts.items[proxy_id].owner = id;
         *link_to = proxy_id;
-        link_to = &self->parts.items[proxy_id].next;
+        link_to = &self->parts.items[proxy_id].sibling;
     }
     return archive_ok(work->file);
 }
@@ -57,7 +59,7 @@ static void transfer_motion(archive *file, body *moving, body_pose *pose) {
     }
     archive_flag(file, &moving->asleep);
     archive_flag(file, &moving->stopped);
-    if (moving->stopped) {
+    if (moving->stopped || is_member(moving)) {
         ARCHIVE_FLOATS(file, moving->kept_velocity, 1e3f * MOST_SPEED);
         ARCHIVE_FLOATS(file, moving->kept_spin, 1e3f * MOST_SPIN);
     }
@@ -87,14 +89,19 @@ static void transfer_state(transfer *work, uint32_t id) {
     transfer_edges(work, self->joint_edges.items, 2 * (size_t)self->joints.count, id, &it->first_joint);
     dvec3 lever = dvec3_sub(pose_center(&self->poses.items[id]), it->origin);
     archive_require(file, dvec3_length(lever) <= 1.01 * vec3_length(mass->center) + 1);
-    archive_require(file, !it->asleep || it->motion == SHOVE_MOTION_DYNAMIC);
+    archive_require(file, !it->asleep || (it->motion == SHOVE_MOTION_DYNAMIC && !is_member(it)));
+    archive_require(file,
+                    !is_member(it) ||
+                        vec3_length(self->poses.items[id].velocity) + vec3_length(self->poses.items[id].spin) == 0);
+    if (work->loaded && is_member(it))
+        assembly_of(self, id)->stopped_count += it->stopped;
     if (work->loaded && it->asleep && !it->stopped)
         self->nodes.items[id] = NODE_ASLEEP;
 }
 
 static bool can_run(const native *self, uint32_t id, shove_motion motion) {
     const body *it = &self->bodies.items[id];
-    return it->live && it->motion == motion && !it->stopped && self->nodes.items[id] == NODE_FIXED;
+    return it->live && it->motion == motion && !it->stopped && !is_member(it) && self->nodes.items[id] == NODE_FIXED;
 }
 
 static void enlist_running(native *self, archive *file) {

@@ -2,9 +2,6 @@
  * equal hits a cast gives. */
 #include "physics/native/caches/caches.h"
 
-/* In a place's `home`, while reading. */
-enum { UNPLACED = HOME_COUNT, FREE, RETIRED };
-
 static bool transfer_box(archive *file, aabb *box) {
     bool empty = box->min.x > box->max.x;
     archive_flag(file, &empty);
@@ -24,19 +21,22 @@ static void transfer_proxy(archive *file, native *self, uint32_t id) {
     it->max = box.max;
     ARCHIVE_FLOATS(file, it->lunge, MOST_LENGTH);
     transfer_box(file, &self->broad.places.items[id].paired);
-    archive_require(file, box.min.x <= box.max.x);
+    if (broad_is_hidden(&self->broad, id))
+        archive_require(file, box.min.x > box.max.x && proxy_rests(it));
+    else
+        archive_require(file, box.min.x <= box.max.x);
 }
 
 /* A pair may still name it, and will report that it has left. */
 static void transfer_retired(archive *file, body_part *part) {
     archive_word(file, &part->tag);
-    archive_index(file, &part->index, UINT32_MAX);
+    shove_archive_bytes(file, &part->index, sizeof part->index);
     archive_flag(file, &part->surface.sensor);
 }
 
 static bool claim(archive *file, broad_phase *broad, uint32_t id, uint32_t home) {
     bool has_body = broad->proxies.items[id].body != 0;
-    if (!archive_require(file, id && broad->places.items[id].home == UNPLACED && has_body == (home < HOME_COUNT)))
+    if (!archive_require(file, id && broad->places.items[id].home == PROXY_UNPLACED && has_body == (home < HOME_COUNT)))
         return false;
     broad->places.items[id].home = home;
     return true;
@@ -83,18 +83,18 @@ static void transfer_tree(archive *file, broad_phase *broad, proxy_home home) {
 static void check_places(archive *file, native *self) {
     broad_phase *broad = &self->broad;
     for (uint32_t i = 0; i < broad->free_ids.count; i++)
-        claim(file, broad, broad->free_ids.items[i], FREE);
+        claim(file, broad, broad->free_ids.items[i], PROXY_FREE);
     for (uint32_t i = 0; i < broad->retired_ids.count; i++)
-        claim(file, broad, broad->retired_ids.items[i], RETIRED);
+        claim(file, broad, broad->retired_ids.items[i], PROXY_RETIRED);
     for (uint32_t id = 1; id < broad->proxies.count; id++) {
         uint32_t home = broad->places.items[id].home;
         bool runs = self->nodes.items[proxy_body(self, id)] >= NODE_DRIVEN,
              rests = proxy_rests(&broad->proxies.items[id]);
-        archive_require(file, home != UNPLACED && (rests ? !runs : home == HOME_ACTIVE));
+        archive_require(file, home != PROXY_UNPLACED && (rests ? !runs || home == HOME_HIDDEN : home == HOME_ACTIVE));
     }
 }
 
-bool proxy_was_retired(const native *self, uint32_t id) { return self->broad.places.items[id].home == RETIRED; }
+bool proxy_was_retired(const native *self, uint32_t id) { return self->broad.places.items[id].home == PROXY_RETIRED; }
 
 bool transfer_broad_phase(transfer *work) {
     native *self = work->self;

@@ -32,7 +32,9 @@ bool transfer_edges(transfer *work, edge *edges, size_t edge_count, uint32_t id,
 
 static bool make_room(native *self, uint32_t bodies, uint32_t proxies, uint32_t joints) {
     broad_phase *broad = &self->broad;
-    if (!bodies_reserve(self, bodies) || !parts_reserve(self, proxies) || !joints_reserve(self, joints))
+    if (!bodies_reserve(self, bodies) || !broad_reserve(broad, proxies) ||
+        !ARRAY_RESERVE(self->allocator, self->geometries, proxies) ||
+        !ARRAY_RESERVE(self->allocator, self->parts, proxies) || !joints_reserve(self, joints))
         return false;
     self->bodies.count = bodies;
     self->joints.count = joints;
@@ -47,7 +49,7 @@ static bool make_room(native *self, uint32_t bodies, uint32_t proxies, uint32_t 
         self->joint_summaries.items[id] = (joint_summary){.broken = true};
     for (uint32_t id = 0; id < proxies; id++) {
         broad->proxies.items[id] = (proxy){AABB_EMPTY.min, AABB_EMPTY.max, 0, PROXY_RESTING};
-        broad->places.items[id] = (proxy_place){.paired = AABB_EMPTY, .home = HOME_COUNT};
+        broad->places.items[id] = (proxy_place){.paired = AABB_EMPTY, .home = PROXY_UNPLACED};
     }
     self->bodies.items[0].live = true;
     return true;
@@ -72,14 +74,16 @@ static bool transfer_all(transfer *work, const shove_handles *handles) {
     bool going = transfer_counts(work);
     for (size_t i = 0; going && i < handles->body_count; i++)
         going = transfer_body(work, *handles->bodies[i]);
-    return going && transfer_joints(work, handles) && transfer_body_states(work) && transfer_broad_phase(work) &&
-           transfer_pairs(work) && archive_require(work->file, work->loose_edges == 0);
+    return going && transfer_joints(work, handles) && transfer_assemblies(work) && transfer_body_states(work) &&
+           transfer_trees(work) && transfer_broad_phase(work) && transfer_pairs(work) &&
+           archive_require(work->file, work->loose_edges == 0);
 }
 
 static void read_caches(native *self, archive *file, const shove_handles *handles) {
     native loaded;
     memcpy(&loaded, self, sizeof loaded);
     lasting_arrays_forget(self);
+    self->fragile_assemblies = 0;
     transfer work = {file, self, &loaded, memory_allocate(self->allocator, loaded.bodies.count, sizeof(uint32_t)),
                      memory_allocate(self->allocator, handles->constraint_count, sizeof(uint32_t))};
     if (archive_has_memory(file, work.bodies && work.constraints) && transfer_all(&work, handles)) {

@@ -17,6 +17,9 @@
 /* In an edge's `previous`, while reading: it knows its body, and waits to be put in that body's list. */
 #define EDGE_LOOSE UINT32_MAX
 
+/* In a place's `home`, while reading. */
+enum { PROXY_UNPLACED = HOME_HIDDEN + 1, PROXY_FREE, PROXY_RETIRED };
+
 typedef struct transfer {
     archive *file;
     native *self;
@@ -32,7 +35,9 @@ shove_status native_transfer_caches(void *backend, shove_archive *file, const sh
 bool transfer_counts(transfer *work);
 bool transfer_body(transfer *work, uint32_t handle);
 bool transfer_joints(transfer *work, const shove_handles *handles);
+bool transfer_assemblies(transfer *work);
 bool transfer_body_states(transfer *work);
+bool transfer_trees(transfer *work);
 bool transfer_broad_phase(transfer *work);
 bool transfer_pairs(transfer *work);
 

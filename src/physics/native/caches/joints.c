@@ -30,8 +30,8 @@ static void transfer_rules(transfer *work, joint rules, uint32_t id) {
                                 .cone = rules.cone,
                                 .break_force = rules.break_force,
                                 .break_torque = rules.break_torque};
-    def.frame_a = transfer_frame(file, rules.origin_a, rules.frames[0]);
-    def.frame_b = transfer_frame(file, rules.origin_b, rules.frames[1]);
+    def.frame_a = transfer_frame(file, rules.origin_a, rules.turns[0]);
+    def.frame_b = transfer_frame(file, rules.origin_b, rules.turns[1]);
     for (int i = 0; i < 6; i++)
         transfer_axis(file, rules.axes[i], i < 3 ? &def.linear[i] : &def.angular[i - 3]);
     if (work->loaded && archive_ok(file))
@@ -51,14 +51,15 @@ static void transfer_forces(archive *file, native *self, uint32_t id) {
         ARCHIVE_FLOATS(file, *loads[i], MOST_AMOUNT);
         archive_require(file, *loads[i] >= 0);
     }
-    archive_flag(file, &self->joint_summaries.items[id].broken);
 }
 
 static void adopt_joint(transfer *work, uint32_t handle, uint32_t id) {
     native *self = work->self;
     const joint *made = &work->loaded->joints.items[handle];
-    self->joints.items[id] =
-        (joint){.live = true, .collide = made->collide, .owns_body = {made->owns_body[0], made->owns_body[1]}};
+    self->joints.items[id] = (joint){.live = true,
+                                     .collide = made->collide,
+                                     .weld = made->weld,
+                                     .owns_body = {made->owns_body[0], made->owns_body[1]}};
     for (uint32_t end = 0; end < 2; end++) {
         uint32_t holder = work->bodies[work->loaded->joint_edges.items[2 * handle + end].body];
         self->joint_edges.items[2 * id + end] = (edge){holder, EDGE_LOOSE, 0};
@@ -82,7 +83,10 @@ static bool transfer_joint(transfer *work, uint32_t handle, size_t place) {
         adopt_joint(work, handle, id);
     }
     transfer_rules(work, source->joints.items[handle], id);
-    transfer_forces(work->file, self, id);
+    archive_flag(work->file, &self->joints.items[id].fused);
+    if (!self->joints.items[id].fused) /* a fused weld's load is worked out when it is asked for */
+        transfer_forces(work->file, self, id);
+    archive_flag(work->file, &self->joint_summaries.items[id].broken);
     return archive_ok(work->file);
 }
 

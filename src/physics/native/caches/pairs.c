@@ -71,10 +71,15 @@ static bool is_sound(const native *self, const pair *read, bool parked) {
     uint32_t a = proxy_body(self, read->proxy_a), b = proxy_body(self, read->proxy_b);
     if (read->state & PAIR_SENSES ? (read->state & PAIR_MANIFOLDS) || pair_route(read) : read->state & PAIR_INSIDE)
         return false;
+    bool searches = is_tree_box(self, read->proxy_a) || is_tree_box(self, read->proxy_b);
+    uint32_t searching = PAIR_TREE | PAIR_SENSES | PAIR_TOUCHED;
+    if (searches ? (read->state & searching) != searching : read->state & PAIR_TREE)
+        return false;
     if (!a || !b)
         return !parked && (a || proxy_was_retired(self, read->proxy_a)) &&
                (b || proxy_was_retired(self, read->proxy_b));
-    return a != b && self->parts.items[read->proxy_a].shape->kind >= self->parts.items[read->proxy_b].shape->kind &&
+    return (a != b || (read->state & PAIR_PARTED)) &&
+           self->parts.items[read->proxy_a].shape->kind >= self->parts.items[read->proxy_b].shape->kind &&
            ((read->state & PAIR_SENSES) || pair_route(read) == pair_route_for(self, read->proxy_a, read->proxy_b));
 }
 

@@ -141,6 +141,11 @@ dvec3 contact_friction_impulse(const constraint *it) {
     return (dvec3){sum.x, sum.y, sum.z * part->twist_lever + part->grip[0] * sum.y - part->grip[1] * sum.x};
 }
 
+void contact_rows_let_go(constraint *it) {
+    it->contact->slides = false;
+    it->contact->grip[0] = it->contact->grip[1] = it->contact->twist_lever = 0;
+}
+
 void contact_rows_accept(const direct_system *system, constraint *it) {
     spatial velocity = relative_velocity_of(it, it->ends[0]->velocity, it->ends[1]->velocity);
     for (row *point = it->rows; point < friction_rows(it); point++)

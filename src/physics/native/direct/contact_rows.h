@@ -18,6 +18,8 @@ void contact_rows_grip(const direct_system *system, constraint *it);
 dvec3 contact_friction_impulse(const constraint *it);
 /* Call as the bodies move on. */
 void contact_rows_accept(const direct_system *system, constraint *it);
+/* Forgets where its friction acted. */
+void contact_rows_let_go(constraint *it);
 bool contact_bounces(const constraint *it);
 void contact_rows_store(const direct_system *system, const constraint *it);
 

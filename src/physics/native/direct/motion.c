@@ -153,12 +153,12 @@ void motion_begin_kick(direct_system *system) {
     system->factored = false;
 }
 
-double motion_kinetic_energy(const direct_system *system) {
+double motion_kinetic_energy(const direct_system *system, bool before) {
     double twice = 0;
     for (const system_body *it = system->bodies; it < system->bodies + system->body_count; it++) {
-        dvec3 spin = linear_apply_transposed(&it->now.axes, DVEC3(it->before.angular));
-        twice +=
-            it->mass * squared_length(DVEC3(it->before.linear)) + dvec3_dot(spin, linear_apply(&it->inertia, spin));
+        const spatial *velocity = before ? &it->before : &it->velocity;
+        dvec3 spin = linear_apply_transposed(&it->now.axes, DVEC3(velocity->angular));
+        twice += it->mass * squared_length(DVEC3(velocity->linear)) + dvec3_dot(spin, linear_apply(&it->inertia, spin));
     }
     return 0.5 * twice;
 }

@@ -11,8 +11,8 @@ void motion_attach(direct_system *system, constraint *it, const link_ends *ends)
 void motion_begin_kick(direct_system *system);
 /* Takes on the geometric stiffness that the body wants. */
 void motion_stiffen(const direct_system *system, system_body *it);
-/* J: when the kick began. */
-double motion_kinetic_energy(const direct_system *system);
+/* J: when the kick began, or now. */
+double motion_kinetic_energy(const direct_system *system, bool before);
 /* J: what the added inertias have done in the kick. */
 double motion_stiffness_work(const direct_system *system);
 /* The speed that a unit impulse along `direction` gives the constraint, if its bodies are free of all others. */

@@ -45,12 +45,4 @@ static inline void row_set_target(const direct_system *system, const constraint 
         firm->target = open ? -(double)MOST_FORCE : 0;
 }
 
-static inline float stored_force(double force) {
-    return fabs(force) > LEAST_FORCE ? (float)between(force, -MOST_FORCE, MOST_FORCE) : 0;
-}
-
-static inline vec3 stored_forces(dvec3 force) {
-    return (vec3){stored_force(force.x), stored_force(force.y), stored_force(force.z)};
-}
-
 #endif

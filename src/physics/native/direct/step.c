@@ -179,17 +179,36 @@ static double solve_kick(direct_system *system) {
     return passive_work(system) + motion_stiffness_work(system);
 }
 
+static void undo_kick(direct_system *system) {
+    for (system_body *it = system->bodies; it < system->bodies + system->body_count; it++) {
+        it->velocity = it->before;
+        it->trend = SPATIAL_ZERO;
+    }
+    for (row *it = system->rows; it < system->rows + system->row_count; it++)
+        it->impulse = it->self_stress = it->curvature = 0;
+}
+
+/* Most of the system's energy, and more than a fall of a step or two gives, has come from nowhere. A NaN counts. */
+static bool has_blown_up(const direct_system *system, double work, double before) {
+    return !(work <= greater(before, system->mass * LEAST_BOUNCE * LEAST_BOUNCE)) &&
+           !(2 * work <= motion_kinetic_energy(system, false));
+}
+
 /* In a jam, or at a linkage's dead centre, forces are so large that the added inertias act as flywheels. If those give
- * energy, the kick is made again with no spin counted as steady, so that they can only damp. */
+ * energy, the kick is made again with no spin counted as steady, so that they can only damp. Friction in a jam may have
+ * no solution at all (Painleve's paradox). The bodies then coast, and recovery takes out the error. */
 void system_kick(direct_system *system) {
-    double work = solve_kick(system);
-    if (system->joint_count && system->gain + work > ENERGY_TOLERANCE * motion_kinetic_energy(system) &&
-        motion_stiffness_work(system) > 0) {
-        for (system_body *it = system->bodies; it < system->bodies + system->body_count; it++) {
-            it->velocity = it->before;
-            it->trend = SPATIAL_ZERO;
-        }
+    double work = solve_kick(system), energy = system->gain + work > 0 ? motion_kinetic_energy(system, true) : 0;
+    if (system->gain + work > ENERGY_TOLERANCE * energy && motion_stiffness_work(system) > 0) {
+        undo_kick(system);
         work = solve_kick(system);
+    }
+    if (has_blown_up(system, system->gain + work, energy)) {
+        undo_kick(system);
+        for (uint32_t i = system->joint_count; i < system->constraint_count; i++)
+            contact_rows_let_go(&system->constraints[i]);
+        predict(system);
+        work = 0;
     }
     system->gain += work;
     keep_impulses(system, 1);
@@ -218,6 +237,10 @@ static void bounce(direct_system *system) {
         return;
     solve(system, SOLVE_BOUNCE, (kick_time){0, 0});
     double work = passive_work(system), lost = greater(-system->gain, 0), share = work > lost ? sqrt(lost / work) : 1;
+    if (!(fabs(work) < INFINITY)) {
+        undo_kick(system);
+        return;
+    }
     for (system_body *it = system->bodies; it < system->bodies + system->body_count; it++)
         it->velocity = spatial_add_scaled(it->before, spatial_sub(it->velocity, it->before), share);
     keep_impulses(system, share);
@@ -255,12 +278,15 @@ static bool start_recovery(direct_system *system) {
     return pushed;
 }
 
-/* Scales the velocities, and returns the speed of the fastest point then. */
+/* Scales the velocities, and returns the speed of the fastest point then; infinity if they are not finite. */
 static double slow_down(direct_system *system, double most_speed) {
     double share = 1, fastest = 0;
     for (const system_body *it = system->bodies; it < system->bodies + system->body_count; it++) {
         double spin = dvec3_length(DVEC3(it->velocity.angular));
-        fastest = greater(fastest, dvec3_length(DVEC3(it->velocity.linear)) + spin * it->radius);
+        double speed = dvec3_length(DVEC3(it->velocity.linear)) + spin * it->radius;
+        if (!(speed < INFINITY))
+            return INFINITY;
+        fastest = greater(fastest, speed);
         share = lesser(share, MOST_SUBSTEP_TURN / (spin * system->substep));
     }
     share = lesser(share, most_speed / fastest);
@@ -281,12 +307,14 @@ static void recover(direct_system *system) {
     for (int tries = 0; tries < RECOVERY_TRIES; tries++, speed /= 4) {
         speed = slow_down(system, speed);
         predict(system);
-        if (pushed || (error - total_error(system, true)) * MOST_RECOVERY_LEVERAGE > speed * system->substep) {
+        if ((pushed && speed < INFINITY) ||
+            (error - total_error(system, true)) * MOST_RECOVERY_LEVERAGE > speed * system->substep) {
             motion_accept(system);
             return;
         }
     }
-    slow_down(system, 0);
+    for (system_body *it = system->bodies; it < system->bodies + system->body_count; it++)
+        it->velocity = SPATIAL_ZERO;
 }
 
 void system_finish(direct_system *system) {

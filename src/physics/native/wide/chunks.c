@@ -1,5 +1,6 @@
 /* Visits a chunk of active pairs: collides those that have moved, and lists what the rest of the step needs. Most pairs
  * keep their manifolds from step to step (contact recycling, after Catto's Box2D and Box3D). */
+#include "physics/native/assembly/members.h"
 #include "physics/native/wide/narrow.h"
 
 /* How far ahead the pairs are fetched from memory. */
@@ -75,7 +76,8 @@ static void check_pairs(chunk_work *work, uint32_t first) {
         mask_bits(invert(wv_at_most(a.min, b.max) & wv_at_most(b.min, a.max)) | has_bit(pairs.state, PAIR_PARTED_BIT));
     uint32_t leaving = live & (parted | mask_bits(negative(a.lunge) & negative(b.lunge)));
     uint32_t stale = live & ~leaving &
-                     mask_bits(is_stale(self, &pairs, &a, &b, lunge) & invert(has_bit(pairs.state, PAIR_SENSES_BIT)));
+                     mask_bits((self->retrying ? negative(pairs.slack) : is_stale(self, &pairs, &a, &b, lunge)) &
+                               invert(has_bit(pairs.state, PAIR_SENSES_BIT)));
     while (leaving) {
         uint32_t lane = take_lane(&leaving);
         note_leaving(work, first + lane, parted >> lane & 1);
@@ -90,8 +92,9 @@ static void check_pairs(chunk_work *work, uint32_t first) {
     }
 }
 
-static vec3 world_surface_velocity(const native *self, uint32_t id) {
-    return quat_rotate(self->poses.items[id].turn, self->bodies.items[id].surface_velocity);
+static vec3 world_surface_velocity(const native *self, uint32_t proxy_id) {
+    uint32_t id = self->parts.items[proxy_id].owner;
+    return quat_rotate(quat_from(body_frame(self, id).rotation), self->bodies.items[id].surface_velocity);
 }
 
 static void list_links(chunk_work *work, uint32_t index, const pair *touching) {
@@ -110,8 +113,8 @@ static void list_links(chunk_work *work, uint32_t index, const pair *touching) {
                                               (uint8_t)((surface->feels_a == 0) + 2 * (surface->feels_b == 0)),
                                               .demanding = surface->feels_a * surface->feels_b == 0};
         if (conveys)
-            self->manifolds.items[item].shape.drift =
-                vec3_sub(world_surface_velocity(self, b), world_surface_velocity(self, a));
+            self->manifolds.items[item].shape.drift = vec3_sub(world_surface_velocity(self, touching->proxy_b),
+                                                               world_surface_velocity(self, touching->proxy_a));
     }
 }
 

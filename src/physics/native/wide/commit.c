@@ -157,7 +157,9 @@ void WIDE(commit_bodies)(native *self, ending *bodies) {
     uint32_t compounds = 0;
     for (uint32_t lane = 0; lane < LANES; lane++) {
         proxies.at[lane] = self->bodies.items[bodies->ids.at[lane]].first_proxy;
-        compounds |= (uint32_t)(lane < bodies->count && self->parts.items[proxies.at[lane]].next) << lane;
+        compounds |= (uint32_t)(lane < bodies->count &&
+                                (self->parts.items[proxies.at[lane]].next || is_tree_box(self, proxies.at[lane])))
+                     << lane;
     }
     if (broad_has_resting(&self->broad) && self->bodies.items[bodies->ids.at[0]].motion == SHOVE_MOTION_DYNAMIC)
         stop_short(self, bodies, &proxies, compounds);

@@ -1,6 +1,7 @@
 /* The order of a group's passes, and this instruction set's entry points. */
 #include "physics/native/wide/solver.h"
 
+#include "physics/native/assembly/wide/relax.h"
 #include "physics/native/direct/wide/laws.h"
 #include "physics/native/wide/commit.h"
 #include "physics/native/wide/narrow.h"
@@ -184,4 +185,5 @@ const native_kernels WIDE(native_table) = {.update_chunks = WIDE(update_chunks),
                                            .solve_group = solve_group,
                                            .commit_results = WIDE(commit_results),
                                            .system_guess = WIDE(system_guess),
-                                           .system_solve = WIDE(system_solve)};
+                                           .system_solve = WIDE(system_solve),
+                                           .relax_welds = WIDE(relax_welds)};

@@ -6,11 +6,12 @@
  * fourth row takes back as much of that as makes the line a chord. */
 #include "physics/native/direct/wide/laws.h"
 
+/* It stops at what keeps the slopes within the penalties' range, which would still halt the system from MOST_SPEED. */
 static double limit_of(const direct_system *system, const constraint *it) {
     double push = 0;
     for (const row *point = it->rows; point < friction_rows(it); point++)
         push += point->impulse;
-    double limit = it->contact->friction * push;
+    double limit = lesser(it->contact->friction * push, system->mass * MOST_CONTACT_PENALTY * STICKING_SPEED);
     return system->kind != SOLVE_POSITIONS && limit > LEAST_FORCE ? limit : 0;
 }
 

@@ -1,0 +1,131 @@
+/* Under a blow nearly every weld of a rigid assembly is overloaded, but the load ends when the first piece comes off.
+ * So only the welds round that piece break: the cut whose least loaded weld is the most overloaded. */
+#include "physics/native/assembly/breaking.h"
+
+#include "physics/native/assembly/loads.h"
+#include "physics/native/assembly/members.h"
+#include "physics/native/trials.h"
+#include "physics/native/work.h"
+
+#include <stdlib.h>
+
+/* A force acts at a lever of at most the assembly's diameter D. Two welds can turn a torque T into forces, but those
+ * are at most T / 4 l, for the least lever l of a weld's own stiffness, since a closer pair bends instead. */
+void assembly_find_gains(native *self, assembly *it) {
+    dvec3 center = pose_center(&self->poses.items[it->carrier ? it->carrier : it->first_member]);
+    double per_force = 0, per_torque = 0, reach = 0, least_radius = INFINITY;
+    FOR_EACH_MEMBER (id, self, it) {
+        float radius = self->masses.items[id].radius, own_reach = radius;
+        FOR_EACH_JOINT_EDGE (at, self, id) {
+            const joint *weld = &self->joints.items[at / 2];
+            if (!weld->fused)
+                continue;
+            per_force = greater(per_force, load_ratio(weld, 1, 0));
+            per_torque = greater(per_torque, load_ratio(weld, 0, 1));
+            own_reach =
+                maxf(own_reach,
+                     vec3_length(vec3_sub(at % 2 ? weld->origin_b : weld->origin_a, self->masses.items[id].center)));
+        }
+        reach = greater(reach, dvec3_length(dvec3_sub(pose_center(&self->poses.items[id]), center)) + own_reach);
+        least_radius = lesser(least_radius, radius);
+    }
+    double torque_gain = greater(per_torque, per_force / (4 * WELD_LEVER_SHARE * least_radius));
+    it->torque_gain = (float)lesser(torque_gain, MOST_FORCE);
+    it->force_gain = (float)lesser(per_force + 2 * reach * torque_gain, MOST_FORCE);
+    self->fragile_assemblies += assembly_is_fragile(it);
+}
+
+static uint32_t set_of(const weld_graph *graph, uint32_t node) {
+    weld_node *nodes = graph->nodes.items;
+    while (nodes[node].set != node)
+        node = nodes[node].set = nodes[nodes[node].set].set;
+    return node;
+}
+
+/* Returns whether they were apart. */
+static bool unite(const weld_graph *graph, const weld_spring *it) {
+    uint32_t a = set_of(graph, it->a), b = set_of(graph, it->b);
+    graph->nodes.items[a > b ? a : b].set = a < b ? a : b;
+    return a != b;
+}
+
+/* Sorts the nodes into the pieces that the welds under this ratio hold together. */
+static void unite_below(const weld_graph *graph, double ratio) {
+    for (uint32_t i = 0; i < graph->nodes.count; i++)
+        graph->nodes.items[i].set = i;
+    for (const weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++)
+        if (!it->broken && !(it->ratio > ratio))
+            unite(graph, it);
+}
+
+static int by_ratio(const void *first, const void *second) {
+    const weld_spring *a = first, *b = second;
+    return a->ratio != b->ratio ? (a->ratio > b->ratio) - (a->ratio < b->ratio)
+                                : (a->joint > b->joint) - (a->joint < b->joint);
+}
+
+/* Kruskal's method: the ratio of the last weld that is needed to hold all together, if the least loaded come first. */
+static double bottleneck(weld_graph *graph) {
+    qsort(graph->springs.items, graph->springs.count, sizeof(weld_spring), by_ratio);
+    unite_below(graph, -1);
+    double last = 0;
+    for (const weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++)
+        last = !it->broken && unite(graph, it) ? it->ratio : last;
+    return last;
+}
+
+static double worst_ratio(const weld_graph *graph) {
+    double worst = 0;
+    for (const weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++)
+        worst = it->broken ? worst : greater(it->ratio, worst);
+    return worst;
+}
+
+/* Marks the welds over this ratio: with `cutting`, only those between the pieces that the others leave. */
+static void mark_broken(weld_graph *graph, double ratio, bool cutting) {
+    unite_below(graph, ratio);
+    for (weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++)
+        it->broken |= it->ratio > ratio && (!cutting || set_of(graph, it->a) != set_of(graph, it->b));
+}
+
+/* While the overloaded welds cut nothing off, the worst give way, and the loads are found again: a crack runs. */
+static bool crack(native *self, weld_search *search, double share) {
+    weld_graph *graph = &self->welding.graph;
+    for (int round = 1; worst_ratio(graph) > 1; round++) {
+        double cut = bottleneck(graph);
+        if (cut > 1 || round == MOST_CRACK_ROUNDS) {
+            mark_broken(graph, greater(share * cut, 1), cut > 1);
+            return true;
+        }
+        mark_broken(graph, greater(share * worst_ratio(graph), 1), false);
+        share *= share;
+        if (graph_solve(self, search, true) < 0)
+            return false;
+    }
+    return true;
+}
+
+static bool break_marked(native *self) {
+    const weld_graph *graph = &self->welding.graph;
+    linear_map axes = linear_from_rotation(graph->frame.rotation);
+    for (const weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++)
+        if (it->broken && !joint_break(self, it->joint, linear_apply(&axes, DVEC3(it->load.linear)),
+                                       linear_apply(&axes, DVEC3(it->load.angular)), it->ratio))
+            return false;
+    return true;
+}
+
+bool assembly_break(native *self, assembly *it, double share) {
+    weld_search search = {.work = 0};
+    double bound = graph_gather(self, it->first_member, true) ? graph_solve(self, &search, true) : -1;
+    if (bound < 0)
+        return false;
+    graph_keep_displacements(self);
+    /* Its loads may later go, which changes the welds' by as much as their coming did. */
+    if (!it->carrier)
+        it->base_ratio =
+            (float)lesser(bound + it->link_ratio + (it->loaded_step == self->step ? it->step_ratio : 0), 1);
+    bool complete = crack(self, &search, share) && break_marked(self);
+    work_note_loads(self, it->payer, search.work);
+    return complete;
+}

@@ -1,0 +1,201 @@
+/* In a tree of welds, each carries all that hangs on it. With loops, the loads are those of least elastic energy: the
+ * welds are springs, and conjugate gradients solve K u = loads for the displacements. Whatever those leave unbalanced
+ * is sent down a spanning tree, so the loads are always in balance. The energy of that correction bounds their error
+ * (Prager and Synge, 1947), which tells when to stop. */
+#include "physics/native/assembly/loads.h"
+
+#include "physics/native/assembly/carrier.h"
+#include "physics/native/assembly/members.h"
+
+#include <string.h>
+
+/* Steps between two looks at the error, which costs about two. */
+enum { STEPS_PER_CHECK = 8 };
+
+static bool list_adjacent(native *self, weld_graph *graph) {
+    if (!ARRAY_RESIZE(self->allocator, graph->starts, (size_t)graph->nodes.count + 1) ||
+        !ARRAY_RESERVE(self->allocator, graph->adjacent, 2 * (size_t)graph->springs.count) ||
+        !ARRAY_RESERVE(self->allocator, graph->order, graph->nodes.count) ||
+        !ARRAY_RESERVE(self->allocator, graph->clusters, 2 * (size_t)graph->nodes.count))
+        return false;
+    uint32_t *starts = graph->starts.items;
+    memset(starts, 0, graph->starts.count * sizeof *starts);
+    for (const weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++) {
+        starts[it->a]++;
+        starts[it->b]++;
+    }
+    for (uint32_t i = 1; i < graph->starts.count; i++)
+        starts[i] += starts[i - 1];
+    for (uint32_t i = graph->springs.count; i-- > 0;)
+        graph->adjacent.items[--starts[graph->springs.items[i].a]] =
+            graph->adjacent.items[--starts[graph->springs.items[i].b]] = i;
+    return true;
+}
+
+/* Breadth first, from the ground or from any member. Returns whether there are loops. */
+static bool span(weld_graph *graph) {
+    uint32_t root = graph->grounded ? GROUND_NODE : 1, ends = 0;
+    for (uint32_t i = 0; i < graph->nodes.count; i++)
+        graph->nodes.items[i].parent_spring = NO_SPRING;
+    graph->order.items[0] = root;
+    graph->order.count = 1;
+    for (uint32_t i = 0; i < graph->order.count; i++) {
+        uint32_t node = graph->order.items[i];
+        for (uint32_t at = graph->starts.items[node]; at < graph->starts.items[node + 1]; at++) {
+            const weld_spring *spring = &graph->springs.items[graph->adjacent.items[at]];
+            uint32_t other = spring->a ^ spring->b ^ node;
+            ends += !spring->broken;
+            if (spring->broken || other == root || graph->nodes.items[other].parent_spring != NO_SPRING)
+                continue;
+            graph->nodes.items[other].parent_spring = graph->adjacent.items[at];
+            graph->order.items[graph->order.count++] = other;
+        }
+    }
+    return ends / 2 >= graph->order.count;
+}
+
+static uint32_t add_cluster(weld_graph *graph) {
+    graph->clusters.items[graph->clusters.count] = (weld_cluster){.parent = NO_CLUSTER};
+    return graph->clusters.count++;
+}
+
+/* With the springs on its boundary as masses, a cluster's stiffness is their total and their inertia. */
+static void weigh_clusters(weld_graph *graph, uint32_t first) {
+    for (const weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++)
+        for (int end = 0; end < 2 && it->clusters[0] != it->clusters[1] && !it->broken; end++) {
+            weld_cluster *held = &graph->clusters.items[it->clusters[end]];
+            if (it->clusters[end] < first)
+                continue;
+            held->stiffness += it->stiffness;
+            held->center = dvec3_add_scaled(held->center, DVEC3(it->anchor), it->stiffness);
+            add_point_inertia(&held->turning, it->stiffness, DVEC3(it->anchor));
+            add_scaled_map(&held->turning, &LINEAR_IDENTITY, it->turning_stiffness);
+        }
+    for (weld_cluster *it = graph->clusters.items + first; it < graph->clusters.items + graph->clusters.count; it++) {
+        if (it->stiffness == 0)
+            continue;
+        it->center = dvec3_scale(it->center, 1 / it->stiffness);
+        add_point_inertia(&it->turning, -it->stiffness, it->center);
+        it->turning = linear_inverse(&it->turning);
+        it->stiffness = 1 / it->stiffness;
+    }
+}
+
+/* Joins the last level's clusters in twos, and those that are left over to a neighbour. */
+static void pair_clusters(weld_graph *graph) {
+    weld_spring *first = graph->springs.items, *end = first + graph->springs.count;
+    weld_cluster *all = graph->clusters.items;
+    for (int pass = 0; pass < 2; pass++)
+        for (const weld_spring *it = first; it < end; it++) {
+            uint32_t a = it->clusters[0], b = it->clusters[1];
+            if (it->broken || a == b || a == GROUND_NODE || b == GROUND_NODE)
+                continue;
+            if (all[a].parent == NO_CLUSTER && all[b].parent == NO_CLUSTER)
+                all[a].parent = all[b].parent = add_cluster(graph);
+            else if (pass && (all[a].parent == NO_CLUSTER || all[b].parent == NO_CLUSTER))
+                all[a].parent = all[b].parent = all[a].parent < all[b].parent ? all[a].parent : all[b].parent;
+        }
+    for (weld_spring *it = first; it < end; it++)
+        for (int side = 0; side < 2; side++)
+            it->clusters[side] =
+                all[it->clusters[side]].parent != NO_CLUSTER ? all[it->clusters[side]].parent : it->clusters[side];
+}
+
+/* The preconditioner moves each node, each pair of them, each pair of pairs and so on as a rigid body against its own
+ * boundary (multilevel additive Schwarz). So a load crosses the whole assembly in one step. */
+static void build_clusters(weld_graph *graph) {
+    graph->clusters.count = 0;
+    while (graph->clusters.count < graph->nodes.count)
+        add_cluster(graph);
+    for (weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++) {
+        it->clusters[0] = it->a;
+        it->clusters[1] = it->b;
+    }
+    for (uint32_t first = 1; first < graph->clusters.count; pair_clusters(graph)) {
+        weigh_clusters(graph, first);
+        first = graph->clusters.count;
+    }
+}
+
+static double squared(const triple *a) { return squared_length(DVEC3(*a)); }
+
+static double energy_of(const weld_spring *it, const spatial *load) {
+    return squared(&load->linear) / it->stiffness + squared(&load->angular) / it->turning_stiffness;
+}
+
+/* Sets the springs' loads. Returns twice the energy of the correction. */
+static double balance(weld_graph *graph, bool displaced) {
+    weld_node *nodes = graph->nodes.items;
+    for (uint32_t i = 0; i < graph->nodes.count; i++)
+        nodes[i].product = nodes[i].load;
+    for (weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++) {
+        if (it->broken)
+            continue;
+        it->load = displaced ? spring_load(it, nodes[it->a].displacement, nodes[it->b].displacement) : SPATIAL_ZERO;
+        spatial moved = impulse_from_arm(it->load, &it->anchor);
+        nodes[it->a].product = spatial_sub(nodes[it->a].product, moved);
+        nodes[it->b].product = spatial_add(nodes[it->b].product, moved);
+    }
+    double error = 0;
+    for (uint32_t i = graph->order.count; i-- > 1;) {
+        uint32_t node = graph->order.items[i];
+        weld_spring *parent = &graph->springs.items[nodes[node].parent_spring];
+        triple back = -parent->anchor;
+        spatial left = impulse_from_arm(nodes[node].product, &back),
+                *above = &nodes[parent->a ^ parent->b ^ node].product;
+        parent->load = spatial_add_scaled(parent->load, left, parent->b == node ? -1 : 1);
+        *above = spatial_add(*above, nodes[node].product);
+        error += energy_of(parent, &left);
+    }
+    return error;
+}
+
+/* No load is wrong by more than if the whole error were in its own spring. Returns the most that a ratio can be. */
+static double find_ratios(const native *self, weld_graph *graph, double error, double *energy) {
+    double bound = 0;
+    *energy = 0;
+    for (weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++) {
+        if (it->broken)
+            continue;
+        const joint *weld = &self->joints.items[it->joint];
+        double force = sqrt(squared(&it->load.linear)), torque = sqrt(squared(&it->load.angular));
+        it->ratio = load_ratio(weld, force, torque);
+        bound = greater(
+            bound, load_ratio(weld, force + sqrt(error * it->stiffness), torque + sqrt(error * it->turning_stiffness)));
+        *energy += energy_of(it, &it->load);
+    }
+    return bound;
+}
+
+double graph_solve(native *self, weld_search *search, bool settling) {
+    weld_graph *graph = &self->welding.graph;
+    if (!list_adjacent(self, graph))
+        return -1;
+    bool loops = span(graph);
+    search->fit = 0;
+    for (int steps = 0;; steps += STEPS_PER_CHECK) {
+        double error = balance(graph, loops), energy = 0, bound = find_ratios(self, graph, loops ? error : 0, &energy);
+        search->work += (uint64_t)graph->springs.count * STEPS_PER_CHECK;
+        if (!loops || (settling && bound < 1) || !(error > LOAD_TOLERANCE * LOAD_TOLERANCE * energy) ||
+            steps >= MOST_LOAD_STEPS)
+            return greater(bound, 0);
+        if (!steps)
+            build_clusters(graph);
+        self->kernels->relax_welds(graph, search, STEPS_PER_CHECK);
+    }
+}
+
+bool weld_find_load(native *self, uint32_t id) {
+    const weld_graph *graph = &self->welding.graph;
+    uint32_t start = joint_body(self, id, is_member(&self->bodies.items[joint_body(self, id, 1)]));
+    if (!graph_gather(self, start, false) || graph_solve(self, &(weld_search){.work = 0}, false) < 0)
+        return false;
+    linear_map axes = linear_from_rotation(graph->frame.rotation);
+    for (const weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++) {
+        joint_forces *forces = &self->joint_cores.items[it->joint].forces;
+        forces->force = stored_forces(linear_apply(&axes, DVEC3(it->load.linear)));
+        forces->torque = stored_forces(linear_apply(&axes, DVEC3(it->load.angular)));
+        self->joints.items[it->joint].weighed_step = self->step + 1;
+    }
+    return true;
+}

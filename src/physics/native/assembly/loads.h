@@ -1,0 +1,42 @@
+/* The loads in fused welds. graph.c gathers an assembly's welds and all that acted on its members in the last step,
+ * and loads.c finds what the welds carried. docs/accuracy.md has the equations. */
+#ifndef SHOVE_NATIVE_ASSEMBLY_LOADS_H
+#define SHOVE_NATIVE_ASSEMBLY_LOADS_H
+
+#include "physics/native/native.h"
+
+enum { GROUND_NODE = 0, NO_SPRING = INT32_MAX, NO_CLUSTER = INT32_MAX };
+
+/* Conjugate gradients in progress. */
+struct weld_search {
+    double fit; /* the residual dotted with its preconditioned self; 0 before the first step */
+    uint64_t work;
+};
+
+/* Fills the scratch's graph with all that fused welds connect to this member. With `crushing`, a driven body that
+ * presses on a grounded member does so with a force that nothing bears. False when out of memory. */
+bool graph_gather(native *self, uint32_t start, bool crushing);
+/* Keeps the displacements, from which the next search will start. */
+void graph_keep_displacements(native *self);
+
+/* Sets the load and ratio of each spring that is not broken; they must still connect all the nodes. With `settling`,
+ * it stops as soon as they are sure to hold. Returns a bound on the worst ratio, or a negative number when out of
+ * memory. */
+double graph_solve(native *self, weld_search *search, bool settling);
+
+/* Stores the load of this fused weld, and of all that are connected to it. False when out of memory. */
+bool weld_find_load(native *self, uint32_t id);
+
+/* The greater of its force and torque over its strength for that. */
+static inline double load_ratio(const joint *it, double force, double torque) {
+    return greater(it->break_force > 0 ? force / it->break_force : 0,
+                   it->break_torque > 0 ? torque / it->break_torque : 0);
+}
+
+/* What the spring gives b, about its anchor, for these displacements of a and b. */
+SPATIAL spatial spring_load(const weld_spring *it, spatial a, spatial b) {
+    spatial strain = velocity_at_arm(spatial_sub(a, b), &it->anchor);
+    return (spatial){strain.linear * it->stiffness, strain.angular * it->turning_stiffness};
+}
+
+#endif

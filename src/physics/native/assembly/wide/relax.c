@@ -1,0 +1,75 @@
+/* Preconditioned conjugate gradients on a graph of welds. */
+#include "physics/native/assembly/wide/relax.h"
+
+/* Sets each node's product to K times its direction, and returns the two dotted. */
+static double multiply(const weld_graph *graph) {
+    weld_node *nodes = graph->nodes.items;
+    for (uint32_t i = 0; i < graph->nodes.count; i++)
+        nodes[i].product = SPATIAL_ZERO;
+    for (const weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++) {
+        if (it->broken)
+            continue;
+        spatial load = impulse_from_arm(spring_load(it, nodes[it->a].direction, nodes[it->b].direction), &it->anchor);
+        nodes[it->a].product = spatial_add(nodes[it->a].product, load);
+        nodes[it->b].product = spatial_sub(nodes[it->b].product, load);
+    }
+    double sum = 0;
+    for (uint32_t i = 1; i < graph->nodes.count; i++)
+        sum += spatial_dot(nodes[i].direction, nodes[i].product);
+    return sum;
+}
+
+/* How the cluster would move under its sum, if all round it stood still. */
+KERNEL spatial yield_of(const weld_cluster *it) {
+    triple back = -TRIPLE(it->center);
+    spatial load = impulse_from_arm(it->sum, &back);
+    triple turn = TRIPLE(it->turning.x) * load.angular[0] + TRIPLE(it->turning.y) * load.angular[1] +
+                  TRIPLE(it->turning.z) * load.angular[2];
+    return velocity_at_arm((spatial){load.linear * it->stiffness, turn}, &back);
+}
+
+/* Leaves each node's preconditioned residual in its cluster's sum, and returns the two dotted. */
+static double precondition(const weld_graph *graph) {
+    weld_cluster *clusters = graph->clusters.items;
+    for (uint32_t i = 1; i < graph->clusters.count; i++)
+        clusters[i].sum = i < graph->nodes.count ? graph->nodes.items[i].residual : SPATIAL_ZERO;
+    for (uint32_t i = 1; i < graph->clusters.count; i++)
+        if (clusters[i].parent != NO_CLUSTER)
+            clusters[clusters[i].parent].sum = spatial_add(clusters[clusters[i].parent].sum, clusters[i].sum);
+    double fit = 0;
+    for (uint32_t i = graph->clusters.count; i-- > 1;) {
+        spatial moved = yield_of(&clusters[i]);
+        clusters[i].sum =
+            clusters[i].parent != NO_CLUSTER ? spatial_add(moved, clusters[clusters[i].parent].sum) : moved;
+        fit += i < graph->nodes.count ? spatial_dot(clusters[i].sum, graph->nodes.items[i].residual) : 0;
+    }
+    return fit;
+}
+
+static void start(const weld_graph *graph) {
+    weld_node *first = graph->nodes.items + 1, *end = graph->nodes.items + graph->nodes.count;
+    for (weld_node *it = first; it < end; it++)
+        it->direction = it->displacement;
+    multiply(graph);
+    for (weld_node *it = first; it < end; it++)
+        it->residual = spatial_sub(it->load, it->product);
+}
+
+void WIDE(relax_welds)(weld_graph *graph, weld_search *search, int steps) {
+    weld_node *nodes = graph->nodes.items;
+    if (search->fit == 0)
+        start(graph);
+    for (; steps > 0; steps--) {
+        double fit = precondition(graph), kept = search->fit > 0 ? fit / search->fit : 0;
+        for (uint32_t i = 1; i < graph->nodes.count; i++)
+            nodes[i].direction = spatial_add_scaled(graph->clusters.items[i].sum, nodes[i].direction, kept);
+        double curvature = multiply(graph);
+        if (!(fit > 0 && curvature > 0))
+            return;
+        search->fit = fit;
+        for (uint32_t i = 1; i < graph->nodes.count; i++) {
+            nodes[i].displacement = spatial_add_scaled(nodes[i].displacement, nodes[i].direction, fit / curvature);
+            nodes[i].residual = spatial_sub_scaled(nodes[i].residual, nodes[i].product, fit / curvature);
+        }
+    }
+}

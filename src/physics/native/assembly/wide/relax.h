@@ -1,0 +1,10 @@
+#ifndef SHOVE_NATIVE_ASSEMBLY_WIDE_RELAX_H
+#define SHOVE_NATIVE_ASSEMBLY_WIDE_RELAX_H
+
+#include "base/lanes.h"
+#include "physics/native/assembly/loads.h"
+
+/* The entry point of `native_kernels`. */
+void WIDE(relax_welds)(weld_graph *graph, weld_search *search, int steps);
+
+#endif

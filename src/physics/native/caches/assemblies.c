@@ -1,0 +1,165 @@
+/* Assemblies, their members and their carriers. A carrier's mass is worked out again from its members'. */
+#include "physics/native/assembly/carrier.h"
+#include "physics/native/assembly/members.h"
+#include "physics/native/assembly/regroup.h"
+#include "physics/native/caches/caches.h"
+#include "physics/native/joints.h"
+
+static void transfer_member(archive *file, native *self, uint32_t id, const assembly *whole) {
+    member *it = &self->members.items[id];
+    uint32_t role = self->bodies.items[id].role;
+    archive_index(file, &role, ROLE_COUNT);
+    archive_require(file, role == (whole->carrier ? ROLE_CARRIED : ROLE_GROUNDED) ? body_can_fuse(self, id)
+                                                                                  : role == ROLE_LOOSE && whole->dirty);
+    self->bodies.items[id].role = (uint8_t)role;
+    archive_flag(file, &it->current);
+    if (whole->carrier) {
+        ARCHIVE_DOUBLES(file, it->offset, 1e9);
+        transfer_turn(file, &it->turn);
+    }
+    vec3 *loads[] = {&it->impulse, &it->angular_impulse, &it->force, &it->torque};
+    for (size_t i = 0; i < sizeof loads / sizeof *loads; i++)
+        ARCHIVE_FLOATS(file, *loads[i], MOST_AMOUNT);
+    if (assembly_is_fragile(whole))
+        ARCHIVE_DOUBLES(file, it->displacement, 1e100);
+}
+
+/* From the last to the first, since edges are attached at the front. */
+static void transfer_members(transfer *work, uint32_t index) {
+    native *self = work->self;
+    assembly *it = &self->assemblies.items[index];
+    uint32_t id = it->first_member;
+    while (id && self->member_edges.items[id].next)
+        id = self->member_edges.items[id].next;
+    while (archive_index(work->file, &id, self->bodies.count) && id) {
+        body *joining = &self->bodies.items[id];
+        if (!archive_require(work->file, joining->live && joining->first_proxy && !joining->assembly))
+            return;
+        if (work->loaded) {
+            edge_attach(self->member_edges.items, &it->first_member, id, index);
+            joining->assembly = index;
+            it->member_count++;
+        }
+        transfer_member(work->file, self, id, it);
+        id = self->member_edges.items[id].previous;
+    }
+}
+
+/* A dirty carrier is never solved. It only needs what it had to place its members. */
+static void transfer_carrier(transfer *work, const assembly *it) {
+    native *self = work->self;
+    archive *file = work->file;
+    body_mass *mass = &self->masses.items[it->carrier];
+    float *weight = &self->efforts.items[it->carrier].mass;
+    if (it->dirty) {
+        ARCHIVE_FLOATS(file, mass->center, 1e9f);
+        ARCHIVE_FLOATS(file, mass->radius, 1e9f);
+        ARCHIVE_FLOATS(file, *weight, MOST_AMOUNT);
+        archive_index(file, &mass->locked, 64);
+    } else if (work->loaded && archive_ok(file)) {
+        carrier_weigh(self, it);
+    }
+    ARCHIVE_FLOATS(file, self->bodies.items[it->carrier].steady_force, MOST_STORED_FORCE);
+    ARCHIVE_FLOATS(file, self->bodies.items[it->carrier].steady_torque, MOST_STORED_FORCE);
+}
+
+static void transfer_assembly(transfer *work, uint32_t index) {
+    native *self = work->self;
+    archive *file = work->file;
+    assembly *it = &self->assemblies.items[index];
+    archive_flag(file, &it->dirty);
+    archive_flag(file, &it->has_current);
+    archive_flag(file, &it->uneven);
+    archive_word(file, &it->loaded_step);
+    float *ratios[] = {&it->base_ratio, &it->force_gain, &it->torque_gain};
+    for (size_t i = 0; i < sizeof ratios / sizeof *ratios; i++)
+        ARCHIVE_FLOATS(file, *ratios[i], MOST_STORED_FORCE);
+    archive_index(file, &it->carrier, self->bodies.count);
+    if (work->loaded && it->carrier && archive_require(file, !self->bodies.items[it->carrier].live))
+        self->bodies.items[it->carrier] =
+            (body){.motion = SHOVE_MOTION_DYNAMIC, .role = ROLE_CARRIER, .live = true, .assembly = index};
+    transfer_members(work, index);
+    bool unused = !it->carrier && !it->dirty && !assembly_is_fragile(it);
+    if (archive_require(file, it->first_member || unused) && archive_require(file, it->carrier || !it->uneven) &&
+        it->carrier)
+        transfer_carrier(work, it);
+    self->fragile_assemblies += work->loaded && assembly_is_fragile(it);
+}
+
+/* A list of assemblies marks each by a flag, which none may have yet. */
+static void mark_listed(native *self, archive *file, const index_array *list, bool free) {
+    for (uint32_t i = 0; i < list->count; i++) {
+        assembly *it = &self->assemblies.items[list->items[i]];
+        bool *flag = free ? &it->suspect : &it->stirred;
+        archive_require(file, list->items[i] && !*flag && !(free && it->first_member));
+        *flag = true;
+    }
+}
+
+static void transfer_lists(transfer *work) {
+    native *self = work->self;
+    archive *file = work->file;
+    archive_indices(file, &self->free_assemblies, self->assemblies.count);
+    archive_indices(file, &self->stirred, self->assemblies.count);
+    archive_indices(file, &self->unsettled, self->members.count);
+    for (uint32_t i = 0; i < self->unsettled.count && archive_ok(file); i++) {
+        member *it = &self->members.items[self->unsettled.items[i]];
+        archive_flag(file, &it->placed);
+        archive_require(file, self->unsettled.items[i] && !it->unsettled &&
+                                  self->bodies.items[self->unsettled.items[i]].role != ROLE_CARRIER);
+        it->unsettled = true;
+    }
+    if (!work->loaded || !archive_ok(file))
+        return;
+    mark_listed(self, file, &self->stirred, false);
+    mark_listed(self, file, &self->free_assemblies, true);
+    for (uint32_t index = 1; index < self->assemblies.count; index++) {
+        assembly *it = &self->assemblies.items[index];
+        bool unsettled = false;
+        FOR_EACH_MEMBER (id, self, it)
+            unsettled |= self->members.items[id].unsettled;
+        archive_require(file, unsettled == it->dirty);
+        it->suspect = false;
+    }
+}
+
+static void check_weld(native *self, archive *file, uint32_t id) {
+    uint32_t a = joint_body(self, id, 0), b = joint_body(self, id, 1);
+    uint32_t in_a = self->bodies.items[a].assembly, in_b = self->bodies.items[b].assembly, other = in_a ? b : a;
+    if (!archive_require(file, self->joints.items[id].weld && (in_a || in_b)))
+        return;
+    archive_require(file, in_a == in_b || (!self->bodies.items[other].assembly &&
+                                           (self->bodies.items[other].motion == SHOVE_MOTION_STATIC ||
+                                            self->members.items[other].unsettled)));
+}
+
+static bool make_room(native *self, uint32_t count) {
+    if (!members_reserve(self, self->bodies.count) || !assemblies_reserve(self, count))
+        return false;
+    self->assemblies.count = count;
+    for (uint32_t index = 0; index < count; index++)
+        self->assemblies.items[index] = (assembly){.first_member = 0};
+    return true;
+}
+
+bool transfer_assemblies(transfer *work) {
+    native *self = work->self;
+    archive *file = work->file;
+    bool welded = self->members.count > 0;
+    uint32_t count = self->assemblies.count;
+    archive_flag(file, &welded);
+    archive_count(file, &count, sizeof(uint32_t));
+    if (work->loaded && archive_require(file, welded || !count) && (welded || work->loaded->members.count))
+        archive_has_memory(file, make_room(self, count));
+    for (uint32_t index = 1; index < count && archive_ok(file); index++)
+        transfer_assembly(work, index);
+    if (welded && archive_ok(file))
+        transfer_lists(work);
+    for (uint32_t id = 1; work->loaded && id < self->joints.count && archive_ok(file); id++) {
+        if (self->joints.items[id].fused)
+            check_weld(self, file, id);
+        if (self->joints.items[id].live && archive_ok(file))
+            joint_seat(self, id);
+    }
+    return archive_ok(file);
+}

@@ -1,0 +1,20 @@
+/* Breaking joints within the step that overloads them.
+ *
+ * An island in which something can break is on trial: it is solved, but not yet moved. If a joint has carried more than
+ * its strength, it becomes a brake that passes just that strength, and the island is solved again. */
+#ifndef SHOVE_NATIVE_TRIALS_H
+#define SHOVE_NATIVE_TRIALS_H
+
+#include "physics/native/native.h"
+
+/* Puts the islands on trial that need it. False when out of memory. */
+bool trials_mark(native *self);
+/* Call once those are solved. Breaks the joints that would give way first, and those within `share` of them. If there
+ * are any, `broke` is set, and the islands that they leave alone are marked as stored. False when out of memory. */
+bool trials_judge(native *self, double share, bool *broke);
+/* It would have carried this force and torque, which are `ratio` times too much. False when out of memory. */
+bool joint_break(native *self, uint32_t id, dvec3 force, dvec3 torque, double ratio);
+/* Call at the end of every step: the brakes let go. */
+void trials_end(native *self);
+
+#endif
