@@ -109,7 +109,7 @@ void bodies_rest_disturbed(native *self) {
     while (self->disturbed.count) {
         uint32_t id = self->disturbed.items[--self->disturbed.count];
         self->bodies.items[id].disturbed = false;
-        if (self->nodes.items[id] == NODE_FIXED)
+        if (self->nodes.items[id] == NODE_FIXED && self->bodies.items[id].role != ROLE_MOVING)
             parts_rest(self, id);
     }
 }
@@ -159,8 +159,8 @@ void native_set_stopped(void *backend, shove_body id, bool stopped) {
     assembly *whole = assembly_of(self, id);
     whole->stopped_count += (uint32_t)stopped - changed->stopped;
     changed->stopped = stopped;
-    if (whole->carrier)
-        set_stopped(self, whole->carrier, whole->stopped_count > 0);
+    if (whole->composite)
+        set_stopped(self, whole->composite, whole->stopped_count > 0);
     if (!stopped && whole->has_current)
         assembly_stir(self, changed->assembly);
 }

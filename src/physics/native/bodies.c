@@ -325,18 +325,18 @@ static void give_impulse(native *self, uint32_t id, dvec3 impulse, dvec3 angular
         dvec3_add(dvec3_from(spin), spin_from_impulse(mass, self->poses.items[id].turn, angular_impulse)));
 }
 
-/* A carrier takes it at once, unless its welds may not pass it on, or its members' velocities are not its own. */
+/* A composite takes it at once, unless its welds may not pass it on, or its members' velocities are not its own. */
 void native_add_impulse(void *backend, shove_body id, shove_vec3 impulse, shove_vec3 angular_impulse) {
     native *self = backend;
     const body *pushed = &self->bodies.items[id];
     if (pushed->motion != SHOVE_MOTION_DYNAMIC)
         return;
-    const assembly *whole = pushed->role == ROLE_CARRIED ? assembly_of(self, id) : NULL;
+    const assembly *whole = pushed->role == ROLE_MOVING ? assembly_of(self, id) : NULL;
     if (whole && !whole->dirty && !whole->has_current && !assembly_is_fragile(whole)) {
         member *noted = &self->members.items[id];
         dvec3 center = pose_point(body_frame(self, id), dvec3_from(self->masses.items[id].center));
-        dvec3 arm = dvec3_sub(center, pose_center(&self->poses.items[whole->carrier]));
-        give_impulse(self, whole->carrier, impulse, dvec3_add(angular_impulse, dvec3_cross(arm, impulse)));
+        dvec3 arm = dvec3_sub(center, pose_center(&self->poses.items[whole->composite]));
+        give_impulse(self, whole->composite, impulse, dvec3_add(angular_impulse, dvec3_cross(arm, impulse)));
         noted->impulse = stored_forces(dvec3_add(dvec3_from(noted->impulse), impulse));
         noted->angular_impulse = stored_forces(dvec3_add(dvec3_from(noted->angular_impulse), angular_impulse));
     } else {

@@ -64,18 +64,34 @@ enum { LEAST_TREE_PARTS = 32 };
  */
 #define WELD_LEVER_SHARE (1.0 / 3)
 /* The loads in a lattice are found to this share of their size, in the norm of their elastic energy, within this many
- * steps of conjugate gradients. A wall of 100 by 100 blocks takes about half of them. */
+ * steps of conjugate gradients. A solid cube of 8,000 blocks takes 42, and a wall of 10,000 takes 72. */
 #define LOAD_TOLERANCE 0.003
-enum { MOST_LOAD_STEPS = 400 };
+enum { MOST_LOAD_STEPS = 240 };
+/* For each member: the most products of blocks in the part of that search that is solved exactly. They cost about as
+ * much as the steps that they save. */
+enum { MOST_LOAD_PRODUCTS = 24 };
+/* A footing's pressure is fitted this often. Each time about a third of the points lift off, so 1% may be left. */
+enum { FOOTING_ROUNDS = 12 };
 
 /* ---- Breaking ---- */
 
 /* A step is solved again after at most this many breaks in a row, and a crack is followed through this many welds. */
-enum { MOST_BREAK_ROUNDS = 8, MOST_CRACK_ROUNDS = 8 };
-/* Joints break together if they are within this share of the worst, for their strengths: it is closer than loads are
- * known. Each round squares the share, down to the least, so that a wide blow needs few rounds. */
+enum { MOST_BREAK_ROUNDS = 32, MOST_CRACK_ROUNDS = 8 };
+/* Joints break together if they are within this share of the worst, for their strengths: that is about as well as loads
+ * are known. If the step is still overloaded then, it has a blow, and the share is wider so that it needs few rounds.
+ */
 #define BREAK_TIE 0.98
-#define LEAST_BREAK_SHARE 0.25
+#define BLOW_SHARE 0.75
+/* A member is struck if it takes this share of the hardest blow. Such members are punched out if their welds are loaded
+ * to this share of the worst cut's: a point load bends a wall's foot up to about four times as hard as its own place.
+ */
+#define PUNCH_SHARE 0.25
+/* A blow's pieces are rigid and fit their holes exactly, so they would wedge there and tear the rest apart, where real
+ * ones crumble. So for this many steps, which is a tumble's worth, two of them that come together pass through each
+ * other, for as long as they move faster than LEAST_BOUNCE. That is unless the line between them is within this cosine
+ * of the blow, which takes in a block's face and not its edge. */
+enum { CRUMBLING_STEPS = 15 };
+#define BLOW_COSINE 0.75f
 /* m/s. A driven body that closes on a grounded member faster than this breaks what can break. It is a hundred times the
  * rounding of a speed of 100 m/s, at which one may slide past. */
 #define CRUSHING_SPEED 1e-3f
@@ -219,9 +235,10 @@ enum { MOST_SPRING_SUBSTEPS = 16 };
 /* Joints are searched for self-stress if one carries this many times what all the bodies gain. A rope does once it is
  * within 3 degrees of straight. */
 #define SELF_STRESS_RATIO 10.0
-/* Recovery moves no point by more than this many times the error that it takes out, which allows for long levers. It
- * tries this many lengths, each a quarter of the last. */
-#define MOST_RECOVERY_LEVERAGE 100.0
+/* The longest lever that is allowed for. Recovery moves no point by more than this many times the error that it takes
+ * out, and a contact starts a step with no more than this many times the forces that drive its system. */
+#define MOST_LEVERAGE 100.0
+/* Recovery tries this many lengths, each a quarter of the last. */
 enum { RECOVERY_TRIES = 3 };
 /* The share of a system's kinetic energy that its constraints may add within a step. RATTLE's first kick adds up to
  * MOST_SUBSTEP_TURN squared over 8, which its last takes back; this is twice that. */

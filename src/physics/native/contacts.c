@@ -15,15 +15,17 @@ patch_report report_manifold(const native *self, const pair *touching, const man
     float opened = vec3_dot(report.normal, vec3_sub(vec3_add(apart, arm_b), quat_rotate(a->turn, shape->arm_a)));
     vec3 offset = {0, 0, 0};
     float weights = 0;
+    for (int i = 0; i < (int)shape->count; i++)
+        weights += source->forces.normal[i] + 1e-12f;
     for (int i = 0; i < (int)shape->count; i++) {
-        vec3 point = vec3_add_scaled(vec3_scale(shape->tangent, shape->x[i]), across, shape->y[i]);
-        float weight = source->forces.normal[i] + 1e-12f;
-        report.separation = minf(report.separation, shape->gaps[i] + opened - vec3_dot(point, normal_b));
-        offset = vec3_add_scaled(offset, point, weight);
-        weights += weight;
+        report.points[i] = vec3_add_scaled(vec3_scale(shape->tangent, shape->x[i]), across, shape->y[i]);
+        report.gaps[i] = shape->gaps[i] + opened - vec3_dot(report.points[i], normal_b);
+        report.shares[i] = (source->forces.normal[i] + 1e-12f) / weights;
+        report.separation = minf(report.separation, report.gaps[i]);
+        offset = vec3_add_scaled(offset, report.points[i], report.shares[i]);
     }
-    report.offset = vec3_scale(quat_rotate(a->turn, offset), 1 / weights);
-    report.point = dvec3_add(pose_center(b), dvec3_from(vec3_add(arm_b, report.offset)));
+    report.center = vec3_neg(quat_rotate(a->turn, offset));
+    report.point = dvec3_add(pose_center(b), dvec3_from(vec3_sub(arm_b, report.center)));
     return report;
 }
 

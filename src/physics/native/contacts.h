@@ -5,9 +5,11 @@
 #include "physics/native/native.h"
 
 typedef struct patch_report {
-    dvec3 point; /* the centre of pressure, on b's surface */
-    vec3 offset; /* of that from the patch's centre */
-    vec3 normal; /* from a to b */
+    dvec3 point;                                    /* the centre of pressure, on b's surface */
+    vec3 center;                                    /* the patch's, from there */
+    vec3 points[PATCH_POINTS];                      /* from the centre, in a's frame */
+    float gaps[PATCH_POINTS], shares[PATCH_POINTS]; /* of each point, and of the push */
+    vec3 normal;                                    /* from a to b */
     float separation, impulse;
 } patch_report;
 

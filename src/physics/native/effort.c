@@ -80,12 +80,14 @@ typedef struct tolerances {
 /* An error does not show in a heap that moves further than that in a step. A few unlike masses would still crush. */
 static tolerances tolerances_of(const native *self, const island *judged) {
     float scale = minf(judged->radii / (float)judged->bodies / (float)FULL_SIZE_RADIUS, 1);
-    float motion = is_orderly(judged) ? 0 : stir(judged) / (float)judged->bodies * self->seconds;
-    float blur = is_jumble(judged) ? motion : has_unlike_masses(self, judged) ? 0 : minf(motion, HEAP_SAG);
-    float growth = sqrtf(maxf((float)judged->carried.constraints / SMALL_ISLAND, 1));
-    float sag = scale * minf(SAG_TOLERANCE * growth, HEAP_SAG);
+    bool orderly = is_orderly(judged), heap = is_jumble(judged) || judged->bodies > HEAP_BODIES;
+    float motion = stir(judged) / (float)judged->bodies * self->seconds;
+    float blur = heap ? motion : orderly || has_unlike_masses(self, judged) ? 0 : minf(motion, HEAP_SAG);
+    float sag = SAG_TOLERANCE * sqrtf(maxf((float)judged->carried.constraints / SMALL_ISLAND, 1));
     float gap = sag * minf(GAP_TOLERANCE * sqrtf((float)judged->pieces), 1);
-    return (tolerances){sag + blur, gap + minf(blur, HEAP_SAG), scale * DEEPEST_DENT + blur};
+    return (tolerances){scale * minf(sag, HEAP_SAG) + blur,
+                        scale * minf(gap, HEAP_SAG) + (orderly ? 0 : minf(blur, HEAP_SAG)),
+                        scale * DEEPEST_DENT + blur};
 }
 
 /* `sag` and `gap` are stresses, in m/s^2: loads over the effective masses that carry them, which a tier's compliance
@@ -165,7 +167,8 @@ void effort_choose(const native *self, island *judged) {
     if (!carried->constraints || judged->stored || island_sleeps(self, judged))
         return;
     bool orderly = is_orderly(judged), small = judged->pieces <= SMALL_SYSTEM;
-    judged->overloaded = !choose_tier(self, judged) && (orderly || has_unlike_masses(self, judged));
+    judged->overloaded =
+        !choose_tier(self, judged) && (judged->bodies <= SMALL_SYSTEM || orderly || has_unlike_masses(self, judged));
     /* A change of solver would stir an island that rests. */
     bool rests = judged->last_tier == TIER_COUNT && judged->most_pace < MOVING_PACE;
     /* Springs give a blow back, and pass it on only a few bodies in a step. */

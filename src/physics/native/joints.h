@@ -16,7 +16,7 @@ void joint_apply_def(native *self, uint32_t id, const shove_constraint_def *def)
 bool joints_forbid_contact(const native *self, uint32_t a, uint32_t b);
 /* Finds the bodies that the solver moves for the joint, and its frames in theirs. */
 void joint_seat(native *self, uint32_t id);
-/* Call when a body's mass or carrier has changed. */
+/* Call when a body's mass or composite has changed. */
 void joints_seat_all(native *self, uint32_t body_id);
 void joint_list_active(native *self, uint32_t id);
 /* Fills the plan's joint links. False when out of memory. */

@@ -49,7 +49,7 @@ typedef struct body_effort {
     float still_time; /* s */
 } body_effort;
 
-/* A part's proxy names the body that the solver moves, which is its carrier if it has one. */
+/* A part's proxy names the body that the solver moves, which is its composite if it has one. */
 typedef struct body_part {
     const shape_part *shape;
     uint64_t tag;
@@ -97,6 +97,7 @@ typedef struct joint {
     shove_angles angles;
     bool radial, coned, collide, live;
     bool weld, fused;   /* it may make its bodies one; and it has */
+    bool spent;         /* it has broken, and what it still passes is what it passed before that */
     bool owns_body[2];  /* a hidden static body stands for the world, near enough for single precision */
     joint_axis axes[6]; /* linear, then angular */
     float row_forces[JOINT_MOST_ROWS];
@@ -214,6 +215,7 @@ typedef struct native_kernels {
     void (*commit_results)(native *self, const group *solved);
     /* The direct solver's: the first guesses a kick's active set, and the second solves it. */
     void (*system_guess)(direct_system *system), (*system_solve)(direct_system *system);
+    void (*factor_welds)(weld_graph *graph);
     /* Takes steps of conjugate gradients on a graph's displacements. */
     void (*relax_welds)(weld_graph *graph, weld_search *search, int steps);
 } native_kernels;

@@ -1,5 +1,6 @@
 #include "physics/native/pairs.h"
 
+#include "physics/native/assembly/breaking.h"
 #include "physics/native/assembly/members.h"
 #include "physics/native/bodies.h"
 #include "physics/native/joints.h"
@@ -30,6 +31,16 @@ shove_pair_response pair_response(const native *self, uint32_t a, uint32_t b) {
     bool moves_a = is_moved_by(body_a, body_b) && response != SHOVE_PAIR_A_MOVES_B;
     bool moves_b = is_moved_by(body_b, body_a) && response != SHOVE_PAIR_B_MOVES_A;
     return moves_a || moves_b ? response : SHOVE_PAIR_IGNORE;
+}
+
+static vec3 part_velocity(const native *self, uint32_t proxy_id) {
+    const body_pose *pose = &self->poses.items[proxy_body(self, proxy_id)];
+    return vec3_add(pose->velocity,
+                    vec3_cross(pose->spin, quat_rotate(pose->turn, self->geometries.items[proxy_id].middle)));
+}
+
+vec3 pair_velocity(const native *self, const pair *it) {
+    return vec3_sub(part_velocity(self, it->proxy_b), part_velocity(self, it->proxy_a));
 }
 
 /* A pair's a is the part of the later kind or, of two alike, the larger. */
@@ -96,6 +107,8 @@ static void add_pair(native *self, proxy_pair found) {
     const shove_surface *surface_a = &self->parts.items[a].surface, *surface_b = &self->parts.items[b].surface;
     uint32_t route = pair_route_for(self, a, b);
     added->state = route << PAIR_ROUTE_SHIFT | (conveys(self, a) || conveys(self, b) ? PAIR_CONVEYS : 0);
+    if (self->members.count && pieces_crumble(self, self->parts.items[a].owner, self->parts.items[b].owner))
+        added->state |= PAIR_CRUMBLES;
     added->manifold =
         take_manifolds(self, route >= ROUTE_MESH,
                        (manifold_surface){.friction = (float)pair_friction(surface_a, surface_b),

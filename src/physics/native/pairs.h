@@ -7,6 +7,9 @@
 /* What two proxies of different bodies do when they meet. Safe on any thread during a step. */
 shove_pair_response pair_response(const native *self, uint32_t a, uint32_t b);
 
+/* Of part b's middle against a's. */
+vec3 pair_velocity(const native *self, const pair *it);
+
 /* `a` is of no earlier kind than `b`. */
 uint32_t pair_route_for(const native *self, uint32_t a, uint32_t b);
 

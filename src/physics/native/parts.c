@@ -152,7 +152,7 @@ static bool needs_tree(const native *self, uint32_t id) {
     size_t count = 0;
     FOR_EACH_OWNER (owner, self, id)
         count += shape_part_count(self->bodies.items[owner].shape);
-    return count > LEAST_TREE_PARTS && it->motion != SHOVE_MOTION_STATIC && it->role <= ROLE_CARRIER;
+    return count > LEAST_TREE_PARTS && it->motion != SHOVE_MOTION_STATIC && it->role <= ROLE_COMPOSITE;
 }
 
 /* Under a tree, a part stays exposed if it may have pairs. Returns whether it is. */

@@ -5,7 +5,7 @@
 
 #include "physics/native/native.h"
 
-/* The first of the body's own parts; the rest are its siblings. Not for a carrier. */
+/* The first of the body's own parts; the rest are its siblings. Not for a composite. */
 static inline uint32_t first_part(const native *self, uint32_t id) {
     uint32_t first = self->bodies.items[id].first_proxy;
     return is_tree_box(self, first) ? self->parts.items[first].sibling : first;
@@ -27,8 +27,8 @@ void parts_renew(native *self, uint32_t id);
 void parts_drop_tree(native *self, uint32_t id);
 /* Places the owner's parts in the frame of the body that the solver moves. */
 void parts_set_geometries(native *self, uint32_t owner);
-/* Gives a body that the solver moves its proxies: its own parts or, for a carrier, its members'. Room for a TREE_BOX
- * must be reserved if it is lone or a carrier. */
+/* Gives a body that the solver moves its proxies: its own parts or, for a composite, its members'. Room for a TREE_BOX
+ * must be reserved if it is lone or a composite. */
 void parts_lay_out(native *self, uint32_t id);
 /* Puts a hidden part in the broad phase, and in its body's list after the TREE_BOX. */
 void part_expose(native *self, uint32_t proxy_id);

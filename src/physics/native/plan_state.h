@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "physics/native/records.h"
+#include "physics/native/sparse/order.h"
 
 enum { JOINTS, CONTACTS };
 enum { NO_SYSTEM = INT32_MAX, NO_GROUP = INT32_MAX };
@@ -63,16 +64,16 @@ typedef struct island {
 
 typedef struct direct_system direct_system;
 
-/* Bodies that the direct solver takes together. Its bodies, links, columns and blocks are runs of the plan's arrays. */
+/* Bodies that the direct solver takes together. Its bodies and links are runs of the plan's arrays. */
 typedef struct system_plan {
     uint32_t island;
     uint32_t first_body, body_count;    /* 0 bodies if it was given up */
     uint32_t first_link, link_count[2]; /* joints, then contacts */
-    uint32_t first_column, first_block, block_count;
+    pattern factor;
     uint32_t supports, waiting, substeps;
-    uint32_t products; /* of blocks, in one factorisation; until it is ordered, the most for each body and link */
-    float load;        /* N */
-    uint64_t work;     /* the products, blocks and constraints that its step has gone through */
+    uint32_t most_products; /* for each body and link */
+    float load;             /* N */
+    uint64_t work;          /* the products, blocks and constraints that its step has gone through */
     direct_system *state;
 } system_plan;
 
@@ -90,15 +91,6 @@ static inline bool group_stores_results(const group *solved) {
     return solved->kind != GROUP_ITERATIVE || solved->trial || solved->system_count;
 }
 
-typedef struct graph_vertex {
-    uint32_t body, place, degree, first_edge;
-    bool ready;
-} graph_vertex;
-
-typedef struct graph_edge {
-    uint32_t to, next;
-} graph_edge;
-
 typedef struct step_plan {
     link_array joint_links;
     /* For each awake body. While islands are being joined, the first has its parent. A machine is named by its first
@@ -109,10 +101,8 @@ typedef struct step_plan {
     index_array bodies, sleepers, group_systems, lone_groups;
     ARRAY(link_ends) links, system_links, tried_links;
     ARRAY(system_plan) systems;
-    index_array system_bodies, columns, neighbours;
-    ARRAY(graph_vertex) graph_vertices;
-    ARRAY(graph_edge) graph_edges;
-    index_array graph_stack;
+    index_array system_bodies;
+    ordering orders;
     uint32_t contact_count;
     bool may_break;
 } step_plan;
@@ -121,8 +111,10 @@ typedef struct step_plan {
     X(joint_links) \
     X(island_of) \
     X(machine_of) \
-    X(system_of) X(places) X(islands) X(groups) X(bodies) X(sleepers) X(group_systems) X(lone_groups) X(links) \
-        X(system_links) X(tried_links) X(systems) X(system_bodies) X(columns) X(neighbours) X(graph_vertices) \
-            X(graph_edges) X(graph_stack)
+    X(system_of) \
+    X(places) \
+    X(islands) \
+    X(groups) X(bodies) X(sleepers) X(group_systems) X(lone_groups) X(links) X(system_links) X(tried_links) X(systems) \
+        X(system_bodies) X(orders.vertices) X(orders.edges) X(orders.ready) X(orders.columns) X(orders.neighbours)
 
 #endif

@@ -64,8 +64,10 @@ enum {
     PAIR_CONVEYS = 1 << 7, /* a body has a surface velocity */
     PAIR_PARTED_BIT = 8,   /* the boxes no longer overlap, so it ends with this step */
     PAIR_PARTED = 1 << PAIR_PARTED_BIT,
-    PAIR_TREE = 1 << 9, /* one of its proxies is a TREE_BOX; to the narrow phase it senses, and has touched */
-    PAIR_ROUTE_SHIFT = 10,
+    PAIR_TREE = 1 << 9,     /* one of its proxies is a TREE_BOX; to the narrow phase it senses, and has touched */
+    PAIR_CRUMBLES_BIT = 10, /* it is not collided while its parts move against each other */
+    PAIR_CRUMBLES = 1 << PAIR_CRUMBLES_BIT,
+    PAIR_ROUTE_SHIFT = 11,
 };
 
 /* A contact patch, kept in the bodies' frames so that it stays good while they move a little. Point i is x[i] along

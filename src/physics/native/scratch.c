@@ -29,7 +29,7 @@ void scratch_release(native *self) {
     FOR_EACH_PLAN_ARRAY(RELEASE_PLANNED)
 #define RELEASE_WELDING(member) RELEASE(self->welding.member);
     FOR_EACH_ASSEMBLY_SCRATCH(RELEASE_WELDING)
-    self->chunk_count = 0;
+    self->chunk_count = self->welding.graph.prepared = 0;
 }
 
 /* The active pairs must keep room for the parked ones, but room that was never written to takes no real memory. */

@@ -3,7 +3,7 @@
 #include "base/arithmetic.h"
 #include "base/hash.h"
 #include "base/platform.h"
-#include "physics/native/assembly/carrier.h"
+#include "physics/native/assembly/composite.h"
 #include "physics/native/assembly/members.h"
 #include "physics/native/assembly/regroup.h"
 #include "physics/native/bodies.h"
@@ -55,9 +55,7 @@ static bool collide(native *self) {
 
 /* The last round's results stand, whatever they have overloaded; the next step breaks that. */
 static bool try_islands(native *self) {
-    double share = BREAK_TIE;
-    for (uint32_t round = 0; round < self->break_rounds; round++)
-        share = greater(share * share, LEAST_BREAK_SHARE);
+    double share = self->break_rounds ? BLOW_SHARE : BREAK_TIE;
     self->retrying = false;
     return !self->plan.may_break || (groups_solve(self, true) && (self->break_rounds++ == MOST_BREAK_ROUNDS ||
                                                                   trials_judge(self, share, &self->retrying)));

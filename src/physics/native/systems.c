@@ -1,6 +1,5 @@
 /* Gathers the direct solver's systems. An island that wants to be one is tried whole. In any other, and in one that
  * proves too dense, each machine is tried alone if it has a demanding joint or the island is overloaded. */
-#include "physics/native/direct/order.h"
 #include "physics/native/joints.h"
 #include "physics/native/plan.h"
 
@@ -8,7 +7,7 @@ static bool add_system(native *self, const island *home, uint32_t most_products,
     step_plan *plan = &self->plan;
     *index = plan->systems.count;
     return ARRAY_PUSH(self->allocator, plan->systems,
-                      (system_plan){.island = (uint32_t)(home - plan->islands.items), .products = most_products});
+                      (system_plan){.island = (uint32_t)(home - plan->islands.items), .most_products = most_products});
 }
 
 static bool propose_islands(native *self) {
@@ -117,6 +116,39 @@ static uint32_t system_items(const system_plan *system) {
     return system->body_count + system->link_count[JOINTS] + system->link_count[CONTACTS];
 }
 
+static uint32_t *place_of(const native *self, uint32_t id) {
+    return &self->plan.places.items[self->nodes.items[id] - NODE_FIRST_AWAKE];
+}
+
+static bool build_graph(native *self, const system_plan *system) {
+    ordering *graph = &self->plan.orders;
+    if (!ordering_start(graph, self->allocator, system->body_count))
+        return false;
+    for (uint32_t i = 0; i < system->body_count; i++)
+        *place_of(self, graph->vertices.items[i].label = self->plan.system_bodies.items[system->first_body + i]) = i;
+    const link_ends *links = &self->plan.system_links.items[system->first_link];
+    for (const link_ends *it = links; it < links + system->link_count[JOINTS] + system->link_count[CONTACTS]; it++)
+        if (node_is_awake(self->nodes.items[it->a]) && node_is_awake(self->nodes.items[it->b]) && !it->size &&
+            !ordering_join(graph, *place_of(self, it->a), *place_of(self, it->b)))
+            return false;
+    return true;
+}
+
+/* Sorts the system's bodies into the order of their elimination. */
+static order_result order_bodies(native *self, system_plan *system) {
+    ordering *graph = &self->plan.orders;
+    if (!build_graph(self, system))
+        return ORDER_OUT_OF_MEMORY;
+    if (graph->edges.count / 2 > system->body_count + system->body_count / 2 + FREE_LOOPS)
+        return ORDER_TOO_DENSE;
+    order_result result =
+        ordering_finish(graph, (uint64_t)system->most_products * system_items(system), &system->factor);
+    for (const graph_vertex *it = graph->vertices.items;
+         result == ORDER_FOUND && it < graph->vertices.items + system->body_count; it++)
+        self->plan.system_bodies.items[system->first_body + (*place_of(self, it->label) = it->place)] = it->label;
+    return result;
+}
+
 /* Enough to follow the fastest jointed body and the fastest spring, within the system's ceiling. */
 static uint32_t substeps_for(const native *self, const system_plan *system) {
     if (!system->link_count[JOINTS])
@@ -129,7 +161,7 @@ static uint32_t substeps_for(const native *self, const system_plan *system) {
         float phases = joint_ring_rate(self, it) * self->seconds / (float)SPRING_PHASE;
         wanted = maxf(wanted, maxf(turns, phases <= MOST_SPRING_SUBSTEPS ? phases : 0));
     }
-    float most = (float)MOST_STEP_PRODUCTS * (float)system_items(system) / (float)system->products;
+    float most = (float)MOST_STEP_PRODUCTS * (float)system_items(system) / (float)system->factor.products;
     return (uint32_t)ceilf(minf(wanted, minf(most, MOST_DIRECT_SUBSTEPS)));
 }
 
@@ -162,7 +194,7 @@ static bool try_systems(native *self, uint32_t first, system_scope scope) {
     for (system_plan *it = &plan->systems.items[first]; it < plan->systems.items + plan->systems.count; it++) {
         if (!it->body_count)
             continue;
-        order_result result = system_order(self, it, (uint64_t)it->products * system_items(it));
+        order_result result = order_bodies(self, it);
         if (result == ORDER_OUT_OF_MEMORY)
             return false;
         if (result == ORDER_FOUND)
@@ -176,7 +208,7 @@ static bool try_systems(native *self, uint32_t first, system_scope scope) {
 bool systems_gather(native *self) {
     step_plan *plan = &self->plan;
     plan->systems.count = plan->system_bodies.count = plan->system_links.count = 0;
-    plan->columns.count = plan->neighbours.count = 0;
+    plan->orders.columns.count = plan->orders.neighbours.count = 0;
     if (!ARRAY_RESERVE(self->allocator, plan->system_of, self->awake.count) ||
         !ARRAY_RESERVE(self->allocator, plan->places, self->awake.count) ||
         !ARRAY_RESERVE(self->allocator, plan->system_bodies, 2 * (size_t)self->awake.count) || !propose_islands(self) ||

@@ -120,7 +120,7 @@ static void add_link_ratio(native *self, const link_ends *it, uint32_t id) {
     assembly *loaded = suspect(self, self->bodies.items[id].assembly);
     float ratio = link_ratio(self, it, loaded);
     loaded->link_ratio += ratio;
-    if (loaded->carrier || !home)
+    if (loaded->composite || !home)
         return;
     loaded->payer = self->bodies.items[it->a ^ it->b ^ id].account;
     loaded->base_ratio = minf(loaded->base_ratio + (home->group == NO_GROUP ? ratio : 0), 1);
@@ -143,12 +143,12 @@ static void list_suspects(native *self) {
 /* A spin w pulls on the members with at most M R w^2 in all. */
 static bool may_break(const native *self, const assembly *it) {
     float ratio = it->base_ratio + it->link_ratio + (it->loaded_step == self->step ? it->step_ratio : 0);
-    if (it->carrier) {
-        const body_effort *effort = &self->efforts.items[it->carrier];
-        vec3 spin = self->poses.items[it->carrier].spin;
-        if (!tried_island(self, it->carrier, it->carrier))
+    if (it->composite) {
+        const body_effort *effort = &self->efforts.items[it->composite];
+        vec3 spin = self->poses.items[it->composite].spin;
+        if (!tried_island(self, it->composite, it->composite))
             return false;
-        ratio += (self->masses.items[it->carrier].locked ? effort->load : 0) * it->force_gain;
+        ratio += (self->masses.items[it->composite].locked ? effort->load : 0) * it->force_gain;
         ratio += effort->mass * effort->radius * vec3_dot(spin, spin) * it->force_gain;
     }
     return !(ratio < 1);

@@ -3,6 +3,7 @@
 #include "physics/native/walls.h"
 
 #include "collide/query.h"
+#include "physics/native/assembly/breaking.h"
 #include "physics/native/pairs.h"
 #include "physics/native/parts.h"
 
@@ -32,7 +33,8 @@ static bool meet_wall(void *context, uint32_t wall) {
         hit.distance <= 0)
         return true;
     shove_pair_response response = pair_response(self, wall, path->proxy);
-    if (response == SHOVE_PAIR_COLLIDE || response == SHOVE_PAIR_A_MOVES_B) {
+    if ((response == SHOVE_PAIR_COLLIDE || response == SHOVE_PAIR_A_MOVES_B) &&
+        !pieces_crumble(self, wall_body, self->parts.items[path->proxy].owner)) {
         path->cast.reach = hit.distance;
         path->normal = quat_rotate(frame.rotation, hit.normal);
         path->blocked = true;

@@ -79,7 +79,7 @@ void work_note_loads(native *self, uint32_t account, uint64_t springs) {
 /* The owners of an assembly's members share its price evenly, and pay for their own parts that are exposed. */
 static void charge_body(native *self, uint32_t id, uint64_t price) {
     const body *charged = &self->bodies.items[id];
-    uint32_t owners = charged->role == ROLE_CARRIER ? assembly_of(self, id)->member_count : 1;
+    uint32_t owners = charged->role == ROLE_COMPOSITE ? assembly_of(self, id)->member_count : 1;
     FOR_EACH_OWNER (owner, self, id)
         self->work.items[self->bodies.items[owner].account] += price / owners + (owners > 1 ? MEMBER_PRICE : 0);
     for (uint32_t part = charged->first_proxy; part; part = self->parts.items[part].next)

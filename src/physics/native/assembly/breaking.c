@@ -12,7 +12,7 @@
 /* A force acts at a lever of at most the assembly's diameter D. Two welds can turn a torque T into forces, but those
  * are at most T / 4 l, for the least lever l of a weld's own stiffness, since a closer pair bends instead. */
 void assembly_find_gains(native *self, assembly *it) {
-    dvec3 center = pose_center(&self->poses.items[it->carrier ? it->carrier : it->first_member]);
+    dvec3 center = pose_center(&self->poses.items[it->composite ? it->composite : it->first_member]);
     double per_force = 0, per_torque = 0, reach = 0, least_radius = INFINITY;
     FOR_EACH_MEMBER (id, self, it) {
         float radius = self->masses.items[id].radius, own_reach = radius;
@@ -64,13 +64,13 @@ static int by_ratio(const void *first, const void *second) {
                                 : (a->joint > b->joint) - (a->joint < b->joint);
 }
 
-/* Kruskal's method: the ratio of the last weld that is needed to hold all together, if the least loaded come first. */
-static double bottleneck(weld_graph *graph) {
+/* Kruskal's method: the last weld that is needed to hold all together, if the least loaded come first. */
+static const weld_spring *bottleneck(weld_graph *graph) {
     qsort(graph->springs.items, graph->springs.count, sizeof(weld_spring), by_ratio);
     unite_below(graph, -1);
-    double last = 0;
+    const weld_spring *last = graph->springs.items;
     for (const weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++)
-        last = !it->broken && unite(graph, it) ? it->ratio : last;
+        last = !it->broken && unite(graph, it) ? it : last;
     return last;
 }
 
@@ -81,24 +81,65 @@ static double worst_ratio(const weld_graph *graph) {
     return worst;
 }
 
-/* Marks the welds over this ratio: with `cutting`, only those between the pieces that the others leave. */
+/* Marks the welds over this ratio: with `cutting`, only those between the pieces that the others leave. They
+ * take the worst ratio, so that their brakes pass the load under which the first weld gave, and overload no other. */
 static void mark_broken(weld_graph *graph, double ratio, bool cutting) {
+    double worst = worst_ratio(graph);
     unite_below(graph, ratio);
     for (weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++)
-        it->broken |= it->ratio > ratio && (!cutting || set_of(graph, it->a) != set_of(graph, it->b));
+        if (!it->broken && it->ratio > ratio && (!cutting || set_of(graph, it->a) != set_of(graph, it->b))) {
+            it->broken = true;
+            it->ratio = worst;
+        }
+}
+
+static bool is_round_blow(const weld_graph *graph, const weld_spring *it, double least) {
+    return !it->broken && (graph->nodes.items[it->a].strike > least) != (graph->nodes.items[it->b].strike > least);
+}
+
+static bool is_weaker(const joint *a, const joint *b) {
+    return load_ratio(a, BREAK_TIE, 0) > load_ratio(b, 1, 0) || load_ratio(a, 0, BREAK_TIE) > load_ratio(b, 0, 1);
+}
+
+/* A blow is over before it has spread through a lattice, whose far parts are still at rest. So the struck members are
+ * punched out, if their welds are overloaded on average, unless the worst cut is far worse or has a weaker weld. */
+static bool punch(const native *self, weld_graph *graph, const weld_spring *worst) {
+    weld_spring *first = graph->springs.items, *end = first + graph->springs.count;
+    double least = 0, sum = 0, count = 0, most = worst_ratio(graph);
+    for (uint32_t i = 1; i < graph->nodes.count; i++)
+        least = greater(least, PUNCH_SHARE * graph->nodes.items[i].strike);
+    bool weaker = true;
+    for (const weld_spring *it = first; it < end; it++)
+        if (is_round_blow(graph, it, least)) {
+            sum += it->ratio;
+            count++;
+            weaker &= is_weaker(&self->joints.items[worst->joint], &self->joints.items[it->joint]);
+        }
+    if (!graph->has_loops || weaker || sum <= count * greater(PUNCH_SHARE * worst->ratio, 1))
+        return false;
+    for (weld_spring *it = first; it < end; it++)
+        if (is_round_blow(graph, it, least)) {
+            it->broken = true;
+            it->ratio = most;
+        }
+    return true;
 }
 
 /* While the overloaded welds cut nothing off, the worst give way, and the loads are found again: a crack runs. */
 static bool crack(native *self, weld_search *search, double share) {
     weld_graph *graph = &self->welding.graph;
     for (int round = 1; worst_ratio(graph) > 1; round++) {
-        double cut = bottleneck(graph);
+        const weld_spring *worst = bottleneck(graph);
+        double cut = worst->ratio;
+        search->assembly = 0;
+        if (punch(self, graph, worst))
+            return true;
         if (cut > 1 || round == MOST_CRACK_ROUNDS) {
             mark_broken(graph, greater(share * cut, 1), cut > 1);
             return true;
         }
         mark_broken(graph, greater(share * worst_ratio(graph), 1), false);
-        share *= share;
+        share = BLOW_SHARE;
         if (graph_solve(self, search, true) < 0)
             return false;
     }
@@ -115,17 +156,49 @@ static bool break_marked(native *self) {
     return true;
 }
 
+static bool is_crumbling(const native *self, uint32_t id) {
+    return id < self->members.count && self->members.items[id].blow_step &&
+           self->step - self->members.items[id].blow_step < CRUMBLING_STEPS;
+}
+
+/* A piece that is hit again stays in its family. */
+static void note_blow(native *self, const assembly *it) {
+    dvec3 blow = self->welding.graph.blow;
+    const member *root = &self->members.items[it->first_member];
+    bool recent = is_crumbling(self, it->first_member);
+    uint32_t family = recent ? root->family : it->first_member;
+    vec3 heading = recent ? root->blow : vec3_from(dvec3_unit_or(blow, blow));
+    if (!recent && dvec3_length(blow) < LEAST_BOUNCE)
+        return;
+    FOR_EACH_MEMBER (id, self, it) {
+        self->members.items[id].blow_step = self->step;
+        self->members.items[id].blow = heading;
+        self->members.items[id].family = family;
+    }
+}
+
+bool pieces_crumble(const native *self, uint32_t a, uint32_t b) {
+    if (!is_crumbling(self, a) || !is_crumbling(self, b) ||
+        self->members.items[a].family != self->members.items[b].family)
+        return false;
+    vec3 apart = vec3_from(dvec3_sub(pose_point(body_frame(self, b), dvec3_from(self->masses.items[b].center)),
+                                     pose_point(body_frame(self, a), dvec3_from(self->masses.items[a].center))));
+    return fabsf(vec3_dot(apart, self->members.items[a].blow)) < BLOW_COSINE * vec3_length(apart);
+}
+
 bool assembly_break(native *self, assembly *it, double share) {
-    weld_search search = {.work = 0};
+    weld_search search = {.assembly = self->bodies.items[it->first_member].assembly};
     double bound = graph_gather(self, it->first_member, true) ? graph_solve(self, &search, true) : -1;
     if (bound < 0)
         return false;
     graph_keep_displacements(self);
     /* Its loads may later go, which changes the welds' by as much as their coming did. */
-    if (!it->carrier)
+    if (!it->composite)
         it->base_ratio =
             (float)lesser(bound + it->link_ratio + (it->loaded_step == self->step ? it->step_ratio : 0), 1);
     bool complete = crack(self, &search, share) && break_marked(self);
+    if (it->dirty)
+        note_blow(self, it);
     work_note_loads(self, it->payer, search.work);
     return complete;
 }

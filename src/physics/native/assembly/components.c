@@ -104,7 +104,7 @@ static void judge_welds(native *self) {
 /* An old root counts for its whole assembly, so that it stays the root, and the manifolds keep their frame. */
 static float root_weight(const native *self, uint32_t id) {
     const assembly *old = is_member(&self->bodies.items[id]) ? assembly_of(self, id) : NULL;
-    return self->efforts.items[old && old->carrier && old->first_member == id ? old->carrier : id].mass;
+    return self->efforts.items[old && old->composite && old->first_member == id ? old->composite : id].mass;
 }
 
 static void enqueue(native *self, index_array *queue, uint32_t id, uint32_t mark) {

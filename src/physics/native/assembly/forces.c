@@ -1,5 +1,5 @@
-/* Members' forces, gravities and dampings act at their own centres, so they turn the carrier too. */
-#include "physics/native/assembly/carrier.h"
+/* Members' forces, gravities and dampings act at their own centres, so they turn the composite too. */
+#include "physics/native/assembly/composite.h"
 #include "physics/native/assembly/members.h"
 #include "physics/native/bodies.h"
 
@@ -33,7 +33,7 @@ static void note_own_motion(native *self, uint32_t id, const placed_mass *placed
 
 static spatial local_velocity(const native *self, const assembly *it, const linear_map *axes) {
     vec3 velocity, spin;
-    body_velocities(self, it->carrier, &velocity, &spin);
+    body_velocities(self, it->composite, &velocity, &spin);
     return spatial_of(linear_apply_transposed(axes, dvec3_from(velocity)),
                       linear_apply_transposed(axes, dvec3_from(spin)));
 }
@@ -42,7 +42,7 @@ static spatial local_velocity(const native *self, const assembly *it, const line
 static void merge_velocities(native *self, assembly *it, const linear_map *axes) {
     FOR_EACH_MEMBER (id, self, it)
         member_make_current(self, id);
-    carrier_take_momentum(self, it);
+    composite_take_momentum(self, it);
     spatial shared = local_velocity(self, it, axes);
     FOR_EACH_MEMBER (id, self, it) {
         placed_mass placed = member_mass(self, id);
@@ -59,7 +59,7 @@ static double damping_of(const native *self, float damping) {
 /* Backward Euler, with each member's c m at its centre r. For k = sum of c m, d = sum of c m r, and R their inertia:
  *     (M + k) v' + w' x d = M v,    (I + R) w' + d x v' = I w. */
 static spatial damped_velocity(const native *self, const assembly *it, spatial velocity) {
-    placed_mass whole = member_mass_at(self, it->carrier, (shove_pose){.rotation.w = 1});
+    placed_mass whole = member_mass_at(self, it->composite, (shove_pose){.rotation.w = 1});
     linear_map turning = whole.inertia;
     double moving = whole.mass;
     dvec3 moment = {0, 0, 0};
@@ -81,10 +81,10 @@ static spatial damped_velocity(const native *self, const assembly *it, spatial v
 
 static void damp(native *self, const assembly *it, const linear_map *axes) {
     spatial velocity = damped_velocity(self, it, local_velocity(self, it, axes));
-    float jolt = self->efforts.items[it->carrier].jolt;
-    body_store_velocity(self, it->carrier, linear_apply(axes, DVEC3(velocity.linear)),
+    float jolt = self->efforts.items[it->composite].jolt;
+    body_store_velocity(self, it->composite, linear_apply(axes, DVEC3(velocity.linear)),
                         linear_apply(axes, DVEC3(velocity.angular)));
-    self->efforts.items[it->carrier].jolt = jolt;
+    self->efforts.items[it->composite].jolt = jolt;
     FOR_EACH_MEMBER (id, self, it) {
         placed_mass placed = member_mass(self, id);
         dvec3 own = dvec3_add(DVEC3(velocity.linear), dvec3_cross(DVEC3(velocity.angular), placed.center));
@@ -104,8 +104,8 @@ static float ratio_of(const assembly *it, vec3 force, vec3 torque) {
 /* The levers are those of the middle of the step, so that a balloon on a stick swings without gaining energy. Returns
  * whether any member has damping. */
 static bool sum_forces(native *self, assembly *it) {
-    const body_pose *pose = &self->poses.items[it->carrier];
-    body_mass *whole = &self->masses.items[it->carrier];
+    const body_pose *pose = &self->poses.items[it->composite];
+    body_mass *whole = &self->masses.items[it->composite];
     vec3 turned = vec3_scale(pose->spin, 0.25f * self->seconds);
     linear_map axes = linear_from_rotation(dquat_from(quat_mul((quat){turned.x, turned.y, turned.z, 1}, pose->turn)));
     spatial all = SPATIAL_ZERO, steady = SPATIAL_ZERO;
@@ -131,21 +131,21 @@ static bool sum_forces(native *self, assembly *it) {
     }
     whole->force = stored_forces(DVEC3(all.linear));
     whole->torque = stored_forces(DVEC3(all.angular));
-    self->bodies.items[it->carrier].steady_force = stored_forces(DVEC3(steady.linear));
-    self->bodies.items[it->carrier].steady_torque = stored_forces(DVEC3(steady.angular));
-    body_list_forced(self, it->carrier);
+    self->bodies.items[it->composite].steady_force = stored_forces(DVEC3(steady.linear));
+    self->bodies.items[it->composite].steady_torque = stored_forces(DVEC3(steady.angular));
+    body_list_forced(self, it->composite);
     return damped;
 }
 
 static void begin_free(native *self, assembly *it) {
-    linear_map axes = linear_from_rotation(dquat_from(self->poses.items[it->carrier].turn));
-    bool runs = node_is_awake(self->nodes.items[it->carrier]);
+    linear_map axes = linear_from_rotation(dquat_from(self->poses.items[it->composite].turn));
+    bool runs = node_is_awake(self->nodes.items[it->composite]);
     if (it->has_current && runs)
         merge_velocities(self, it, &axes);
     if (sum_forces(self, it) && runs)
         damp(self, it, &axes);
     if (it->stirred && runs)
-        body_changed(self, it->carrier);
+        body_changed(self, it->composite);
 }
 
 static void begin_grounded(native *self, assembly *it) {
@@ -163,7 +163,7 @@ static void begin_assembly(native *self, assembly *it) {
     it->loaded_step = self->step;
     FOR_EACH_MEMBER (id, self, it)
         start_note(self, id);
-    (it->carrier ? begin_free : begin_grounded)(self, it);
+    (it->composite ? begin_free : begin_grounded)(self, it);
     it->step_ratio = 0;
     for (uint32_t id = assembly_is_fragile(it) ? it->first_member : 0; id; id = self->member_edges.items[id].next)
         it->step_ratio += ratio_of(it, self->members.items[id].force, self->members.items[id].torque);
@@ -177,7 +177,7 @@ void assemblies_begin_step(native *self) {
             begin_assembly(self, assembly_of(self, self->awake.items[i]));
 }
 
-/* The root's tag is there already, as the carrier's. */
+/* The root's tag is there already, as the composite's. */
 static bool list_moved(native *self, assembly *it) {
     if (!ARRAY_RESERVE(self->allocator, self->moved, (size_t)self->moved.count + it->member_count))
         return false;
@@ -189,7 +189,7 @@ static bool list_moved(native *self, assembly *it) {
 /* The members of an assembly that is stopped keep their own state until it runs. */
 static void end_stirred(native *self, assembly *it) {
     it->stirred = false;
-    if (it->stopped_count && it->carrier)
+    if (it->stopped_count && it->composite)
         return;
     it->has_current = false;
     FOR_EACH_MEMBER (id, self, it) {

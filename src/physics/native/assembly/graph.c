@@ -1,18 +1,16 @@
-#include "physics/native/assembly/carrier.h"
+#include "physics/native/assembly/composite.h"
 #include "physics/native/assembly/loads.h"
 #include "physics/native/assembly/members.h"
-#include "physics/native/contacts.h"
 
 typedef struct gathering {
     native *self;
     weld_graph *graph;
     const assembly *whole;
     linear_map axes; /* of the graph's frame */
-    bool crushing;
 } gathering;
 
 static shove_pose local_pose(const gathering *work, uint32_t id) {
-    return work->self->bodies.items[id].role == ROLE_CARRIED
+    return work->self->bodies.items[id].role == ROLE_MOVING
                ? member_local_pose(work->self, id)
                : pose_relative(work->graph->frame, body_frame(work->self, id));
 }
@@ -78,38 +76,8 @@ static dvec3 local_point(const gathering *work, dvec3 point) {
     return linear_apply_transposed(&work->axes, dvec3_sub(point, work->graph->frame.position));
 }
 
-/* N: the mean over the step. A manifold that was made as its island fell asleep has only the forces of the last. */
-static double mean_push(const gathering *work, const pair *touching, const manifold *source, double last) {
-    const native *self = work->self;
-    bool driven = self->nodes.items[proxy_body(self, touching->proxy_a)] == NODE_DRIVEN ||
-                  self->nodes.items[proxy_body(self, touching->proxy_b)] == NODE_DRIVEN;
-    if (work->crushing && driven && !work->whole->carrier && source->surface.impact > CRUSHING_SPEED)
-        return MOST_FORCE;
-    return source->forces.impulse > 0 ? source->forces.impulse / self->seconds : last;
-}
-
-static void add_contact(void *context, const pair *touching, const manifold *source, bool is_b) {
-    const gathering *work = context;
-    const native *self = work->self;
-    uint32_t id = self->parts.items[is_b ? touching->proxy_b : touching->proxy_a].owner;
-    const float *normal = source->forces.normal;
-    double last = ((double)normal[0] + normal[1]) + ((double)normal[2] + normal[3]);
-    double push = mean_push(work, touching, source, last) * (is_b ? source->surface.feels_b : -source->surface.feels_a);
-    if (push == 0 || !self->members.items[id].mark)
-        return;
-    patch_report report = report_manifold(self, touching, source);
-    dvec3 n = dvec3_from(report.normal),
-          f = dvec3_scale(dvec3_from(source->forces.friction), last > 0 ? push / last : 0);
-    dvec3 t =
-        dvec3_from(quat_rotate(self->poses.items[proxy_body(self, touching->proxy_a)].turn, source->shape.tangent));
-    dvec3 friction = dvec3_add_scaled(dvec3_scale(t, f.x), dvec3_cross(n, t), f.y);
-    add_load(work, id, dvec3_add_scaled(friction, n, push),
-             dvec3_add_scaled(dvec3_cross(friction, dvec3_from(report.offset)), n, f.z),
-             local_point(work, report.point));
-}
-
 /* The joints that the solver has, and the member's own forces and weight. */
-static void add_member_loads(gathering *work, const weld_node *node) {
+static void add_member_loads(const gathering *work, const weld_node *node) {
     native *self = work->self;
     uint32_t id = node->body;
     const body *it = &self->bodies.items[id];
@@ -124,13 +92,11 @@ static void add_member_loads(gathering *work, const weld_node *node) {
     FOR_EACH_JOINT_EDGE (at, self, id) {
         const joint_forces *forces = &self->joint_cores.items[at / 2].forces;
         double sign = at % 2 ? 1 : -1;
-        if (!self->joints.items[at / 2].fused && !self->joint_summaries.items[at / 2].broken)
+        if (!self->joints.items[at / 2].fused && !self->joints.items[at / 2].spent)
             add_load(work, id, dvec3_scale(dvec3_from(forces->force), sign),
                      dvec3_scale(dvec3_from(forces->torque), sign),
                      local_point(work, joint_frame(self, at / 2, 1).position));
     }
-    if (it->role != ROLE_CARRIED)
-        contacts_visit(self, id, add_contact, work);
 }
 
 static spatial total_load(const weld_graph *graph, dvec3 about) {
@@ -185,9 +151,9 @@ static void add_lock_loads(const gathering *work, dvec3 center, uint32_t locked)
 static void relieve_inertia(const gathering *work) {
     const native *self = work->self;
     placed_mass whole = total_mass(work);
-    add_lock_loads(work, whole.center, self->masses.items[work->whole->carrier].locked);
+    add_lock_loads(work, whole.center, self->masses.items[work->whole->composite].locked);
     spatial load = total_load(work->graph, whole.center);
-    dvec3 spin = linear_apply_transposed(&work->axes, dvec3_from(self->poses.items[work->whole->carrier].spin));
+    dvec3 spin = linear_apply_transposed(&work->axes, dvec3_from(self->poses.items[work->whole->composite].spin));
     linear_map inverse = linear_inverse(&whole.inertia);
     dvec3 turning =
         linear_apply(&inverse, dvec3_sub(DVEC3(load.angular), dvec3_cross(spin, linear_apply(&whole.inertia, spin))));
@@ -205,20 +171,26 @@ static void relieve_inertia(const gathering *work) {
     }
 }
 
-bool graph_gather(native *self, uint32_t start, bool crushing) {
+bool graph_gather(native *self, uint32_t start, bool breaking) {
     weld_graph *graph = &self->welding.graph;
     const assembly *whole = assembly_of(self, start);
-    graph->frame = body_frame(self, whole->carrier ? whole->carrier : whole->first_member);
-    graph->nodes.count = graph->springs.count = 0;
+    graph->frame = body_frame(self, whole->composite ? whole->composite : whole->first_member);
+    graph->nodes.count = graph->springs.count = graph->points.count = 0;
+    graph->hardest = 0;
     graph->grounded = false;
-    gathering work = {self, graph, whole, linear_from_rotation(graph->frame.rotation), crushing};
+    graph->blow = (dvec3){0, 0, 0};
+    gathering work = {self, graph, whole, linear_from_rotation(graph->frame.rotation)};
     bool complete = ARRAY_PUSH(self->allocator, graph->nodes, (weld_node){.body = 0}) && add_node(&work, start);
     for (uint32_t i = 1; complete && i < graph->nodes.count; i++)
         complete = add_welds(&work, graph->nodes.items[i].body);
-    for (uint32_t i = 1; complete && i < graph->nodes.count; i++)
+    for (uint32_t i = 1; complete && i < graph->nodes.count; i++) {
+        uint32_t id = graph->nodes.items[i].body;
         add_member_loads(&work, &graph->nodes.items[i]);
-    if (complete && whole->carrier)
-        contacts_visit(self, whole->carrier, add_contact, &work);
+        complete = self->bodies.items[id].role == ROLE_MOVING || pressure_gather(self, id, breaking);
+    }
+    complete = complete && (!whole->composite || pressure_gather(self, whole->composite, breaking));
+    if (complete)
+        pressure_apply(graph);
     if (complete && !graph->grounded)
         relieve_inertia(&work);
     for (uint32_t i = 1; i < graph->nodes.count; i++)

@@ -4,19 +4,17 @@
  * (Prager and Synge, 1947), which tells when to stop. */
 #include "physics/native/assembly/loads.h"
 
-#include "physics/native/assembly/carrier.h"
 #include "physics/native/assembly/members.h"
 
 #include <string.h>
 
 /* Steps between two looks at the error, which costs about two. */
-enum { STEPS_PER_CHECK = 8 };
+enum { STEPS_PER_CHECK = 6 };
 
 static bool list_adjacent(native *self, weld_graph *graph) {
     if (!ARRAY_RESIZE(self->allocator, graph->starts, (size_t)graph->nodes.count + 1) ||
         !ARRAY_RESERVE(self->allocator, graph->adjacent, 2 * (size_t)graph->springs.count) ||
-        !ARRAY_RESERVE(self->allocator, graph->order, graph->nodes.count) ||
-        !ARRAY_RESERVE(self->allocator, graph->clusters, 2 * (size_t)graph->nodes.count))
+        !ARRAY_RESERVE(self->allocator, graph->order, graph->nodes.count))
         return false;
     uint32_t *starts = graph->starts.items;
     memset(starts, 0, graph->starts.count * sizeof *starts);
@@ -52,69 +50,6 @@ static bool span(weld_graph *graph) {
         }
     }
     return ends / 2 >= graph->order.count;
-}
-
-static uint32_t add_cluster(weld_graph *graph) {
-    graph->clusters.items[graph->clusters.count] = (weld_cluster){.parent = NO_CLUSTER};
-    return graph->clusters.count++;
-}
-
-/* With the springs on its boundary as masses, a cluster's stiffness is their total and their inertia. */
-static void weigh_clusters(weld_graph *graph, uint32_t first) {
-    for (const weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++)
-        for (int end = 0; end < 2 && it->clusters[0] != it->clusters[1] && !it->broken; end++) {
-            weld_cluster *held = &graph->clusters.items[it->clusters[end]];
-            if (it->clusters[end] < first)
-                continue;
-            held->stiffness += it->stiffness;
-            held->center = dvec3_add_scaled(held->center, DVEC3(it->anchor), it->stiffness);
-            add_point_inertia(&held->turning, it->stiffness, DVEC3(it->anchor));
-            add_scaled_map(&held->turning, &LINEAR_IDENTITY, it->turning_stiffness);
-        }
-    for (weld_cluster *it = graph->clusters.items + first; it < graph->clusters.items + graph->clusters.count; it++) {
-        if (it->stiffness == 0)
-            continue;
-        it->center = dvec3_scale(it->center, 1 / it->stiffness);
-        add_point_inertia(&it->turning, -it->stiffness, it->center);
-        it->turning = linear_inverse(&it->turning);
-        it->stiffness = 1 / it->stiffness;
-    }
-}
-
-/* Joins the last level's clusters in twos, and those that are left over to a neighbour. */
-static void pair_clusters(weld_graph *graph) {
-    weld_spring *first = graph->springs.items, *end = first + graph->springs.count;
-    weld_cluster *all = graph->clusters.items;
-    for (int pass = 0; pass < 2; pass++)
-        for (const weld_spring *it = first; it < end; it++) {
-            uint32_t a = it->clusters[0], b = it->clusters[1];
-            if (it->broken || a == b || a == GROUND_NODE || b == GROUND_NODE)
-                continue;
-            if (all[a].parent == NO_CLUSTER && all[b].parent == NO_CLUSTER)
-                all[a].parent = all[b].parent = add_cluster(graph);
-            else if (pass && (all[a].parent == NO_CLUSTER || all[b].parent == NO_CLUSTER))
-                all[a].parent = all[b].parent = all[a].parent < all[b].parent ? all[a].parent : all[b].parent;
-        }
-    for (weld_spring *it = first; it < end; it++)
-        for (int side = 0; side < 2; side++)
-            it->clusters[side] =
-                all[it->clusters[side]].parent != NO_CLUSTER ? all[it->clusters[side]].parent : it->clusters[side];
-}
-
-/* The preconditioner moves each node, each pair of them, each pair of pairs and so on as a rigid body against its own
- * boundary (multilevel additive Schwarz). So a load crosses the whole assembly in one step. */
-static void build_clusters(weld_graph *graph) {
-    graph->clusters.count = 0;
-    while (graph->clusters.count < graph->nodes.count)
-        add_cluster(graph);
-    for (weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++) {
-        it->clusters[0] = it->a;
-        it->clusters[1] = it->b;
-    }
-    for (uint32_t first = 1; first < graph->clusters.count; pair_clusters(graph)) {
-        weigh_clusters(graph, first);
-        first = graph->clusters.count;
-    }
 }
 
 static double squared(const triple *a) { return squared_length(DVEC3(*a)); }
@@ -171,24 +106,33 @@ double graph_solve(native *self, weld_search *search, bool settling) {
     weld_graph *graph = &self->welding.graph;
     if (!list_adjacent(self, graph))
         return -1;
-    bool loops = span(graph);
+    bool loops = graph->has_loops = span(graph);
     search->fit = 0;
-    for (int steps = 0;; steps += STEPS_PER_CHECK) {
+    for (int steps = 0;;) {
         double error = balance(graph, loops), energy = 0, bound = find_ratios(self, graph, loops ? error : 0, &energy);
-        search->work += (uint64_t)graph->springs.count * STEPS_PER_CHECK;
+        search->work += 4 * (uint64_t)graph->springs.count;
         if (!loops || (settling && bound < 1) || !(error > LOAD_TOLERANCE * LOAD_TOLERANCE * energy) ||
             steps >= MOST_LOAD_STEPS)
             return greater(bound, 0);
-        if (!steps)
-            build_clusters(graph);
-        self->kernels->relax_welds(graph, search, STEPS_PER_CHECK);
+        if (!steps && (!search->assembly || graph->prepared != search->assembly)) {
+            graph->prepared = 0;
+            if (!graph_prepare(self, search))
+                return -1;
+            graph->prepared = search->assembly;
+        }
+        int taken = graph->first_coarse == 1 ? 1 : STEPS_PER_CHECK;
+        self->kernels->relax_welds(graph, search, taken);
+        search->work += (uint64_t)taken * (graph->springs.count + graph->coarse.columns[graph->coarse.count]);
+        steps += STEPS_PER_CHECK;
     }
 }
 
 bool weld_find_load(native *self, uint32_t id) {
     const weld_graph *graph = &self->welding.graph;
     uint32_t start = joint_body(self, id, is_member(&self->bodies.items[joint_body(self, id, 1)]));
-    if (!graph_gather(self, start, false) || graph_solve(self, &(weld_search){.work = 0}, false) < 0)
+    const assembly *whole = assembly_of(self, start);
+    weld_search search = {.assembly = whole->dirty ? 0 : self->bodies.items[start].assembly};
+    if (!graph_gather(self, whole->dirty ? start : whole->first_member, false) || graph_solve(self, &search, false) < 0)
         return false;
     linear_map axes = linear_from_rotation(graph->frame.rotation);
     for (const weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++) {

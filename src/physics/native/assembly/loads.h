@@ -1,5 +1,5 @@
-/* The loads in fused welds. graph.c gathers an assembly's welds and all that acted on its members in the last step,
- * and loads.c finds what the welds carried. docs/accuracy.md has the equations. */
+/* The loads in fused welds. graph.c and pressure.c gather an assembly's welds and all that acted on its members in the
+ * last step, and loads.c finds what the welds carried. docs/accuracy.md has the equations. */
 #ifndef SHOVE_NATIVE_ASSEMBLY_LOADS_H
 #define SHOVE_NATIVE_ASSEMBLY_LOADS_H
 
@@ -11,14 +11,22 @@ enum { GROUND_NODE = 0, NO_SPRING = INT32_MAX, NO_CLUSTER = INT32_MAX };
 struct weld_search {
     double fit; /* the residual dotted with its preconditioned self; 0 before the first step */
     uint64_t work;
+    uint32_t assembly; /* if the graph is the whole of it, gathered from its root; else 0 */
 };
 
-/* Fills the scratch's graph with all that fused welds connect to this member. With `crushing`, a driven body that
- * presses on a grounded member does so with a force that nothing bears. False when out of memory. */
-bool graph_gather(native *self, uint32_t start, bool crushing);
+/* Fills the scratch's graph with all that fused welds connect to this member. With `breaking`, blows are noted, and a
+ * driven body that presses on a grounded member does so with a force that nothing bears. False when out of memory. */
+bool graph_gather(native *self, uint32_t start, bool breaking);
+/* Adds the contacts of a body of the solver's to the graph's points, while the members are marked with their nodes.
+ * False when out of memory. */
+bool pressure_gather(native *self, uint32_t id, bool breaking);
+/* Adds the points to the nodes' loads. */
+void pressure_apply(weld_graph *graph);
 /* Keeps the displacements, from which the next search will start. */
 void graph_keep_displacements(native *self);
 
+/* Makes the preconditioner. False when out of memory. */
+bool graph_prepare(native *self, weld_search *search);
 /* Sets the load and ratio of each spring that is not broken; they must still connect all the nodes. With `settling`,
  * it stops as soon as they are sure to hold. Returns a bound on the worst ratio, or a negative number when out of
  * memory. */

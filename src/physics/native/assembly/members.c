@@ -18,8 +18,8 @@ bool weld_can_fuse(const native *self, uint32_t a, uint32_t b) {
                    : fuses_b && self->bodies.items[a].motion == SHOVE_MOTION_STATIC;
 }
 
-static bool follows_carrier(const native *self, uint32_t id) {
-    return self->bodies.items[id].role == ROLE_CARRIED && !self->members.items[id].current;
+static bool follows_composite(const native *self, uint32_t id) {
+    return self->bodies.items[id].role == ROLE_MOVING && !self->members.items[id].current;
 }
 
 static shove_pose own_frame(const native *self, uint32_t id) {
@@ -27,17 +27,17 @@ static shove_pose own_frame(const native *self, uint32_t id) {
 }
 
 /* The rotation is rounded as a body's own is, so that making the member current changes nothing. */
-static shove_pose carried_frame(const native *self, uint32_t id, shove_pose carrier) {
-    linear_map axes = linear_from_rotation(carrier.rotation);
+static shove_pose moving_frame(const native *self, uint32_t id, shove_pose composite) {
+    linear_map axes = linear_from_rotation(composite.rotation);
     shove_pose local = member_local_pose(self, id);
-    dquat turn = dquat_unit(dquat_mul(carrier.rotation, local.rotation));
+    dquat turn = dquat_unit(dquat_mul(composite.rotation, local.rotation));
     volatile quat rounded = quat_from(turn); /* see `split_coordinate` */
-    return (shove_pose){dvec3_add(carrier.position, linear_apply(&axes, local.position)), dquat_from(rounded)};
+    return (shove_pose){dvec3_add(composite.position, linear_apply(&axes, local.position)), dquat_from(rounded)};
 }
 
 shove_pose body_frame(const native *self, uint32_t id) {
-    return follows_carrier(self, id) ? carried_frame(self, id, own_frame(self, solver_body(self, id)))
-                                     : own_frame(self, id);
+    return follows_composite(self, id) ? moving_frame(self, id, own_frame(self, solver_body(self, id)))
+                                       : own_frame(self, id);
 }
 
 shove_pose body_previous_frame(const native *self, uint32_t id) {
@@ -46,7 +46,7 @@ shove_pose body_previous_frame(const native *self, uint32_t id) {
     if (!read->moved_in_step || read->moved_in_step != self->step)
         return body_frame(self, id);
     shove_pose previous = {read->previous_origin, dquat_from(read->previous_turn)};
-    return holder == id ? previous : carried_frame(self, id, previous);
+    return holder == id ? previous : moving_frame(self, id, previous);
 }
 
 shove_pose joint_frame(const native *self, uint32_t id, uint32_t end) {
@@ -73,7 +73,7 @@ static void own_velocities(const native *self, uint32_t id, vec3 *velocity, vec3
 }
 
 void body_velocities(const native *self, uint32_t id, vec3 *velocity, vec3 *spin) {
-    uint32_t holder = follows_carrier(self, id) ? solver_body(self, id) : id;
+    uint32_t holder = follows_composite(self, id) ? solver_body(self, id) : id;
     own_velocities(self, holder, velocity, spin);
     if (holder == id)
         return;
@@ -96,7 +96,7 @@ bool members_reserve(native *self, size_t count) {
 }
 
 void member_make_current(native *self, uint32_t id) {
-    if (!follows_carrier(self, id))
+    if (!follows_composite(self, id))
         return;
     body *it = &self->bodies.items[id];
     shove_pose frame = body_frame(self, id);
@@ -105,15 +105,15 @@ void member_make_current(native *self, uint32_t id) {
     self->members.items[id].current = assembly_of(self, id)->has_current = true;
 }
 
-/* A dirty carrier is awake, with all its pairs and proxies active, so it needs no list of them but its TREE_BOX. */
+/* A dirty composite is awake, with all its pairs and proxies active, so it needs no list of them but its TREE_BOX. */
 static void make_dirty(native *self, assembly *it) {
     if (it->dirty)
         return;
     it->dirty = true;
-    if (!it->carrier)
+    if (!it->composite)
         return;
-    body_changed(self, it->carrier);
-    uint32_t *first = &self->bodies.items[it->carrier].first_proxy;
+    body_changed(self, it->composite);
+    uint32_t *first = &self->bodies.items[it->composite].first_proxy;
     *(is_tree_box(self, *first) ? &self->parts.items[*first].next : first) = 0;
 }
 
@@ -131,15 +131,15 @@ void member_loosen(native *self, uint32_t id) {
         return;
     member_unsettle(self, id);
     member_make_current(self, id);
-    bool carried = it->role == ROLE_CARRIED;
-    if (carried) {
+    bool moving = it->role == ROLE_MOVING;
+    if (moving) {
         shove_pose previous = body_previous_frame(self, id);
         it->previous_origin = previous.position;
         it->previous_turn = quat_from(previous.rotation);
         it->moved_in_step = self->step;
     }
     it->role = ROLE_LOOSE;
-    if (carried)
+    if (moving)
         parts_lay_out(self, id);
 }
 
@@ -155,7 +155,7 @@ void welds_review(native *self, uint32_t id, bool placed) {
 void member_remove(native *self, uint32_t id) {
     body *it = &self->bodies.items[id];
     if (id < self->members.count)
-        self->members.items[id].placed = false;
+        self->members.items[id] = (member){.unsettled = self->members.items[id].unsettled};
     if (!is_member(it))
         return;
     assembly *whole = assembly_of(self, id);
@@ -173,10 +173,10 @@ void member_remove(native *self, uint32_t id) {
 
 void assembly_free(native *self, uint32_t index) {
     assembly *it = &self->assemblies.items[index];
-    if (it->carrier) {
-        parts_drop_tree(self, it->carrier);
-        self->bodies.items[it->carrier].first_proxy = 0;
-        body_free(self, it->carrier);
+    if (it->composite) {
+        parts_drop_tree(self, it->composite);
+        self->bodies.items[it->composite].first_proxy = 0;
+        body_free(self, it->composite);
     }
     self->fragile_assemblies -= assembly_is_fragile(it);
     *it = (assembly){.stirred = it->stirred, .suspect = it->suspect};

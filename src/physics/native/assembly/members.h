@@ -8,20 +8,21 @@ static inline assembly *assembly_of(const native *self, uint32_t id) {
     return &self->assemblies.items[self->bodies.items[id].assembly];
 }
 
-static inline bool is_member(const body *it) { return it->role > ROLE_CARRIER; }
+static inline bool is_member(const body *it) { return it->role > ROLE_COMPOSITE; }
 
 /* The body that the solver moves for it. */
 static inline uint32_t solver_body(const native *self, uint32_t id) {
-    return self->bodies.items[id].role == ROLE_CARRIED ? assembly_of(self, id)->carrier : id;
+    return self->bodies.items[id].role == ROLE_MOVING ? assembly_of(self, id)->composite : id;
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared */
 #define FOR_EACH_MEMBER(id, self, whole) \
     for (uint32_t id = (whole)->first_member; id; id = (self)->member_edges.items[id].next)
 
-/* The bodies whose parts and joints a body has in the solver: its members if it is a carrier, else itself. */
+/* The bodies whose parts and joints a body has in the solver: its members if it is a composite, else itself. */
 #define FOR_EACH_OWNER(owner, self, id) \
-    for (uint32_t owner = (self)->bodies.items[id].role == ROLE_CARRIER ? assembly_of(self, id)->first_member : (id); \
+    for (uint32_t owner = (self)->bodies.items[id].role == ROLE_COMPOSITE ? assembly_of(self, id)->first_member \
+                                                                          : (id); \
          owner; owner = owner == (id) ? 0 : (self)->member_edges.items[owner].next)
 
 #define FOR_EACH_JOINT_EDGE(at, self, id) \
@@ -50,7 +51,7 @@ void body_velocities(const native *self, uint32_t id, vec3 *velocity, vec3 *spin
 
 /* Gives this many bodies a member's record. False when out of memory. */
 bool members_reserve(native *self, size_t count);
-/* Writes a carried member's pose and velocities to its own records, where they may then be changed. */
+/* Writes a moving member's pose and velocities to its own records, where they may then be changed. */
 void member_make_current(native *self, uint32_t id);
 /* The next step regroups the body, its assembly, and all that is welded to them. */
 void member_unsettle(native *self, uint32_t id);
@@ -60,7 +61,7 @@ void member_loosen(native *self, uint32_t id);
 void welds_review(native *self, uint32_t id, bool placed);
 /* Call before a body is removed. */
 void member_remove(native *self, uint32_t id);
-/* Also removes its carrier. Its members must be given another place. */
+/* Also removes its composite. Its members must be given another place. */
 void assembly_free(native *self, uint32_t index);
 /* The next step takes in the members' forces and velocities. Does nothing for assembly 0. */
 void assembly_stir(native *self, uint32_t index);

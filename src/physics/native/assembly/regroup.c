@@ -1,7 +1,7 @@
 #include "physics/native/assembly/regroup.h"
 
 #include "physics/native/assembly/breaking.h"
-#include "physics/native/assembly/carrier.h"
+#include "physics/native/assembly/composite.h"
 #include "physics/native/assembly/members.h"
 #include "physics/native/bodies.h"
 #include "physics/native/contacts.h"
@@ -68,9 +68,9 @@ static void detach(native *self, uint32_t id, uint32_t index) {
         return;
     }
     const assembly *old = assembly_of(self, id);
-    bool renewed = old->heir != index + 1 || (!old->carrier && !grounded);
-    if (old->carrier)
-        self->memories.items[id] = self->memories.items[old->carrier];
+    bool renewed = old->heir != index + 1 || (!old->composite && !grounded);
+    if (old->composite)
+        self->memories.items[id] = self->memories.items[old->composite];
     if (renewed)
         parts_replace(self, id);
     if (renewed || !grounded || it->role != ROLE_GROUNDED || self->members.items[id].placed)
@@ -122,12 +122,12 @@ static void make_assembly(native *self, const component *found) {
         self->members.items[id].current = !found->grounded;
         memset(self->members.items[id].displacement, 0, sizeof self->members.items[id].displacement);
         self->members.items[id].placed = joining->role == ROLE_LOOSE;
-        joining->role = found->grounded ? ROLE_GROUNDED : ROLE_CARRIED;
+        joining->role = found->grounded ? ROLE_GROUNDED : ROLE_MOVING;
         if (found->grounded && self->members.items[id].placed)
             parts_lay_out(self, id);
     }
     if (!found->grounded)
-        carrier_add(self, index);
+        composite_add(self, index);
     assembly_find_gains(self, it);
     assembly_stir(self, index);
 }
@@ -165,6 +165,7 @@ bool assemblies_regroup(native *self) {
     if (!reserve(self))
         return false;
     contacts_forget_index(self);
+    self->welding.graph.prepared = 0;
     for (uint32_t i = 0; i < self->unsettled.count; i++)
         member_make_current(self, self->unsettled.items[i]);
     components_find(self);

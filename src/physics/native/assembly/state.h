@@ -1,19 +1,19 @@
 /* Assemblies: dynamic bodies that welds make into one.
  *
- * A member keeps its number, mass, parts and joints. In a free assembly the solver moves a hidden body, the carrier,
+ * A member keeps its number, mass, parts and joints. In a free assembly the solver moves a hidden body, the composite,
  * and a member's pose is worked out from that when it is asked for. An assembly that is welded to something static is
- * grounded: it has no carrier, and its members stand still by themselves.
+ * grounded: it has no composite, and its members stand still by themselves.
  *
  * Between steps a change only marks the assembly as dirty, and touches the one member. The next step regroups. */
 #ifndef SHOVE_NATIVE_ASSEMBLY_STATE_H
 #define SHOVE_NATIVE_ASSEMBLY_STATE_H
 
-#include "physics/native/direct/spatial.h"
+#include "physics/native/sparse/matrix.h"
 
 typedef enum body_role {
     ROLE_LONE,
-    ROLE_CARRIER,
-    ROLE_CARRIED,
+    ROLE_COMPOSITE,
+    ROLE_MOVING,
     ROLE_GROUNDED,
     ROLE_LOOSE, /* a member that has been changed, and has its own pose and proxies until it is regrouped */
     ROLE_COUNT
@@ -21,21 +21,25 @@ typedef enum body_role {
 
 /* By body, up to the highest that has had a weld. A member's own velocities are its body's kept ones. */
 typedef struct member {
-    dvec3 offset; /* of its origin, in the carrier's frame */
+    dvec3 offset; /* of its origin, in the composite's frame */
     quat turn;
-    vec3 impulse, angular_impulse; /* that its carrier has taken for it since the last step */
+    vec3 impulse, angular_impulse; /* that its composite has taken for it since the last step */
     vec3 force, torque;            /* in the assembly's `loaded_step`: all that was for that step alone */
     double displacement[6];        /* where the last search for its welds' loads ended */
-    uint32_t mark;                 /* scratch: 0 between searches */
-    bool current;                  /* its own pose and velocities count, and not the carrier's */
-    bool placed;                   /* its pose has been set, so what is welded to it will follow */
-    bool unsettled;                /* in that list */
+    /* The last blow that broke welds in its assembly: when, which way, and a number that all its pieces share. */
+    uint64_t blow_step;
+    vec3 blow;
+    uint32_t family;
+    uint32_t mark;  /* scratch: 0 between searches */
+    bool current;   /* its own pose and velocities count, and not the composite's */
+    bool placed;    /* its pose has been set, so what is welded to it will follow */
+    bool unsettled; /* in that list */
 } member;
 
 /* Assembly 0 stands for none. */
 typedef struct assembly {
-    uint32_t first_member; /* an edge; the first is the root, whose frame the carrier has */
-    uint32_t member_count, stopped_count, carrier;
+    uint32_t first_member; /* an edge; the first is the root, whose frame the composite has */
+    uint32_t member_count, stopped_count, composite;
     uint64_t loaded_step;
     /* No weld's load is more of its strength than `base_ratio`, plus `force_gain` for each further newton on a member
      * and `torque_gain` for each newton metre. The gains are 0 unless a weld can break. */
@@ -64,6 +68,7 @@ typedef struct component {
 typedef struct weld_node {
     spatial load, displacement, residual, direction, product;
     dvec3 center;
+    double strike; /* N: from the contacts that are blows */
     uint32_t body, parent_spring, set;
 } weld_node;
 
@@ -86,13 +91,31 @@ typedef struct weld_cluster {
     uint32_t parent;
 } weld_cluster;
 
+/* A point of contact on a member, in the graph's frame. */
+typedef struct pressure_point {
+    dvec3 point, normal; /* the normal points into the member */
+    dvec3 force, torque;
+    double gap, share;
+    uint32_t node, other, rank; /* `other` is the solver's body, or 0 for all that is static */
+    bool strikes;
+} pressure_point;
+
 typedef struct weld_graph {
     ARRAY(weld_node) nodes;
     ARRAY(weld_spring) springs;
     ARRAY(weld_cluster) clusters;
+    ARRAY(pressure_point) points;
     index_array order, adjacent, starts; /* nodes, parents first; and each node's springs */
+    /* The last clusters, from `first_coarse` on, are solved for exactly. That is kept for the assembly `prepared`. */
+    ordering orders;
+    ARRAY(block6) blocks;
+    ARRAY(spatial) vectors;
+    block_matrix coarse;
+    uint32_t first_coarse, prepared;
     shove_pose frame;
-    bool grounded;
+    dvec3 blow;     /* in world axes: the relative velocity of the hardest blow */
+    double hardest; /* N: its push */
+    bool grounded, has_loops;
 } weld_graph;
 
 typedef struct assembly_scratch {
@@ -105,7 +128,12 @@ typedef struct assembly_scratch {
 #define FOR_EACH_ASSEMBLY_SCRATCH(X) \
     X(order) \
     X(queue) \
-    X(suspects) X(braking) X(components) X(graph.nodes) X(graph.springs) X(graph.clusters) X(graph.order) \
-        X(graph.adjacent) X(graph.starts)
+    X(suspects) \
+    X(braking) \
+    X(components) \
+    X(graph.nodes) \
+    X(graph.springs) X(graph.clusters) X(graph.order) X(graph.adjacent) X(graph.starts) X(graph.points) \
+        X(graph.blocks) X(graph.vectors) X(graph.orders.vertices) X(graph.orders.edges) X(graph.orders.ready) \
+            X(graph.orders.columns) X(graph.orders.neighbours)
 
 #endif

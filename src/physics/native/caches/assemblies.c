@@ -1,5 +1,5 @@
-/* Assemblies, their members and their carriers. A carrier's mass is worked out again from its members'. */
-#include "physics/native/assembly/carrier.h"
+/* Assemblies, their members and their composites. A composite's mass is worked out again from its members'. */
+#include "physics/native/assembly/composite.h"
 #include "physics/native/assembly/members.h"
 #include "physics/native/assembly/regroup.h"
 #include "physics/native/caches/caches.h"
@@ -9,11 +9,12 @@ static void transfer_member(archive *file, native *self, uint32_t id, const asse
     member *it = &self->members.items[id];
     uint32_t role = self->bodies.items[id].role;
     archive_index(file, &role, ROLE_COUNT);
-    archive_require(file, role == (whole->carrier ? ROLE_CARRIED : ROLE_GROUNDED) ? body_can_fuse(self, id)
-                                                                                  : role == ROLE_LOOSE && whole->dirty);
+    archive_require(file, role == (whole->composite ? ROLE_MOVING : ROLE_GROUNDED)
+                              ? body_can_fuse(self, id)
+                              : role == ROLE_LOOSE && whole->dirty);
     self->bodies.items[id].role = (uint8_t)role;
     archive_flag(file, &it->current);
-    if (whole->carrier) {
+    if (whole->composite) {
         ARCHIVE_DOUBLES(file, it->offset, 1e9);
         transfer_turn(file, &it->turn);
     }
@@ -45,22 +46,22 @@ static void transfer_members(transfer *work, uint32_t index) {
     }
 }
 
-/* A dirty carrier is never solved. It only needs what it had to place its members. */
-static void transfer_carrier(transfer *work, const assembly *it) {
+/* A dirty composite is never solved. It only needs what it had to place its members. */
+static void transfer_composite(transfer *work, const assembly *it) {
     native *self = work->self;
     archive *file = work->file;
-    body_mass *mass = &self->masses.items[it->carrier];
-    float *weight = &self->efforts.items[it->carrier].mass;
+    body_mass *mass = &self->masses.items[it->composite];
+    float *weight = &self->efforts.items[it->composite].mass;
     if (it->dirty) {
         ARCHIVE_FLOATS(file, mass->center, 1e9f);
         ARCHIVE_FLOATS(file, mass->radius, 1e9f);
         ARCHIVE_FLOATS(file, *weight, MOST_AMOUNT);
         archive_index(file, &mass->locked, 64);
     } else if (work->loaded && archive_ok(file)) {
-        carrier_weigh(self, it);
+        composite_weigh(self, it);
     }
-    ARCHIVE_FLOATS(file, self->bodies.items[it->carrier].steady_force, MOST_STORED_FORCE);
-    ARCHIVE_FLOATS(file, self->bodies.items[it->carrier].steady_torque, MOST_STORED_FORCE);
+    ARCHIVE_FLOATS(file, self->bodies.items[it->composite].steady_force, MOST_STORED_FORCE);
+    ARCHIVE_FLOATS(file, self->bodies.items[it->composite].steady_torque, MOST_STORED_FORCE);
 }
 
 static void transfer_assembly(transfer *work, uint32_t index) {
@@ -74,15 +75,15 @@ static void transfer_assembly(transfer *work, uint32_t index) {
     float *ratios[] = {&it->base_ratio, &it->force_gain, &it->torque_gain};
     for (size_t i = 0; i < sizeof ratios / sizeof *ratios; i++)
         ARCHIVE_FLOATS(file, *ratios[i], MOST_STORED_FORCE);
-    archive_index(file, &it->carrier, self->bodies.count);
-    if (work->loaded && it->carrier && archive_require(file, !self->bodies.items[it->carrier].live))
-        self->bodies.items[it->carrier] =
-            (body){.motion = SHOVE_MOTION_DYNAMIC, .role = ROLE_CARRIER, .live = true, .assembly = index};
+    archive_index(file, &it->composite, self->bodies.count);
+    if (work->loaded && it->composite && archive_require(file, !self->bodies.items[it->composite].live))
+        self->bodies.items[it->composite] =
+            (body){.motion = SHOVE_MOTION_DYNAMIC, .role = ROLE_COMPOSITE, .live = true, .assembly = index};
     transfer_members(work, index);
-    bool unused = !it->carrier && !it->dirty && !assembly_is_fragile(it);
-    if (archive_require(file, it->first_member || unused) && archive_require(file, it->carrier || !it->uneven) &&
-        it->carrier)
-        transfer_carrier(work, it);
+    bool unused = !it->composite && !it->dirty && !assembly_is_fragile(it);
+    if (archive_require(file, it->first_member || unused) && archive_require(file, it->composite || !it->uneven) &&
+        it->composite)
+        transfer_composite(work, it);
     self->fragile_assemblies += work->loaded && assembly_is_fragile(it);
 }
 
@@ -106,7 +107,7 @@ static void transfer_lists(transfer *work) {
         member *it = &self->members.items[self->unsettled.items[i]];
         archive_flag(file, &it->placed);
         archive_require(file, self->unsettled.items[i] && !it->unsettled &&
-                                  self->bodies.items[self->unsettled.items[i]].role != ROLE_CARRIER);
+                                  self->bodies.items[self->unsettled.items[i]].role != ROLE_COMPOSITE);
         it->unsettled = true;
     }
     if (!work->loaded || !archive_ok(file))
@@ -120,6 +121,18 @@ static void transfer_lists(transfer *work) {
             unsettled |= self->members.items[id].unsettled;
         archive_require(file, unsettled == it->dirty);
         it->suspect = false;
+    }
+}
+
+static void transfer_blows(archive *file, native *self) {
+    for (uint32_t id = 1; id < self->bodies.count && archive_ok(file); id++) {
+        member none = {.blow_step = 0}, *it = id < self->members.count ? &self->members.items[id] : &none;
+        bool struck = it->blow_step != 0;
+        if (!archive_flag(file, &struck) || !struck)
+            continue;
+        archive_word(file, &it->blow_step);
+        ARCHIVE_FLOATS(file, it->blow, 2);
+        archive_index(file, &it->family, self->bodies.count);
     }
 }
 
@@ -153,8 +166,10 @@ bool transfer_assemblies(transfer *work) {
         archive_has_memory(file, make_room(self, count));
     for (uint32_t index = 1; index < count && archive_ok(file); index++)
         transfer_assembly(work, index);
-    if (welded && archive_ok(file))
+    if (welded && archive_ok(file)) {
         transfer_lists(work);
+        transfer_blows(file, self);
+    }
     for (uint32_t id = 1; work->loaded && id < self->joints.count && archive_ok(file); id++) {
         if (self->joints.items[id].fused)
             check_weld(self, file, id);

@@ -66,7 +66,7 @@ static bool adopt_box(transfer *work, uint32_t id, uint32_t box) {
 static void transfer_proxies(transfer *work, uint32_t id) {
     native *self = work->self;
     const body *holder = &self->bodies.items[id];
-    bool dirty = holder->role == ROLE_CARRIER && assembly_of(self, id)->dirty;
+    bool dirty = holder->role == ROLE_COMPOSITE && assembly_of(self, id)->dirty;
     uint32_t box = is_tree_box(self, holder->first_proxy) ? holder->first_proxy : 0;
     archive_index(work->file, &box, self->broad.proxies.count);
     if (!box && work->loaded && !dirty)
@@ -80,11 +80,11 @@ static void transfer_proxies(transfer *work, uint32_t id) {
 bool transfer_trees(transfer *work) {
     native *self = work->self;
     for (uint32_t id = 1; work->loaded && id < self->bodies.count; id++)
-        if (self->bodies.items[id].role != ROLE_CARRIER)
+        if (self->bodies.items[id].role != ROLE_COMPOSITE)
             parts_set_geometries(self, id);
     for (uint32_t id = 1; id < self->bodies.count && archive_ok(work->file); id++) {
         const body *it = &self->bodies.items[id];
-        if (it->live && (it->role == ROLE_CARRIER || (it->role != ROLE_CARRIED && it->shape)))
+        if (it->live && (it->role == ROLE_COMPOSITE || (it->role != ROLE_MOVING && it->shape)))
             transfer_proxies(work, id);
     }
     return archive_ok(work->file);

@@ -152,14 +152,17 @@ void contact_rows_accept(const direct_system *system, constraint *it) {
         point->error += system->substep * spatial_dot(point->direction, velocity);
 }
 
-/* The next step starts from the mean forces, scaled down to the least of any kick: an impact must not be repeated. */
-void contact_rows_store(const direct_system *system, const constraint *it) {
+/* The next step starts from the mean forces, scaled down to the least of any kick: an impact must not be repeated. Nor
+ * must a jam's, which would throw its bodies apart once one of its contacts had gone. */
+void contact_rows_store(const direct_system *system, const constraint *it, double most_force) {
     const contact_part *part = it->contact;
     manifold *kept = &system->self->manifolds.items[it->item];
     double impulse = 0, strain = 0;
     for (const row *point = it->rows; point < friction_rows(it); point++)
         impulse += greater(point->total, 0);
-    double scale = impulse > 0 ? between(part->least_push / impulse, LEAST_KEPT_SHARE, 1.0 / system->self->seconds) : 0;
+    double scale = impulse > 0 ? between(lesser(part->least_push, most_force) / impulse, LEAST_KEPT_SHARE,
+                                         1.0 / system->self->seconds)
+                               : 0;
     kept->forces = (manifold_forces){.friction = stored_forces(dvec3_scale(part->friction_total, scale)),
                                      .impulse = stored_force(impulse)};
     for (uint32_t i = 0; i < it->row_count - FRICTION_ROWS; i++) {

@@ -21,6 +21,6 @@ void contact_rows_accept(const direct_system *system, constraint *it);
 /* Forgets where its friction acted. */
 void contact_rows_let_go(constraint *it);
 bool contact_bounces(const constraint *it);
-void contact_rows_store(const direct_system *system, const constraint *it);
+void contact_rows_store(const direct_system *system, const constraint *it, double most_force);
 
 #endif

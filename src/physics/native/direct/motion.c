@@ -91,13 +91,11 @@ void motion_attach(direct_system *system, constraint *it, const link_ends *ends)
     system_body *a = end_for(system, ends->a, ends->size == 1), *b = end_for(system, ends->b, ends->size == 2);
     *it = (constraint){.ends = {a, b}, .item = ends->item, .rows = &system->rows[system->row_count]};
     const system_body *first = a < b ? a : b, *second = a < b ? b : a;
-    if (is_free_body(system, second)) {
-        it->block = system->columns[first - system->bodies];
-        while (&system->bodies[system->neighbours[it->block]] != second)
-            it->block++;
-    } else {
+    if (is_free_body(system, second))
+        it->block =
+            matrix_block(&system->matrix, (uint32_t)(first - system->bodies), (uint32_t)(second - system->bodies));
+    else
         second = first;
-    }
     it->mass = lesser(first->mass, second->mass);
     it->size = lesser(first->radius, second->radius);
     it->lever = greater(greater(first->radius, second->radius), LEAST_LEVER_SHARE * system->extent);

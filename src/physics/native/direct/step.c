@@ -34,10 +34,10 @@ static void lay_out(const native *self, const system_plan *plan, room *from, dir
     TAKE(from, system->rows, rows);
     TAKE(from, system->joints, joints);
     TAKE(from, system->contacts, contacts);
-    TAKE(from, system->diagonal, plan->body_count);
-    TAKE(from, system->blocks, plan->block_count);
-    TAKE(from, system->solution, plan->body_count);
-    TAKE(from, system->inverse_pivots, plan->body_count);
+    TAKE(from, system->matrix.diagonal, plan->body_count);
+    TAKE(from, system->matrix.blocks, plan->factor.block_count);
+    TAKE(from, system->matrix.solution, plan->body_count);
+    TAKE(from, system->matrix.inverse_pivots, plan->body_count);
 }
 
 size_t system_size(const native *self, const system_plan *plan) {
@@ -68,8 +68,7 @@ direct_system *system_begin(native *self, system_plan *plan, void *memory, bool 
     direct_system *system = take(&from, 1, sizeof *system);
     *system = (direct_system){.self = self,
                               .plan = plan,
-                              .columns = &self->plan.columns.items[plan->first_column],
-                              .neighbours = &self->plan.neighbours.items[plan->first_block],
+                              .matrix = matrix_for(&self->plan.orders, &plan->factor, plan->body_count),
                               .body_count = plan->body_count,
                               .joint_count = plan->link_count[JOINTS],
                               .constraint_count = plan->link_count[JOINTS] + plan->link_count[CONTACTS],
@@ -308,7 +307,7 @@ static void recover(direct_system *system) {
         speed = slow_down(system, speed);
         predict(system);
         if ((pushed && speed < INFINITY) ||
-            (error - total_error(system, true)) * MOST_RECOVERY_LEVERAGE > speed * system->substep) {
+            (error - total_error(system, true)) * MOST_LEVERAGE > speed * system->substep) {
             motion_accept(system);
             return;
         }
@@ -317,11 +316,25 @@ static void recover(direct_system *system) {
         it->velocity = SPATIAL_ZERO;
 }
 
+/* N: all that could explain a steady force: weights, motors, springs, and what keeps the bodies on curved paths. */
+static double driving_force(const direct_system *system) {
+    double force = system->plan->load;
+    for (const row *it = system->rows; it < system->rows + system->row_count; it++)
+        force += is_passive(it) ? 0 : fabs(it->force) / it->lever;
+    for (const system_body *it = system->bodies; it < system->bodies + system->body_count; it++)
+        force += it->mass * dvec3_length(dvec3_cross(DVEC3(it->velocity.angular), DVEC3(it->velocity.linear))) +
+                 dvec3_length(it->torque) / it->radius;
+    return force;
+}
+
 void system_finish(direct_system *system) {
     system->coupled = false;
     bounce(system);
-    for (uint32_t i = 0; i < system->constraint_count; i++)
-        (i < system->joint_count ? joint_rows_store : contact_rows_store)(system, &system->constraints[i]);
+    double most_force = system->joint_count < system->constraint_count ? MOST_LEVERAGE * driving_force(system) : 0;
+    for (uint32_t i = 0; i < system->joint_count; i++)
+        joint_rows_store(system, &system->constraints[i]);
+    for (uint32_t i = system->joint_count; i < system->constraint_count; i++)
+        contact_rows_store(system, &system->constraints[i], most_force);
     motion_store_velocities(system);
     recover(system);
     motion_store_poses(system);

@@ -5,7 +5,6 @@
 #ifndef SHOVE_NATIVE_DIRECT_SYSTEM_H
 #define SHOVE_NATIVE_DIRECT_SYSTEM_H
 
-#include "physics/native/direct/spatial.h"
 #include "physics/native/native.h"
 
 typedef struct placement {
@@ -131,14 +130,12 @@ typedef enum solve_kind {
 struct direct_system {
     native *self;
     system_plan *plan;
-    const uint32_t *columns, *neighbours; /* column j's blocks are columns[j] up to columns[j + 1] */
     system_body *bodies; /* in the order of elimination; then one for each end that the system cannot move */
     constraint *constraints;
     row *rows;
     joint_part *joints;
     contact_part *contacts;
-    block6 *diagonal, *blocks;
-    spatial *solution, *inverse_pivots;
+    block_matrix matrix;
     uint32_t body_count, all_bodies, joint_count, constraint_count, row_count;
     uint32_t parity; /* which of each joint's poses is the present one */
     uint32_t done;   /* sub-steps */

@@ -1,6 +1,7 @@
 /* Visits a chunk of active pairs: collides those that have moved, and lists what the rest of the step needs. Most pairs
  * keep their manifolds from step to step (contact recycling, after Catto's Box2D and Box3D). */
 #include "physics/native/assembly/members.h"
+#include "physics/native/pairs.h"
 #include "physics/native/wide/narrow.h"
 
 /* How far ahead the pairs are fetched from memory. */
@@ -56,6 +57,15 @@ PREFETCHER prefetch_manifold(const native *self, const pair *stale) {
     __builtin_prefetch(&old->forces);
 }
 
+/* In the step of the break, the pieces have not yet been given their speed. */
+static bool still_crumbles(const chunk_work *work, uint32_t index) {
+    pair *it = &work->self->pairs.items[work->chunk->first + index];
+    if (work->self->retrying || vec3_length(pair_velocity(work->self, it)) > LEAST_BOUNCE)
+        return true;
+    it->state &= ~(uint32_t)PAIR_CRUMBLES;
+    return false;
+}
+
 static void check_pairs(chunk_work *work, uint32_t first) {
     const native *self = work->self;
     uint32_t count = work->chunk->count - first, live = mask_bits(first_lanes(count));
@@ -78,6 +88,10 @@ static void check_pairs(chunk_work *work, uint32_t first) {
     uint32_t stale = live & ~leaving &
                      mask_bits((self->retrying ? negative(pairs.slack) : is_stale(self, &pairs, &a, &b, lunge)) &
                                invert(has_bit(pairs.state, PAIR_SENSES_BIT)));
+    for (uint32_t crumbling = live & ~leaving & mask_bits(has_bit(pairs.state, PAIR_CRUMBLES_BIT)); crumbling;) {
+        uint32_t lane = take_lane(&crumbling);
+        stale &= ~((uint32_t)still_crumbles(work, first + lane) << lane);
+    }
     while (leaving) {
         uint32_t lane = take_lane(&leaving);
         note_leaving(work, first + lane, parted >> lane & 1);

@@ -186,4 +186,5 @@ const native_kernels WIDE(native_table) = {.update_chunks = WIDE(update_chunks),
                                            .commit_results = WIDE(commit_results),
                                            .system_guess = WIDE(system_guess),
                                            .system_solve = WIDE(system_solve),
+                                           .factor_welds = WIDE(factor_welds),
                                            .relax_welds = WIDE(relax_welds)};

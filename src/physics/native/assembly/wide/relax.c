@@ -1,6 +1,60 @@
 /* Preconditioned conjugate gradients on a graph of welds. */
 #include "physics/native/assembly/wide/relax.h"
 
+#include "physics/native/sparse/wide/matrix.h"
+
+/* A cluster's place in the coarse matrix, or its count for the ground. */
+KERNEL uint32_t place_of(const weld_graph *graph, uint32_t cluster) {
+    return cluster >= graph->first_coarse ? graph->orders.vertices.items[cluster - graph->first_coarse].place
+                                          : graph->coarse.count;
+}
+
+static void add_spring(const weld_graph *graph, const weld_spring *it) {
+    uint32_t places[2] = {place_of(graph, it->clusters[0]), place_of(graph, it->clusters[1])};
+    if (it->broken || places[0] == places[1])
+        return;
+    int first = places[1] < places[0];
+    block6 weight;
+    triple arms[2];
+    for (int i = 0; i < 6; i++) {
+        weight.rows[i] = SPATIAL_ZERO;
+        spatial_set(&weight.rows[i], i, i < 3 ? it->stiffness : it->turning_stiffness);
+    }
+    for (int end = 0; end < 2; end++)
+        arms[end] = it->anchor - TRIPLE(graph->clusters.items[it->clusters[end]].center);
+    uint32_t block =
+        places[!first] < graph->coarse.count ? matrix_block(&graph->coarse, places[first], places[!first]) : 0;
+    matrix_add_link(&graph->coarse, &weight, places[first], &arms[first], places[!first], &arms[!first], block);
+}
+
+/* The loads on a free assembly are in balance, so holding its last cluster still changes nothing. */
+void WIDE(factor_welds)(weld_graph *graph) {
+    const block_matrix *coarse = &graph->coarse;
+    memset(coarse->diagonal, 0, ((size_t)coarse->count + coarse->columns[coarse->count]) * sizeof(block6));
+    for (uint32_t i = 0; i < graph->springs.count; i++)
+        add_spring(graph, &graph->springs.items[i]);
+    for (uint32_t i = 0; i < coarse->count; i++) {
+        double free = graph->grounded || i + 1 < coarse->count;
+        coarse->inverse_pivots[i] = spatial_of((dvec3){free, free, free}, (dvec3){free, free, free});
+        for (int k = 0; k < 6 && free == 0; k++)
+            spatial_set(&coarse->diagonal[i].rows[k], k, 1);
+    }
+    WIDE(matrix_factor)(coarse);
+}
+
+static void solve_coarse(const weld_graph *graph) {
+    weld_cluster *clusters = graph->clusters.items;
+    for (uint32_t i = graph->first_coarse; i < graph->clusters.count; i++) {
+        triple back = -TRIPLE(clusters[i].center);
+        graph->coarse.solution[place_of(graph, i)] = impulse_from_arm(clusters[i].sum, &back);
+    }
+    WIDE(matrix_solve)(&graph->coarse);
+    for (uint32_t i = graph->first_coarse; i < graph->clusters.count; i++) {
+        triple back = -TRIPLE(clusters[i].center);
+        clusters[i].sum = velocity_at_arm(graph->coarse.solution[place_of(graph, i)], &back);
+    }
+}
+
 /* Sets each node's product to K times its direction, and returns the two dotted. */
 static double multiply(const weld_graph *graph) {
     weld_node *nodes = graph->nodes.items;
@@ -36,13 +90,15 @@ static double precondition(const weld_graph *graph) {
     for (uint32_t i = 1; i < graph->clusters.count; i++)
         if (clusters[i].parent != NO_CLUSTER)
             clusters[clusters[i].parent].sum = spatial_add(clusters[clusters[i].parent].sum, clusters[i].sum);
-    double fit = 0;
-    for (uint32_t i = graph->clusters.count; i-- > 1;) {
+    solve_coarse(graph);
+    for (uint32_t i = graph->first_coarse; i-- > 1;) {
         spatial moved = yield_of(&clusters[i]);
         clusters[i].sum =
             clusters[i].parent != NO_CLUSTER ? spatial_add(moved, clusters[clusters[i].parent].sum) : moved;
-        fit += i < graph->nodes.count ? spatial_dot(clusters[i].sum, graph->nodes.items[i].residual) : 0;
     }
+    double fit = 0;
+    for (uint32_t i = 1; i < graph->nodes.count; i++)
+        fit += spatial_dot(clusters[i].sum, graph->nodes.items[i].residual);
     return fit;
 }
 

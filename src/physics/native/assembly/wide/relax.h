@@ -4,7 +4,8 @@
 #include "base/lanes.h"
 #include "physics/native/assembly/loads.h"
 
-/* The entry point of `native_kernels`. */
+/* The entry points of `native_kernels`. */
+void WIDE(factor_welds)(weld_graph *graph);
 void WIDE(relax_welds)(weld_graph *graph, weld_search *search, int steps);
 
 #endif

@@ -30,6 +30,9 @@ void WIDE(friction_revise)(const direct_system *system, constraint *it, double s
 /* Geometric stiffness, from the rows' impulses. Returns whether any has had to grow. */
 bool WIDE(stiffness_revise)(direct_system *system);
 
+/* Builds H from the bodies' inertias and the rows' slopes, and factors it. */
+void WIDE(system_factor)(direct_system *system);
+
 /* The entry points of `native_kernels`. */
 void WIDE(system_guess)(direct_system *system);
 void WIDE(system_solve)(direct_system *system);

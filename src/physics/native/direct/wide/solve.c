@@ -4,7 +4,7 @@
  * takes back in the next. The matrix is then positive definite whatever the rows are: redundant ones share their load,
  * and contradictory ones meet at their least squares. */
 #include "physics/native/direct/wide/laws.h"
-#include "physics/native/direct/wide/matrix.h"
+#include "physics/native/sparse/wide/matrix.h"
 
 void WIDE(system_guess)(direct_system *system) {
     for (constraint *it = system->constraints; it < system->constraints + system->constraint_count; it++) {
@@ -22,7 +22,7 @@ KERNEL void add_to_solution(const direct_system *system, const constraint *it, s
     for (int end = 0; end < 2; end++) {
         if (!is_free_body(system, it->ends[end]))
             continue;
-        spatial *sum = &system->solution[it->ends[end] - system->bodies];
+        spatial *sum = &system->matrix.solution[it->ends[end] - system->bodies];
         spatial applied = impulse_from_arm(impulse, &it->arms[end]);
         *sum = end ? spatial_add(*sum, applied) : spatial_sub(*sum, applied);
     }
@@ -34,7 +34,7 @@ static void find_residuals(const direct_system *system) {
         const system_body *it = &system->bodies[i];
         spatial change = spatial_sub(it->velocity, it->before);
         dvec3 moment = linear_apply(&it->world_inertia, DVEC3(change.angular));
-        system->solution[i] = spatial_sub(it->external, (spatial){change.linear * it->mass, TRIPLE(moment)});
+        system->matrix.solution[i] = spatial_sub(it->external, (spatial){change.linear * it->mass, TRIPLE(moment)});
     }
     for (const constraint *it = system->constraints; it < system->constraints + system->constraint_count; it++) {
         spatial sum = SPATIAL_ZERO;
@@ -42,6 +42,11 @@ static void find_residuals(const direct_system *system) {
             sum = spatial_add_scaled(sum, added->direction, impulse_of(added));
         add_to_solution(system, it, sum);
     }
+}
+
+static void substitute(const direct_system *system) {
+    WIDE(matrix_solve)(&system->matrix);
+    system->plan->work += system->plan->factor.block_count + system->constraint_count;
 }
 
 KERNEL bool is_firm(const row *it) { return it->law <= LAW_STOP && it->slope > 0; }
@@ -62,20 +67,20 @@ static bool may_be_self_stressed(const direct_system *system) {
 }
 
 KERNEL spatial solution_at(const direct_system *system, const system_body *it) {
-    return is_free_body(system, it) ? system->solution[it - system->bodies] : SPATIAL_ZERO;
+    return is_free_body(system, it) ? system->matrix.solution[it - system->bodies] : SPATIAL_ZERO;
 }
 
 /* Rows that disagree pull against each other with the whole of their penalties, which moves nothing, but would pass for
  * load. The impulses f with the same effect and the least strain are W J H^-1 J^T f. The rest is self-stress. */
 static void find_self_stress(const direct_system *system) {
-    memset(system->solution, 0, system->body_count * sizeof *system->solution);
+    memset(system->matrix.solution, 0, system->body_count * sizeof *system->matrix.solution);
     for (const constraint *it = system->constraints; it < system->constraints + system->joint_count; it++) {
         spatial sum = SPATIAL_ZERO;
         for (const row *held = it->rows; held < it->rows + it->row_count; held++)
             sum = spatial_add_scaled(sum, held->direction, is_firm(held) ? held->impulse : 0);
         add_to_solution(system, it, sum);
     }
-    WIDE(matrix_solve)(system);
+    substitute(system);
     for (const constraint *it = system->constraints; it < system->constraints + system->joint_count; it++) {
         spatial strain = relative_velocity_of(it, solution_at(system, it->ends[0]), solution_at(system, it->ends[1]));
         for (row *held = it->rows; held < it->rows + it->row_count; held++)
@@ -85,11 +90,11 @@ static void find_self_stress(const direct_system *system) {
 
 static void solve_linear(direct_system *system) {
     if (!system->factored)
-        WIDE(matrix_factor)(system);
+        WIDE(system_factor)(system);
     find_residuals(system);
-    WIDE(matrix_solve)(system);
+    substitute(system);
     for (uint32_t i = 0; i < system->body_count; i++)
-        system->bodies[i].velocity = spatial_add(system->bodies[i].velocity, system->solution[i]);
+        system->bodies[i].velocity = spatial_add(system->bodies[i].velocity, system->matrix.solution[i]);
     for (const constraint *it = system->constraints; it < system->constraints + system->constraint_count; it++) {
         spatial velocity = relative_velocity_of(it, it->ends[0]->velocity, it->ends[1]->velocity);
         for (row *measured = it->rows; measured < it->rows + it->row_count; measured++) {

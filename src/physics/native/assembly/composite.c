@@ -1,4 +1,4 @@
-#include "physics/native/assembly/carrier.h"
+#include "physics/native/assembly/composite.h"
 
 #include "physics/native/assembly/members.h"
 #include "physics/native/bodies.h"
@@ -21,13 +21,13 @@ placed_mass member_mass_at(const native *self, uint32_t id, shove_pose pose) {
 
 placed_mass member_mass(const native *self, uint32_t id) {
     placed_mass placed = member_mass_at(self, id, member_local_pose(self, id));
-    placed.center = dvec3_sub(placed.center, dvec3_from(self->masses.items[assembly_of(self, id)->carrier].center));
+    placed.center = dvec3_sub(placed.center, dvec3_from(self->masses.items[assembly_of(self, id)->composite].center));
     return placed;
 }
 
-/* The carrier has every member's locks, the lowest of their top speeds, and the mean of their gravities. */
+/* The composite has every member's locks, the lowest of their top speeds, and the mean of their gravities. */
 static void sum_members(native *self, const assembly *it) {
-    body_mass *whole = &self->masses.items[it->carrier];
+    body_mass *whole = &self->masses.items[it->composite];
     double total = 0, weight = 0;
     dvec3 moment = {0, 0, 0};
     for (uint32_t id = it->first_member; id; id = self->member_edges.items[id].next) {
@@ -39,19 +39,19 @@ static void sum_members(native *self, const assembly *it) {
         whole->locked |= own->locked;
         if (own->max_speed > 0 && (whole->max_speed == 0 || own->max_speed < whole->max_speed))
             whole->max_speed = own->max_speed;
-        self->bodies.items[it->carrier].never_sleeps |= self->bodies.items[id].never_sleeps;
+        self->bodies.items[it->composite].never_sleeps |= self->bodies.items[id].never_sleeps;
     }
     whole->inverse_mass = (float)(1 / total);
     whole->gravity_scale = (float)(weight / total);
     whole->center = vec3_from(dvec3_scale(moment, 1 / total));
-    self->efforts.items[it->carrier].mass = (float)total;
+    self->efforts.items[it->composite].mass = (float)total;
 }
 
-void carrier_weigh(native *self, const assembly *it) {
-    body *carrier = &self->bodies.items[it->carrier];
-    body_mass *whole = &self->masses.items[it->carrier];
-    carrier->tag = self->bodies.items[it->first_member].tag;
-    carrier->account = self->bodies.items[it->first_member].account;
+void composite_weigh(native *self, const assembly *it) {
+    body *composite = &self->bodies.items[it->composite];
+    body_mass *whole = &self->masses.items[it->composite];
+    composite->tag = self->bodies.items[it->first_member].tag;
+    composite->account = self->bodies.items[it->first_member].account;
     sum_members(self, it);
     linear_map sum = {.x.x = 0};
     FOR_EACH_MEMBER (id, self, it) {
@@ -62,13 +62,13 @@ void carrier_weigh(native *self, const assembly *it) {
     }
     const double tensor[3][3] = {{sum.x.x, sum.x.y, sum.x.z}, {sum.y.x, sum.y.y, sum.y.z}, {sum.z.x, sum.z.y, sum.z.z}};
     body_set_inertia(whole, tensor);
-    self->efforts.items[it->carrier].radius = whole->radius;
+    self->efforts.items[it->composite].radius = whole->radius;
 }
 
 /* The sums are of what the members have beyond the root's velocity, so that one that they all share is kept exactly. */
-void carrier_take_momentum(native *self, const assembly *it) {
-    const body_mass *whole = &self->masses.items[it->carrier];
-    quat turn = self->poses.items[it->carrier].turn;
+void composite_take_momentum(native *self, const assembly *it) {
+    const body_mass *whole = &self->masses.items[it->composite];
+    quat turn = self->poses.items[it->composite].turn;
     linear_map axes = linear_from_rotation(dquat_from(turn));
     vec3 shared, velocity, spin;
     body_velocities(self, it->first_member, &shared, &spin);
@@ -81,32 +81,32 @@ void carrier_take_momentum(native *self, const assembly *it) {
         moment = dvec3_add(moment, dvec3_cross(placed.center, linear_apply_transposed(&axes, own)));
         moment = dvec3_add(moment, linear_apply(&placed.inertia, linear_apply_transposed(&axes, dvec3_from(spin))));
     }
-    body_store_velocity(self, it->carrier, dvec3_add_scaled(dvec3_from(shared), momentum, whole->inverse_mass),
+    body_store_velocity(self, it->composite, dvec3_add_scaled(dvec3_from(shared), momentum, whole->inverse_mass),
                         spin_from_impulse(whole, turn, linear_apply(&axes, moment)));
 }
 
-void carrier_add(native *self, uint32_t index) {
+void composite_add(native *self, uint32_t index) {
     assembly *it = &self->assemblies.items[index];
     shove_pose frame = body_frame(self, it->first_member);
     linear_map axes = linear_from_rotation(frame.rotation);
-    body_add_bare(self, frame, &it->carrier);
-    body *carrier = &self->bodies.items[it->carrier];
-    carrier->motion = SHOVE_MOTION_DYNAMIC;
-    carrier->role = ROLE_CARRIER;
-    carrier->assembly = index;
-    carrier->stopped = it->stopped_count > 0;
+    body_add_bare(self, frame, &it->composite);
+    body *composite = &self->bodies.items[it->composite];
+    composite->motion = SHOVE_MOTION_DYNAMIC;
+    composite->role = ROLE_COMPOSITE;
+    composite->assembly = index;
+    composite->stopped = it->stopped_count > 0;
     FOR_EACH_MEMBER (id, self, it) {
         shove_pose own = body_frame(self, id);
         self->members.items[id].offset = linear_apply_transposed(&axes, dvec3_sub(own.position, frame.position));
         self->members.items[id].turn = quat_from(dquat_unit(dquat_mul(dquat_conjugate(frame.rotation), own.rotation)));
     }
     it->has_current = true;
-    carrier_weigh(self, it);
-    body_place(self, it->carrier, frame.position, quat_from(frame.rotation));
-    carrier_take_momentum(self, it);
-    body_effort *effort = &self->efforts.items[it->carrier];
+    composite_weigh(self, it);
+    body_place(self, it->composite, frame.position, quat_from(frame.rotation));
+    composite_take_momentum(self, it);
+    body_effort *effort = &self->efforts.items[it->composite];
     effort->pace = effort->jolt;
     effort->jolt = 0;
-    self->memories.items[it->carrier] = self->memories.items[it->first_member];
-    parts_lay_out(self, it->carrier);
+    self->memories.items[it->composite] = self->memories.items[it->first_member];
+    parts_lay_out(self, it->composite);
 }

@@ -1,6 +1,6 @@
-/* A free assembly as one body (carrier.c), and what acts on an assembly's members in a step (forces.c). */
-#ifndef SHOVE_NATIVE_ASSEMBLY_CARRIER_H
-#define SHOVE_NATIVE_ASSEMBLY_CARRIER_H
+/* A free assembly as one body (composite.c), and what acts on an assembly's members in a step (forces.c). */
+#ifndef SHOVE_NATIVE_ASSEMBLY_COMPOSITE_H
+#define SHOVE_NATIVE_ASSEMBLY_COMPOSITE_H
 
 #include "physics/native/native.h"
 
@@ -13,18 +13,18 @@ typedef struct placed_mass {
 
 /* `pose` is the member's in that frame. */
 placed_mass member_mass_at(const native *self, uint32_t id, shove_pose pose);
-/* In the carrier's frame, measured from its centre. */
+/* In the composite's frame, measured from its centre. */
 placed_mass member_mass(const native *self, uint32_t id);
 
-/* Makes the carrier of an assembly whose members are current. Room must be reserved. It is left to be woken. */
-void carrier_add(native *self, uint32_t index);
-/* Sets all that follows from the members' masses and their poses in the carrier's frame. */
-void carrier_weigh(native *self, const assembly *it);
-/* Gives the carrier the momentum and angular momentum of its members. */
-void carrier_take_momentum(native *self, const assembly *it);
+/* Makes the composite of an assembly whose members are current. Room must be reserved. It is left to be woken. */
+void composite_add(native *self, uint32_t index);
+/* Sets all that follows from the members' masses and their poses in the composite's frame. */
+void composite_weigh(native *self, const assembly *it);
+/* Gives the composite the momentum and angular momentum of its members. */
+void composite_take_momentum(native *self, const assembly *it);
 
 /* Call before a step collides anything, and after it regroups. Hands the members' forces and velocities to their
- * carriers, and notes them for the welds' loads. */
+ * composites, and notes them for the welds' loads. */
 void assemblies_begin_step(native *self);
 /* Call once it has moved the bodies. Adds the members to the list of those. False when out of memory. */
 bool assemblies_end_step(native *self);

@@ -1,0 +1,51 @@
+/* A system's matrix H = M + sum of J^T W J, with a block for each body and for each two that are joined. */
+#include "physics/native/direct/wide/laws.h"
+#include "physics/native/sparse/wide/matrix.h"
+
+static void start_blocks(const direct_system *system) {
+    for (uint32_t i = 0; i < system->body_count; i++) {
+        const system_body *it = &system->bodies[i];
+        const linear_map *inertia = &it->world_inertia;
+        system->matrix.inverse_pivots[i] = it->freedom;
+        triple zero = {0, 0, 0, 0};
+        system->matrix.diagonal[i] = (block6){{{{it->mass, 0, 0, 0}, zero},
+                                               {{0, it->mass, 0, 0}, zero},
+                                               {{0, 0, it->mass, 0}, zero},
+                                               {zero, TRIPLE(inertia->x)},
+                                               {zero, TRIPLE(inertia->y)},
+                                               {zero, TRIPLE(inertia->z)}}};
+    }
+    memset(system->matrix.blocks, 0, system->matrix.columns[system->body_count] * sizeof *system->matrix.blocks);
+}
+
+/* W: how the constraint's impulse answers the relative velocity at its point. False if it does not. */
+KERNEL bool weigh_rows(const constraint *it, block6 *weight) {
+    bool any_slope = false;
+    UNROLLED for (int i = 0; i < 6; i++) weight->rows[i] = SPATIAL_ZERO;
+    for (const row *added = it->rows; added < it->rows + it->row_count; added++) {
+        if (added->slope == 0)
+            continue;
+        spatial scaled = spatial_scale(added->direction, added->slope);
+        UNROLLED for (int i = 0; i < 6; i++) weight->rows[i] =
+            spatial_add_scaled(weight->rows[i], scaled, spatial_at(&added->direction, i));
+        any_slope = true;
+    }
+    return any_slope;
+}
+
+static void add_constraint(const direct_system *system, const constraint *it) {
+    block6 weight;
+    int first = it->ends[1] < it->ends[0];
+    if (weigh_rows(it, &weight))
+        matrix_add_link(&system->matrix, &weight, (uint32_t)(it->ends[first] - system->bodies), &it->arms[first],
+                        (uint32_t)(it->ends[!first] - system->bodies), &it->arms[!first], it->block);
+}
+
+void WIDE(system_factor)(direct_system *system) {
+    start_blocks(system);
+    for (uint32_t i = 0; i < system->constraint_count; i++)
+        add_constraint(system, &system->constraints[i]);
+    WIDE(matrix_factor)(&system->matrix);
+    system->factored = true;
+    system->plan->work += system->plan->factor.products + system->constraint_count;
+}
