@@ -175,7 +175,7 @@ void effort_choose(const native *self, island *judged) {
     bool struck = carried->impact_speed > LEAST_BOUNCE && onward_depth(judged) > 0 &&
                   judged->least_pace < MOVING_PACE && moving_bodies(judged) < FEW_BODIES;
     bool costly = (orderly || judged->pieces == 1) && tier_at(judged->tier).substeps > CHEAP_SUBSTEPS;
-    bool fits = small || (judged->pieces <= HEAP_BODIES && !judged->unstoppable);
+    bool fits = small || (judged->pieces <= HEAP_BODIES && !judged->unstoppable && !self->retrying);
     if (((rests || judged->overloaded) && fits) || (small && judged->demanding))
         judged->most_products = MOST_PRODUCTS;
     else if ((small && (struck || costly)) || (judged->holds && judged->bodies <= SMALL_MACHINE))

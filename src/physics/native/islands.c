@@ -29,19 +29,24 @@ static inline void join_ends(const native *self, const link *joined) {
     parents[nodes[joined->a] - NODE_FIRST_AWAKE] = parents[nodes[joined->b] - NODE_FIRST_AWAKE] = root;
 }
 
-/* What joints alone hold together is a machine. */
+/* What joints alone hold together is a machine. A motor or a brake by itself holds nothing. */
 static void join_bodies(native *self) {
     step_plan *plan = &self->plan;
     for (uint32_t i = 0; i < self->awake.count; i++)
         plan->island_of.items[i] = i;
+    const link *first = plan->joint_links.items;
+    for (uint32_t i = 0; i < plan->joint_links.count; i++)
+        if (first[i].holds)
+            join_ends(self, &first[i]);
+    for (uint32_t i = 0; i < self->awake.count; i++)
+        plan->machine_of.items[i] = plan->island_of.items[i] = plan->island_of.items[plan->island_of.items[i]];
     for (uint32_t list = 0; list < link_list_count(self); list++) {
         const link_array *links = link_list(self, list);
         if (list + 1 < link_list_count(self))
             prefetch_links(link_list(self, list + 1));
         for (uint32_t i = 0; i < links->count; i++)
-            join_ends(self, &links->items[i]);
-        for (uint32_t i = 0; list == 0 && i < self->awake.count; i++)
-            plan->machine_of.items[i] = plan->island_of.items[i] = plan->island_of.items[plan->island_of.items[i]];
+            if (list || !links->items[i].holds)
+                join_ends(self, &links->items[i]);
     }
 }
 

@@ -223,7 +223,7 @@ static bool same_frames(const joint *a, const joint *b) {
     for (int end = 0; end < 2; end++)
         moved += fabsf(p[end].x - q[end].x) + fabsf(p[end].y - q[end].y) + fabsf(p[end].z - q[end].z) +
                  fabsf(p[end].w - q[end].w);
-    return moved == 0 && !a->owns_body[0] && !a->owns_body[1];
+    return moved == 0;
 }
 
 /* A fused weld whose frames have moved must be judged afresh, as if its bodies had been placed. */
@@ -231,8 +231,10 @@ void native_redefine_constraint(void *backend, shove_constraint id, const shove_
     native *self = backend;
     joint *changed = &self->joints.items[id], old = *changed;
     joint_apply_def(self, id, def);
+    if (!same_frames(changed, &old))
+        memset(changed->gains, 0, sizeof changed->gains);
     if (changed->fused) {
-        changed->fused = same_frames(changed, &old);
+        changed->fused = same_frames(changed, &old) && !changed->owns_body[0] && !changed->owns_body[1];
         unsettle_ends(self, id);
     }
     wake_ends(self, id);

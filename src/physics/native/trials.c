@@ -99,14 +99,22 @@ static assembly *suspect(native *self, uint32_t index) {
     return it;
 }
 
-static float link_ratio(const native *self, const link_ends *it, const assembly *loaded) {
-    if (it->size == JOINTS) {
-        const joint_forces *forces = &self->joint_cores.items[it->item].forces;
-        double force = dvec3_length(dvec3_from(forces->force)),
-               lever = vec3_length(self->joint_cores.items[it->item].anchors.anchor_a);
-        return (float)(force * loaded->force_gain +
-                       (dvec3_length(dvec3_from(forces->torque)) + force * lever) * loaded->torque_gain);
-    }
+/* The joint's load is about b's anchor. */
+static float joint_load_ratio(const native *self, uint32_t id, uint32_t end, const assembly *loaded) {
+    const joint_forces *forces = &self->joint_cores.items[id].forces;
+    const float *gains = self->joints.items[id].gains[end];
+    double force = dvec3_length(dvec3_from(forces->force)), torque = dvec3_length(dvec3_from(forces->torque));
+    if (end == 0)
+        torque += force * dvec3_length(dvec3_sub(joint_frame(self, id, 1).position, joint_frame(self, id, 0).position));
+    if (gains[0] > 0)
+        return (float)(force * gains[0] + torque * gains[1]);
+    const joint *it = &self->joints.items[id];
+    torque += force * vec3_length(vec3_sub(end ? it->origin_b : it->origin_a,
+                                           self->masses.items[joint_body(self, id, end)].center));
+    return (float)(force * loaded->force_gain + torque * loaded->torque_gain);
+}
+
+static float contact_load_ratio(const native *self, const link_ends *it, const assembly *loaded) {
     const manifold *source = &self->manifolds.items[it->item];
     bool crushes = !node_is_awake(self->nodes.items[it->a]) && !node_is_awake(self->nodes.items[it->b]) &&
                    source->surface.impact > CRUSHING_SPEED;
@@ -118,7 +126,8 @@ static float link_ratio(const native *self, const link_ends *it, const assembly 
 static void add_link_ratio(native *self, const link_ends *it, uint32_t id) {
     const island *home = plan_island_of(self, self->nodes.items[it->a ^ it->b ^ id]);
     assembly *loaded = suspect(self, self->bodies.items[id].assembly);
-    float ratio = link_ratio(self, it, loaded);
+    float ratio = it->size == JOINTS ? joint_load_ratio(self, it->item, id == it->b, loaded)
+                                     : contact_load_ratio(self, it, loaded);
     loaded->link_ratio += ratio;
     if (loaded->composite || !home)
         return;

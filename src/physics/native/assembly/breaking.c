@@ -186,6 +186,34 @@ bool pieces_crumble(const native *self, uint32_t a, uint32_t b) {
     return fabsf(vec3_dot(apart, self->members.items[a].blow)) < BLOW_COSINE * vec3_length(apart);
 }
 
+/* Loads add up, so the worst ratios under the six unit loads bound what any load at that anchor does. */
+static bool measure_gains(native *self, weld_search *search, uint32_t at) {
+    double squares[2] = {0, 0};
+    for (int i = 0; i < 6; i++) {
+        spatial unit = SPATIAL_ZERO;
+        spatial_set(&unit, i, 1);
+        graph_load_anchor(self, at, unit);
+        double gain = graph_solve(self, search, false);
+        if (gain < 0)
+            return false;
+        squares[i / 3] += gain * gain;
+    }
+    for (int i = 0; i < 2; i++)
+        self->joints.items[at / 2].gains[at % 2][i] = (float)between(sqrt(squares[i]), 1 / MOST_FORCE, MOST_FORCE);
+    return true;
+}
+
+/* An assembly's own gains are for its worst point, which may be 50 times a wheel's. One joint is measured in a step. */
+static bool measure_next_joint(native *self, const assembly *it, weld_search *search) {
+    if (self->masses.items[it->composite].locked || self->break_rounds > 1)
+        return true;
+    FOR_EACH_MEMBER (id, self, it)
+        FOR_EACH_JOINT_EDGE (at, self, id)
+            if (self->joint_summaries.items[at / 2].listed && self->joints.items[at / 2].gains[at % 2][0] == 0)
+                return measure_gains(self, search, at);
+    return true;
+}
+
 bool assembly_break(native *self, assembly *it, double share) {
     weld_search search = {.assembly = self->bodies.items[it->first_member].assembly};
     double bound = graph_gather(self, it->first_member, true) ? graph_solve(self, &search, true) : -1;
@@ -199,6 +227,8 @@ bool assembly_break(native *self, assembly *it, double share) {
     bool complete = crack(self, &search, share) && break_marked(self);
     if (it->dirty)
         note_blow(self, it);
+    else if (complete && search.assembly)
+        complete = measure_next_joint(self, it, &search);
     work_note_loads(self, it->payer, search.work);
     return complete;
 }

@@ -148,12 +148,12 @@ static void add_lock_loads(const gathering *work, dvec3 center, uint32_t locked)
 
 /* Inertia relief: takes from each node what it needs to follow the motion that all the loads give the whole. What is
  * left is in balance, and is the welds' to carry. */
-static void relieve_inertia(const gathering *work) {
+static void relieve_inertia(const gathering *work, vec3 world_spin) {
     const native *self = work->self;
     placed_mass whole = total_mass(work);
     add_lock_loads(work, whole.center, self->masses.items[work->whole->composite].locked);
     spatial load = total_load(work->graph, whole.center);
-    dvec3 spin = linear_apply_transposed(&work->axes, dvec3_from(self->poses.items[work->whole->composite].spin));
+    dvec3 spin = linear_apply_transposed(&work->axes, dvec3_from(world_spin));
     linear_map inverse = linear_inverse(&whole.inertia);
     dvec3 turning =
         linear_apply(&inverse, dvec3_sub(DVEC3(load.angular), dvec3_cross(spin, linear_apply(&whole.inertia, spin))));
@@ -192,10 +192,24 @@ bool graph_gather(native *self, uint32_t start, bool breaking) {
     if (complete)
         pressure_apply(graph);
     if (complete && !graph->grounded)
-        relieve_inertia(&work);
+        relieve_inertia(&work, self->poses.items[whole->composite].spin);
     for (uint32_t i = 1; i < graph->nodes.count; i++)
         self->members.items[graph->nodes.items[i].body].mark = 0;
     return complete;
+}
+
+void graph_load_anchor(native *self, uint32_t at, spatial load) {
+    weld_graph *graph = &self->welding.graph;
+    uint32_t id = self->joint_edges.items[at].body;
+    gathering work = {self, graph, assembly_of(self, id), linear_from_rotation(graph->frame.rotation)};
+    dvec3 anchor = local_point(&work, joint_frame(self, at / 2, at % 2).position);
+    triple arm = TRIPLE(anchor);
+    for (weld_node *it = graph->nodes.items; it < graph->nodes.items + graph->nodes.count; it++) {
+        it->load = it->body == id ? impulse_from_arm(load, &arm) : SPATIAL_ZERO;
+        it->displacement = SPATIAL_ZERO;
+    }
+    if (!graph->grounded)
+        relieve_inertia(&work, (vec3){0, 0, 0});
 }
 
 void graph_keep_displacements(native *self) {

@@ -22,6 +22,8 @@ bool graph_gather(native *self, uint32_t start, bool breaking);
 bool pressure_gather(native *self, uint32_t id, bool breaking);
 /* Adds the points to the nodes' loads. */
 void pressure_apply(weld_graph *graph);
+/* Replaces the loads with this one alone, on the member at this end of a joint and at its anchor there. */
+void graph_load_anchor(native *self, uint32_t at, spatial load);
 /* Keeps the displacements, from which the next search will start. */
 void graph_keep_displacements(native *self);
 

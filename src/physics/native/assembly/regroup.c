@@ -95,7 +95,9 @@ static void make_lone(native *self, uint32_t id) {
     body *it = &self->bodies.items[id];
     body_effort *effort = &self->efforts.items[id];
     it->role = ROLE_LONE;
-    self->members.items[id].current = false;
+    member *left = &self->members.items[id];
+    left->current = false;
+    left->impulse = left->angular_impulse = (vec3){0, 0, 0};
     body_store_velocity(self, id, dvec3_from(it->kept_velocity), dvec3_from(it->kept_spin));
     effort->pace = effort->jolt;
     effort->jolt = 0;
@@ -151,6 +153,7 @@ static void seat_joints(native *self, uint32_t id) {
     FOR_EACH_JOINT_EDGE (at, self, id) {
         const joint_summary *summary = &self->joint_summaries.items[at / 2];
         joint_seat(self, at / 2);
+        self->joints.items[at / 2].gains[at % 2][0] = self->joints.items[at / 2].gains[at % 2][1] = 0;
         if (!self->joints.items[at / 2].fused && self->bodies.items[id].assembly && !summary->broken &&
             self->bodies.items[id].assembly == self->bodies.items[self->joint_edges.items[at ^ 1].body].assembly)
             self->joint_cores.items[at / 2].forces = (joint_forces){.strain = 0};
