@@ -49,6 +49,11 @@
 #define ADVANCE_LEAST 0.125f
 #define ADVANCE_LEAST_CURVED 0.02f
 #define BRUSH_DEPTH 0.5f
+/* A ball rocks if its centre of mass is off its middle by this share of its radius. With less, one of 10 cm would gain
+ * under 1% of its swing's energy in a second. */
+#define LEAST_ECCENTRICITY 0.01f
+/* m/s. Slower rocking is not followed, and so grows to this at most, which lets the body sleep. */
+#define ROCKING_PACE (SLEEP_PACE / 4)
 
 /* A moving body with more parts than this has a tree. With fewer, moving all their boxes costs less than searching. */
 enum { LEAST_TREE_PARTS = 32 };

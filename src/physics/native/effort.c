@@ -174,11 +174,15 @@ void effort_choose(const native *self, island *judged) {
     /* Springs give a blow back, and pass it on only a few bodies in a step. */
     bool struck = carried->impact_speed > LEAST_BOUNCE && onward_depth(judged) > 0 &&
                   judged->least_pace < MOVING_PACE && moving_bodies(judged) < FEW_BODIES;
+    /* A lone machine's joints would gape by about a sub-step's travel as it lands. */
+    bool lands =
+        judged->pieces == 1 && judged->holds &&
+        carried->impact_speed * self->seconds > SHOCK_TOLERANCE * SAG_TOLERANCE * (float)tier_at(judged->tier).substeps;
     bool costly = (orderly || judged->pieces == 1) && tier_at(judged->tier).substeps > CHEAP_SUBSTEPS;
     bool fits = small || (judged->pieces <= HEAP_BODIES && !judged->unstoppable && !self->retrying);
     if (((rests || judged->overloaded) && fits) || (small && judged->demanding))
         judged->most_products = MOST_PRODUCTS;
-    else if ((small && (struck || costly)) || (judged->holds && judged->bodies <= SMALL_MACHINE))
+    else if ((small && (struck || lands || costly)) || (judged->holds && judged->bodies <= SMALL_MACHINE))
         judged->most_products = CHEAP_PRODUCTS;
 }
 

@@ -67,7 +67,9 @@ enum {
     PAIR_TREE = 1 << 9,     /* one of its proxies is a TREE_BOX; to the narrow phase it senses, and has touched */
     PAIR_CRUMBLES_BIT = 10, /* it is not collided while its parts move against each other */
     PAIR_CRUMBLES = 1 << PAIR_CRUMBLES_BIT,
-    PAIR_ROUTE_SHIFT = 11,
+    PAIR_ROCKS_BIT = 11, /* a body may rock on its contact: see wide/rocking.h */
+    PAIR_ROCKS = 1 << PAIR_ROCKS_BIT,
+    PAIR_ROUTE_SHIFT = 12,
 };
 
 /* A contact patch, kept in the bodies' frames so that it stays good while they move a little. Point i is x[i] along

@@ -104,6 +104,11 @@ static double point_weight(const constraint *it, const row *point, double push, 
     return push > 0 ? greater(point->impulse, 0) : point->error <= nearest + scaled_length(it, TOUCHING_GAP);
 }
 
+/* s, from the step's start to the time of the velocities that a kick finds. */
+static double kick_time_in_step(const direct_system *system) {
+    return system->substep * (system->done + (system->kind == SOLVE_DRIFTING ? 0.5 : 0));
+}
+
 void contact_rows_grip(const direct_system *system, constraint *it) {
     contact_part *part = it->contact;
     row *rows = friction_rows(it);
@@ -124,10 +129,9 @@ void contact_rows_grip(const direct_system *system, constraint *it) {
     double lever = TWIST_LEVER * sqrt(greater(squares / total - x * x - y * y, 0));
     part->twist_lever = lever > LEAST_LEVER ? lever : 0;
     dvec3 point = patch_point(part, x, y);
-    double time = system->substep * (system->done + (system->kind == SOLVE_DRIFTING ? 0.5 : 0));
     for (int i = 0; i < 2; i++) {
         rows[i].direction = direction_at(point, i ? part->across : part->tangent);
-        rows[i].target = -(part->drift[i] + part->veer[i] * time);
+        rows[i].target = -(part->drift[i] + part->veer[i] * kick_time_in_step(system));
     }
     rows[2].direction = spatial_of((dvec3){0, 0, 0}, dvec3_scale(part->normal, part->twist_lever));
 }
@@ -139,6 +143,11 @@ dvec3 contact_friction_impulse(const constraint *it) {
     if (part->slides)
         sum = dvec3_add_scaled(sum, part->slip_direction, rows[3].impulse);
     return (dvec3){sum.x, sum.y, sum.z * part->twist_lever + part->grip[0] * sum.y - part->grip[1] * sum.x};
+}
+
+double contact_veer_work(const direct_system *system, const constraint *it) {
+    dvec3 impulse = contact_friction_impulse(it);
+    return -(impulse.x * it->contact->veer[0] + impulse.y * it->contact->veer[1]) * kick_time_in_step(system);
 }
 
 void contact_rows_let_go(constraint *it) {

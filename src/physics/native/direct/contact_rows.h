@@ -16,6 +16,8 @@ void contact_rows_set_targets(const direct_system *system, constraint *it);
 void contact_rows_grip(const direct_system *system, constraint *it);
 /* Friction's impulse along each tangent, and about the normal at the patch's centre. */
 dvec3 contact_friction_impulse(const constraint *it);
+/* J: what friction did in this kick by following a turning platform. */
+double contact_veer_work(const direct_system *system, const constraint *it);
 /* Call as the bodies move on. */
 void contact_rows_accept(const direct_system *system, constraint *it);
 /* Forgets where its friction acted. */

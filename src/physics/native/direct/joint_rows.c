@@ -63,6 +63,7 @@ void joint_rows_load(direct_system *system, constraint *it) {
     joint_part *part = it->joint;
     part->rules = &system->self->joints.items[it->item];
     part->traits = core->anchors.traits;
+    part->least_pull = INFINITY;
     part->anchors[0] = dvec3_from(core->anchors.anchor_a);
     part->anchors[1] = dvec3_from(core->anchors.anchor_b);
     coordinates_measure(part, &it->ends[0]->now, &it->ends[1]->now, &part->poses[0]);
@@ -167,14 +168,17 @@ void joint_rows_accept(const direct_system *system, constraint *it) {
         part->twist = angle_near(next->values[3], part->twist);
 }
 
+/* The next step starts from the last kick's forces, but without an impact's: the iterative solver would repeat it. */
 void joint_rows_store(const direct_system *system, const constraint *it) {
     native *self = system->self;
     joint *rules = &self->joints.items[it->item];
     float pin[3] = {0, 0, 0};
+    double steady = STEADY_RATIO * it->joint->least_pull,
+           share = it->joint->pull > steady ? steady / it->joint->pull : 1;
     for (const row *kept = it->rows; kept < it->rows + it->row_count; kept++)
         if (kept->law != LAW_SWAY)
             *(kept->slot == NO_SLOT ? &pin[kept->coordinate] : &rules->row_forces[kept->slot]) =
-                stored_force(kept->force);
+                stored_force(kept->law <= LAW_STOP ? share * kept->force : kept->force);
     if (it->joint->traits >> JOINT_WOUND_BIT & 1)
         rules->twist = (float)it->joint->twist;
     spatial load = spatial_scale(it->total, 1.0 / self->seconds);

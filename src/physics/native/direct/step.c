@@ -139,6 +139,14 @@ static double passive_work(const direct_system *system) {
     return work;
 }
 
+/* The work of what takes spins to be steady: the added inertias, and platforms that carry their riders round. */
+static double steadying_work(const direct_system *system) {
+    double work = motion_stiffness_work(system);
+    for (uint32_t i = system->joint_count; i < system->constraint_count; i++)
+        work += contact_veer_work(system, &system->constraints[i]);
+    return work;
+}
+
 /* Adds this share of the solve's impulses to the step's. */
 static void keep_impulses(direct_system *system, double share) {
     double seconds = kick_seconds(system);
@@ -147,10 +155,12 @@ static void keep_impulses(direct_system *system, double share) {
         for (row *kept = it->rows; kept < it->rows + it->row_count; kept++) {
             kept->total += share * row_load(kept);
             kept->force = seconds > 0 ? between(row_load(kept), kept->least, kept->most) / seconds : kept->force;
-            push += kept->law == LAW_STOP ? kept->force : 0;
+            push += kept->law <= LAW_STOP ? fabs(kept->force) / kept->lever : 0;
         }
         if (it->joint) {
             it->total = spatial_add_scaled(it->total, constraint_impulse(it), share);
+            it->joint->pull = push;
+            it->joint->least_pull = lesser(it->joint->least_pull, push);
             continue;
         }
         dvec3 friction = contact_friction_impulse(it);
@@ -175,7 +185,7 @@ static double solve_kick(direct_system *system) {
     system_try_kick(system);
     if (system->kind == SOLVE_DRIFTING)
         correct_curvatures(system);
-    return passive_work(system) + motion_stiffness_work(system);
+    return passive_work(system) + steadying_work(system);
 }
 
 static void undo_kick(direct_system *system) {
@@ -185,6 +195,9 @@ static void undo_kick(direct_system *system) {
     }
     for (row *it = system->rows; it < system->rows + system->row_count; it++)
         it->impulse = it->self_stress = it->curvature = 0;
+    for (contact_part *it = system->contacts; it < system->contacts + system->constraint_count - system->joint_count;
+         it++)
+        it->veer[0] = it->veer[1] = 0;
 }
 
 /* Most of the system's energy, and more than a fall of a step or two gives, has come from nowhere. A NaN counts. */
@@ -193,12 +206,13 @@ static bool has_blown_up(const direct_system *system, double work, double before
            !(2 * work <= motion_kinetic_energy(system, false));
 }
 
-/* In a jam, or at a linkage's dead centre, forces are so large that the added inertias act as flywheels. If those give
- * energy, the kick is made again with no spin counted as steady, so that they can only damp. Friction in a jam may have
- * no solution at all (Painleve's paradox). The bodies then coast, and recovery takes out the error. */
+/* In a jam, or at a linkage's dead centre, forces are so large that the added inertias act as flywheels, and
+ * platforms as motors. If those give energy, the kick is made again with no spin counted as steady, so that they can
+ * only damp. Friction in a jam may have no solution at all (Painleve's paradox). The bodies then coast, and recovery
+ * takes out the error. */
 void system_kick(direct_system *system) {
     double work = solve_kick(system), energy = system->gain + work > 0 ? motion_kinetic_energy(system, true) : 0;
-    if (system->gain + work > ENERGY_TOLERANCE * energy && motion_stiffness_work(system) > 0) {
+    if (system->gain + work > ENERGY_TOLERANCE * energy && steadying_work(system) > 0) {
         undo_kick(system);
         work = solve_kick(system);
     }

@@ -83,6 +83,7 @@ typedef struct joint_part {
     dvec3 levers[2];  /* m: how far the force acts from each of a body's own axes */
     double twist;     /* counted on past a half turn */
     joint_pose poses[2];
+    double pull, least_pull; /* N: the sum over its locks and stops in the last kick, and the least in any */
 } joint_part;
 
 typedef struct contact_part {

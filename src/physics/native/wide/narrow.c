@@ -7,9 +7,12 @@
 #include "physics/native/wide/narrow.h"
 
 #include "collide/general.h"
+#include "physics/native/wide/rocking.h"
 #include "physics/native/work.h"
 
 enum { MOST_ADVANCES = 4 };
+
+KERNEL bool is_general(uint32_t route) { return route == ROUTE_GENERAL || route == ROUTE_MESH_GENERAL; }
 
 KERNEL wquat turn_at(const wide_pose *pose, wide time) {
     if (!any(positive(time)))
@@ -19,7 +22,7 @@ KERNEL wquat turn_at(const wide_pose *pose, wide time) {
 }
 
 /* Fills the meeting and the kernels' input, and marks where the pair stands now. */
-KERNEL void meet(const native *self, const narrow_task *tasks, meeting *met, wide_convex_pair *input) {
+KERNEL void meet(const native *self, uint32_t route, const narrow_task *tasks, meeting *met, wide_convex_pair *input) {
     wide_geometry part_a, part_b;
     GATHER(met->task, tasks, indices_in_row(0, met->count).at);
     GATHER(met->pair, self->pairs.items, indices_from_bits(met->task.pair).at);
@@ -27,14 +30,17 @@ KERNEL void meet(const native *self, const narrow_task *tasks, meeting *met, wid
     GATHER(met->b, self->poses.items, indices_from_bits(met->task.body_b).at);
     GATHER(part_a, self->geometries.items, indices_from_bits(met->pair.proxy_a).at);
     GATHER(part_b, self->geometries.items, indices_from_bits(met->pair.proxy_b).at);
+    mask a_smaller = less(part_a.reach + part_a.radius, part_b.reach + part_b.radius);
+    wide thickness = wide_min(part_a.thickness, part_b.thickness);
+    time_rocking(self, met, thickness, wide_min(part_a.reach + part_a.radius, part_b.reach + part_b.radius));
     wquat turn_a = turn_at(&met->a, met->task.time), turn_b = turn_at(&met->b, met->task.time);
     met->offset =
         wv_add_scaled(centers_apart(&met->a, &met->b), wv_sub(met->b.velocity, met->a.velocity), met->task.time);
     met->part_origin = wq_rotate(turn_a, part_a.position);
     met->part_turn = wq_mul(turn_a, part_a.turn);
     met->radius_b = part_b.radius;
+    met->curve = is_general(route) ? splat(INFINITY) : wide_max(part_a.radius, part_b.radius);
 
-    mask a_smaller = less(part_a.reach + part_a.radius, part_b.reach + part_b.radius);
     wvec3 mark =
         wv_choose(a_smaller, wq_rotate(turn_a, part_a.middle), wv_add(met->offset, wq_rotate(turn_b, part_b.middle)));
     /* No spin moves the centre of mass, so it is the surest guard wherever it lies well within the part. */
@@ -49,7 +55,6 @@ KERNEL void meet(const native *self, const narrow_task *tasks, meeting *met, wid
     met->approach = relative_velocity(&met->a, mark, &met->b, wv_sub(mark, met->offset));
     met->sweep = met->pair.lever * wide_min(wv_length(wv_sub(met->b.spin, met->a.spin)), splat(2 / self->seconds));
     met->swerve = wv_length(wv_choose(a_smaller, met->b.spin, met->a.spin));
-    wide thickness = wide_min(part_a.thickness, part_b.thickness);
     met->margin = contact_margin(choose(a_smaller, part_a.thickness, part_b.thickness));
     met->graze = wide_min(GRAZE_SHARE * thickness, splat(GRAZE_WIDTH));
 
@@ -139,9 +144,7 @@ KERNEL wide with_manifolds(wide state, wide places) {
 /* How far the parts may move before they are collided again. A manifold turns with part a, so it does not last where a
  * rolls or where b's curve is not a capsule's. */
 KERNEL wide slack_for(const meeting *met, uint32_t route, mask in_contact, wide gap) {
-    float trust = route == ROUTE_CAPSULES                                 ? 0.01f
-                  : route == ROUTE_GENERAL || route == ROUTE_MESH_GENERAL ? 0.02f
-                                                                          : 0.5f;
+    float trust = route == ROUTE_CAPSULES ? 0.01f : is_general(route) ? 0.02f : 0.5f;
     wide tolerance = trust * met->margin, least = 0.1f * tolerance;
     wide in_reach =
         choose(has_bit(met->pair.state, PAIR_TOUCHED_BIT), tolerance, wide_clamp(0.5f * gap, least, tolerance));
@@ -194,6 +197,7 @@ static uint32_t collide_convex_batch(native *self, uint32_t route, meeting *met,
         WIDE(keep_manifolds)(self, met, &found, 0, kept);
     met->pair.slack = slack_for(met, route, kept, local.gap);
     met->pair.state = choose(advance, met->pair.state, with_manifolds(met->pair.state, only(kept, splat(1))));
+    note_rocking(self, met, kept & may_rock(met, &found));
     SCATTER(met->pair, self->pairs.items, indices_from_bits(met->task.pair).at);
 
     uint32_t count = 0, lanes = mask_bits(advance & first_lanes(met->count));
@@ -276,7 +280,7 @@ static void collide_mesh_batch(native *self, uint32_t route, meeting *met, const
         place_patches(self, owner, unplaced, find_mesh_patches(self, route, owner, &near, met->worker, unplaced),
                       placed);
     }
-    wide places = splat(0);
+    wide places = splat(0), rocking = splat(0);
     for (int place = 0; place < MESH_MANIFOLDS; place++) {
         wide_patch local;
         world_patch found;
@@ -286,9 +290,11 @@ static void collide_mesh_batch(native *self, uint32_t route, meeting *met, const
         if (any(kept))
             WIDE(keep_manifolds)(self, met, &found, place, kept);
         places += only(kept, splat((float)(1 << place)));
+        rocking += only(kept & may_rock(met, &found), splat(1));
     }
     met->pair.slack = slack_for(met, route, positive(places), met->margin);
     met->pair.state = with_manifolds(met->pair.state, places);
+    note_rocking(self, met, positive(rocking));
     SCATTER(met->pair, self->pairs.items, indices_from_bits(met->task.pair).at);
 }
 
@@ -302,7 +308,7 @@ void WIDE(collide_tasks)(native *self, uint32_t route, narrow_task *tasks, uint3
             wide_convex_pair input;
             met.count = count - first < LANES ? count - first : LANES;
             met.worker = worker;
-            meet(self, &tasks[first], &met, &input);
+            meet(self, route, &tasks[first], &met, &input);
             if (route >= ROUTE_MESH)
                 collide_mesh_batch(self, route, &met, &input);
             else

@@ -23,6 +23,7 @@ typedef struct meeting {
     wvec3 part_origin;
     wquat part_turn; /* part a's frame */
     wide radius_b;
+    wide curve;  /* m: the largest radius of curvature that either part has, apart from its flat faces */
     wide margin; /* between parts at rest */
     wide graze;
     wvec3 middle;   /* of the smaller part */
