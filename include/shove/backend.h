@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-#define SHOVE_BACKEND_VERSION 1
+#define SHOVE_BACKEND_VERSION 2
 
 typedef uint32_t shove_body;       /* the back end's handle for a body */
 typedef uint32_t shove_constraint; /* the back end's handle for a joint */

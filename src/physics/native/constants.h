@@ -194,7 +194,7 @@ enum { DENSE_RETRY_STEPS = 120 };
 /* m or rad. A spring is stretched by no more than twice what its load explains, plus this at the lowest tier. An error
  * beyond that holds no energy, and recovery takes out RECOVERY_SHARE of it in each step: under half, so that a body
  * with two such contacts does not overshoot. */
-#define UNLOADED_GIVE CUSHION
+#define UNLOADED_DEFLECTION CUSHION
 #define RECOVERY_SHARE 0.4f
 /* m. Whatever its load, a contact's spring starts a step compressed by at most this; less on the higher tiers. That
  * limits the force in a jam to about 50 times the weight of the lighter body. */
@@ -236,7 +236,7 @@ enum { MOST_SPRING_SUBSTEPS = 16 };
 #define MOST_CONTACT_PENALTY 1e6
 /* A joint's multipliers forget this share in each kick, or redundant rows would wind each other up. It then creeps at
  * this times PENALTY_SPEED, 7 mm an hour, which recovery takes out. */
-#define MULTIPLIER_LEAK 0.02
+#define MULTIPLIER_DECAY 0.02
 /* Joints are searched for self-stress if one carries this many times what all the bodies gain. A rope does once it is
  * within 3 degrees of straight. */
 #define SELF_STRESS_RATIO 10.0

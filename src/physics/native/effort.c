@@ -27,7 +27,7 @@ tier tier_at(uint32_t index) {
 static float compliance(const native *self, uint32_t index, bool of_joint) {
     tier chosen = tier_at(index);
     float substep = self->seconds / (float)chosen.substeps;
-    return substep * substep * chosen.leak / (of_joint ? chosen.joint_correction : chosen.correction);
+    return substep * substep * chosen.decay / (of_joint ? chosen.joint_correction : chosen.correction);
 }
 
 static float path_depth(const island *judged) { return minf((float)judged->bodies - 1, DEEPEST_PATH); }
@@ -125,13 +125,13 @@ static float with_memory(float now, float remembered) {
 static bool is_enough(const native *self, const island *judged, demand asked, tolerances allowed) {
     const island_load *carried = &judged->carried;
     float strictness = judged->tier < judged->last_tier ? TIER_HYSTERESIS : 1;
-    float give = compliance(self, judged->tier, false), shock = SHOCK_TOLERANCE * strictness * allowed.sag;
+    float softness = compliance(self, judged->tier, false), shock = SHOCK_TOLERANCE * strictness * allowed.sag;
     float slenderness = carried->supports && judged->bodies <= HEAP_BODIES
                             ? (float)judged->bodies / (float)carried->supports / SLENDER_COLUMN
                             : 0;
-    return asked.sag * give * (1 + slenderness * slenderness) <= strictness * allowed.sag &&
+    return asked.sag * softness * (1 + slenderness * slenderness) <= strictness * allowed.sag &&
            asked.gap * compliance(self, judged->tier, true) <= strictness * allowed.gap &&
-           asked.blow * onward_depth(judged) * give <= shock * shock;
+           asked.blow * onward_depth(judged) * softness <= shock * shock;
 }
 
 /* Raises the island's tier until it is enough, or until the next would pass the ceiling. Returns whether it is enough.

@@ -268,8 +268,7 @@ void native_remove_constraint(void *backend, shove_constraint id) {
 /* A fused weld's load is only worked out when it is asked for, which changes nothing that a step reads. */
 void native_constraint_load(const void *backend, shove_constraint id, shove_vec3 *force, shove_vec3 *torque) {
     native *self = (native *)(uintptr_t)backend; /* NOLINT(performance-no-int-to-ptr) */
-    if (self->joints.items[id].fused && self->joints.items[id].weighed_step != self->step + 1 &&
-        !weld_find_load(self, id))
+    if (self->joints.items[id].fused && self->joints.items[id].load_step != self->step + 1 && !weld_find_load(self, id))
         self->out_of_memory = true;
     const joint_forces *forces = &self->joint_cores.items[id].forces;
     *force = dvec3_from(vec3_add(forces->force, (vec3){0, 0, 0}));

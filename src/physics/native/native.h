@@ -92,7 +92,7 @@ typedef struct joint {
     quat turns[2];           /* of its frames, in the bodies' */
     quat frames[2];          /* in the frames of the bodies that the solver moves */
     float twist, winding;    /* rad, of a wound joint: where it stands, and where the world was last told */
-    uint64_t weighed_step;   /* of a fused weld: its forces are those of the step before this */
+    uint64_t load_step;      /* of a fused weld: its forces are those of the step before this */
     float gains[2][2];       /* at each end, as its assembly has for any point: for forces and torques. 0 until known */
     float cone, break_force, break_torque;
     shove_angles angles;

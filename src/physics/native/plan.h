@@ -11,13 +11,13 @@ enum { TIER_COUNT = 9, LEAST_SUBSTEPS = 4 };
 /* A group with fewer constraints than this gains nothing from being shared among threads. */
 enum { LEAST_SHARED_CONSTRAINTS = 1800 };
 
-/* How a tier of the iterative solver works. Each sub-step, a constraint forgets `leak` of its impulse and asks to close
- * `correction` of its error. That makes it a spring of angular frequency sqrt(correction / leak) / sub-step on its
- * effective mass (Catto's soft constraints). With two sweeps it stays stable under any load while correction is below
- * twice the leak, and the further below, the more it damps. */
+/* How a tier of the iterative solver works. Each sub-step, a constraint forgets `decay` of its impulse and asks to
+ * close `correction` of its error. That makes it a spring of angular frequency sqrt(correction / decay) / sub-step on
+ * its effective mass (Catto's soft constraints). With two sweeps it stays stable under any load while correction is
+ * below twice the decay, and the further below, the more it damps. */
 typedef struct tier {
     uint32_t substeps;
-    float leak, correction, joint_correction;
+    float decay, correction, joint_correction;
 } tier;
 
 tier tier_at(uint32_t index);

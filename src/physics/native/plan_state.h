@@ -107,14 +107,11 @@ typedef struct step_plan {
     bool may_break;
 } step_plan;
 
+/* clang-format off */
 #define FOR_EACH_PLAN_ARRAY(X) \
-    X(joint_links) \
-    X(island_of) \
-    X(machine_of) \
-    X(system_of) \
-    X(places) \
-    X(islands) \
-    X(groups) X(bodies) X(sleepers) X(group_systems) X(lone_groups) X(links) X(system_links) X(tried_links) X(systems) \
-        X(system_bodies) X(orders.vertices) X(orders.edges) X(orders.ready) X(orders.columns) X(orders.neighbours)
+    X(joint_links) X(island_of) X(machine_of) X(system_of) X(places) X(islands) X(groups) X(bodies) X(sleepers) \
+    X(group_systems) X(lone_groups) X(links) X(system_links) X(tried_links) X(systems) X(system_bodies) \
+    X(orders.vertices) X(orders.edges) X(orders.ready) X(orders.columns) X(orders.neighbours)
+/* clang-format on */
 
 #endif

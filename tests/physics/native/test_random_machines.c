@@ -60,7 +60,7 @@ TEST(large_machines_behave) {
     int largest = 0;
     for (int seed = 2000; seed < 2020; seed++)
         largest = (int)fmax(largest, try_machines(seed, 1, MOST_PARTS));
-    assert_above(largest, MOST_PARTS * 3 / 4);
+    assert_above(largest, 0.75 * MOST_PARTS);
     finish();
 }
 

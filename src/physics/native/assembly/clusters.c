@@ -10,7 +10,7 @@ static uint32_t add_cluster(weld_graph *graph) {
 }
 
 /* With the springs on its boundary as masses, a cluster's stiffness is their total and their inertia. */
-static void weigh_clusters(weld_graph *graph, uint32_t first) {
+static void find_cluster_stiffnesses(weld_graph *graph, uint32_t first) {
     for (const weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++)
         for (int end = 0; end < 2 && it->clusters[0] != it->clusters[1] && !it->broken; end++) {
             weld_cluster *held = &graph->clusters.items[it->clusters[end]];
@@ -78,7 +78,7 @@ bool graph_prepare(native *self, weld_search *search) {
     pattern found = {.products = 0};
     order_result result = ORDER_TOO_DENSE;
     for (graph->first_coarse = 1;; pair_clusters(graph)) {
-        weigh_clusters(graph, graph->first_coarse);
+        find_cluster_stiffnesses(graph, graph->first_coarse);
         result = order_level(self, graph, &found);
         search->work += found.products;
         if (result != ORDER_TOO_DENSE)

@@ -91,7 +91,7 @@ static void judge_weld(native *self, uint32_t id) {
         return;
     memset(weld->row_forces, 0, sizeof weld->row_forces);
     self->joint_cores.items[id].forces = (joint_forces){.strain = 0};
-    weld->weighed_step = 0;
+    weld->load_step = 0;
 }
 
 static void judge_welds(native *self) {

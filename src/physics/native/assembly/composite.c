@@ -47,7 +47,7 @@ static void sum_members(native *self, const assembly *it) {
     self->efforts.items[it->composite].mass = (float)total;
 }
 
-void composite_weigh(native *self, const assembly *it) {
+void composite_find_mass(native *self, const assembly *it) {
     body *composite = &self->bodies.items[it->composite];
     body_mass *whole = &self->masses.items[it->composite];
     composite->tag = self->bodies.items[it->first_member].tag;
@@ -101,7 +101,7 @@ void composite_add(native *self, uint32_t index) {
         self->members.items[id].turn = quat_from(dquat_unit(dquat_mul(dquat_conjugate(frame.rotation), own.rotation)));
     }
     it->has_current = true;
-    composite_weigh(self, it);
+    composite_find_mass(self, it);
     body_place(self, it->composite, frame.position, quat_from(frame.rotation));
     composite_take_momentum(self, it);
     body_effort *effort = &self->efforts.items[it->composite];

@@ -19,7 +19,7 @@ placed_mass member_mass(const native *self, uint32_t id);
 /* Makes the composite of an assembly whose members are current. Room must be reserved. It is left to be woken. */
 void composite_add(native *self, uint32_t index);
 /* Sets all that follows from the members' masses and their poses in the composite's frame. */
-void composite_weigh(native *self, const assembly *it);
+void composite_find_mass(native *self, const assembly *it);
 /* Gives the composite the momentum and angular momentum of its members. */
 void composite_take_momentum(native *self, const assembly *it);
 

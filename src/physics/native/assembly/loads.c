@@ -139,7 +139,7 @@ bool weld_find_load(native *self, uint32_t id) {
         joint_forces *forces = &self->joint_cores.items[it->joint].forces;
         forces->force = stored_forces(linear_apply(&axes, DVEC3(it->load.linear)));
         forces->torque = stored_forces(linear_apply(&axes, DVEC3(it->load.angular)));
-        self->joints.items[it->joint].weighed_step = self->step + 1;
+        self->joints.items[it->joint].load_step = self->step + 1;
     }
     return true;
 }

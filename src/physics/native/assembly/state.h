@@ -125,15 +125,12 @@ typedef struct assembly_scratch {
     weld_graph graph;
 } assembly_scratch;
 
+/* clang-format off */
 #define FOR_EACH_ASSEMBLY_SCRATCH(X) \
-    X(order) \
-    X(queue) \
-    X(suspects) \
-    X(braking) \
-    X(components) \
-    X(graph.nodes) \
-    X(graph.springs) X(graph.clusters) X(graph.order) X(graph.adjacent) X(graph.starts) X(graph.points) \
-        X(graph.blocks) X(graph.vectors) X(graph.orders.vertices) X(graph.orders.edges) X(graph.orders.ready) \
-            X(graph.orders.columns) X(graph.orders.neighbours)
+    X(order) X(queue) X(suspects) X(braking) X(components) X(graph.nodes) X(graph.springs) X(graph.clusters) \
+    X(graph.order) X(graph.adjacent) X(graph.starts) X(graph.points) X(graph.blocks) X(graph.vectors) \
+    X(graph.orders.vertices) X(graph.orders.edges) X(graph.orders.ready) X(graph.orders.columns) \
+    X(graph.orders.neighbours)
+/* clang-format on */
 
 #endif

@@ -58,7 +58,7 @@ static void transfer_composite(transfer *work, const assembly *it) {
         ARCHIVE_FLOATS(file, *weight, MOST_AMOUNT);
         archive_index(file, &mass->locked, 64);
     } else if (work->loaded && archive_ok(file)) {
-        composite_weigh(self, it);
+        composite_find_mass(self, it);
     }
     ARCHIVE_FLOATS(file, self->bodies.items[it->composite].steady_force, MOST_STORED_FORCE);
     ARCHIVE_FLOATS(file, self->bodies.items[it->composite].steady_torque, MOST_STORED_FORCE);

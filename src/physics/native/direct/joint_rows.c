@@ -58,6 +58,23 @@ static void set_levers(const constraint *it) {
     }
 }
 
+/* A body that is pinned to something firm cannot turn without moving its mass: m r^2, by the parallel axis theorem.
+ * `share` is the reduced mass over m. It is squared since other bodies may count on the same support. */
+static void note_pivot(const direct_system *system, const constraint *it, int end) {
+    system_body *own = it->ends[end];
+    const system_body *other = it->ends[!end];
+    if (!is_free_body(system, own))
+        return;
+    const linear_map *inverse = &other->inverse_inertia;
+    double response = is_free_body(system, other) ? 1 / other->mass + squared_length(it->joint->anchors[!end]) *
+                                                                          (inverse->x.x + inverse->y.y + inverse->z.z)
+                                                  : 0;
+    double share = 1 / (1 + own->mass * response);
+    dvec3 lever = it->joint->levers[end], moments = dvec3_scale(dvec3_mul(lever, lever), share * share * own->mass);
+    own->pivoted = (dvec3){greater(own->pivoted.x, moments.x), greater(own->pivoted.y, moments.y),
+                           greater(own->pivoted.z, moments.z)};
+}
+
 void joint_rows_load(direct_system *system, constraint *it) {
     const joint_core *core = &system->self->joint_cores.items[it->item];
     joint_part *part = it->joint;
@@ -75,6 +92,8 @@ void joint_rows_load(direct_system *system, constraint *it) {
     for (int i = 1; i < 3 && is_radial(part->traits); i++)
         add_row(system, it, LAW_SWAY, i, 0);
     set_levers(it);
+    for (int end = 0; end < 2 && is_pinned(part->traits); end++)
+        note_pivot(system, it, end);
     joint_rows_aim(system, it);
 }
 

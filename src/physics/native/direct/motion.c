@@ -24,7 +24,7 @@ static void load_placement(const direct_system *system, system_body *it, uint32_
     it->next = it->now;
     it->before = it->trend = it->velocity = spatial_of(dvec3_from(pose->velocity), dvec3_from(pose->spin));
     it->radius = self->masses.items[id].radius;
-    it->turned = it->added = it->wanted = (dvec3){0, 0, 0};
+    it->turned = it->pivoted = it->added = it->wanted = (dvec3){0, 0, 0};
     it->tumbles = it->stiffened = it->unfeeling = it->driven = false;
     it->held = 0;
 }

@@ -317,8 +317,8 @@ static void recover(direct_system *system) {
         return;
     system->substep = system->self->seconds;
     solve(system, SOLVE_POSITIONS, (kick_time){0, 0});
-    for (int tries = 0; tries < RECOVERY_TRIES; tries++, speed /= 4) {
-        speed = slow_down(system, speed);
+    for (int tries = 0; tries < RECOVERY_TRIES; tries++) {
+        speed = slow_down(system, tries ? speed / 4 : speed);
         predict(system);
         if ((pushed && speed < INFINITY) ||
             (error - total_error(system, true)) * MOST_LEVERAGE > speed * system->substep) {

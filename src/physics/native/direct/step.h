@@ -8,7 +8,7 @@
 /* The room that a system needs, a whole number of cache lines. */
 size_t system_size(const native *self, const system_plan *plan);
 /* Reads the system into that much room. */
-direct_system *system_begin(native *self, system_plan *plan, void *room, bool coupled);
+direct_system *system_begin(native *self, system_plan *plan, void *memory, bool coupled);
 /* Solves for the next sub-step's velocities or, after the last, for those that the step ends with. */
 void system_kick(direct_system *system);
 /* The same, but only as a guess: the bodies' `before` has the velocities that they must be given back. */
@@ -18,6 +18,6 @@ void system_drift(direct_system *system);
  * which recovery outside the system would move it. */
 void system_finish(direct_system *system);
 
-void system_run(native *self, system_plan *plan, void *room);
+void system_run(native *self, system_plan *plan, void *memory);
 
 #endif

@@ -25,6 +25,7 @@ typedef struct system_body {
     dvec3 next_spin;
     linear_map inertia, inverse_inertia; /* in its own frame */
     linear_map world_inertia;            /* with `added` */
+    dvec3 pivoted;                       /* kg m^2 about its own axes: what hanging on a pin adds to its inertia */
     dvec3 added;                         /* kg m^2 about its own axes: its geometric stiffness times h^2 */
     dvec3 wanted;                        /* what the latest impulses would make that */
     dvec3 force, torque, start, turned;

@@ -74,7 +74,7 @@ KERNEL void relax(solver *work, contact_batch *batch, contact_bodies *on, bool s
     wvec3 friction = find_friction(batch, find_grip(batch, extra, spread), slip, 0, spread);
     apply_numbers(batch, on, sum, wv_sub(friction, batch->friction_impulse), spread);
     store_forces(work, batch, positive_part(impulse + sum.x), spread);
-    ask_for_recovery(work, less(deepest, -batch->give - RECOVERY_SLOP));
+    ask_for_recovery(work, less(deepest, -batch->deflection - RECOVERY_SLOP));
     if (any(less(deepest, splat(-BURIED_DEPTH))) && !work->buried)
         work->buried = true;
 }
@@ -86,7 +86,7 @@ KERNEL void recover(const solver *work, const contact_batch *batch, contact_bodi
     wide targets[PATCH_POINTS], impulses[PATCH_POINTS];
     UNROLLED for (int i = 0; i < points_of(spread); i++) {
         wide gap = batch->points[i].gap + at_point(&batch->points[i], motion);
-        wide excess = positive_part(-batch->give - RECOVERY_SLOP - gap);
+        wide excess = positive_part(-batch->deflection - RECOVERY_SLOP - gap);
         targets[i] = wide_min(excess * (RECOVERY_SHARE * rate), splat(RECOVERY_SPEED)) - positive_part(gap) * rate;
         impulses[i] = splat(0);
     }

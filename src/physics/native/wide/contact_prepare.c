@@ -43,7 +43,7 @@ KERNEL void prepare_responses(contact_batch *batch, bool spread) {
     if (!batch->b.fixed)
         add_responses(batch, &batch->b, spread);
     batch->twist_mass = spread ? inverse_or_zero(batch->friction_response.diagonal.z) : splat(0);
-    batch->lone = weigh_friction(batch->friction_response, splat(0));
+    batch->lone = find_friction_masses(batch->friction_response, splat(0));
 }
 
 /* Each gap is the stored one, plus how far the arms' ends have parted, plus what b's tilt has done at that point. */
@@ -68,17 +68,19 @@ KERNEL void prepare_points(const solver *work, contact_batch *batch, const wide_
         compression = wide_max(compression, impulse * response);
     }
     float skin = SKIN * maxf((float)LEAST_SUBSTEPS / (float)work->tuning.substeps, 0.25f);
-    batch->give =
-        wide_min(explained_error(work, compression, splat(work->tuning.leak / work->tuning.correction)), splat(skin));
+    batch->deflection =
+        wide_min(explained_error(work, compression, splat(work->tuning.decay / work->tuning.correction)), splat(skin));
     /* An overlap that no spring explains is a jam or is being undone, and must not wind the spring up. */
     wide deepest = splat(0);
     UNROLLED for (int i = 0; i < points_of(spread); i++) deepest =
         wide_min(deepest, only(positive(batch->points[i].mass), batch->points[i].gap));
     wide unwound = splat(SKIN * (float)LEAST_SUBSTEPS / (float)work->tuning.substeps);
-    batch->give = choose(less(deepest, splat(-1.5f * SKIN)), wide_min(batch->give, unwound), batch->give);
-    /* Even the give that needs no load would push on every step of a long recovery, and leave a little momentum. */
+    batch->deflection =
+        choose(less(deepest, splat(-1.5f * SKIN)), wide_min(batch->deflection, unwound), batch->deflection);
+    /* Even the deflection that needs no load would push on every step of a long recovery, and leave a little momentum.
+     */
     wide unloaded = only(less(deepest, splat(-BURIED_DEPTH)), explained_error(work, splat(0), splat(0)));
-    batch->give = positive_part(batch->give - unloaded);
+    batch->deflection = positive_part(batch->deflection - unloaded);
 }
 
 KERNEL void prepare_impact(contact_batch *batch, const wide_pose *a, const wide_pose *b, wide restitution,
@@ -92,7 +94,7 @@ KERNEL void prepare_impact(contact_batch *batch, const wide_pose *a, const wide_
     batch->restitution = only(less(splat(LEAST_BOUNCE), fastest), restitution);
     /* An impact between two bodies alone can be solved exactly, and then needs no softness. */
     mask alone = less(splat(LEAST_BOUNCE), fastest) & equal(crowding, splat(0));
-    batch->leak = only(invert(alone), batch->leak);
+    batch->decay = only(invert(alone), batch->decay);
     batch->careful_lanes = (positive(batch->restitution) | alone) & less(splat(1), batch->point_counts);
     batch->careful = any(batch->careful_lanes);
 }
@@ -131,7 +133,7 @@ void WIDE(prepare_contacts)(const solver *work, contact_batch *batch, batch_span
     wide_inertia inertia_a = load_end(work, &batch->a, seats.slot_a, seats.store_a, idle, surface.feels_a);
     wide_inertia inertia_b = load_end(work, &batch->b, seats.slot_b, seats.store_b, idle, surface.feels_b);
 
-    batch->leak = splat(work->tuning.leak);
+    batch->decay = splat(work->tuning.decay);
 
     wmat3 turn_a = wm_from_quat(a.turn), turn_b = wm_from_quat(b.turn);
     batch->normal = wm_apply(turn_a, shape.normal);

@@ -14,7 +14,7 @@ KERNEL void measure(const solver *work, contact_batch *batch, const contact_bodi
     wvec3 motion = normal_numbers(batch, motion_at_center(batch, on, true));
     for (contact_point_lanes *point = batch->points; point < batch->points + (spread ? batch->point_count : 1);
          point++) {
-        wide gap = wide_max(point->gap, -batch->give) + (spread ? at_point(point, motion) : motion.x);
+        wide gap = wide_max(point->gap, -batch->deflection) + (spread ? at_point(point, motion) : motion.x);
         point->bias = one_sided_bias(work, gap, splat(work->tuning.correction));
         point->total += point->impulse;
     }
@@ -38,8 +38,8 @@ KERNEL void read_bodies(const contact_batch *batch, sweep *state, bool spread) {
 
 KERNEL wide wanted_impulse(const solver *work, const contact_batch *batch, const contact_point_lanes *point,
                            wide speed) {
-    wide leaked = wide_min(point->impulse * batch->leak, point->mass * (MOST_YIELD * work->rate));
-    return positive_part(point->impulse - leaked - point->mass * point->bias - point->mass * speed);
+    wide decayed = wide_min(point->impulse * batch->decay, point->mass * (MOST_YIELD * work->rate));
+    return positive_part(point->impulse - decayed - point->mass * point->bias - point->mass * speed);
 }
 
 KERNEL void solve_lone_point(const solver *work, contact_batch *batch, sweep *state) {
@@ -48,7 +48,7 @@ KERNEL void solve_lone_point(const solver *work, contact_batch *batch, sweep *st
     point->impulse = impulse;
     wvec3 friction =
         find_friction(batch, find_grip(batch, &impulse, false),
-                      wv_add_scaled(state->friction, batch->slip_by_push, change), work->tuning.leak, false);
+                      wv_add_scaled(state->friction, batch->slip_by_push, change), work->tuning.decay, false);
     state->normal.x = change;
     state->friction.x = friction.x - batch->friction_impulse.x;
     state->friction.y = friction.y - batch->friction_impulse.y;
@@ -79,7 +79,7 @@ KERNEL void prepare_friction(const contact_batch *batch, sweep *state) {
 }
 
 KERNEL void solve_friction(const solver *work, contact_batch *batch, sweep *state) {
-    wvec3 impulse = find_friction(batch, state->at, state->friction, work->tuning.leak, true);
+    wvec3 impulse = find_friction(batch, state->at, state->friction, work->tuning.decay, true);
     state->friction = wv_sub(impulse, batch->friction_impulse);
     batch->friction_impulse = impulse;
 }

@@ -42,7 +42,7 @@ KERNEL void move_to_grip(grip at, wsym3 *response, wvec3 *slip, wvec3 *old, wvec
 
 /* A contact that slips takes a step of equal size in every direction, so that the impulse settles against the slip. One
  * that can stick is solved directly. */
-KERNEL friction_masses weigh_friction(wsym3 k, wide lever) {
+KERNEL friction_masses find_friction_masses(wsym3 k, wide lever) {
     wide step =
         inverse_or_zero(wide_max(k.diagonal.x, k.diagonal.y) + wide_abs(k.off.z) + k.diagonal.z * lever * lever);
     wide xx = k.diagonal.x * step + 1e-5f, yy = k.diagonal.y * step + 1e-5f, xy = k.off.z * step;
@@ -53,12 +53,12 @@ KERNEL friction_masses weigh_friction(wsym3 k, wide lever) {
 KERNEL wide planar_square(wvec3 a, bool spread) { return spread ? wv_dot(a, a) : a.x * a.x + a.y * a.y; }
 
 /* The new friction impulse. */
-KERNEL wvec3 find_friction(const contact_batch *batch, grip at, wvec3 slip, float leak, bool spread) {
+KERNEL wvec3 find_friction(const contact_batch *batch, grip at, wvec3 slip, float decay, bool spread) {
     wsym3 k = batch->friction_response;
-    wvec3 old = batch->friction_impulse, from = wv_add_scaled(old, wv_sub(batch->friction_rest, old), splat(leak));
+    wvec3 old = batch->friction_impulse, from = wv_add_scaled(old, wv_sub(batch->friction_rest, old), splat(decay));
     if (spread)
         move_to_grip(at, &k, &slip, &old, &from);
-    friction_masses mass = spread ? weigh_friction(k, at.lever) : batch->lone;
+    friction_masses mass = spread ? find_friction_masses(k, at.lever) : batch->lone;
     wvec3 sliding = {from.x - slip.x * mass.sliding, from.y - slip.y * mass.sliding, splat(0)}, sticking = wv_zero();
     if (spread) {
         mask twists = less(splat(LEAST_LEVER), at.lever);

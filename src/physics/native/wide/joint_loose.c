@@ -24,7 +24,7 @@ KERNEL wide aim_row(const joint_batch *batch, row_lanes *row, wmat3 turn, wvec3 
     return row->error + wv_dot(axis, apart);
 }
 
-KERNEL void weigh_row(const joint_batch *batch, row_lanes *row) {
+KERNEL void find_row_mass(const joint_batch *batch, row_lanes *row) {
     const joint_impulse *unit = &row->unit;
     row->response =
         positive_part(wv_dot(ws_apply(batch->a.inverse_inertia, unit->on_a), unit->on_a) +
@@ -38,7 +38,7 @@ static void measure(solver *work, joint_batch *batch, const joint_bodies *on, so
     wmat3 turn = wm_from_quat(on->a.turn);
     FOR_EACH_ROW (row, batch) {
         wide error = aim_row(batch, row, turn, apart, lately);
-        weigh_row(batch, row);
+        find_row_mass(batch, row);
         if (pass == PASS_START)
             ask_for_recovery(work, set_idle_error(work, row, error, row->response * row->impulse));
         else if (pass == PASS_OPEN)

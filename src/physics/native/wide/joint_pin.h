@@ -21,7 +21,7 @@ KERNEL wsym3 point_response(const constraint_end *end, wvec3 r) {
     return (wsym3){wv_add(diagonal, end->inverse_mass), off};
 }
 
-KERNEL void weigh_row(joint_batch *batch, row_lanes *row) {
+KERNEL void find_row_mass(joint_batch *batch, row_lanes *row) {
     wvec3 axis = row->weighed_axis, arm_a = batch->weighed_a, arm_b = batch->weighed_b;
     wvec3 spin_a = ws_apply(batch->a.inverse_inertia, axis), spin_b = ws_apply(batch->b.inverse_inertia, axis);
     wvec3 spin = wv_add(spin_a, spin_b);
@@ -38,30 +38,30 @@ KERNEL void weigh_row(joint_batch *batch, row_lanes *row) {
 
 /* Finds the masses for the weighed arms and axes, and returns the pin's response. The slight softness keeps the inverse
  * sound where an axis is locked or a lever is very long. */
-KERNEL wsym3 weigh(joint_batch *batch) {
+KERNEL wsym3 find_effective_masses(joint_batch *batch) {
     wsym3 response = ws_add(point_response(&batch->a, batch->weighed_a), point_response(&batch->b, batch->weighed_b));
     batch->pin_mass = ws_inverse(ws_add_identity(response, 1e-5f * ws_trace(response)));
     batch->touchiness = ws_trace(batch->pin_mass);
     FOR_EACH_ROW (row, batch)
-        weigh_row(batch, row);
+        find_row_mass(batch, row);
     return response;
 }
 
-static __attribute__((unused)) wsym3 weigh_afresh(joint_batch *batch) {
+static __attribute__((unused)) wsym3 refresh_masses(joint_batch *batch) {
     batch->weighed_a = batch->arm_a;
     batch->weighed_b = batch->arm_b;
     FOR_EACH_ROW (row, batch)
         row->weighed_axis = row->axis;
-    return weigh(batch);
+    return find_effective_masses(batch);
 }
 
 /* The other lanes are weighed again as they were, which changes nothing. */
-static __attribute__((unused)) void weigh_lanes(joint_batch *batch, mask lanes) {
+static __attribute__((unused)) void refresh_lane_masses(joint_batch *batch, mask lanes) {
     batch->weighed_a = wv_choose(lanes, batch->arm_a, batch->weighed_a);
     batch->weighed_b = wv_choose(lanes, batch->arm_b, batch->weighed_b);
     FOR_EACH_ROW (row, batch)
         row->weighed_axis = wv_choose(lanes, row->axis, row->weighed_axis);
-    weigh(batch);
+    find_effective_masses(batch);
 }
 
 KERNEL wide squared_distance(wvec3 a, wvec3 b) { return wv_dot(wv_sub(a, b), wv_sub(a, b)); }
@@ -74,11 +74,11 @@ KERNEL void keep_weighed(joint_batch *batch) {
         change += squared_distance(row->axis, row->weighed_axis) * row->mass * (trace_a + trace_b);
     mask stale = less(splat(STALE_MASS), change);
     if (any(stale))
-        weigh_lanes(batch, stale);
+        refresh_lane_masses(batch, stale);
 }
 
 /* The part of the pin's impulse that is not there to balance a row. Pin and rows are independent in these terms, so
- * each may leak by itself. */
+ * each may decay by itself. */
 KERNEL wvec3 own_pin(const joint_batch *batch) {
     wvec3 own = batch->pin;
     FOR_EACH_ROW (row, batch)

@@ -8,12 +8,12 @@
 typedef struct sweep {
     joint_bodies on;
     wvec3 parting; /* the anchors' relative velocity, with the bias */
-    wvec3 leak;
+    wvec3 decay;
     wvec3 pin, twist; /* the changes that are still to be applied */
 } sweep;
 
 KERNEL float squared_frequency(const solver *work) {
-    return work->tuning.joint_correction / work->tuning.leak * work->rate * work->rate;
+    return work->tuning.joint_correction / work->tuning.decay * work->rate * work->rate;
 }
 
 KERNEL void apply(const joint_batch *batch, joint_bodies *on, wvec3 pin, wvec3 twist) {
@@ -58,24 +58,24 @@ KERNEL void open_joint(const solver *work, joint_batch *batch, joint_bodies *on)
         set_goal(work, row, row->error);
 }
 
-/* The pin's impulse changes by what stops the anchors parting, less the leak. */
-KERNEL void solve_pin(const joint_batch *batch, float leak, sweep *state) {
+/* The pin's impulse changes by what stops the anchors parting, less the decay. */
+KERNEL void solve_pin(const joint_batch *batch, float decay, sweep *state) {
     const joint_bodies *on = &state->on;
     state->parting = wv_add(point_velocity(&on->a, batch->arm_a, &on->b, batch->arm_b), batch->bias);
-    state->leak = wv_times(own_pin(batch), leak);
-    state->pin = wv_neg(wv_add(ws_apply(batch->pin_mass, state->parting), state->leak));
+    state->decay = wv_times(own_pin(batch), decay);
+    state->pin = wv_neg(wv_add(ws_apply(batch->pin_mass, state->parting), state->decay));
     state->twist = wv_zero();
 }
 
-/* Closing the pin has changed a row's speed by c.(-M parting - leak) = p.parting - c.leak. A firm row does not answer
- * the leak: that keeps the joint's compliance symmetric, so it cannot feed a vibration. */
+/* Closing the pin has changed a row's speed by c.(-M parting - decay) = p.parting - c.decay. A firm row does not answer
+ * the decay: that keeps the joint's compliance symmetric, so it cannot feed a vibration. */
 KERNEL void solve_rows(joint_batch *batch, solver_pass pass, sweep *state) {
     wvec3 spin = wv_sub(state->on.b.spin, state->on.a.spin), pin = state->pin, twist = wv_zero();
     FOR_EACH_ROW (row, batch) {
         if (!takes_part(row, pass))
             continue;
         wide speed = wv_dot(row->axis, spin) + wv_dot(row->pin_change, state->parting);
-        wide change = solve_row(row, is_firm(row) ? speed : speed - wv_dot(row->at_pin, state->leak));
+        wide change = solve_row(row, is_firm(row) ? speed : speed - wv_dot(row->at_pin, state->decay));
         pin = wv_add_scaled(pin, row->pin_change, change);
         twist = wv_add_scaled(twist, row->axis, change);
         if (row + 1 < batch->rows + batch->row_count)
@@ -88,7 +88,7 @@ KERNEL void solve_rows(joint_batch *batch, solver_pass pass, sweep *state) {
 
 KERNEL void solve_tile(const solver *work, joint_batch *batches, sweep *states, uint32_t count, solver_pass pass) {
     for (uint32_t i = 0; i < count; i++)
-        solve_pin(&batches[i], pass == PASS_OPEN || pass == PASS_CLOSE ? work->tuning.leak : 0, &states[i]);
+        solve_pin(&batches[i], pass == PASS_OPEN || pass == PASS_CLOSE ? work->tuning.decay : 0, &states[i]);
     for (uint32_t i = 0; i < count; i++)
         if (batches[i].row_count)
             solve_rows(&batches[i], pass, &states[i]);
@@ -119,11 +119,11 @@ KERNEL void start_joint(solver *work, joint_batch *batch, wide stretch) {
         row->axis = row->start_axis;
         batch->twist = wv_add_scaled(batch->twist, row->axis, row->impulse);
     }
-    wsym3 response = weigh_afresh(batch);
+    wsym3 response = refresh_masses(batch);
     wvec3 own = own_pin(batch), apart = anchors_apart(batch);
-    wide give =
+    wide deflection =
         wide_max(stretched_error(work, wv_length(ws_apply(response, own))), stretch * (1.5f / squared_frequency(work)));
-    batch->idle = wv_sub(apart, wv_limit(apart, give));
+    batch->idle = wv_sub(apart, wv_limit(apart, deflection));
     mask far = less(splat(RECOVERY_SLOP * RECOVERY_SLOP), wv_dot(batch->idle, batch->idle));
     FOR_EACH_ROW (row, batch)
         far |= set_idle_error(work, row, row->error, row->response * row->impulse + wv_dot(row->at_pin, own));
@@ -155,7 +155,7 @@ KERNEL void begin_relaxing(const solver *work, joint_batch *batch, const joint_b
     wvec3 error = wv_sub(turn_arms(batch, on), batch->idle);
     if (batch->row_count)
         aim_rows(batch, on);
-    wsym3 response = weigh_afresh(batch);
+    wsym3 response = refresh_masses(batch);
     wvec3 own = wv_sane(wv_times(own_pin(batch), work->rate));
     *forces = (wide_joint_forces){.pin = wv_sane(wv_times(batch->pin, work->rate)),
                                   .strain = wv_dot(own, ws_apply(response, own)),

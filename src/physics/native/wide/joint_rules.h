@@ -48,7 +48,7 @@ KERNEL void set_goal(const solver *work, row_lanes *row, wide error) {
         row->pull =
             row->mass * choose(is_one_sided(row), one_sided_bias(work, error, splat(work->tuning.joint_correction)),
                                closing_bias(work, error));
-        row->keep = splat(1 - work->tuning.leak);
+        row->keep = splat(1 - work->tuning.decay);
     } else if (row->kind == ROW_MOTOR) {
         row->pull = -row->mass * row->speed;
         row->keep = splat(1);
@@ -82,14 +82,15 @@ KERNEL wide solve_row(row_lanes *row, wide speed) {
 }
 
 KERNEL wide stretched_error(const solver *work, wide speed) {
-    return explained_error(work, speed, splat(work->tuning.leak / work->tuning.joint_correction));
+    return explained_error(work, speed, splat(work->tuning.decay / work->tuning.joint_correction));
 }
 
 /* Decides how much of a row's error is a spring that `speed` has stretched. Returns the lanes that need recovery. */
 KERNEL mask set_idle_error(const solver *work, row_lanes *row, wide error, wide speed) {
-    wide give = stretched_error(work, wide_abs(speed));
-    row->idle =
-        is_firm(row) ? error - wide_clamp(error, -give, choose(is_one_sided(row), splat(3e38f), give)) : splat(0);
+    wide deflection = stretched_error(work, wide_abs(speed));
+    row->idle = is_firm(row)
+                    ? error - wide_clamp(error, -deflection, choose(is_one_sided(row), splat(3e38f), deflection))
+                    : splat(0);
     return less(splat(RECOVERY_SLOP), wide_abs(row->idle));
 }
 

@@ -31,8 +31,8 @@ KERNEL void meet(const native *self, uint32_t route, const narrow_task *tasks, m
     GATHER(part_a, self->geometries.items, indices_from_bits(met->pair.proxy_a).at);
     GATHER(part_b, self->geometries.items, indices_from_bits(met->pair.proxy_b).at);
     mask a_smaller = less(part_a.reach + part_a.radius, part_b.reach + part_b.radius);
-    wide thickness = wide_min(part_a.thickness, part_b.thickness);
-    time_rocking(self, met, thickness, wide_min(part_a.reach + part_a.radius, part_b.reach + part_b.radius));
+    time_rocking(self, met, wide_max(part_a.thickness, part_b.thickness),
+                 wide_min(part_a.reach + part_a.radius, part_b.reach + part_b.radius));
     wquat turn_a = turn_at(&met->a, met->task.time), turn_b = turn_at(&met->b, met->task.time);
     met->offset =
         wv_add_scaled(centers_apart(&met->a, &met->b), wv_sub(met->b.velocity, met->a.velocity), met->task.time);
@@ -55,6 +55,7 @@ KERNEL void meet(const native *self, uint32_t route, const narrow_task *tasks, m
     met->approach = relative_velocity(&met->a, mark, &met->b, wv_sub(mark, met->offset));
     met->sweep = met->pair.lever * wide_min(wv_length(wv_sub(met->b.spin, met->a.spin)), splat(2 / self->seconds));
     met->swerve = wv_length(wv_choose(a_smaller, met->b.spin, met->a.spin));
+    wide thickness = wide_min(part_a.thickness, part_b.thickness);
     met->margin = contact_margin(choose(a_smaller, part_a.thickness, part_b.thickness));
     met->graze = wide_min(GRAZE_SHARE * thickness, splat(GRAZE_WIDTH));
 

@@ -25,7 +25,7 @@ KERNEL void note_rocking(const native *self, meeting *met, mask rocks) {
 }
 
 /* Moves the tasks of rocking pairs to the middle of the step, unless they are so fast that they could pass something by
- * then. `thickness` is the thinner part's, and `size` the smaller one's radius. */
+ * then. `thickness` is the thicker part's, and `size` the smaller one's radius. */
 KERNEL void time_rocking(const native *self, meeting *met, wide thickness, wide size) {
     mask rocks = has_bit(met->pair.state, PAIR_ROCKS_BIT) & has_bit(met->pair.state, PAIR_TOUCHED_BIT);
     if (!any(rocks))
@@ -33,9 +33,10 @@ KERNEL void time_rocking(const native *self, meeting *met, wide thickness, wide 
     wvec3 approach = relative_velocity(&met->a, wq_rotate(met->a.turn, met->pair.mark_a), &met->b,
                                        wq_rotate(met->b.turn, met->pair.mark_b));
     wide pace = wv_length(approach) + size * wv_length(wv_sub(met->b.spin, met->a.spin));
-    rocks &= less(splat(ROCKING_PACE), pace) & less(pace * self->seconds, thickness);
+    wide depth = wide_min(thickness, size);
+    rocks &= less(splat(ROCKING_PACE), pace) & less(pace * self->seconds, depth);
     met->task.time = choose(rocks, splat(0.5f * self->seconds), met->task.time);
-    met->task.least_gap = choose(rocks, -thickness, met->task.least_gap);
+    met->task.least_gap = choose(rocks, -depth, met->task.least_gap);
 }
 
 #endif

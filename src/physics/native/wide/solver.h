@@ -65,9 +65,9 @@ typedef struct contact_batch {
     wvec3 normal, tangent, across;
     wide friction, drift_x, drift_y;
     wide veer_x, veer_y; /* what each sub-step adds to the drift */
-    wide leak;
-    wide give;           /* m: overlap beyond this is left to overlap recovery */
-    wvec3 friction_rest; /* the warm start: friction leaks towards it, which damps without creeping */
+    wide decay;
+    wide deflection;     /* m: overlap beyond this is left to overlap recovery */
+    wvec3 friction_rest; /* the warm start: friction decays towards it, which damps without creeping */
     wvec3 friction_impulse;
     friction_masses lone; /* at the patch's centre */
     wvec3 slip_by_push;   /* how friction's numbers respond to the normal's first */
@@ -198,9 +198,9 @@ KERNEL wide sane(wide a) { return drop_tiny(wide_clamp(a, splat(-MOST_FORCE), sp
 KERNEL wvec3 wv_sane(wvec3 a) { return (wvec3){sane(a.x), sane(a.y), sane(a.z)}; }
 
 /* `speed` is what the constraint's impulse alone would give it. */
-KERNEL wide explained_error(const solver *work, wide speed, wide leak_over_correction) {
+KERNEL wide explained_error(const solver *work, wide speed, wide decay_over_correction) {
     float softness = (float)LEAST_SUBSTEPS / (float)work->tuning.substeps;
-    return speed * leak_over_correction * (2 * work->substep) + UNLOADED_GIVE * softness * softness;
+    return speed * decay_over_correction * (2 * work->substep) + UNLOADED_DEFLECTION * softness * softness;
 }
 
 KERNEL void ask_for_recovery(solver *work, mask lanes) {

@@ -19,7 +19,7 @@ static void start_blocks(const direct_system *system) {
 }
 
 /* W: how the constraint's impulse answers the relative velocity at its point. False if it does not. */
-KERNEL bool weigh_rows(const constraint *it, block6 *weight) {
+KERNEL bool sum_slopes(const constraint *it, block6 *weight) {
     bool any_slope = false;
     UNROLLED for (int i = 0; i < 6; i++) weight->rows[i] = SPATIAL_ZERO;
     for (const row *added = it->rows; added < it->rows + it->row_count; added++) {
@@ -36,7 +36,7 @@ KERNEL bool weigh_rows(const constraint *it, block6 *weight) {
 static void add_constraint(const direct_system *system, const constraint *it) {
     block6 weight;
     int first = it->ends[1] < it->ends[0];
-    if (weigh_rows(it, &weight))
+    if (sum_slopes(it, &weight))
         matrix_add_link(&system->matrix, &weight, (uint32_t)(it->ends[first] - system->bodies), &it->arms[first],
                         (uint32_t)(it->ends[!first] - system->bodies), &it->arms[!first], it->block);
 }

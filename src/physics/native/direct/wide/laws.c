@@ -42,7 +42,7 @@ KERNEL void guess_row(const direct_system *system, const constraint *it, row *gu
     bool inside =
         impulse * (1 + IMPULSE_TOLERANCE) < guessed->most && impulse * (1 + IMPULSE_TOLERANCE) > guessed->least;
     if (guessed->law == LAW_LOCK)
-        set_line(system, it, guessed, impulse * (1 - MULTIPLIER_LEAK), INFINITY);
+        set_line(system, it, guessed, impulse * (1 - MULTIPLIER_DECAY), INFINITY);
     else if (guessed->law == LAW_SPRING)
         set_spring(guessed, impulse * (1 + IMPULSE_TOLERANCE));
     else if (guessed->law == LAW_SWAY)

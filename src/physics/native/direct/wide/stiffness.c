@@ -29,7 +29,7 @@ static bool add_joint(const direct_system *system, constraint *it, double scale)
 }
 
 static bool revise_body(const direct_system *system, system_body *it) {
-    dvec3 own = {it->inertia.x.x, it->inertia.y.y, it->inertia.z.z}, all = it->wanted;
+    dvec3 own = dvec3_add((dvec3){it->inertia.x.x, it->inertia.y.y, it->inertia.z.z}, it->pivoted), all = it->wanted;
     dvec3 enough = dvec3_scale(dvec3_add(own, it->added), STIFFNESS_SLACK);
     it->wanted = (dvec3){greater(all.x - own.x, 0), greater(all.y - own.y, 0), greater(all.z - own.z, 0)};
     if (all.x <= enough.x && all.y <= enough.y && all.z <= enough.z)
