@@ -308,6 +308,19 @@ static double slow_down(direct_system *system, double most_speed) {
     return share * fastest;
 }
 
+/* Whether the move is so long that its curvature opens a joint by more than the slop, and than any is open now. */
+static bool opens_joints(const direct_system *system) {
+    double opened = 0, open = 0;
+    for (const constraint *it = system->constraints; it < system->constraints + system->joint_count; it++)
+        for (const row *lock = it->rows; lock < it->rows + it->row_count; lock++) {
+            if (lock->law != LAW_LOCK)
+                continue;
+            opened = greater(opened, fabs(lock->curvature) * lock->lever - scaled_length(it, RECOVERY_SLOP));
+            open = greater(open, fabs(lock->error) * lock->lever);
+        }
+    return opened > open;
+}
+
 /* One step of Newton's method on the errors, no faster than RECOVERY_SPEED, and shortened until it pays. So constraints
  * that cannot all be met come to rest, and do not lift their bodies for ever. */
 static void recover(direct_system *system) {
@@ -320,6 +333,8 @@ static void recover(direct_system *system) {
     for (int tries = 0; tries < RECOVERY_TRIES; tries++) {
         speed = slow_down(system, tries ? speed / 4 : speed);
         predict(system);
+        if (tries + 1 < RECOVERY_TRIES && opens_joints(system))
+            continue;
         if ((pushed && speed < INFINITY) ||
             (error - total_error(system, true)) * MOST_LEVERAGE > speed * system->substep) {
             motion_accept(system);
