@@ -116,6 +116,65 @@ static void joints(tour *it) {
     TRY_OK(shove_remove(it->world, hinge));
 }
 
+/* A wall of three by two cubes on the floor, with welds that make loops. */
+static void try_wall(tour *it, shove_id cubes[6], double x, double strength) {
+    const shove_shape *cube = try_box(it, 1, 1, 1);
+    for (int i = 0; i < 6; i++) {
+        int column = i % 3, row = i / 3;
+        TRY_SPAWN(cubes[i], .shape = cube, .mass = 10, .position = {x + column, row + 0.5, 0});
+        if (column)
+            TRY_JOIN(.a = cubes[i - 1], .b = cubes[i], .break_force = strength);
+        if (row)
+            TRY_JOIN(.a = cubes[i - 3], .b = cubes[i], .break_force = strength);
+    }
+}
+
+static void welds(tour *it) {
+    shove_id floor = try_floor(it), fixed[6], loose[6], id = SHOVE_NO_ID;
+    try_wall(it, fixed, 0, 1e5);
+    try_wall(it, loose, 5, SHOVE_UNSET);
+    TRY_JOIN(.a = floor, .b = fixed[0]);
+    const shove_shape *cube = try_box(it, 1, 1, 1);
+    for (int i = 0; i < 2; i++) {
+        TRY_SPAWN(id, .shape = cube, .position = {5 * i, 1.5, 1.5});
+        TRY_JOIN(.a = i ? loose[3] : fixed[3], .b = id, .break_force = 1);
+    }
+    TRY_STEPS(3);
+    assert_int_equal(shove_count(it->world, SHOVE_KIND_JOINT), 15);
+    shove_vec3 force;
+    TRY_OK(shove_joint_load(it->world, shove_next_joint(it->world, loose[4], SHOVE_NO_ID), &force, NULL));
+    TRY_SET(loose[0], "frozen", shove_boolean(true));
+    TRY_OK(shove_remove(it->world, fixed[0]));
+    TRY_STEPS(1);
+    TRY_SET(loose[0], "frozen", shove_boolean(false));
+    TRY_SET(loose[5], "scale", shove_vector(1, 0.9, 1));
+    TRY_OK(shove_add_impulse(it->world, fixed[1], (shove_vec3){1, 0, 0}));
+    TRY_JOIN(.a = fixed[2], .b = loose[0]);
+    TRY_STEPS(2);
+}
+
+/* A compound and an assembly, each of enough parts to have a tree of them, land one on the other. */
+static void many_parts(tour *it) {
+    const shove_shape *slat = try_box(it, 0.1, 0.2, 1), *row = NULL;
+    shove_part_def parts[33];
+    for (size_t i = 0; i < COUNT(parts); i++)
+        parts[i] = SHOVE_PART(.shape = slat, .position = {0.1 * i - 1.6, 0, 0});
+    TRY(row = shove_compound(it->world, parts, COUNT(parts)));
+    shove_id lower = try_floor(it), upper = SHOVE_NO_ID, knob = SHOVE_NO_ID;
+    TRY_SPAWN(lower, .shape = row, .position = {0, 0.11, 0}, .velocity = {0, -1, 0});
+    TRY_SPAWN(upper, .shape = row, .position = {0, 0.33, 0}, .rotation = turn_about(0, 1, 0, HALF_TURN / 2),
+              .velocity = {0, -1, 0});
+    TRY_SPAWN(knob, .shape = slat, .position = {0, 0.53, 0}, .velocity = {0, -1, 0});
+    TRY_JOIN(.a = upper, .b = knob);
+    TRY_STEPS(4);
+    shove_hit hit;
+    TRY_OK(shove_cast_ray(it->world, (shove_vec3){0, 5, 1}, (shove_vec3){0, -1, 0}, 9, NULL, &hit));
+    assert_int_equal(hit.object, upper);
+    TRY_SET(lower, "scale", shove_vector(1, 1, 2));
+    TRY_OK(shove_remove(it->world, knob));
+    TRY_STEPS(1);
+}
+
 static void rooms_paths_and_characters(tour *it) {
     const shove_shape *cube = try_box(it, 1, 1, 1);
     shove_id id = try_floor(it), hero = SHOVE_NO_ID, room = SHOVE_NO_ID;
@@ -201,6 +260,8 @@ TEST(making_and_copying_shapes) { take_tour(shapes, &SHOVE_WORLD(.threads = 1), 
 TEST(colliding_and_querying) { take_tour_on_each_backend(collisions_and_queries, STRIDE); }
 TEST(changing_attributes) { take_tour_on_each_backend(attributes, STRIDE); }
 TEST(joining) { take_tour_on_each_backend(joints, STRIDE); }
+TEST(welding_and_breaking) { take_tour_on_each_backend(welds, STRIDE); }
+TEST(moving_bodies_of_many_parts) { take_tour(many_parts, PLAIN_WORLD, STRIDE); }
 TEST(running_rooms_paths_and_characters) { take_tour_on_each_backend(rooms_paths_and_characters, STRIDE); }
 TEST(keeping_mail) { take_tour(mail, &SHOVE_WORLD(.threads = 1), STRIDE); }
 TEST(taking_snapshots_and_switching_back_ends) { take_tour_on_each_backend(snapshots_and_switches, STRIDE); }
@@ -212,6 +273,8 @@ int main(void) {
         cmocka_unit_test(colliding_and_querying),
         cmocka_unit_test(changing_attributes),
         cmocka_unit_test(joining),
+        cmocka_unit_test(welding_and_breaking),
+        cmocka_unit_test(moving_bodies_of_many_parts),
         cmocka_unit_test(running_rooms_paths_and_characters),
         cmocka_unit_test(keeping_mail),
         cmocka_unit_test(taking_snapshots_and_switching_back_ends),

@@ -32,6 +32,55 @@ static void a_weld_reports_its_load_from_either_end(void **state) {
     }
 }
 
+/* Balls of 10 kg and 30 kg, 2 m apart. About their centre, at x = 0.5, their inertia is 30 + 4. */
+static shove_id add_welded_pair(shove_world *world, shove_id *light, shove_id *heavy) {
+    *light = BALL(world, 0.5, .mass = 10, .position = {-1, 0, 0});
+    *heavy = BALL(world, 0.5, .mass = 30, .position = {1, 0, 0});
+    return JOIN(world, .type = SHOVE_WELD, .a = *light, .b = *heavy, .anchor = {0, 0, 0});
+}
+
+static void welded_bodies_take_a_blow_as_one(void **state) {
+    (void)state;
+    shove_world *world = space();
+    shove_id light, heavy, weld = add_welded_pair(world, &light, &heavy);
+    assert_ok(shove_add_impulse(world, light, (shove_vec3){0, -20, 0}));
+    run(world, 60);
+    double turn = 1.5 * 20 / 34;
+    assert_share(angle_about(world, heavy, 0, 0, 1), turn, tested->spin);
+    assert_at(shove_position(world, heavy), 0.5 + 0.5 * cos(turn), -0.5 + 0.5 * sin(turn), 0, 0.5 * tested->spin);
+    assert_below(joint_gap(world, weld), tested->gap);
+    finish(world);
+}
+
+static void unwelded_bodies_go_on_as_they_moved(void **state) {
+    (void)state;
+    shove_world *world = space();
+    shove_id light, heavy, weld = add_welded_pair(world, &light, &heavy);
+    assert_ok(shove_add_angular_impulse(world, heavy, (shove_vec3){0, 0, 34}));
+    run(world, 30);
+    assert_ok(shove_remove(world, weld));
+    run(world, 60);
+    assert_at(shove_velocity(world, light), 1.5 * sin(0.5), -1.5 * cos(0.5), 0, 1.5 * tested->spin);
+    assert_at(shove_velocity(world, heavy), -0.5 * sin(0.5), 0.5 * cos(0.5), 0, 0.5 * tested->spin);
+    assert_at(shove_angular_velocity(world, light), 0, 0, 1, tested->spin);
+    finish(world);
+}
+
+static void a_weld_passes_on_the_share_of_a_push_that_lies_beyond_it(void **state) {
+    (void)state;
+    shove_world *world = space();
+    shove_id light, heavy, weld = add_welded_pair(world, &light, &heavy);
+    set(world, weld, "break_force", shove_number(330));
+    set(world, light, "force", shove_vector(-400, 0, 0));
+    assert_int_equal(run_counting(world, 30, SHOVE_BREAK), 0);
+    shove_vec3 force;
+    assert_ok(shove_joint_load(world, weld, &force, NULL));
+    assert_at(force, -300, 0, 0, 300 * tested->share);
+    set(world, light, "force", shove_vector(-480, 0, 0));
+    assert_int_equal(run_until(world, 3, SHOVE_BREAK).joint, weld);
+    finish(world);
+}
+
 /* The turn is summed from the spin, so it does not rest on the count that is being tested. */
 static double turn_over(shove_world *world, shove_id id, int steps) {
     double turn = 0;
@@ -234,6 +283,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pendulum_keeps_time),
         cmocka_unit_test(a_weld_reports_its_load_from_either_end),
+        cmocka_unit_test(welded_bodies_take_a_blow_as_one),
+        cmocka_unit_test(unwelded_bodies_go_on_as_they_moved),
+        cmocka_unit_test(a_weld_passes_on_the_share_of_a_push_that_lies_beyond_it),
         cmocka_unit_test(a_hinge_has_limits_and_a_motor),
         cmocka_unit_test(a_hinge_counts_its_turns),
         cmocka_unit_test(springs_follow_hooke),

@@ -41,12 +41,45 @@ static void add_joints(shove_world *world) {
     }
 }
 
+/* Cubes of 0.5 m, six to a row, each welded to the one beside it and the one below. Gives the first weld. */
+static shove_id add_welded_wall(shove_world *world, dvec3 corner, bool grounded, double strength) {
+    enum { ACROSS = 6, CUBES = 36 };
+    shove_id cubes[CUBES], first = SHOVE_NO_ID;
+    for (int i = 0; i < CUBES; i++) {
+        int column = i % ACROSS, row = i / ACROSS;
+        cubes[i] =
+            BLOCK(world, 0.5, 0.5, 0.5, .mass = 5, .position = dvec3_add(corner, (dvec3){0.5 * column, 0.5 * row, 0}));
+        if (row || grounded)
+            JOIN(world, .a = row ? cubes[i - ACROSS] : SHOVE_NO_ID, .b = cubes[i], .break_force = strength);
+        shove_id weld = column ? JOIN(world, .a = cubes[i - 1], .b = cubes[i], .break_force = strength) : SHOVE_NO_ID;
+        first = first ? first : weld;
+    }
+    return first;
+}
+
+/* Of enough parts to have a tree of them. */
+static void add_comb(shove_world *world, dvec3 position) {
+    shove_part_def parts[40];
+    for (size_t i = 0; i < COUNT(parts); i++)
+        parts[i] = SHOVE_PART(.shape = shove_box(world, 0.1, i % 3 ? 0.2 : 0.5, 1), .position = {0.1 * i, 0, 0});
+    SPAWN(world, .shape = shove_compound(world, parts, COUNT(parts)), .position = position, .density = 50);
+}
+
+/* One wall stands and is rammed. Another falls, and a comb falls on that. */
+static void add_builds(shove_world *world) {
+    set(world, add_welded_wall(world, (dvec3){0, 0.25, 30}, true, 2000), "name", shove_text("footing"));
+    SPAWN(world, .shape = shove_sphere(world, 0.4), .mass = 200, .position = {1.4, 2, 28}, .velocity = {0, 0, 12});
+    add_welded_wall(world, (dvec3){10, 0.6, 30}, false, 1e4);
+    add_comb(world, (dvec3){10, 4, 30.2});
+}
+
 static shove_world *mixed_world(const shove_world_def *def) {
     shove_world *world = shove_world_create(def);
     assert_non_null(world);
     FLOOR(world, .name = "floor");
     add_brickwork(world);
     add_joints(world);
+    add_builds(world);
     SPAWN(world, .mobility = SHOVE_ANCHORED, .shape = grid_mesh(world, 16, 16, 1, hills), .position = {0, 0.5, 0});
     SPAWN(world, .mobility = SHOVE_ANCHORED, .shape = sample_shape(world, SHOVE_HEIGHTFIELD, 3), .position = {3, 0, 3});
     BLOCK(world, 6, 1, 0.3, .mobility = SHOVE_SCRIPTED, .position = {0, 1, 0}, .angular_velocity = {0, 2, 0});
@@ -78,7 +111,7 @@ static uint64_t mix(uint64_t digest, const double *values, size_t count) {
     return digest;
 }
 
-/* Covers the poses, velocities and events, without the help of the engine's own hash. */
+/* Covers the poses, velocities, events and one weld's load, without the help of the engine's own hash. */
 static uint64_t digest_of(shove_world *world) {
     uint64_t digest = 1;
     for (shove_id id = shove_first(world, SHOVE_KIND_OBJECT); id; id = shove_next(world, id)) {
@@ -90,12 +123,14 @@ static uint64_t digest_of(shove_world *world) {
         const shove_event *event = shove_event_at(world, i);
         digest = mix(digest, (double[]){event->kind, (double)event->a, (double)event->b, event->impulse}, 4);
     }
-    return digest;
+    dvec3 load = joint_force(world, shove_find(world, SHOVE_KIND_JOINT, "footing"));
+    return mix(digest, (double[]){load.x, load.y, load.z}, 3);
 }
 
 typedef struct history {
     uint64_t hashes[STEPS], digests[STEPS];
     uint32_t most_contacts;
+    int breaks;
     bool slept, woke;
 } history;
 
@@ -112,6 +147,7 @@ static history record(const shove_world_def *def, int rounding) {
         assert_int_equal(left, rounding);
         seen.hashes[step] = shove_hash(world);
         seen.digests[step] = digest_of(world);
+        seen.breaks += events_of(world, SHOVE_BREAK);
         seen.slept |= shove_is_asleep(world, sleeper);
         seen.woke |= seen.slept && !shove_is_asleep(world, sleeper);
         uint32_t contacts = shove_last_profile(world)->contacts;
@@ -139,6 +175,7 @@ static void compare(const shove_world_def *def, int rounding) {
 
 TEST(the_scene_has_a_large_island_and_a_sleeper_that_wakes) {
     assert_above(reference()->most_contacts, 1736);
+    assert_above(reference()->breaks, 1 + 4); /* the chain, and the welds around one cube */
     assert_true(reference()->slept);
     assert_true(reference()->woke);
     assert_int_not_equal(reference()->hashes[0], reference()->hashes[1]);
@@ -215,9 +252,16 @@ TEST(a_steady_step_allocates_nothing) {
             SPAWN(world, .shape = sample_shape(world, type, 1), .position = {2.0 * type - 7, 1.5, 0});
         shove_id rotor = BLOCK(world, 2, 0.2, 0.2, .position = {0, 9, 0});
         JOIN(world, .type = SHOVE_HINGE, .b = rotor, .motor = {5, 1000});
-        run(world, 40);
-        long settled = memory.calls;
-        run(world, 60);
+        shove_id welds[] = {add_welded_wall(world, (dvec3){0, 0.25, 30}, true, 1e4),
+                            add_welded_wall(world, (dvec3){10, 0.25, 30}, false, 1e4)};
+        add_comb(world, (dvec3){-0.7, 3.25, 30});
+        add_comb(world, (dvec3){9.3, 3.25, 30});
+        long settled = 0;
+        for (int step = 0; step < 100; step++) {
+            settled = step == 40 ? memory.calls : settled;
+            run(world, 1);
+            joint_force(world, welds[step % 2]);
+        }
         assert_int_equal(memory.calls, settled);
         shove_world_destroy(world);
     }
