@@ -279,6 +279,10 @@ enum { BOLD_ROUNDS = 3, MOST_ROUNDS = 20 };
 #define JOINT_SLOP 1e-4
 #define CURVATURE_TOLERANCE (JOINT_SLOP / 2)
 enum { CURVATURE_ROUNDS = 3 };
+/* In those tolerances: half a millimetre. A step that would still add more is begun again with this many times the
+ * sub-steps, which divides the curvatures by 16. */
+#define MOST_MISSED_CURVATURE 10.0
+enum { SUBSTEP_GROWTH = 4 };
 /* A free turn is iterated until its spin changes by less than this share, or this often. A round gains a factor of
  * MOST_SUBSTEP_TURN / 2 or better. */
 #define TUMBLE_TOLERANCE 1e-5

@@ -121,8 +121,9 @@ static void correct_curvatures(direct_system *system) {
         double last = error;
         error = predict(system);
         if (error > 0.5 * last)
-            return;
+            break;
     }
+    system->missed = greater(system->missed, error);
 }
 
 static bool is_passive(const row *it) { return it->law != LAW_MOTOR && it->law != LAW_SPRING; }
@@ -221,6 +222,7 @@ void system_kick(direct_system *system) {
         for (uint32_t i = system->joint_count; i < system->constraint_count; i++)
             contact_rows_let_go(&system->constraints[i]);
         predict(system);
+        system->missed = INFINITY;
         work = 0;
     }
     system->gain += work;
@@ -369,11 +371,25 @@ void system_finish(direct_system *system) {
     motion_store_poses(system);
 }
 
-void system_run(native *self, system_plan *plan, void *memory) {
+/* Null if a sub-step proves too long, and may be shorter. */
+static direct_system *run_substeps(native *self, system_plan *plan, void *memory) {
     direct_system *system = system_begin(self, plan, memory, false);
     for (uint32_t i = 0; i < plan->substeps; i++) {
         system_kick(system);
+        if (system->missed > MOST_MISSED_CURVATURE && system->joint_count && plan->substeps < plan->most_substeps)
+            return NULL;
         system_drift(system);
+    }
+    return system;
+}
+
+/* The sub-steps were chosen for the spins at the start. A blow can whip a light link far faster, and the step is then
+ * begun again. */
+void system_run(native *self, system_plan *plan, void *memory) {
+    direct_system *system = NULL;
+    while (!(system = run_substeps(self, plan, memory))) {
+        uint32_t more = plan->substeps * SUBSTEP_GROWTH;
+        plan->substeps = more < plan->most_substeps ? more : plan->most_substeps;
     }
     system_kick(system);
     system_finish(system);

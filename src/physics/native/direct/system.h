@@ -147,6 +147,7 @@ struct direct_system {
     double pushed_mass; /* kg: without the unfeeling bodies */
     solve_kind kind;
     kick_time kick;
+    double missed; /* by how much the drifts' curvatures were still wrong, in tolerances */
     double gain;   /* J: the work of the constraints that should do none */
     bool coupled;  /* the iterative solver has other constraints on its bodies */
     bool factored; /* and no row's slope has changed since */
