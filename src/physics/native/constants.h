@@ -240,6 +240,15 @@ enum { MOST_SPRING_SUBSTEPS = 16 };
 /* Joints are searched for self-stress if one carries this many times what all the bodies gain. A rope does once it is
  * within 3 degrees of straight. */
 #define SELF_STRESS_RATIO 10.0
+/* rad, and radii. Joints in a loop move freely while they agree to this, as welds fuse. */
+#define MISALIGNMENT FUSING_ANGLE
+/* While they move, their penalty speed is this share of what that lets them yield, up to a limit in m/s. The least
+ * penalty is then 100 times the lighter mass, so a change of load is still taken up within two kicks. */
+#define PLAY_SHARE 0.1
+#define MOST_PENALTY_SPEED 1e-2
+/* Their self-stress is shed until it takes this share of the kinetic energy in a kick, 1% a minute, or this often. */
+#define PLAY_TOLERANCE 1e-6
+enum { PLAY_ROUNDS = 4 };
 /* The longest lever that is allowed for. Recovery moves no point by more than this many times the error that it takes
  * out, and a contact starts a step with no more than this many times the forces that drive its system. */
 #define MOST_LEVERAGE 100.0

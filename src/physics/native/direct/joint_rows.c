@@ -97,6 +97,29 @@ void joint_rows_load(direct_system *system, constraint *it) {
     joint_rows_aim(system, it);
 }
 
+/* Leaves are taken off until none is left. All that the system cannot move is one body, which stays. */
+void joints_find_loops(direct_system *system) {
+    for (uint32_t i = 0; i < system->joint_count; i++) {
+        system->constraints[i].looped = true;
+        for (int end = 0; end < 2; end++) {
+            system->constraints[i].ends[end]->degree++;
+            system->constraints[i].ends[end]->joints ^= i;
+        }
+    }
+    uint32_t left = system->joint_count;
+    for (uint32_t i = 0; i < system->body_count; i++)
+        for (system_body *leaf = &system->bodies[i]; is_free_body(system, leaf) && leaf->degree == 1; left--) {
+            constraint *stem = &system->constraints[leaf->joints];
+            system_body *next = stem->ends[stem->ends[0] == leaf];
+            stem->looped = false;
+            leaf->degree = 0;
+            next->degree--;
+            next->joints ^= leaf->joints;
+            leaf = next;
+        }
+    system->has_loops = left > 0;
+}
+
 void joint_rows_aim(const direct_system *system, constraint *it) {
     const joint_pose *pose = &it->joint->poses[system->parity];
     dvec3 arm_a = is_radial(it->joint->traits) ? pose->arms[0] : dvec3_add(pose->arms[0], pose->gap), zero = {0, 0, 0};

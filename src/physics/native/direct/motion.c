@@ -26,7 +26,7 @@ static void load_placement(const direct_system *system, system_body *it, uint32_
     it->radius = self->masses.items[id].radius;
     it->turned = it->pivoted = it->added = it->wanted = (dvec3){0, 0, 0};
     it->tumbles = it->stiffened = it->unfeeling = it->driven = false;
-    it->held = 0;
+    it->held = it->degree = it->joints = 0;
 }
 
 /* About exp(-x), and never negative. */

@@ -61,6 +61,7 @@ static void load_constraints(direct_system *system) {
             contact_rows_load(system, it);
         }
     }
+    joints_find_loops(system);
 }
 
 direct_system *system_begin(native *self, system_plan *plan, void *memory, bool coupled) {

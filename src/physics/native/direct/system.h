@@ -31,6 +31,7 @@ typedef struct system_body {
     dvec3 force, torque, start, turned;
     double mass, radius;
     uint32_t id, held;
+    uint32_t degree, joints; /* scratch: how many joints it has, and the XOR of their indices */
     bool tumbles, stiffened;
     bool driven;    /* it is not the system's to move, and goes on at its velocity */
     bool unfeeling; /* it is the system's, but pushes something one way */
@@ -113,6 +114,8 @@ typedef struct constraint {
     double size;    /* m: the radius of the smaller body */
     double lever;   /* m: at which its angles count as lengths */
     double penalty; /* kg */
+    double play;    /* m/s: how fast a joint in a loop may yield, as it moves */
+    bool looped;
     joint_part *joint;
     contact_part *contact; /* one of the two is null */
 } constraint;
@@ -147,10 +150,11 @@ struct direct_system {
     double pushed_mass; /* kg: without the unfeeling bodies */
     solve_kind kind;
     kick_time kick;
-    double missed; /* by how much the drifts' curvatures were still wrong, in tolerances */
-    double gain;   /* J: the work of the constraints that should do none */
-    bool coupled;  /* the iterative solver has other constraints on its bodies */
-    bool factored; /* and no row's slope has changed since */
+    double missed;  /* by how much the drifts' curvatures were still wrong, in tolerances */
+    double gain;    /* J: the work of the constraints that should do none */
+    bool has_loops; /* of joints */
+    bool coupled;   /* the iterative solver has other constraints on its bodies */
+    bool factored;  /* and no row's slope has changed since */
 };
 
 static inline double kick_seconds(const direct_system *system) { return system->kick.before + system->kick.after; }

@@ -12,9 +12,14 @@ KERNEL double most_penalty(const direct_system *system, const constraint *it) {
     return system->mass * (it->contact ? MOST_CONTACT_PENALTY : MOST_JOINT_PENALTY);
 }
 
+KERNEL double penalty_speed(const constraint *it) {
+    return between(PLAY_SHARE * it->play, PENALTY_SPEED, MOST_PENALTY_SPEED);
+}
+
 /* In kg: enough for this impulse, in N s. */
 KERNEL double penalty_for(const direct_system *system, const constraint *it, double impulse) {
-    return between(impulse / PENALTY_SPEED, LEAST_PENALTY * it->mass, most_penalty(system, it));
+    return lesser(greater(impulse, LEAST_PENALTY * PENALTY_SPEED * it->mass) / penalty_speed(it),
+                  most_penalty(system, it));
 }
 
 KERNEL void set_line(const direct_system *system, const constraint *it, row *set, double offset, double slope) {
@@ -57,20 +62,13 @@ KERNEL void guess_row(const direct_system *system, const constraint *it, row *gu
 
 void WIDE(rows_guess)(const direct_system *system, constraint *it) {
     double load = 0;
+    it->play = 0;
+    allow_play(it, it->before);
     for (const row *held = it->rows; it->joint && held < own_rows_end(it); held++)
         load = greater(load, fabs(held->force) * system->substep / held->lever);
     it->penalty = penalty_for(system, it, load);
     for (row *guessed = it->rows; guessed < own_rows_end(it); guessed++)
         guess_row(system, it, guessed, guessed->force * kick_seconds(system));
-}
-
-/* The fastest that a lock gives way, in m/s. */
-KERNEL double lock_yield(const constraint *it) {
-    double yield = 0;
-    for (const row *held = it->rows; it->joint && held < own_rows_end(it); held++)
-        if (held->law == LAW_LOCK)
-            yield = greater(yield, fabs(held->speed - held->target) * held->lever);
-    return yield;
 }
 
 KERNEL double spring_impulse(const row *spring) { return spring->multiplier - spring->penalty * spring->speed; }
@@ -87,7 +85,7 @@ KERNEL bool is_met(const direct_system *system, const constraint *it, const row 
 
 bool WIDE(rows_are_met)(const direct_system *system, const constraint *it, double leniency) {
     double push = 0, speeds = leniency * SPEED_TOLERANCE;
-    if (lock_yield(it) > speeds && it->penalty < most_penalty(system, it))
+    if (lock_yield(it) > speeds + it->play && it->penalty < most_penalty(system, it))
         return false;
     for (const row *point = it->rows; it->contact && point < own_rows_end(it); point++)
         push = greater(push, point->impulse);
@@ -124,8 +122,8 @@ KERNEL void revise_stop(const direct_system *system, const constraint *it, row *
 
 void WIDE(rows_revise)(const direct_system *system, constraint *it, bool struck) {
     double yield = lock_yield(it);
-    if (yield > SPEED_TOLERANCE)
-        it->penalty = lesser(it->penalty * yield / PENALTY_SPEED, most_penalty(system, it));
+    if (yield > SPEED_TOLERANCE + it->play)
+        it->penalty = lesser(it->penalty * yield / penalty_speed(it), most_penalty(system, it));
     for (row *revised = it->rows; revised < own_rows_end(it); revised++) {
         if (revised->law == LAW_LOCK)
             set_line(system, it, revised, revised->offset, INFINITY);

@@ -14,6 +14,23 @@
 /* Of all but friction's. */
 KERNEL row *own_rows_end(const constraint *it) { return it->contact ? friction_rows(it) : it->rows + it->row_count; }
 
+/* Joints in a loop never quite agree: two hinges of a door are a little out of line. As they move they must yield, at
+ * their misalignment times their speed, or they would be a brake. `velocity` is the relative one. */
+KERNEL void allow_play(constraint *it, spatial velocity) {
+    if (it->looped)
+        it->play = greater(it->play, MISALIGNMENT * (dvec3_length(DVEC3(velocity.linear)) +
+                                                     it->lever * dvec3_length(DVEC3(velocity.angular))));
+}
+
+/* The fastest that a lock gives way, in m/s. */
+KERNEL double lock_yield(const constraint *it) {
+    double yield = 0;
+    for (const row *held = it->rows; it->joint && held < own_rows_end(it); held++)
+        if (held->law == LAW_LOCK)
+            yield = greater(yield, fabs(held->speed - held->target) * held->lever);
+    return yield;
+}
+
 /* A guess takes the lines from the last kick's forces; the rows have their speeds and targets. A law is met within its
  * tolerances times `leniency`. To revise is to take new lines from the last round. */
 void WIDE(rows_guess)(const direct_system *system, constraint *it);

@@ -3,6 +3,7 @@
  * A rigid row is a stiff penalty about its last impulse (an augmented Lagrangian), so what it yields in one kick it
  * takes back in the next. The matrix is then positive definite whatever the rows are: redundant ones share their load,
  * and contradictory ones meet at their least squares. */
+#include "physics/native/direct/motion.h"
 #include "physics/native/direct/wide/laws.h"
 #include "physics/native/sparse/wide/matrix.h"
 
@@ -51,9 +52,15 @@ static void substitute(const direct_system *system) {
 
 KERNEL bool is_firm(const row *it) { return it->law <= LAW_STOP && it->slope > 0; }
 
-/* Whether a joint carries far more than all the bodies gain from it. */
-static bool may_be_self_stressed(const direct_system *system) {
+/* Whether a joint gives way, and one carries far more than all the bodies gain from it. */
+static bool may_be_contradicted(const direct_system *system) {
     double gained = 0, carried = 0;
+    bool yields = false;
+    for (const constraint *it = system->constraints; it < system->constraints + system->joint_count; it++)
+        for (const row *held = it->rows; held < it->rows + it->row_count; held++)
+            yields |= is_firm(held) && fabs(held->speed - held->target) * held->lever > SPEED_TOLERANCE + it->play;
+    if (!yields)
+        return false;
     for (const system_body *it = system->bodies; it < system->bodies + system->body_count; it++) {
         spatial change = spatial_scale(spatial_sub(it->velocity, it->before), it->mass);
         change.linear -= it->external.linear;
@@ -95,13 +102,44 @@ static void solve_linear(direct_system *system) {
     substitute(system);
     for (uint32_t i = 0; i < system->body_count; i++)
         system->bodies[i].velocity = spatial_add(system->bodies[i].velocity, system->matrix.solution[i]);
-    for (const constraint *it = system->constraints; it < system->constraints + system->constraint_count; it++) {
+    for (constraint *it = system->constraints; it < system->constraints + system->constraint_count; it++) {
         spatial velocity = relative_velocity_of(it, it->ends[0]->velocity, it->ends[1]->velocity);
+        allow_play(it, velocity);
         for (row *measured = it->rows; measured < it->rows + it->row_count; measured++) {
             measured->speed = spatial_dot(measured->direction, velocity);
             measured->impulse = impulse_of(measured);
             measured->self_stress = 0;
         }
+    }
+}
+
+KERNEL bool has_play(const constraint *it) { return it->play > PENALTY_SPEED; }
+
+/* Takes the self-stress off the locks that have play. Returns the work that it did, without its sign. */
+static double shed_self_stress(const direct_system *system) {
+    double work = 0;
+    for (const constraint *it = system->constraints; it < system->constraints + system->joint_count; it++)
+        for (row *held = it->rows; held < it->rows + it->row_count; held++) {
+            double shed = has_play(it) && held->law == LAW_LOCK ? held->self_stress : 0;
+            held->offset -= shed;
+            held->self_stress = shed;
+            work += shed * (held->speed - held->target);
+        }
+    return fabs(work);
+}
+
+/* A misalignment e makes a false constraint, which takes the share x = W e^2 / I of a swing's speed in each kick, for
+ * the inertia I. A true one has x far above 1. Each round leaves 2 x of the first kind, and takes 1 / x^2 of the
+ * second. */
+static void relax_loops(direct_system *system) {
+    bool plays = false;
+    for (uint32_t i = 0; i < system->joint_count; i++)
+        plays |= has_play(&system->constraints[i]);
+    for (int round = 0; plays && round < PLAY_ROUNDS; round++) {
+        find_self_stress(system);
+        if (shed_self_stress(system) <= PLAY_TOLERANCE * motion_kinetic_energy(system, false))
+            return;
+        solve_linear(system);
     }
 }
 
@@ -129,8 +167,10 @@ static void revise_laws(direct_system *system, int round) {
 void WIDE(system_solve)(direct_system *system) {
     for (int round = 1;; round++) {
         solve_linear(system);
-        if (system->joint_count > 1 && may_be_self_stressed(system))
+        if (system->joint_count > 1 && may_be_contradicted(system))
             find_self_stress(system);
+        else if (system->has_loops)
+            relax_loops(system);
         if (round == MOST_ROUNDS)
             return;
         bool met = laws_are_met(system, round * round);
