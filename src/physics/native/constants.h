@@ -246,9 +246,12 @@ enum { MOST_SPRING_SUBSTEPS = 16 };
  * penalty is then 100 times the lighter mass, so a change of load is still taken up within two kicks. */
 #define PLAY_SHARE 0.1
 #define MOST_PENALTY_SPEED 1e-2
-/* Their self-stress is shed until it takes this share of the kinetic energy in a kick, 1% a minute, or this often. */
-#define PLAY_TOLERANCE 1e-6
+/* Their self-stress is shed until it takes this share of the kinetic energy in a kick, 3% a minute, or this often. */
+#define PLAY_TOLERANCE 4e-6
 enum { PLAY_ROUNDS = 4 };
+/* Self-stress is 1 / (1 + x) of a change in load, for x as in self_stress.c. Under this share, x is over 1: a true
+ * load. */
+#define BRAKING_SHARE 0.5
 /* The longest lever that is allowed for. Recovery moves no point by more than this many times the error that it takes
  * out, and a contact starts a step with no more than this many times the forces that drive its system. */
 #define MOST_LEVERAGE 100.0
@@ -257,6 +260,9 @@ enum { RECOVERY_TRIES = 3 };
 /* The share of a system's kinetic energy that its constraints may add within a step. RATTLE's first kick adds up to
  * MOST_SUBSTEP_TURN squared over 8, which its last takes back; this is twice that. */
 #define ENERGY_TOLERANCE (MOST_SUBSTEP_TURN * MOST_SUBSTEP_TURN / 4)
+/* The share that its added inertias may take or give in a step, before that is begun again with more sub-steps. A
+ * whip lasts a few steps, and then costs about 1%. */
+#define DAMPING_TOLERANCE 0.003
 /* An angle counts as a length at its bodies' radius, or at this share of its system's extent if that is more: a
  * cantilever's joints have levers of half its length on average, and the extent may be twice its radius. */
 #define LEAST_LEVER_SHARE 0.25
@@ -292,6 +298,8 @@ enum { CURVATURE_ROUNDS = 3 };
  * sub-steps, which divides the curvatures by 16. */
 #define MOST_MISSED_CURVATURE 10.0
 enum { SUBSTEP_GROWTH = 4 };
+/* The ceiling of such a try, in sub-steps times bodies and constraints: about 2 ms. */
+enum { RETRY_WORK = 1024 };
 /* A free turn is iterated until its spin changes by less than this share, or this often. A round gains a factor of
  * MOST_SUBSTEP_TURN / 2 or better. */
 #define TUMBLE_TOLERANCE 1e-5

@@ -75,7 +75,6 @@ typedef struct system_plan {
     float load;             /* N */
     uint64_t work;          /* the products, blocks and constraints that its step has gone through */
     direct_system *state;
-    uint32_t most_substeps;
 } system_plan;
 
 typedef enum group_kind { GROUP_ITERATIVE, GROUP_DIRECT, GROUP_STORED } group_kind;

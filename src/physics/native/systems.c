@@ -149,11 +149,6 @@ static order_result order_bodies(native *self, system_plan *system) {
     return result;
 }
 
-static uint32_t substep_ceiling(const system_plan *system) {
-    float most = (float)MOST_STEP_PRODUCTS * (float)system_items(system) / (float)system->factor.products;
-    return (uint32_t)ceilf(minf(most, MOST_DIRECT_SUBSTEPS));
-}
-
 /* Enough to follow the fastest jointed body and the fastest spring, within the system's ceiling. */
 static uint32_t substeps_for(const native *self, const system_plan *system) {
     if (!system->link_count[JOINTS])
@@ -166,14 +161,14 @@ static uint32_t substeps_for(const native *self, const system_plan *system) {
         float phases = joint_ring_rate(self, it) * self->seconds / (float)SPRING_PHASE;
         wanted = maxf(wanted, maxf(turns, phases <= MOST_SPRING_SUBSTEPS ? phases : 0));
     }
-    return (uint32_t)ceilf(minf(wanted, (float)system->most_substeps));
+    float most = (float)MOST_STEP_PRODUCTS * (float)system_items(system) / (float)system->factor.products;
+    return (uint32_t)ceilf(minf(wanted, minf(most, MOST_DIRECT_SUBSTEPS)));
 }
 
 static void accept(native *self, system_plan *system) {
     island *home = &self->plan.islands.items[system->island];
     for (uint32_t i = 0; i < system->body_count; i++)
         system->load += self->efforts.items[self->plan.system_bodies.items[system->first_body + i]].load;
-    system->most_substeps = substep_ceiling(system);
     system->substeps = substeps_for(self, system);
     home->systems++;
     home->direct_links += system->link_count[JOINTS] + system->link_count[CONTACTS];

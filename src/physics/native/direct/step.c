@@ -124,7 +124,7 @@ static void correct_curvatures(direct_system *system) {
         if (error > 0.5 * last)
             break;
     }
-    system->missed = greater(system->missed, error);
+    system->coarse |= error > MOST_MISSED_CURVATURE;
 }
 
 static bool is_passive(const row *it) { return it->law != LAW_MOTOR && it->law != LAW_SPRING; }
@@ -208,12 +208,20 @@ static bool has_blown_up(const direct_system *system, double work, double before
            !(2 * work <= motion_kinetic_energy(system, false));
 }
 
+/* Whether this much of its energy would be missed: too much of it, and more than it has when it is all but still. */
+static bool shows(const direct_system *system, double work, double share) {
+    return work > system->mass * MOVING_PACE * MOVING_PACE && work > share * motion_kinetic_energy(system, true);
+}
+
 /* In a jam, or at a linkage's dead centre, forces are so large that the added inertias act as flywheels, and
  * platforms as motors. If those give energy, the kick is made again with no spin counted as steady, so that they can
  * only damp. Friction in a jam may have no solution at all (Painleve's paradox). The bodies then coast, and recovery
  * takes out the error. */
 void system_kick(direct_system *system) {
     double work = solve_kick(system), energy = system->gain + work > 0 ? motion_kinetic_energy(system, true) : 0;
+    system->damped -= motion_stiffness_work(system);
+    system->coarse |=
+        shows(system, system->gain + work, ENERGY_TOLERANCE) || shows(system, fabs(system->damped), DAMPING_TOLERANCE);
     if (system->gain + work > ENERGY_TOLERANCE * energy && steadying_work(system) > 0) {
         undo_kick(system);
         work = solve_kick(system);
@@ -223,7 +231,7 @@ void system_kick(direct_system *system) {
         for (uint32_t i = system->joint_count; i < system->constraint_count; i++)
             contact_rows_let_go(&system->constraints[i]);
         predict(system);
-        system->missed = INFINITY;
+        system->coarse = true;
         work = 0;
     }
     system->gain += work;
@@ -372,12 +380,19 @@ void system_finish(direct_system *system) {
     motion_store_poses(system);
 }
 
+/* How many sub-steps a second try would have; 0 if it could not have twice as many. */
+static uint32_t finer_substeps(const system_plan *plan) {
+    uint32_t items = plan->body_count + plan->link_count[JOINTS] + plan->link_count[CONTACTS];
+    double finer = lesser(lesser(SUBSTEP_GROWTH * plan->substeps, MOST_DIRECT_SUBSTEPS), (double)RETRY_WORK / items);
+    return plan->link_count[JOINTS] && finer >= 2 * plan->substeps ? (uint32_t)finer : 0;
+}
+
 /* Null if a sub-step proves too long, and may be shorter. */
 static direct_system *run_substeps(native *self, system_plan *plan, void *memory) {
     direct_system *system = system_begin(self, plan, memory, false);
     for (uint32_t i = 0; i < plan->substeps; i++) {
         system_kick(system);
-        if (system->missed > MOST_MISSED_CURVATURE && system->joint_count && plan->substeps < plan->most_substeps)
+        if (system->coarse && finer_substeps(plan))
             return NULL;
         system_drift(system);
     }
@@ -388,10 +403,8 @@ static direct_system *run_substeps(native *self, system_plan *plan, void *memory
  * begun again. */
 void system_run(native *self, system_plan *plan, void *memory) {
     direct_system *system = NULL;
-    while (!(system = run_substeps(self, plan, memory))) {
-        uint32_t more = plan->substeps * SUBSTEP_GROWTH;
-        plan->substeps = more < plan->most_substeps ? more : plan->most_substeps;
-    }
+    while (!(system = run_substeps(self, plan, memory)))
+        plan->substeps = finer_substeps(plan);
     system_kick(system);
     system_finish(system);
 }

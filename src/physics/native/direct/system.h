@@ -56,7 +56,7 @@ typedef struct row {
     double speed, target, impulse, offset, slope;
     double self_stress; /* the part of its impulse that only other rows balance */
     double least, most;
-    double multiplier, penalty; /* a spring's offset and slope, between its bounds */
+    double multiplier, penalty; /* a spring's offset and slope, between its bounds; a lock's first offset */
     double lever;               /* m, or 1 for a linear row: it turns the row's speed into m/s */
     double error;               /* m or rad: how far its coordinate is from the lock, stop or target */
     double curvature;           /* what a sub-step adds to the error, beyond h times the speed */
@@ -150,8 +150,9 @@ struct direct_system {
     double pushed_mass; /* kg: without the unfeeling bodies */
     solve_kind kind;
     kick_time kick;
-    double missed;  /* by how much the drifts' curvatures were still wrong, in tolerances */
+    double damped;  /* J: what the added inertias have taken */
     double gain;    /* J: the work of the constraints that should do none */
+    bool coarse;    /* its sub-steps have proved too long */
     bool has_loops; /* of joints */
     bool coupled;   /* the iterative solver has other constraints on its bodies */
     bool factored;  /* and no row's slope has changed since */

@@ -47,7 +47,7 @@ KERNEL void guess_row(const direct_system *system, const constraint *it, row *gu
     bool inside =
         impulse * (1 + IMPULSE_TOLERANCE) < guessed->most && impulse * (1 + IMPULSE_TOLERANCE) > guessed->least;
     if (guessed->law == LAW_LOCK)
-        set_line(system, it, guessed, impulse * (1 - MULTIPLIER_DECAY), INFINITY);
+        set_line(system, it, guessed, guessed->multiplier = impulse * (1 - MULTIPLIER_DECAY), INFINITY);
     else if (guessed->law == LAW_SPRING)
         set_spring(guessed, impulse * (1 + IMPULSE_TOLERANCE));
     else if (guessed->law == LAW_SWAY)
@@ -69,6 +69,15 @@ void WIDE(rows_guess)(const direct_system *system, constraint *it) {
     it->penalty = penalty_for(system, it, load);
     for (row *guessed = it->rows; guessed < own_rows_end(it); guessed++)
         guess_row(system, it, guessed, guessed->force * kick_seconds(system));
+}
+
+/* The fastest that a lock gives way, in m/s. */
+KERNEL double lock_yield(const constraint *it) {
+    double yield = 0;
+    for (const row *held = it->rows; it->joint && held < own_rows_end(it); held++)
+        if (held->law == LAW_LOCK)
+            yield = greater(yield, fabs(held->speed - held->target) * held->lever);
+    return yield;
 }
 
 KERNEL double spring_impulse(const row *spring) { return spring->multiplier - spring->penalty * spring->speed; }

@@ -22,13 +22,14 @@ KERNEL void allow_play(constraint *it, spatial velocity) {
                                                      it->lever * dvec3_length(DVEC3(velocity.angular))));
 }
 
-/* The fastest that a lock gives way, in m/s. */
-KERNEL double lock_yield(const constraint *it) {
-    double yield = 0;
-    for (const row *held = it->rows; it->joint && held < own_rows_end(it); held++)
-        if (held->law == LAW_LOCK)
-            yield = greater(yield, fabs(held->speed - held->target) * held->lever);
-    return yield;
+KERNEL void add_to_solution(const direct_system *system, const constraint *it, spatial impulse) {
+    for (int end = 0; end < 2; end++) {
+        if (!is_free_body(system, it->ends[end]))
+            continue;
+        spatial *sum = &system->matrix.solution[it->ends[end] - system->bodies];
+        spatial applied = impulse_from_arm(impulse, &it->arms[end]);
+        *sum = end ? spatial_add(*sum, applied) : spatial_sub(*sum, applied);
+    }
 }
 
 /* A guess takes the lines from the last kick's forces; the rows have their speeds and targets. A law is met within its
@@ -49,6 +50,16 @@ bool WIDE(stiffness_revise)(direct_system *system);
 
 /* Builds H from the bodies' inertias and the rows' slopes, and factors it. */
 void WIDE(system_factor)(direct_system *system);
+
+/* Turns the matrix's `solution` from impulses into velocities. */
+void WIDE(system_substitute)(const direct_system *system);
+/* Finds the velocities and impulses for the present lines. */
+void WIDE(system_solve_linear)(direct_system *system);
+
+/* Sets the rows' self-stress, if joints disagree. Unless one gives way, that waits until the laws are `settled`. */
+void WIDE(find_contradictions)(const direct_system *system, bool settled);
+/* Takes out what slightly misaligned joints did to the last solution. Returns whether any velocity has changed. */
+bool WIDE(relax_loops)(direct_system *system);
 
 /* The entry points of `native_kernels`. */
 void WIDE(system_guess)(direct_system *system);
