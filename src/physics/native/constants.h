@@ -82,9 +82,10 @@ enum { FOOTING_ROUNDS = 12 };
 
 /* A step is solved again after at most this many breaks in a row, and a crack is followed through this many welds. */
 enum { MOST_BREAK_ROUNDS = 32, MOST_CRACK_ROUNDS = 8 };
-/* Joints break together if they are within this share of the worst, for their strengths: that is about as well as loads
- * are known. If the step is still overloaded then, it has a blow, and the share is wider so that it needs few rounds.
- */
+/* An island's first breaks in a step come one at a time: a bridge needs one for each end and one for its middle. If it
+ * is still overloaded then, it is shattering, and all within BLOW_SHARE of the worst go together, so that it needs few
+ * rounds. A crack starts in all the welds within BREAK_TIE of the worst, which is about as well as loads are known. */
+enum { SINGLE_BREAK_ROUNDS = 4 };
 #define BREAK_TIE 0.98
 #define BLOW_SHARE 0.75
 /* A member is struck if it takes this share of the hardest blow. Such members are punched out if their welds are loaded
@@ -170,6 +171,9 @@ enum { SMALL_MACHINE = 4 };
  * one that strikes, and one that is struck. */
 #define MOVING_PACE 0.16f
 enum { FEW_BODIES = 2 };
+/* For each body: an island with this many contacts beyond the first between two bodies is too stiff for its damping.
+ * A stack of tables has 3. */
+enum { MOST_REPEATS = 2 };
 /* A joint is demanding if one of its masses is this many times another: the two bodies', or one body's own and what it
  * shows at the anchor. A sweep then takes out only about one part in this many of its error. */
 #define DEMANDING_RATIO 30.0f
@@ -242,6 +246,8 @@ enum { MOST_SPRING_SUBSTEPS = 16 };
 #define SELF_STRESS_RATIO 10.0
 /* rad, and radii. Joints in a loop move freely while they agree to this, as welds fuse. */
 #define MISALIGNMENT FUSING_ANGLE
+/* m. They yield by no more in a sub-step: what hinges 1 mm out of line need in one of MOST_SUBSTEP_TURN. */
+#define MOST_PLAY (1e-3 * MOST_SUBSTEP_TURN)
 /* While they move, their penalty speed is this share of what that lets them yield, up to a limit in m/s. The least
  * penalty is then 100 times the lighter mass, so a change of load is still taken up within two kicks. */
 #define PLAY_SHARE 0.1
@@ -298,8 +304,9 @@ enum { CURVATURE_ROUNDS = 3 };
  * sub-steps, which divides the curvatures by 16. */
 #define MOST_MISSED_CURVATURE 10.0
 enum { SUBSTEP_GROWTH = 4 };
-/* The ceiling of such a try, in sub-steps times bodies and constraints: about 2 ms. */
-enum { RETRY_WORK = 1024 };
+/* The ceiling of such a try, in sub-steps times bodies and constraints: about 2 ms to save energy, and 25 ms to keep a
+ * joint closed, which is rare and shows more. */
+enum { RETRY_WORK = 1024, TORN_RETRY_WORK = 12 * RETRY_WORK };
 /* A free turn is iterated until its spin changes by less than this share, or this often. A round gains a factor of
  * MOST_SUBSTEP_TURN / 2 or better. */
 #define TUMBLE_TOLERANCE 1e-5

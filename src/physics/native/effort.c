@@ -162,6 +162,13 @@ static bool choose_tier(const native *self, island *judged) {
     return (asked.blow == 0 || raise_tier(self, judged, asked, allowed, ceiling) || is_jumble(judged)) && bears;
 }
 
+/* n contacts between two bodies are n times as stiff as one, with no more damping. So they would throw back a body
+ * that strikes, and let a stack of such bodies sway. */
+static bool is_overstiff(const island *judged) {
+    bool strikes = judged->carried.impact_speed > LEAST_BOUNCE && judged->repeats && judged->bodies <= SMALL_MACHINE;
+    return strikes || (judged->bodies > FEW_BODIES && judged->repeats >= MOST_REPEATS * judged->bodies);
+}
+
 void effort_choose(const native *self, island *judged) {
     const island_load *carried = &judged->carried;
     if (!carried->constraints || judged->stored || island_sleeps(self, judged))
@@ -180,7 +187,8 @@ void effort_choose(const native *self, island *judged) {
         carried->impact_speed * self->seconds > SHOCK_TOLERANCE * SAG_TOLERANCE * (float)tier_at(judged->tier).substeps;
     bool costly = (orderly || judged->pieces == 1) && tier_at(judged->tier).substeps > CHEAP_SUBSTEPS;
     bool fits = small || (judged->pieces <= HEAP_BODIES && !judged->unstoppable && !self->retrying);
-    if (((rests || judged->overloaded) && fits) || (small && judged->demanding))
+    if (((rests || judged->overloaded) && fits) || (small && judged->demanding) ||
+        (is_overstiff(judged) && (small || (fits && orderly))))
         judged->most_products = MOST_PRODUCTS;
     else if ((small && (struck || lands || costly)) || (judged->holds && judged->bodies <= SMALL_MACHINE))
         judged->most_products = CHEAP_PRODUCTS;

@@ -1,6 +1,8 @@
 /* Islands are found afresh in each step, by union-find over the links, so nothing is ever merged or split. */
 #include "physics/native/plan.h"
 
+#include <string.h>
+
 /* Another thread may have written them. */
 PREFETCHER prefetch_links(const link_array *links) {
     for (uint32_t i = 0; i < links->count; i += 2)
@@ -58,6 +60,7 @@ static void note_impact(island *struck, float mass, float speed) {
 static void measure_body(island *home, const body_effort *effort, const island_memory *memory) {
     home->bodies++;
     home->stored &= memory->stored;
+    home->many_parts |= effort->many_parts;
     home->load += effort->load;
     float pace = maxf(effort->pace, effort->jolt);
     home->pace += pace;
@@ -154,6 +157,37 @@ static inline __attribute__((always_inline)) void measure_links(native *self, ui
     add_sums(sums, list == 0);
 }
 
+static bool counts_repeats(const island *it) { return it && it->many_parts && it->pieces <= HEAP_BODIES; }
+
+/* The links are in the order of space, so it is enough for a body to remember its last two partners. All that is not
+ * awake is one partner. */
+static bool count_repeats(native *self) {
+    step_plan *plan = &self->plan;
+    const island *first = plan->islands.items, *end = first + plan->islands.count;
+    while (first < end && !counts_repeats(first))
+        first++;
+    if (first == end)
+        return true;
+    if (!ARRAY_RESERVE(self->allocator, plan->places, 2 * (size_t)self->awake.count))
+        return false;
+    memset(plan->places.items, 0xff, 2 * (size_t)self->awake.count * sizeof *plan->places.items);
+    for (uint32_t list = 1; list < link_list_count(self); list++) {
+        const link_array *links = link_list(self, list);
+        for (uint32_t i = 0; i < links->count; i++) {
+            uint32_t a = self->nodes.items[links->items[i].a], b = self->nodes.items[links->items[i].b];
+            uint32_t own = a > b ? a : b, other = node_is_awake(a ^ b ^ own) ? a ^ b ^ own : NODE_FIXED;
+            island *home = plan_island_of(self, own);
+            if (!counts_repeats(home))
+                continue;
+            uint32_t *partners = &plan->places.items[2 * (size_t)(own - NODE_FIRST_AWAKE)];
+            home->repeats += partners[0] == other || partners[1] == other;
+            partners[1] = partners[0] == other ? partners[1] : partners[0];
+            partners[0] = other;
+        }
+    }
+    return true;
+}
+
 bool islands_find(native *self) {
     step_plan *plan = &self->plan;
     if (!ARRAY_RESERVE(self->allocator, plan->island_of, self->awake.count) ||
@@ -164,7 +198,7 @@ bool islands_find(native *self) {
     measure_bodies(self);
     for (uint32_t list = 0; list < link_list_count(self); list++)
         measure_links(self, list, false);
-    return true;
+    return count_repeats(self);
 }
 
 void islands_measure_rest(native *self) {

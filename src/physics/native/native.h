@@ -47,6 +47,7 @@ typedef struct body_effort {
     float pace;       /* m/s: of its fastest point */
     float jolt;       /* m/s: how much that was changed from outside since the last step */
     float still_time; /* s */
+    bool many_parts;
 } body_effort;
 
 /* A part's proxy names the body that the solver moves, which is its composite if it has one. */

@@ -193,6 +193,7 @@ void parts_add(native *self, uint32_t id, const shove_surface *surfaces) {
     body *owner = &self->bodies.items[id];
     const part_geometry *twin = twin_geometry(self, id);
     bool many = shape_part_count(owner->shape) > LEAST_TREE_PARTS;
+    self->efforts.items[id].many_parts = shape_part_count(owner->shape) > 1;
     for (uint32_t i = shape_part_count(owner->shape); i-- > 0;) {
         const shape_part *shape = &shape_parts(owner->shape)[i];
         part_geometry geometry;

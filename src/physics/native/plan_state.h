@@ -47,6 +47,7 @@ typedef struct island_load {
 typedef struct island {
     uint32_t first_body, bodies, pieces; /* a piece is a machine, or a body without joints */
     uint32_t tier, last_tier, group;
+    uint32_t repeats; /* contacts between two bodies beyond their first; counted only if some body has many parts */
     island_load carried;
     float load, pace, radii, remembered_sag, remembered_gap; /* sums over its bodies */
     float heaviest_load, least_mass, least_pace, most_pace, still_time;
@@ -55,6 +56,7 @@ typedef struct island {
     uint32_t system;                          /* which that would be */
     uint32_t systems, direct_links, substeps; /* of the systems that it has got */
     bool holds, demanding;                    /* as in some link */
+    bool many_parts;                          /* as in some body */
     bool unstoppable;                         /* a driven body pushes it, or one that does not feel the push */
     double worst_ratio;                       /* of a load to a strength, if something in it has broken; else 0 */
     bool overloaded;                          /* no tier that it affords will do, and the direct solver would */

@@ -55,7 +55,7 @@ static bool collide(native *self) {
 
 /* The last round's results stand, whatever they have overloaded; the next step breaks that. */
 static bool try_islands(native *self) {
-    double share = self->break_rounds ? BLOW_SHARE : BREAK_TIE;
+    double share = self->break_rounds < SINGLE_BREAK_ROUNDS ? 1 : BLOW_SHARE;
     self->retrying = false;
     return !self->plan.may_break || (groups_solve(self, true) && (self->break_rounds++ == MOST_BREAK_ROUNDS ||
                                                                   trials_judge(self, share, &self->retrying)));

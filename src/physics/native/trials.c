@@ -80,6 +80,8 @@ static bool break_joints(native *self, double share) {
         double ratio = joint_ratio(self, it);
         if (ratio <= 1 || ratio < share * tried_island(self, it->a, it->b)->worst_ratio)
             continue;
+        if (share == 1)
+            tried_island(self, it->a, it->b)->worst_ratio = INFINITY;
         const joint_forces *forces = &self->joint_cores.items[it->item].forces;
         if (!joint_break(self, it->item, dvec3_from(forces->force), dvec3_from(forces->torque), ratio))
             return false;

@@ -9,8 +9,9 @@
 
 /* Puts the islands on trial that need it. False when out of memory. */
 bool trials_mark(native *self);
-/* Call once those are solved. Breaks the joints that would give way first, and those within `share` of them. If there
- * are any, `broke` is set, and the islands that they leave alone are marked as stored. False when out of memory. */
+/* Call once those are solved. Breaks the joints that would give way first, and those within `share` of them: with 1,
+ * only one joint of an island and one cut of an assembly. If there are any, `broke` is set, and the islands that they
+ * leave alone are marked as stored. False when out of memory. */
 bool trials_judge(native *self, double share, bool *broke);
 /* It would have carried this force and torque, which are `ratio` times too much. False when out of memory. */
 bool joint_break(native *self, uint32_t id, dvec3 force, dvec3 torque, double ratio);

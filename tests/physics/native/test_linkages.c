@@ -62,19 +62,21 @@ TEST(three_hinges_in_line_share_a_doors_weight_and_let_it_swing) {
     shove_world_destroy(world);
 }
 
-/* Two rods from either side, which together are too short by `shortfall`. They share it evenly. */
+/* Two rods from either side, which together are too short by `shortfall`. They share it evenly.
+ * Straight rods cannot bear a weight, so it drops a little, and must be no faster than that drop makes it. */
 static void pull_both_ways(double mass, double shortfall) {
     shove_world *world = awake_world(GRAVITY);
     shove_id held = BLOCK(world, 0.5, 0.5, 0.5, .mass = mass);
     for (int side = -1; side <= 1; side += 2)
         JOIN(world, .type = SHOVE_DISTANCE, .b = held, .anchor = {2 * side, 0, 0}, .anchor_b = {0, 0, 0},
              .length = 2 - shortfall / 2);
-    double fastest = 0;
+    double gained = 0;
     for (int step = 0; step < 600; step++) {
         run(world, 1);
-        fastest = fmax(fastest, top_speed(world));
+        gained = fmax(gained, energy_of(world));
     }
-    expect_below(fastest, 0.2, "%g kg, %g m short", mass, shortfall);
+    expect_below(gained / (mass * GRAVITY), 1e-4, "%g kg, %g m short", mass, shortfall);
+    expect_below(top_speed(world), 0.001, "%g kg, %g m short", mass, shortfall);
     for (int side = -1; side <= 1; side += 2)
         expect_near(distance(shove_position(world, held), (dvec3){2 * side, 0, 0}), 2, 2e-4, "%g kg, %g m short", mass,
                     shortfall);

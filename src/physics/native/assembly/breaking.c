@@ -64,7 +64,8 @@ static int by_ratio(const void *first, const void *second) {
                                 : (a->joint > b->joint) - (a->joint < b->joint);
 }
 
-/* Kruskal's method: the last weld that is needed to hold all together, if the least loaded come first. */
+/* Kruskal's method: the last weld that is needed to hold all together, if the least loaded come first. The springs are
+ * left in that order. */
 static const weld_spring *bottleneck(weld_graph *graph) {
     qsort(graph->springs.items, graph->springs.count, sizeof(weld_spring), by_ratio);
     unite_below(graph, -1);
@@ -88,6 +89,21 @@ static void mark_broken(weld_graph *graph, double ratio, bool cutting) {
     unite_below(graph, ratio);
     for (weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++)
         if (!it->broken && it->ratio > ratio && (!cutting || set_of(graph, it->a) != set_of(graph, it->b))) {
+            it->broken = true;
+            it->ratio = worst;
+        }
+}
+
+/* Marks only the cut that this weld closes. Welds in a row carry nearly one load, and the first to go relieves the
+ * rest. */
+static void mark_cut(weld_graph *graph, const weld_spring *last) {
+    double worst = worst_ratio(graph);
+    unite_below(graph, -1);
+    for (const weld_spring *it = graph->springs.items; it < last; it++)
+        if (!it->broken)
+            unite(graph, it);
+    for (weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++)
+        if (!it->broken && set_of(graph, it->a) != set_of(graph, it->b)) {
             it->broken = true;
             it->ratio = worst;
         }
@@ -134,12 +150,16 @@ static bool crack(native *self, weld_search *search, double share) {
         search->assembly = 0;
         if (punch(self, graph, worst))
             return true;
+        if (cut > 1 && share == 1) {
+            mark_cut(graph, worst);
+            return true;
+        }
         if (cut > 1 || round == MOST_CRACK_ROUNDS) {
             mark_broken(graph, greater(share * cut, 1), cut > 1);
             return true;
         }
-        mark_broken(graph, greater(share * worst_ratio(graph), 1), false);
-        share = BLOW_SHARE;
+        mark_broken(graph, greater((round == 1 ? lesser(share, BREAK_TIE) : BLOW_SHARE) * worst_ratio(graph), 1),
+                    false);
         if (graph_solve(self, search, true) < 0)
             return false;
     }

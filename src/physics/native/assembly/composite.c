@@ -63,6 +63,7 @@ void composite_find_mass(native *self, const assembly *it) {
     const double tensor[3][3] = {{sum.x.x, sum.x.y, sum.x.z}, {sum.y.x, sum.y.y, sum.y.z}, {sum.z.x, sum.z.y, sum.z.z}};
     body_set_inertia(whole, tensor);
     self->efforts.items[it->composite].radius = whole->radius;
+    self->efforts.items[it->composite].many_parts = true;
 }
 
 /* The sums are of what the members have beyond the root's velocity, so that one that they all share is kept exactly. */

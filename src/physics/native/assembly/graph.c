@@ -67,8 +67,8 @@ static bool add_welds(const gathering *work, uint32_t id) {
 static void add_load(const gathering *work, uint32_t id, dvec3 force, dvec3 torque, dvec3 point) {
     weld_node *node = &work->graph->nodes.items[work->self->members.items[id].mark];
     triple arm = TRIPLE(point);
-    spatial load =
-        spatial_of(linear_apply_transposed(&work->axes, force), linear_apply_transposed(&work->axes, torque));
+    const linear_map *axes = &work->graph->mean_axes;
+    spatial load = spatial_of(linear_apply_transposed(axes, force), linear_apply_transposed(axes, torque));
     node->load = spatial_add(node->load, impulse_from_arm(load, &arm));
 }
 
@@ -133,8 +133,8 @@ static void add_lock_loads(const gathering *work, dvec3 center, uint32_t locked)
         if (!(locked >> bit & 1))
             continue;
         spatial total = total_load(graph, center);
-        dvec3 load =
-            without_locked(linear_apply(&work->axes, DVEC3(bit < 3 ? total.linear : total.angular)), ~(1u << bit % 3));
+        dvec3 load = without_locked(linear_apply(&graph->mean_axes, DVEC3(bit < 3 ? total.linear : total.angular)),
+                                    ~(1u << bit % 3));
         double mass = 0;
         for (const weld_node *it = graph->nodes.items + 1; it < graph->nodes.items + graph->nodes.count; it++)
             mass += self->masses.items[it->body].locked >> bit & 1 ? self->efforts.items[it->body].mass : 0;
@@ -171,10 +171,19 @@ static void relieve_inertia(const gathering *work, vec3 world_spin) {
     }
 }
 
+/* Half-way through the last step. A trial's loads are for the pose that it starts from. */
+static linear_map mean_axes(const native *self, uint32_t id, bool breaking) {
+    dquat now = body_frame(self, id).rotation, then = breaking ? now : body_previous_frame(self, id).rotation;
+    double sign = now.x * then.x + now.y * then.y + now.z * then.z + now.w * then.w < 0 ? -1 : 1;
+    return linear_from_rotation(dquat_unit(
+        (dquat){now.x + sign * then.x, now.y + sign * then.y, now.z + sign * then.z, now.w + sign * then.w}));
+}
+
 bool graph_gather(native *self, uint32_t start, bool breaking) {
     weld_graph *graph = &self->welding.graph;
     const assembly *whole = assembly_of(self, start);
     graph->frame = body_frame(self, whole->composite ? whole->composite : whole->first_member);
+    graph->mean_axes = mean_axes(self, whole->composite ? whole->composite : whole->first_member, breaking);
     graph->nodes.count = graph->springs.count = graph->points.count = 0;
     graph->hardest = 0;
     graph->grounded = false;
@@ -191,8 +200,10 @@ bool graph_gather(native *self, uint32_t start, bool breaking) {
     complete = complete && (!whole->composite || pressure_gather(self, whole->composite, breaking));
     if (complete)
         pressure_apply(graph);
-    if (complete && !graph->grounded)
+    if (complete && !graph->grounded) {
         relieve_inertia(&work, self->poses.items[whole->composite].spin);
+        complete = pressure_settle(self);
+    }
     for (uint32_t i = 1; i < graph->nodes.count; i++)
         self->members.items[graph->nodes.items[i].body].mark = 0;
     return complete;

@@ -11,7 +11,7 @@
 /* Steps between two looks at the error, which costs about two. */
 enum { STEPS_PER_CHECK = 6 };
 
-static bool list_adjacent(native *self, weld_graph *graph) {
+bool graph_list_adjacent(native *self, weld_graph *graph) {
     if (!ARRAY_RESIZE(self->allocator, graph->starts, (size_t)graph->nodes.count + 1) ||
         !ARRAY_RESERVE(self->allocator, graph->adjacent, 2 * (size_t)graph->springs.count) ||
         !ARRAY_RESERVE(self->allocator, graph->order, graph->nodes.count))
@@ -104,7 +104,7 @@ static double find_ratios(const native *self, weld_graph *graph, double error, d
 
 double graph_solve(native *self, weld_search *search, bool settling) {
     weld_graph *graph = &self->welding.graph;
-    if (!list_adjacent(self, graph))
+    if (!graph_list_adjacent(self, graph))
         return -1;
     bool loops = graph->has_loops = span(graph);
     search->fit = 0;
@@ -134,7 +134,7 @@ bool weld_find_load(native *self, uint32_t id) {
     weld_search search = {.assembly = whole->dirty ? 0 : self->bodies.items[start].assembly};
     if (!graph_gather(self, whole->dirty ? start : whole->first_member, false) || graph_solve(self, &search, false) < 0)
         return false;
-    linear_map axes = linear_from_rotation(graph->frame.rotation);
+    linear_map axes = graph->mean_axes;
     for (const weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++) {
         joint_forces *forces = &self->joint_cores.items[it->joint].forces;
         forces->force = stored_forces(linear_apply(&axes, DVEC3(it->load.linear)));

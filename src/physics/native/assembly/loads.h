@@ -22,6 +22,11 @@ bool graph_gather(native *self, uint32_t start, bool breaking);
 bool pressure_gather(native *self, uint32_t id, bool breaking);
 /* Adds the points to the nodes' loads. */
 void pressure_apply(weld_graph *graph);
+/* Call once a free assembly's loads are in balance: moves the pressure under it to where the loads come down. False
+ * when out of memory. */
+bool pressure_settle(native *self);
+/* Fills `starts` and `adjacent`, and makes room in `order`. False when out of memory. */
+bool graph_list_adjacent(native *self, weld_graph *graph);
 /* Replaces the loads with this one alone, on the member at this end of a joint and at its anchor there. */
 void graph_load_anchor(native *self, uint32_t at, spatial load);
 /* Keeps the displacements, from which the next search will start. */

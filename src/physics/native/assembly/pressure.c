@@ -2,7 +2,10 @@
  *
  * Where a rigid body lies on many points, only the total force and moment are determined, and a solver may have put all
  * of it on a corner. So the points that share a normal and another body are given the pressure of a rigid footing on
- * even springs (Winkler's): linear over the points that it presses on, with friction in proportion. */
+ * even springs (Winkler's): linear over the points that it presses on, with friction in proportion.
+ *
+ * The ground is as stiff as the welds, though, and bears a load where it stands. So on the largest footing each member
+ * first takes what is nearest to it (tributary areas), and the linear pressure only makes up the moment. */
 #include "physics/native/assembly/composite.h"
 #include "physics/native/assembly/loads.h"
 #include "physics/native/assembly/members.h"
@@ -95,32 +98,36 @@ static dvec3 place_in(const footing *it, const pressure_point *point) {
     return (dvec3){1, dvec3_dot(arm, it->axes[0]), dvec3_dot(arm, it->axes[1])};
 }
 
-/* Sets the shares of the points that have one to a + b u + c v, with their sum 1 and their centre the footing's.
- * Returns whether none is negative; those that would be get none. Points in a line leave one slope free, which is taken
- * as 0.
+/* Sets the shares of the points that have one to their base + a + b u + c v, with their sum 1 and their centre the
+ * footing's. Returns whether none is negative; those that would be get none. Points in a line leave one slope free,
+ * which is taken as 0.
  */
 static bool fit_shares(const footing *it) {
     linear_map moments = {.x.x = 0};
+    dvec3 lacking = {1, 0, 0};
     for (const pressure_point *point = it->first; point < it->end; point++) {
         dvec3 place = place_in(it, point);
         linear_map outer = {place, dvec3_scale(place, place.y), dvec3_scale(place, place.z)};
         add_scaled_map(&moments, &outer, point->share > 0);
+        lacking = dvec3_add_scaled(lacking, place, point->share > 0 ? -point->base : 0);
     }
     double slack = 1e-8 * (moments.y.y + moments.z.z) + 1e-20;
     moments.y.y += slack;
     moments.z.z += slack;
-    dvec3 plane = linear_inverse(&moments).x;
+    linear_map inverse = linear_inverse(&moments);
+    dvec3 plane = linear_apply(&inverse, lacking);
     bool presses = true;
     for (pressure_point *point = it->first; point < it->end; point++) {
-        double share = point->share > 0 ? dvec3_dot(plane, place_in(it, point)) : 0;
+        double share = point->share > 0 ? point->base + dvec3_dot(plane, place_in(it, point)) : 0;
         presses &= share > -1e-9;
         point->share = greater(share, 0);
     }
     return presses;
 }
 
-/* A point touches if it is no further off than one that was pushed, within a resting body's sag. */
-static bool find_shares(footing *it) {
+/* Takes each point's push as its share, and leaves 1 there if it touches: if it is no further off than one that was
+ * pushed, within a resting body's sag. Returns whether any was. */
+static bool mark_touching(footing *it) {
     double total = 0, widest = -INFINITY;
     for (const pressure_point *point = it->first; point < it->end; point++)
         total += point->share;
@@ -132,16 +139,18 @@ static bool find_shares(footing *it) {
         point->share = point->gap <= widest + CUSHION;
     it->axes[0] = any_perpendicular(it->first->normal);
     it->axes[1] = dvec3_cross(it->first->normal, it->axes[0]);
-    for (int round = 0; total > 0 && round < FOOTING_ROUNDS; round++)
+    return total > 0;
+}
+
+static bool fit_footing(const footing *it) {
+    for (int round = 0; round < FOOTING_ROUNDS; round++)
         if (fit_shares(it))
             return true;
     return false;
 }
 
 /* The twist goes to friction round the centre, and what is left of the moment, which is little, to torques. */
-static void spread(footing *it) {
-    if (it->first->node == it->end[-1].node || !find_shares(it))
-        return;
+static void spread_forces(const footing *it) {
     dvec3 force = {0, 0, 0}, moment = {0, 0, 0}, normal = it->first->normal;
     double squares = 0;
     bool strikes = false;
@@ -180,20 +189,88 @@ static int compare_points(const void *first, const void *second) {
                                 : (a->rank > b->rank) - (a->rank < b->rank);
 }
 
-void pressure_apply(weld_graph *graph) {
-    if (!graph->points.count)
-        return;
-    pressure_point *first = graph->points.items, *end = first + graph->points.count;
-    qsort(first, graph->points.count, sizeof *first, compare_points);
-    for (footing found = {first, first}; found.first < end; found = (footing){found.end, found.end}) {
-        while (found.end < end && !compare_footings(found.first, found.end))
-            found.end++;
-        spread(&found);
-    }
-    for (const pressure_point *it = first; it < end; it++) {
+static footing footing_from(const weld_graph *graph, pressure_point *first) {
+    footing found = {first, first};
+    while (found.end < graph->points.items + graph->points.count && !compare_footings(first, found.end))
+        found.end++;
+    return found;
+}
+
+static void add_to_nodes(const weld_graph *graph, const footing *added, double sign) {
+    for (const pressure_point *it = added->first; it < added->end; it++) {
         weld_node *node = &graph->nodes.items[it->node];
         triple arm = TRIPLE(it->point);
-        node->load = spatial_add(node->load, impulse_from_arm(spatial_of(it->force, it->torque), &arm));
-        node->strike += it->strikes ? dvec3_dot(it->force, it->normal) : 0;
+        node->load = spatial_add_scaled(node->load, impulse_from_arm(spatial_of(it->force, it->torque), &arm), sign);
+        node->strike += it->strikes ? sign * dvec3_dot(it->force, it->normal) : 0;
     }
+}
+
+void pressure_apply(weld_graph *graph) {
+    if (graph->points.count)
+        qsort(graph->points.items, graph->points.count, sizeof(pressure_point), compare_points);
+    for (uint32_t i = 0; i < graph->points.count;) {
+        footing found = footing_from(graph, &graph->points.items[i]);
+        if (found.first->node != found.end[-1].node && mark_touching(&found) && fit_footing(&found))
+            spread_forces(&found);
+        add_to_nodes(graph, &found, 1);
+        i += (uint32_t)(found.end - found.first);
+    }
+}
+
+/* Breadth first from the nodes that are pressed on. Each node's `set` is then the nearest of those, and their `borne`
+ * the load along the normal of all that they are nearest to. */
+static void find_tributaries(weld_graph *graph, const footing *it) {
+    weld_node *nodes = graph->nodes.items;
+    graph->order.count = 0;
+    for (uint32_t i = 0; i < graph->nodes.count; i++)
+        nodes[i].borne = nodes[i].set = nodes[i].points = 0;
+    for (const pressure_point *point = it->first; point < it->end; point++)
+        if (point->share > 0 && !nodes[point->node].points++)
+            graph->order.items[graph->order.count++] = nodes[point->node].set = point->node;
+    for (uint32_t i = 0; i < graph->order.count; i++) {
+        uint32_t node = graph->order.items[i];
+        nodes[nodes[node].set].borne -= dvec3_dot(DVEC3(nodes[node].load.linear), it->first->normal);
+        for (uint32_t at = graph->starts.items[node]; at < graph->starts.items[node + 1]; at++) {
+            const weld_spring *spring = &graph->springs.items[graph->adjacent.items[at]];
+            uint32_t other = spring->a ^ spring->b ^ node;
+            if (nodes[other].set)
+                continue;
+            nodes[other].set = nodes[node].set;
+            graph->order.items[graph->order.count++] = other;
+        }
+    }
+}
+
+bool pressure_settle(native *self) {
+    weld_graph *graph = &self->welding.graph;
+    footing largest = {graph->points.items, graph->points.items};
+    double most = 0;
+    for (uint32_t i = 0; i < graph->points.count;) {
+        footing found = footing_from(graph, &graph->points.items[i]);
+        double push = 0;
+        for (const pressure_point *point = found.first; point < found.end; point++)
+            push += dvec3_dot(point->force, found.first->normal);
+        if (push > most && found.first->node != found.end[-1].node) {
+            largest = found;
+            most = push;
+        }
+        i += (uint32_t)(found.end - found.first);
+    }
+    if (most == 0)
+        return true;
+    if (!graph_list_adjacent(self, graph))
+        return false;
+    add_to_nodes(graph, &largest, -1);
+    for (pressure_point *point = largest.first; point < largest.end; point++)
+        point->share = greater(dvec3_dot(point->force, point->normal), 0);
+    mark_touching(&largest);
+    find_tributaries(graph, &largest);
+    for (pressure_point *point = largest.first; point < largest.end; point++) {
+        const weld_node *node = &graph->nodes.items[point->node];
+        point->base = point->share > 0 ? node->borne / node->points / most : 0;
+    }
+    if (fit_footing(&largest))
+        spread_forces(&largest);
+    add_to_nodes(graph, &largest, 1);
+    return true;
 }

@@ -69,7 +69,8 @@ typedef struct weld_node {
     spatial load, displacement, residual, direction, product;
     dvec3 center;
     double strike; /* N: from the contacts that are blows */
-    uint32_t body, parent_spring, set;
+    double borne;  /* N: what comes down on its `points` of a footing */
+    uint32_t body, parent_spring, set, points;
 } weld_node;
 
 typedef struct weld_spring {
@@ -95,7 +96,7 @@ typedef struct weld_cluster {
 typedef struct pressure_point {
     dvec3 point, normal; /* the normal points into the member */
     dvec3 force, torque;
-    double gap, share;
+    double gap, share, base;    /* `base` is the share that would leave its node's welds unloaded */
     uint32_t node, other, rank; /* `other` is the solver's body, or 0 for all that is static */
     bool strikes;
 } pressure_point;
@@ -113,8 +114,9 @@ typedef struct weld_graph {
     block_matrix coarse;
     uint32_t first_coarse, prepared;
     shove_pose frame;
-    dvec3 blow;     /* in world axes: the relative velocity of the hardest blow */
-    double hardest; /* N: its push */
+    linear_map mean_axes; /* the frame's, while the loads acted */
+    dvec3 blow;           /* in world axes: the relative velocity of the hardest blow */
+    double hardest;       /* N: its push */
     bool grounded, has_loops;
 } weld_graph;
 

@@ -1,5 +1,7 @@
 #include "physics/native/direct/motion.h"
 
+#include "physics/native/assembly/composite.h"
+
 static spatial last_mean_velocity(const native *self, uint32_t id, spatial present) {
     const body *source = &self->bodies.items[id];
     if (!source->moved_in_step || source->moved_in_step + 1 != self->step)
@@ -255,6 +257,45 @@ void motion_store_velocities(const direct_system *system) {
         system->self->results.items[it->id] = (body_result){.velocity = finite_vector(DVEC3(it->velocity.linear)),
                                                             .spin = finite_vector(DVEC3(it->velocity.angular)),
                                                             .held = (float)it->held};
+}
+
+/* Adds the body's inertia about `center`, where it stands at `at`, and returns its stored angular momentum there. */
+static dvec3 add_moments(const direct_system *system, const system_body *it, const placement *at, dvec3 center,
+                         linear_map *sum) {
+    const body_result *result = &system->self->results.items[it->id];
+    dvec3 arm = dvec3_sub(at->center, center);
+    linear_map turned = linear_mul(&at->axes, &it->inertia), back = linear_transposed(&at->axes),
+               own = linear_mul(&turned, &back);
+    add_scaled_map(sum, &own, 1);
+    add_point_inertia(sum, it->mass, arm);
+    return dvec3_add_scaled(linear_apply(&own, dvec3_from(result->spin)),
+                            dvec3_cross(arm, dvec3_from(result->velocity)), it->mass);
+}
+
+void motion_keep_angular_momentum(const direct_system *system, double error) {
+    const system_body *first = system->bodies, *end = first + system->body_count;
+    dvec3 center = {0, 0, 0}, before = center, after = center;
+    bool near = false;
+    for (const system_body *it = first; it < end; it++) {
+        if (system->all_bodies > system->body_count || system->self->masses.items[it->id].locked)
+            return;
+        center = dvec3_add_scaled(center, it->next.center, it->mass / system->mass);
+        near |= error < it->radius;
+    }
+    linear_map unused = {.x.x = 0}, inertia = unused;
+    for (const system_body *it = first; it < end; it++) {
+        before = dvec3_add(before, add_moments(system, it, &it->now, center, &unused));
+        after = dvec3_add(after, add_moments(system, it, &it->next, center, &inertia));
+    }
+    linear_map inverse = linear_inverse(&inertia);
+    dvec3 change = linear_apply(&inverse, dvec3_sub(before, after));
+    bool slows = dvec3_dot(change, dvec3_add(before, after)) < 0;
+    for (const system_body *it = first; (slows || near) && it < end; it++) {
+        body_result *result = &system->self->results.items[it->id];
+        result->spin = finite_vector(dvec3_add(dvec3_from(result->spin), change));
+        result->velocity = finite_vector(
+            dvec3_add(dvec3_from(result->velocity), dvec3_cross(change, dvec3_sub(it->next.center, center))));
+    }
 }
 
 void motion_store_poses(const direct_system *system) {

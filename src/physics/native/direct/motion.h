@@ -24,6 +24,9 @@ void motion_predict(direct_system *system, double seconds);
 void motion_accept(direct_system *system);
 /* Writes each body's velocities, and then its pose, to the back end's results. */
 void motion_store_velocities(const direct_system *system);
+/* Call before recovery's move is accepted: a system that nothing holds keeps its angular momentum as its shape changes.
+ * It is not sped up while its `error`, in m, is larger than its bodies, or closing a wide gap would fling it. */
+void motion_keep_angular_momentum(const direct_system *system, double error);
 void motion_store_poses(const direct_system *system);
 
 #endif

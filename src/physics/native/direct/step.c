@@ -124,7 +124,7 @@ static void correct_curvatures(direct_system *system) {
         if (error > 0.5 * last)
             break;
     }
-    system->coarse |= error > MOST_MISSED_CURVATURE;
+    system->torn |= error > MOST_MISSED_CURVATURE;
 }
 
 static bool is_passive(const row *it) { return it->law != LAW_MOTOR && it->law != LAW_SPRING; }
@@ -231,7 +231,7 @@ void system_kick(direct_system *system) {
         for (uint32_t i = system->joint_count; i < system->constraint_count; i++)
             contact_rows_let_go(&system->constraints[i]);
         predict(system);
-        system->coarse = true;
+        system->torn = true;
         work = 0;
     }
     system->gain += work;
@@ -348,6 +348,8 @@ static void recover(direct_system *system) {
             continue;
         if ((pushed && speed < INFINITY) ||
             (error - total_error(system, true)) * MOST_LEVERAGE > speed * system->substep) {
+            if (!pushed && system->joint_count)
+                motion_keep_angular_momentum(system, error);
             motion_accept(system);
             return;
         }
@@ -380,20 +382,24 @@ void system_finish(direct_system *system) {
     motion_store_poses(system);
 }
 
-/* How many sub-steps a second try would have; 0 if it could not have twice as many. */
-static uint32_t finer_substeps(const system_plan *plan) {
-    uint32_t items = plan->body_count + plan->link_count[JOINTS] + plan->link_count[CONTACTS];
-    double finer = lesser(lesser(SUBSTEP_GROWTH * plan->substeps, MOST_DIRECT_SUBSTEPS), (double)RETRY_WORK / items);
-    return plan->link_count[JOINTS] && finer >= 2 * plan->substeps ? (uint32_t)finer : 0;
+/* How many sub-steps a second try would have; 0 if it needs none, or could not have twice as many. */
+static uint32_t finer_substeps(const direct_system *system) {
+    const system_plan *plan = system->plan;
+    double work = system->torn ? TORN_RETRY_WORK : system->coarse ? RETRY_WORK : 0;
+    double finer = lesser(lesser(SUBSTEP_GROWTH * plan->substeps, MOST_DIRECT_SUBSTEPS),
+                          work / (system->body_count + system->constraint_count));
+    return system->joint_count && finer >= 2 * plan->substeps ? (uint32_t)finer : 0;
 }
 
-/* Null if a sub-step proves too long, and may be shorter. */
+/* Null if a sub-step proves too long; the plan then has more. */
 static direct_system *run_substeps(native *self, system_plan *plan, void *memory) {
     direct_system *system = system_begin(self, plan, memory, false);
     for (uint32_t i = 0; i < plan->substeps; i++) {
         system_kick(system);
-        if (system->coarse && finer_substeps(plan))
+        if (finer_substeps(system)) {
+            plan->substeps = finer_substeps(system);
             return NULL;
+        }
         system_drift(system);
     }
     return system;
@@ -403,8 +409,8 @@ static direct_system *run_substeps(native *self, system_plan *plan, void *memory
  * begun again. */
 void system_run(native *self, system_plan *plan, void *memory) {
     direct_system *system = NULL;
-    while (!(system = run_substeps(self, plan, memory)))
-        plan->substeps = finer_substeps(plan);
+    while (!system)
+        system = run_substeps(self, plan, memory);
     system_kick(system);
     system_finish(system);
 }

@@ -150,12 +150,12 @@ struct direct_system {
     double pushed_mass; /* kg: without the unfeeling bodies */
     solve_kind kind;
     kick_time kick;
-    double damped;  /* J: what the added inertias have taken */
-    double gain;    /* J: the work of the constraints that should do none */
-    bool coarse;    /* its sub-steps have proved too long */
-    bool has_loops; /* of joints */
-    bool coupled;   /* the iterative solver has other constraints on its bodies */
-    bool factored;  /* and no row's slope has changed since */
+    double damped;     /* J: what the added inertias have taken */
+    double gain;       /* J: the work of the constraints that should do none */
+    bool torn, coarse; /* its sub-steps have proved too long: for its joints to stay closed, or for its energy */
+    bool has_loops;    /* of joints */
+    bool coupled;      /* the iterative solver has other constraints on its bodies */
+    bool factored;     /* and no row's slope has changed since */
 };
 
 static inline double kick_seconds(const direct_system *system) { return system->kick.before + system->kick.after; }

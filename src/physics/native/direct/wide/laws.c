@@ -63,7 +63,7 @@ KERNEL void guess_row(const direct_system *system, const constraint *it, row *gu
 void WIDE(rows_guess)(const direct_system *system, constraint *it) {
     double load = 0;
     it->play = 0;
-    allow_play(it, it->before);
+    allow_play(system, it, it->before);
     for (const row *held = it->rows; it->joint && held < own_rows_end(it); held++)
         load = greater(load, fabs(held->force) * system->substep / held->lever);
     it->penalty = penalty_for(system, it, load);

@@ -16,10 +16,13 @@ KERNEL row *own_rows_end(const constraint *it) { return it->contact ? friction_r
 
 /* Joints in a loop never quite agree: two hinges of a door are a little out of line. As they move they must yield, at
  * their misalignment times their speed, or they would be a brake. `velocity` is the relative one. */
-KERNEL void allow_play(constraint *it, spatial velocity) {
-    if (it->looped)
-        it->play = greater(it->play, MISALIGNMENT * (dvec3_length(DVEC3(velocity.linear)) +
-                                                     it->lever * dvec3_length(DVEC3(velocity.angular))));
+KERNEL void allow_play(const direct_system *system, constraint *it, spatial velocity) {
+    if (!it->looped)
+        return;
+    double lever = greater(it->ends[0]->radius * is_free_body(system, it->ends[0]),
+                           it->ends[1]->radius * is_free_body(system, it->ends[1]));
+    double pace = dvec3_length(DVEC3(velocity.linear)) + lever * dvec3_length(DVEC3(velocity.angular));
+    it->play = between(MISALIGNMENT * pace, it->play, MOST_PLAY / system->substep);
 }
 
 KERNEL void add_to_solution(const direct_system *system, const constraint *it, spatial impulse) {

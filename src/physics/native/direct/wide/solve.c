@@ -48,7 +48,7 @@ void WIDE(system_solve_linear)(direct_system *system) {
         system->bodies[i].velocity = spatial_add(system->bodies[i].velocity, system->matrix.solution[i]);
     for (constraint *it = system->constraints; it < system->constraints + system->constraint_count; it++) {
         spatial velocity = relative_velocity_of(it, it->ends[0]->velocity, it->ends[1]->velocity);
-        allow_play(it, velocity);
+        allow_play(system, it, velocity);
         for (row *measured = it->rows; measured < it->rows + it->row_count; measured++) {
             measured->speed = spatial_dot(measured->direction, velocity);
             measured->impulse = impulse_of(measured);
