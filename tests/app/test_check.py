@@ -26,6 +26,11 @@ class Check(ProgramTest):
             self.assertIn(part, finding)
             self.assertEqual(finding.endswith("(warning)"), status == 0)
 
+    def test_a_hinges_limits_in_degrees_are_noticed(self) -> None:
+        for high, findings in ((90, ["looks like degrees"]), (12.57, [])):
+            hinge = {"type": "hinge", "b": "a", "limits": [0, high]}
+            self.expect({**level(thing("a")), "joints": [hinge]}, 0, *findings)
+
     def test_resting_contact_is_no_fault(self) -> None:
         result = self.shove("check", self.write(level(FLOOR, thing("a"), thing("b", 1), thing("c", y=1.4995))))
         self.assertEqual(result.stderr, "level.json: 0 faults, 0 warnings\n")

@@ -139,6 +139,98 @@ TEST(a_limit_and_a_brake_each_hold_a_heavy_arm_on_a_light_link) {
     finish();
 }
 
+TEST(hinges_that_are_a_little_out_of_line_are_no_brake) {
+    static const double offsets[] = {1e-5, 3e-4, 1e-3, 3e-3};
+    for (size_t i = 0; i < COUNT(offsets); i++) {
+        shove_world *world = awake_world(GRAVITY);
+        shove_id door = BLOCK(world, 1, 2, 0.05, .position = {0.5, 0, 0}, .mass = 20, .velocity = {0, 0, -1},
+                              .angular_velocity = {0, 2, 0});
+        JOIN(world, .type = SHOVE_HINGE, .b = door, .anchor = {0, -0.8, 0}, .axis = {0, 1, 0});
+        JOIN(world, .type = SHOVE_HINGE, .b = door, .anchor = {offsets[i], 0.8, 0}, .axis = {0, 1, 0});
+        run(world, 600);
+        expect_near(shove_angular_velocity(world, door).y, 2, 0.03, "%g m", offsets[i]);
+        shove_world_destroy(world);
+    }
+    finish();
+}
+
+TEST(two_leaves_on_any_number_of_hinges_tumble_on) {
+    for (int hinges = 1; hinges <= 3; hinges++) {
+        shove_world *world = awake_world(0);
+        dvec3 spin = {10, 6, 3};
+        shove_id leaves[2];
+        for (int i = 0; i < 2; i++)
+            leaves[i] = BLOCK(world, 1, 2, 0.1, .position = {i - 0.5, 0, 0}, .mass = 20, .angular_velocity = spin,
+                              .velocity = dvec3_cross(spin, (dvec3){i - 0.5, 0, 0}));
+        for (int i = 0; i < hinges; i++)
+            JOIN(world, .type = SHOVE_HINGE, .a = leaves[0], .b = leaves[1], .anchor = {0, 0.8 * (i - 1), 0},
+                 .axis = {0, 1, 0});
+        totals before = totals_of(world);
+        run(world, 600);
+        totals after = totals_of(world);
+        expect_near(after.kinetic / before.kinetic, 1, 0.01, "%d hinges", hinges);
+        expect_below(distance(after.angular_momentum, before.angular_momentum),
+                     0.01 * dvec3_length(before.angular_momentum), "%d hinges", hinges);
+        shove_world_destroy(world);
+    }
+    finish();
+}
+
+/* The weight falls by up to 2 m, and whips the light arm round at the bottom. */
+TEST(a_trebuchet_keeps_its_energy) {
+    for (int mass = 1000; mass <= 100000; mass *= 10) {
+        shove_world *world = awake_world(GRAVITY);
+        dvec3 tip = {cos(0.6), sin(0.6), 0};
+        shove_id arm = BLOCK(world, 6, 0.15, 0.15, .position = dvec3_scale(tip, -2),
+                             .rotation = turn_about(0, 0, 1, 0.6), .mass = 30);
+        shove_id weight = BLOCK(world, 1, 1, 1, .position = {tip.x, tip.y - 1, 0}, .mass = mass);
+        JOIN(world, .type = SHOVE_HINGE, .b = arm, .anchor = {0, 0, 0}, .axis = {0, 0, 1});
+        JOIN(world, .type = SHOVE_HINGE, .a = arm, .b = weight, .anchor = tip, .axis = {0, 0, 1});
+        double before = energy_of(world);
+        run(world, 150);
+        expect_near((energy_of(world) - before) / (2 * mass * GRAVITY), 0, 0.03, "%d kg", mass);
+        shove_world_destroy(world);
+    }
+    finish();
+}
+
+/* Ties the bar to the first that ends at each of its two nodes, or at x = 0 to the world. Returns the first such pin.
+ */
+static shove_id add_bar(shove_world *world, shove_id (*nodes)[2], int x0, int y0, int x1, int y1) {
+    dvec3 ends[2] = {{x0, y0, 0}, {x1, y1, 0}};
+    shove_id bar = BLOCK(world, distance(ends[0], ends[1]), 0.08, 0.08, .mass = 10, .sensor = true,
+                         .position = dvec3_scale(dvec3_add(ends[0], ends[1]), 0.5),
+                         .rotation = turn_about(0, 0, 1, atan2(y1 - y0, x1 - x0)));
+    shove_id pins[2] = {SHOVE_NO_ID, SHOVE_NO_ID};
+    for (int end = 0; end < 2; end++) {
+        shove_id *node = &nodes[end ? x1 : x0][end ? y1 : y0];
+        if (*node || ends[end].x == 0)
+            pins[end] = JOIN(world, .type = SHOVE_HINGE, .a = *node, .b = bar, .anchor = ends[end], .axis = {0, 0, 1});
+        else
+            *node = bar;
+    }
+    return pins[0];
+}
+
+/* About the top of the wall, the lower chord's thrust at 1 m balances the moment of all the bars' weights. */
+TEST(a_long_truss_holds_itself_out) {
+    enum { BAYS = 24 };
+    shove_world *world = empty_world();
+    shove_id nodes[BAYS + 1][2] = {{SHOVE_NO_ID}}, root = SHOVE_NO_ID;
+    for (int x = 0; x < BAYS; x++) {
+        shove_id pin = add_bar(world, nodes, x, 0, x + 1, 0);
+        root = x ? root : pin;
+        add_bar(world, nodes, x, 1, x + 1, 1);
+        add_bar(world, nodes, x, 1, x + 1, 0);
+        add_bar(world, nodes, x + 1, 0, x + 1, 1);
+    }
+    run(world, 120);
+    assert_near(joint_force(world, root).x / (10 * GRAVITY * (2 * BAYS * BAYS + BAYS / 2.0)), 1, 0.01);
+    assert_near(shove_position(world, nodes[BAYS][0]).y, 0, 0.001 * BAYS);
+    assert_true(shove_is_asleep(world, nodes[BAYS][0]));
+    shove_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_spring_with_no_damping_keeps_its_energy),
@@ -147,6 +239,10 @@ int main(void) {
         cmocka_unit_test(joints_that_disagree_strain_quietly),
         cmocka_unit_test(a_motor_drives_a_loop_through_its_dead_centres),
         cmocka_unit_test(a_limit_and_a_brake_each_hold_a_heavy_arm_on_a_light_link),
+        cmocka_unit_test(hinges_that_are_a_little_out_of_line_are_no_brake),
+        cmocka_unit_test(two_leaves_on_any_number_of_hinges_tumble_on),
+        cmocka_unit_test(a_trebuchet_keeps_its_energy),
+        cmocka_unit_test(a_long_truss_holds_itself_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -404,6 +404,35 @@ TEST(parts_that_no_longer_touch_cost_nothing_again) {
     finish();
 }
 
+TEST(a_raft_that_lands_flat_does_not_bounce) {
+    for (int i = 0; i < 4 * FORMS; i++) {
+        shove_world *world = floored_world();
+        int side = 2 + 3 * (i / FORMS);
+        raft it = RAFT(world, i % FORMS, side, side, .position = {0, 1, 0}, .velocity = {0, -10, 0});
+        for (int step = 0; step < 20; step++) {
+            run(world, 1);
+            expect_below(shove_velocity(world, it.ids[0]).y, 0.05, "%s of %d, step %d", it.name, side, step);
+        }
+        shove_world_destroy(world);
+    }
+    finish();
+}
+
+TEST(a_stack_of_rafts_stands_and_sleeps) {
+    for (form kind = COMPOUND; kind < FORMS; kind++) {
+        shove_world *world = floored_world();
+        shove_id top = SHOVE_NO_ID;
+        for (int i = 0; i < 16; i++)
+            top = RAFT(world, kind, 4, 4, .position = {0.02 * i, TILE * (i + 0.5), 0}).ids[0];
+        dvec3 start = shove_position(world, top);
+        run(world, 90);
+        expect_below(distance(shove_position(world, top), start), 0.002, "%s", FORM_NAMES[kind]);
+        expect_near(shove_is_asleep(world, top), true, 0, "%s", FORM_NAMES[kind]);
+        shove_world_destroy(world);
+    }
+    finish();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_lands_flat_and_sleeps_on_any_ground),
@@ -422,6 +451,8 @@ int main(void) {
         cmocka_unit_test(what_passes_near_it_does_not_wake_it),
         cmocka_unit_test(its_cost_follows_what_it_touches_and_not_its_size),
         cmocka_unit_test(parts_that_no_longer_touch_cost_nothing_again),
+        cmocka_unit_test(a_raft_that_lands_flat_does_not_bounce),
+        cmocka_unit_test(a_stack_of_rafts_stands_and_sleeps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

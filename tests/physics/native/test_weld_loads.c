@@ -539,6 +539,37 @@ TEST(a_scripted_pusher_breaks_a_grounded_build) {
     finish();
 }
 
+TEST(the_ground_bears_a_crate_where_it_stands_on_a_welded_floor) {
+    for (int rows = 1; rows <= 5; rows += 4) {
+        lattice it = add_lattice(floored_world(), 20, 1, rows);
+        BLOCK(it.world, 0.8, 0.8, 0.8, .mass = 1000, .position = {6.5, 1.4, rows / 2.0});
+        run(it.world, 25);
+        for (int place = 1; place < 20; place++)
+            expect_wrench(load_across(&it, place), bending(0, 0), 2 * WEIGHT, 2 * WEIGHT, "%d rows, cut %d", rows,
+                          place);
+        shove_world_destroy(it.world);
+    }
+    finish();
+}
+
+/* Every link carries nearly the same load, and the top one the most. */
+TEST(an_overloaded_column_or_chain_breaks_in_one_place) {
+    for (shove_joint_type type = SHOVE_WELD; type <= SHOVE_BALL; type++) {
+        shove_world *world = empty_world();
+        shove_id last = SHOVE_NO_ID, top = SHOVE_NO_ID;
+        for (int i = 0; i < 12; i++) {
+            shove_id link = BLOCK(world, 0.2, 1, 0.2, .position = {0, -0.5 - i, 0}, .mass = i == 11 ? 1000 : 1);
+            shove_id joint = JOIN(world, .type = type, .a = last, .b = link, .anchor = {0, -i, 0}, .break_force = 5000);
+            top = i ? top : joint;
+            last = link;
+        }
+        expect_near(run_counting(world, 20, SHOVE_BREAK), 1, 0, "type %d", type);
+        expect_near(shove_exists(world, top), false, 0, "type %d", type);
+        shove_world_destroy(world);
+    }
+    finish();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_cut_of_a_cantilever_carries_the_weight_and_moment_beyond_it),
@@ -563,6 +594,8 @@ int main(void) {
         cmocka_unit_test(a_heavy_ball_goes_on_through_a_weak_joint),
         cmocka_unit_test(a_blow_passes_no_more_than_the_welds_strength_to_the_rest_of_a_free_build),
         cmocka_unit_test(a_scripted_pusher_breaks_a_grounded_build),
+        cmocka_unit_test(the_ground_bears_a_crate_where_it_stands_on_a_welded_floor),
+        cmocka_unit_test(an_overloaded_column_or_chain_breaks_in_one_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
