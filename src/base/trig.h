@@ -3,6 +3,7 @@
 #define SHOVE_BASE_TRIG_H
 
 #include <math.h>
+#include <stdbool.h>
 
 #define PI 3.14159265358979323846
 
@@ -18,5 +19,8 @@ float trig_atan2f(float y, float x);
 static inline double angle_near(double angle, double middle) {
     return fabs(angle - middle) <= PI ? angle : angle - 2 * PI * floor((angle - middle) / (2 * PI) + 0.5);
 }
+
+/* Nobody asks for 15 or 90 rad, which are no whole number of turns. */
+static inline bool looks_like_degrees(double angle) { return fabs(angle) >= 10 && fmod(angle, 5) == 0; }
 
 #endif

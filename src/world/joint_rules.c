@@ -1,6 +1,7 @@
 /* What each type of joint asks of the six coordinates. X is the joint's axis. */
 #include "world/joints.h"
 
+#include "base/trig.h"
 #include "physics/backend.h"
 
 #include <stdio.h>
@@ -129,9 +130,6 @@ shove_constraint_def joint_rules(const joint *it, const shove_joint_def *def) {
     }
     return rules;
 }
-
-/* Nobody asks for 15 or 90 rad, which are no whole number of turns. */
-static bool looks_like_degrees(double angle) { return is_set(angle) && fabs(angle) >= 10 && fmod(angle, 5) == 0; }
 
 void joint_warn(shove_world *world, const joint *it, const shove_joint_def *def) {
     bool limits = looks_like_degrees(def->limits.low) || looks_like_degrees(def->limits.high);

@@ -3,6 +3,7 @@
 
 #include "app/check/survey.h"
 #include "base/dvec.h"
+#include "base/trig.h"
 
 #define LIMIT_TOLERANCE 0.001 /* m or rad */
 /* Long enough for a joint to take up its load, and too short for much to fall on it. */
@@ -42,11 +43,22 @@ static bool can_be_held(const survey *self, uint32_t object) {
     return mobility == SHOVE_RIGID || mobility == SHOVE_ARCADE || mobility == SHOVE_CHARACTER;
 }
 
+static void check_angles(survey *self, const place *where, shove_id id) {
+    shove_joint_def def = SHOVE_JOINT();
+    if (shove_describe_joint(self->world, id, &def) != SHOVE_OK || def.type != SHOVE_HINGE)
+        return;
+    bool limits = looks_like_degrees(def.limits.low) || looks_like_degrees(def.limits.high);
+    if (limits || looks_like_degrees(def.spring.target))
+        caution(self->log, where, "\"%s\" is in rad, but looks like degrees; a half turn is 3.14",
+                limits ? "limits" : "spring.target");
+}
+
 void check_joint_limits(survey *self) {
     for (uint32_t i = 0; i < self->joints.count; i++) {
         surveyed_joint joint = self->joints.items[i];
         place where = level_place(self->level, "joints", i);
         check_limits(self, &where, joint.id);
+        check_angles(self, &where, joint.id);
         if (!has_body(self, joint.a) || !has_body(self, joint.b))
             caution(self->log, &where, "has no effect, because %s has no body",
                     survey_name(self, has_body(self, joint.a) ? joint.b : joint.a).text);

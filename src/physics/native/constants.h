@@ -72,6 +72,9 @@ enum { LEAST_TREE_PARTS = 32 };
  * steps of conjugate gradients. A solid cube of 8,000 blocks takes 42, and a wall of 10,000 takes 72. */
 #define LOAD_TOLERANCE 0.003
 enum { MOST_LOAD_STEPS = 240 };
+/* A search that shows that all hold goes on until it is sure of this share of the strength that they have to spare,
+ * which lets later steps do without one. */
+#define SETTLED_MARGIN 0.7
 /* For each member: the most products of blocks in the part of that search that is solved exactly. They cost about as
  * much as the steps that they save. */
 enum { MOST_LOAD_PRODUCTS = 24 };

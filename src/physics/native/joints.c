@@ -231,8 +231,8 @@ void native_redefine_constraint(void *backend, shove_constraint id, const shove_
     native *self = backend;
     joint *changed = &self->joints.items[id], old = *changed;
     joint_apply_def(self, id, def);
-    if (!same_frames(changed, &old))
-        memset(changed->gains, 0, sizeof changed->gains);
+    for (uint32_t end = 0; end < 2 && !same_frames(changed, &old); end++)
+        joint_forget_gains(changed, end);
     if (changed->fused) {
         changed->fused = same_frames(changed, &old) && !changed->owns_body[0] && !changed->owns_body[1];
         unsettle_ends(self, id);

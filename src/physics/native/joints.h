@@ -32,4 +32,9 @@ void joint_make_brake(native *self, uint32_t id, dvec3 force, dvec3 torque);
 /* Joints of one sort have about the same work, so they share batches. */
 enum { SORT_BARE_PIN, SORT_PIN_AND_ROW, SORT_PIN_AND_ROWS, SORT_LOOSE };
 
+static inline void joint_forget_gains(joint *it, uint32_t end) {
+    it->gains[end][0] = it->gains[end][1] = 0;
+    it->references[end][0] = it->references[end][1] = (vec3){0, 0, 0};
+}
+
 #endif

@@ -95,6 +95,7 @@ typedef struct joint {
     float twist, winding;    /* rad, of a wound joint: where it stands, and where the world was last told */
     uint64_t load_step;      /* of a fused weld: its forces are those of the step before this */
     float gains[2][2];       /* at each end, as its assembly has for any point: for forces and torques. 0 until known */
+    vec3 references[2][2];   /* and the force and torque that it gave that assembly at the last search, in its frame */
     float cone, break_force, break_torque;
     shove_angles angles;
     bool radial, coned, collide, live;

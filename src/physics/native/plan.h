@@ -83,4 +83,11 @@ enum { FIXED_SLOT = 0, FIRST_BODY_SLOT = 2 };
  * `lanes`. */
 bool schedule_group(native *self, const group *solved, uint32_t lanes, workspace *space);
 
+/* Null unless it was solved in this round. */
+static inline island *tried_island(const native *self, uint32_t a, uint32_t b) {
+    island *home =
+        plan_island_of(self, self->nodes.items[a] > self->nodes.items[b] ? self->nodes.items[a] : self->nodes.items[b]);
+    return home && home->group != NO_GROUP && !home->stored ? home : NULL;
+}
+
 #endif

@@ -75,17 +75,10 @@ static const weld_spring *bottleneck(weld_graph *graph) {
     return last;
 }
 
-static double worst_ratio(const weld_graph *graph) {
-    double worst = 0;
-    for (const weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++)
-        worst = it->broken ? worst : greater(it->ratio, worst);
-    return worst;
-}
-
 /* Marks the welds over this ratio: with `cutting`, only those between the pieces that the others leave. They
  * take the worst ratio, so that their brakes pass the load under which the first weld gave, and overload no other. */
 static void mark_broken(weld_graph *graph, double ratio, bool cutting) {
-    double worst = worst_ratio(graph);
+    double worst = graph_worst_ratio(graph);
     unite_below(graph, ratio);
     for (weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++)
         if (!it->broken && it->ratio > ratio && (!cutting || set_of(graph, it->a) != set_of(graph, it->b))) {
@@ -97,7 +90,7 @@ static void mark_broken(weld_graph *graph, double ratio, bool cutting) {
 /* Marks only the cut that this weld closes. Welds in a row carry nearly one load, and the first to go relieves the
  * rest. */
 static void mark_cut(weld_graph *graph, const weld_spring *last) {
-    double worst = worst_ratio(graph);
+    double worst = graph_worst_ratio(graph);
     unite_below(graph, -1);
     for (const weld_spring *it = graph->springs.items; it < last; it++)
         if (!it->broken)
@@ -121,7 +114,7 @@ static bool is_weaker(const joint *a, const joint *b) {
  * punched out, if their welds are overloaded on average, unless the worst cut is far worse or has a weaker weld. */
 static bool punch(const native *self, weld_graph *graph, const weld_spring *worst) {
     weld_spring *first = graph->springs.items, *end = first + graph->springs.count;
-    double least = 0, sum = 0, count = 0, most = worst_ratio(graph);
+    double least = 0, sum = 0, count = 0, most = graph_worst_ratio(graph);
     for (uint32_t i = 1; i < graph->nodes.count; i++)
         least = greater(least, PUNCH_SHARE * graph->nodes.items[i].strike);
     bool weaker = true;
@@ -144,7 +137,7 @@ static bool punch(const native *self, weld_graph *graph, const weld_spring *wors
 /* While the overloaded welds cut nothing off, the worst give way, and the loads are found again: a crack runs. */
 static bool crack(native *self, weld_search *search, double share) {
     weld_graph *graph = &self->welding.graph;
-    for (int round = 1; worst_ratio(graph) > 1; round++) {
+    for (int round = 1; graph_worst_ratio(graph) > 1; round++) {
         const weld_spring *worst = bottleneck(graph);
         double cut = worst->ratio;
         search->assembly = 0;
@@ -158,7 +151,7 @@ static bool crack(native *self, weld_search *search, double share) {
             mark_broken(graph, greater(share * cut, 1), cut > 1);
             return true;
         }
-        mark_broken(graph, greater((round == 1 ? lesser(share, BREAK_TIE) : BLOW_SHARE) * worst_ratio(graph), 1),
+        mark_broken(graph, greater((round == 1 ? lesser(share, BREAK_TIE) : BLOW_SHARE) * graph_worst_ratio(graph), 1),
                     false);
         if (graph_solve(self, search, true) < 0)
             return false;
@@ -240,6 +233,7 @@ bool assembly_break(native *self, assembly *it, double share) {
     if (bound < 0)
         return false;
     graph_keep_displacements(self);
+    it->margin = (float)greater(1 - bound, 0);
     /* Its loads may later go, which changes the welds' by as much as their coming did. */
     if (!it->composite)
         it->base_ratio =

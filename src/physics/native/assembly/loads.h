@@ -39,6 +39,9 @@ bool graph_prepare(native *self, weld_search *search);
  * memory. */
 double graph_solve(native *self, weld_search *search, bool settling);
 
+/* Among the springs that are not broken. */
+double graph_worst_ratio(const weld_graph *graph);
+
 /* Stores the load of this fused weld, and of all that are connected to it. False when out of memory. */
 bool weld_find_load(native *self, uint32_t id);
 

@@ -153,7 +153,7 @@ static void seat_joints(native *self, uint32_t id) {
     FOR_EACH_JOINT_EDGE (at, self, id) {
         const joint_summary *summary = &self->joint_summaries.items[at / 2];
         joint_seat(self, at / 2);
-        self->joints.items[at / 2].gains[at % 2][0] = self->joints.items[at / 2].gains[at % 2][1] = 0;
+        joint_forget_gains(&self->joints.items[at / 2], at % 2);
         if (!self->joints.items[at / 2].fused && self->bodies.items[id].assembly && !summary->broken &&
             self->bodies.items[id].assembly == self->bodies.items[self->joint_edges.items[at ^ 1].body].assembly)
             self->joint_cores.items[at / 2].forces = (joint_forces){.strain = 0};

@@ -45,9 +45,15 @@ typedef struct assembly {
      * and `torque_gain` for each newton metre. The gains are 0 unless a weld can break. */
     float base_ratio, force_gain, torque_gain;
     float step_ratio; /* what the members' forces add to that in `loaded_step` */
-    float link_ratio; /* scratch: and what contacts and joints add */
-    uint32_t payer;   /* scratch: the account that a search for its loads is charged to */
-    uint32_t heir;    /* scratch: 1 more than the component that has its largest piece */
+    /* A free one is also safe while its joints' loads have changed by less than `margin` since its last search, with
+     * all else that loads it, if those joints are all still there. */
+    float margin;
+    uint32_t references;             /* how many they were */
+    uint32_t met_references;         /* scratch: and are */
+    float joint_ratio, change_ratio; /* scratch: what they add, and what their change does */
+    float link_ratio;                /* scratch: and what contacts and joints add */
+    uint32_t payer;                  /* scratch: the account that a search for its loads is charged to */
+    uint32_t heir;                   /* scratch: 1 more than the component that has its largest piece */
     bool dirty;
     bool stirred;     /* in that list: a member has had a force, an impulse or a velocity */
     bool has_current; /* some member may be */

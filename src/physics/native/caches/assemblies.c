@@ -72,7 +72,8 @@ static void transfer_assembly(transfer *work, uint32_t index) {
     archive_flag(file, &it->has_current);
     archive_flag(file, &it->uneven);
     archive_word(file, &it->loaded_step);
-    float *ratios[] = {&it->base_ratio, &it->force_gain, &it->torque_gain};
+    float *ratios[] = {&it->base_ratio, &it->force_gain, &it->torque_gain, &it->margin};
+    archive_index(file, &it->references, UINT32_MAX);
     for (size_t i = 0; i < sizeof ratios / sizeof *ratios; i++)
         ARCHIVE_FLOATS(file, *ratios[i], MOST_STORED_FORCE);
     archive_index(file, &it->composite, self->bodies.count);

@@ -44,6 +44,7 @@ static void transfer_forces(archive *file, native *self, uint32_t id) {
     ARCHIVE_FLOATS(file, self->joints.items[id].twist, MOST_LENGTH);
     ARCHIVE_FLOATS(file, self->joints.items[id].winding, MOST_LENGTH);
     ARCHIVE_FLOATS(file, self->joints.items[id].gains, MOST_STORED_FORCE);
+    ARCHIVE_FLOATS(file, self->joints.items[id].references, MOST_AMOUNT);
     ARCHIVE_FLOATS(file, forces->pin, MOST_STORED_FORCE);
     ARCHIVE_FLOATS(file, forces->force, MOST_STORED_FORCE);
     ARCHIVE_FLOATS(file, forces->torque, MOST_AMOUNT);

@@ -14,11 +14,12 @@ static spatial velocity_in(const solver_state *state) {
     return spatial_of(dvec3_from(state->velocity), dvec3_from(state->spin));
 }
 
-/* `shown` keeps the velocity as the group sees it, rounding and all. */
+/* `shown` keeps the velocity as the group sees it, rounding and all: see `split_coordinate`. */
 static void show(const solver *work, system_body *it, spatial velocity) {
     solver_state *state = state_of(work, it);
-    state->velocity = vec3_from(DVEC3(velocity.linear));
-    state->spin = vec3_from(DVEC3(velocity.angular));
+    volatile vec3 linear = vec3_from(DVEC3(velocity.linear)), angular = vec3_from(DVEC3(velocity.angular));
+    state->velocity = linear;
+    state->spin = angular;
     it->shown = velocity_in(state);
 }
 
