@@ -9,7 +9,7 @@ add_custom_target(shove_installed)
 add_dependencies(shove_installed ${libraries})
 
 install(DIRECTORY include/shove TYPE INCLUDE)
-install(FILES README.md CONTRIBUTING.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 # Each static library is a component of the CMake package, so that a game needs only what its own components need.

@@ -20,7 +20,9 @@ static inline double angle_near(double angle, double middle) {
     return fabs(angle - middle) <= PI ? angle : angle - 2 * PI * floor((angle - middle) / (2 * PI) + 0.5);
 }
 
-/* Nobody asks for 15 or 90 rad, which are no whole number of turns. */
-static inline bool looks_like_degrees(double angle) { return fabs(angle) >= 10 && fmod(angle, 5) == 0; }
+/* Nobody asks for 15 or 90 rad, which are no whole number of turns. Nor would they count over ten turns in degrees. */
+static inline bool looks_like_degrees(double angle) {
+    return fabs(angle) >= 10 && fabs(angle) <= 3600 && fmod(angle, 5) == 0;
+}
 
 #endif

@@ -18,7 +18,8 @@ enum { COUNTS_BLOCKS = true };
 #endif
 
 static long calls, failing_call, complaints;
-static bool counting, parsing;
+static bool parsing;
+static volatile bool counting; /* a compiler takes it that malloc reads none of the program's variables */
 
 static bool is_refused(void) { return counting && ++calls == failing_call; }
 
