@@ -27,7 +27,8 @@ class Check(ProgramTest):
             self.assertEqual(finding.endswith("(warning)"), status == 0)
 
     def test_a_hinges_limits_in_degrees_are_noticed(self) -> None:
-        for high, findings in ((90, ["looks like degrees"]), (12.57, [])):
+        cases: dict[float, list[str]] = {90: ["looks like degrees"], 12.57: []}
+        for high, findings in cases.items():
             hinge = {"type": "hinge", "b": "a", "limits": [0, high]}
             self.expect({**level(thing("a")), "joints": [hinge]}, 0, *findings)
 

@@ -80,6 +80,13 @@ enum { MOST_LOAD_STEPS = 240 };
 enum { MOST_LOAD_PRODUCTS = 24 };
 /* A footing's pressure is fitted this often. Each time about a third of the points lift off, so 1% may be left. */
 enum { FOOTING_ROUNDS = 12 };
+/* A member of it leans on this many neighbours in turn: two span the plane, and two more take up most of what skew ones
+ * leave. It stands by itself if its pressure's centre is right to this share of its size. */
+enum { LEANING_ROUNDS = 4 };
+#define BALANCE_TOLERANCE LOAD_TOLERANCE
+/* One that tips keeps the points up to this cosine behind its middle, so a line across its way stays whole: 15 degrees.
+ */
+#define EDGE_COSINE 0.25
 
 /* ---- Breaking ---- */
 
@@ -151,6 +158,8 @@ enum { HEAP_BODIES = 256 };
 #define DEEPEST_PATH 16.0f
 /* A column this many bodies high turns its sag into as much sway again. */
 #define SLENDER_COLUMN 15.0f
+/* A tower has this many contacts for each one with the ground: two such columns' worth. A heap of 256 has about 12. */
+enum { TOWER_CONTACTS = 30 };
 /* Masses within this ratio are alike: on the lowest tier the heavier presses the lighter in by SAG_TOLERANCE. Among
  * joints, where masses differ more and a dent shows less, twice the ratio is. */
 #define LIKE_MASSES 8.0f
@@ -255,6 +264,9 @@ enum { MOST_SPRING_SUBSTEPS = 16 };
  * penalty is then 100 times the lighter mass, so a change of load is still taken up within two kicks. */
 #define PLAY_SHARE 0.1
 #define MOST_PENALTY_SPEED 1e-2
+/* A slim axle or flap has little inertia to carry it past a misalignment, so its penalty follows that inertia, down to
+ * this share of its mass. The least penalty is then 4 times the mass, which still takes up 80% of a load in a kick. */
+#define LEAST_TURNING_SHARE 0.04
 /* Their self-stress is shed until it takes this share of the kinetic energy in a kick, 3% a minute, or this often. */
 #define PLAY_TOLERANCE 4e-6
 enum { PLAY_ROUNDS = 4 };

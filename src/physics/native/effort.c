@@ -62,11 +62,18 @@ static float moving_bodies(const island *judged) {
     return spread > MOVING_PACE ? stir(judged) / spread : 0;
 }
 
+/* Too large to be a small system, but so high for its foot that it sways as one, and any sag would tip it. */
+static bool is_tower(const island *judged) {
+    uint32_t supports = judged->carried.supports, contacts = judged->carried.constraints - judged->carried.joints;
+    return judged->pieces > SMALL_SYSTEM && judged->bodies <= HEAP_BODIES && supports &&
+           contacts >= TOWER_CONTACTS * supports;
+}
+
 /* Whether few of its contacts are likely to open, close or slip in a step. Each such change costs the direct solver
  * rounds. */
 static bool is_orderly(const island *judged) {
     uint32_t contacts = judged->carried.constraints - judged->carried.joints;
-    return moving_bodies(judged) <= FEW_BODIES || 2 * contacts <= judged->carried.joints;
+    return moving_bodies(judged) <= FEW_BODIES || 2 * contacts <= judged->carried.joints || is_tower(judged);
 }
 
 /* In a large heap that moves, the heaviest body seldom lies on the lightest, so only measured loads count. */

@@ -231,6 +231,16 @@ TEST(a_long_truss_holds_itself_out) {
     shove_world_destroy(world);
 }
 
+TEST(a_slim_roller_spins_on_bearings_a_millimetre_out_of_line) {
+    shove_world *world = awake_world(GRAVITY);
+    shove_id roller = BLOCK(world, 0.04, 0.04, 2, .mass = 10, .angular_velocity = {0, 0, 30});
+    JOIN(world, .type = SHOVE_HINGE, .b = roller, .anchor = {0, 0, -1}, .axis = {0, 0, 1});
+    JOIN(world, .type = SHOVE_HINGE, .b = roller, .anchor = {0.001, 0, 1}, .axis = {0, 0, 1});
+    run(world, 300);
+    assert_near(shove_angular_velocity(world, roller).z, 30, 1.5);
+    shove_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_spring_with_no_damping_keeps_its_energy),
@@ -243,6 +253,7 @@ int main(void) {
         cmocka_unit_test(two_leaves_on_any_number_of_hinges_tumble_on),
         cmocka_unit_test(a_trebuchet_keeps_its_energy),
         cmocka_unit_test(a_long_truss_holds_itself_out),
+        cmocka_unit_test(a_slim_roller_spins_on_bearings_a_millimetre_out_of_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,11 +38,29 @@ TEST(a_pyramid_stands_still) {
     assert_below(worst_drift(world, top, 300), 0.020);
 }
 
+/* 100 N s would slide one slab by v^2 / (2 mu g), and cannot tip tonnes on a base of 2 m. */
+TEST(a_high_stack_stands_when_its_top_is_shoved) {
+    for (int count = 40; count <= 100; count += 30) {
+        shove_world *world = ground_world();
+        shove_id top = SHOVE_NO_ID;
+        for (int i = 0; i < count; i++)
+            top = BLOCK(world, 2, 0.3, 2, .mass = 40, .friction = 0.5, .position = {0, 0.3 * i + 0.15, 0});
+        run(world, 20);
+        assert_ok(shove_add_impulse(world, top, (dvec3){100, 0, 0}));
+        run(world, 120);
+        expect_near(shove_position(world, top).x, 2.5 * 2.5 / GRAVITY, 0.03, "%d slabs", count);
+        expect_near(shove_position(world, top).y, 0.3 * count - 0.15, 0.003, "%d slabs", count);
+        shove_world_destroy(world);
+    }
+    finish();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tall_uneven_tower_stands_still),
         cmocka_unit_test(a_tower_stands_beside_busy_bodies),
         cmocka_unit_test(a_pyramid_stands_still),
+        cmocka_unit_test(a_high_stack_stands_when_its_top_is_shoved),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

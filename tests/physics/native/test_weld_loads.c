@@ -570,6 +570,24 @@ TEST(an_overloaded_column_or_chain_breaks_in_one_place) {
     finish();
 }
 
+/* Piers stand 5 m apart. No weld can be bent more than the middle of a simple span would be. */
+TEST(more_piers_never_load_a_deck_more) {
+    for (int spans = 1; spans <= 7; spans += 2) {
+        lattice it = add_lattice(empty_world(), 5 * spans + 1, 1, 1);
+        for (int i = 0; i <= spans; i++)
+            WALL(it.world, 0.2, 1, 3, .position = {5 * i + 0.5, -0.5, 0.5});
+        int middle = 5 * (spans / 2) + 3;
+        BLOCK(it.world, 0.5, 0.5, 0.5, .mass = 1000, .position = {middle, 1.25, 0.5});
+        run(it.world, 25);
+        double simple = 1000 * GRAVITY * 5 / 4 + WEIGHT * 25 / 8;
+        for (int place = 1; place <= 5 * spans; place++)
+            expect_between(fabs(load_across(&it, place).torque.z), place == middle ? simple / 3 : 0, simple,
+                           "%d spans, weld %d", spans, place);
+        shove_world_destroy(it.world);
+    }
+    finish();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_cut_of_a_cantilever_carries_the_weight_and_moment_beyond_it),
@@ -596,6 +614,7 @@ int main(void) {
         cmocka_unit_test(a_scripted_pusher_breaks_a_grounded_build),
         cmocka_unit_test(the_ground_bears_a_crate_where_it_stands_on_a_welded_floor),
         cmocka_unit_test(an_overloaded_column_or_chain_breaks_in_one_place),
+        cmocka_unit_test(more_piers_never_load_a_deck_more),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
-/* The loads in fused welds. graph.c and pressure.c gather an assembly's welds and all that acted on its members in the
- * last step, and loads.c finds what the welds carried. docs/architecture.md has the equations. */
+/* The loads in fused welds. graph.c, pressure.c and footing.c gather an assembly's welds and all that acted on its
+ * members in the last step, and loads.c finds what the welds carried. docs/architecture.md has the equations. */
 #ifndef SHOVE_NATIVE_ASSEMBLY_LOADS_H
 #define SHOVE_NATIVE_ASSEMBLY_LOADS_H
 

@@ -75,8 +75,10 @@ typedef struct weld_node {
     spatial load, displacement, residual, direction, product;
     dvec3 center;
     double strike; /* N: from the contacts that are blows */
-    double borne;  /* N: what comes down on its `points` of a footing */
-    uint32_t body, parent_spring, set, points;
+    /* On a footing: its push in N, where that acts, and the moment that is left, as the way to which it tips. */
+    double push;
+    dvec3 foot, lean;
+    uint32_t body, parent_spring, set, neighbour;
 } weld_node;
 
 typedef struct weld_spring {
@@ -104,7 +106,7 @@ typedef struct pressure_point {
     dvec3 force, torque;
     double gap, share, base;    /* `base` is the share that would leave its node's welds unloaded */
     uint32_t node, other, rank; /* `other` is the solver's body, or 0 for all that is static */
-    bool strikes;
+    bool strikes, touches;
 } pressure_point;
 
 typedef struct weld_graph {

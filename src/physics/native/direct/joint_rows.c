@@ -75,6 +75,14 @@ static void note_pivot(const direct_system *system, const constraint *it, int en
                            greater(own->pivoted.z, moments.z)};
 }
 
+/* kg: its least moment of inertia, as a mass at its radius. */
+static double turning_mass(const direct_system *system, const system_body *it) {
+    if (!is_free_body(system, it))
+        return INFINITY;
+    return lesser(lesser(it->inertia.x.x, lesser(it->inertia.y.y, it->inertia.z.z)) / (it->radius * it->radius),
+                  it->mass);
+}
+
 void joint_rows_load(direct_system *system, constraint *it) {
     const joint_core *core = &system->self->joint_cores.items[it->item];
     joint_part *part = it->joint;
@@ -91,6 +99,8 @@ void joint_rows_load(direct_system *system, constraint *it) {
         add_slot(system, it, (uint32_t)__builtin_ctz(slots));
     for (int i = 1; i < 3 && is_radial(part->traits); i++)
         add_row(system, it, LAW_SWAY, i, 0);
+    it->turning_mass = greater(lesser(turning_mass(system, it->ends[0]), turning_mass(system, it->ends[1])),
+                               LEAST_TURNING_SHARE * it->mass);
     set_levers(it);
     for (int end = 0; end < 2 && is_pinned(part->traits); end++)
         note_pivot(system, it, end);

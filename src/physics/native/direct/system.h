@@ -110,11 +110,13 @@ typedef struct constraint {
     system_body *ends[2];
     row *rows;
     uint32_t row_count, item, block;
-    double mass;    /* kg: of the lighter body */
-    double size;    /* m: the radius of the smaller body */
-    double lever;   /* m: at which its angles count as lengths */
-    double penalty; /* kg */
-    double play;    /* m/s: how fast a joint in a loop may yield, as it moves */
+    double mass; /* kg: of the lighter body */
+    double
+        turning_mass; /* kg: a joint's bodies have at least this inertia at their radii; it stands for `mass` in play */
+    double size;      /* m: the radius of the smaller body */
+    double lever;     /* m: at which its angles count as lengths */
+    double penalty;   /* kg */
+    double play;      /* m/s: how fast a joint in a loop may yield, as it moves */
     bool looped;
     joint_part *joint;
     contact_part *contact; /* one of the two is null */

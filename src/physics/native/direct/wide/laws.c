@@ -18,8 +18,10 @@ KERNEL double penalty_speed(const constraint *it) {
 
 /* In kg: enough for this impulse, in N s. */
 KERNEL double penalty_for(const direct_system *system, const constraint *it, double impulse) {
-    return lesser(greater(impulse, LEAST_PENALTY * PENALTY_SPEED * it->mass) / penalty_speed(it),
-                  most_penalty(system, it));
+    return lesser(
+        greater(impulse, LEAST_PENALTY * PENALTY_SPEED * (it->play > PENALTY_SPEED ? it->turning_mass : it->mass)) /
+            penalty_speed(it),
+        most_penalty(system, it));
 }
 
 KERNEL void set_line(const direct_system *system, const constraint *it, row *set, double offset, double slope) {
