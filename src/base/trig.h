@@ -3,7 +3,6 @@
 #define SHOVE_BASE_TRIG_H
 
 #include <math.h>
-#include <stdbool.h>
 
 #define PI 3.14159265358979323846
 
@@ -18,11 +17,6 @@ float trig_atan2f(float y, float x);
 /* The same angle, within half a turn of `middle`. */
 static inline double angle_near(double angle, double middle) {
     return fabs(angle - middle) <= PI ? angle : angle - 2 * PI * floor((angle - middle) / (2 * PI) + 0.5);
-}
-
-/* Nobody asks for 15 or 90 rad, which are no whole number of turns. Nor would they count over ten turns in degrees. */
-static inline bool looks_like_degrees(double angle) {
-    return fabs(angle) >= 10 && fabs(angle) <= 3600 && fmod(angle, 5) == 0;
 }
 
 #endif

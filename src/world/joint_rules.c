@@ -1,8 +1,8 @@
 /* What each type of joint asks of the six coordinates. X is the joint's axis. */
 #include "world/joints.h"
 
-#include "base/trig.h"
 #include "physics/backend.h"
+#include "world/degrees.h"
 
 #include <stdio.h>
 
@@ -132,12 +132,11 @@ shove_constraint_def joint_rules(const joint *it, const shove_joint_def *def) {
 }
 
 void joint_warn(shove_world *world, const joint *it, const shove_joint_def *def) {
-    bool limits = looks_like_degrees(def->limits.low) || looks_like_degrees(def->limits.high);
-    if (def->type != SHOVE_HINGE || !(limits || looks_like_degrees(def->spring.target)))
+    const char *name = field_in_degrees(def);
+    if (!name)
         return;
     char text[SHOVE_MAX_TEXT];
-    snprintf(text, sizeof text, "hinge \"%.100s\": \"%s\" is in rad, but looks like degrees; a half turn is 3.14",
-             it->entry.name ? it->entry.name : "", limits ? "limits" : "spring.target");
+    snprintf(text, sizeof text, "hinge \"%.100s\": " DEGREES_WARNING, it->entry.name ? it->entry.name : "", name);
     world_warn(world, text);
 }
 

@@ -3,7 +3,7 @@
 
 #include "app/check/survey.h"
 #include "base/dvec.h"
-#include "base/trig.h"
+#include "world/degrees.h"
 
 #define LIMIT_TOLERANCE 0.001 /* m or rad */
 /* Long enough for a joint to take up its load, and too short for much to fall on it. */
@@ -45,12 +45,9 @@ static bool can_be_held(const survey *self, uint32_t object) {
 
 static void check_angles(survey *self, const place *where, shove_id id) {
     shove_joint_def def = SHOVE_JOINT();
-    if (shove_describe_joint(self->world, id, &def) != SHOVE_OK || def.type != SHOVE_HINGE)
-        return;
-    bool limits = looks_like_degrees(def.limits.low) || looks_like_degrees(def.limits.high);
-    if (limits || looks_like_degrees(def.spring.target))
-        caution(self->log, where, "\"%s\" is in rad, but looks like degrees; a half turn is 3.14",
-                limits ? "limits" : "spring.target");
+    const char *name = shove_describe_joint(self->world, id, &def) == SHOVE_OK ? field_in_degrees(&def) : NULL;
+    if (name)
+        caution(self->log, where, DEGREES_WARNING, name);
 }
 
 void check_joint_limits(survey *self) {

@@ -75,31 +75,34 @@ static const weld_spring *bottleneck(weld_graph *graph) {
     return last;
 }
 
-/* Marks the welds over this ratio: with `cutting`, only those between the pieces that the others leave. They
- * take the worst ratio, so that their brakes pass the load under which the first weld gave, and overload no other. */
-static void mark_broken(weld_graph *graph, double ratio, bool cutting) {
-    double worst = graph_worst_ratio(graph);
-    unite_below(graph, ratio);
-    for (weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++)
-        if (!it->broken && it->ratio > ratio && (!cutting || set_of(graph, it->a) != set_of(graph, it->b))) {
-            it->broken = true;
-            it->ratio = worst;
-        }
+/* It takes the worst ratio, so that its brake passes the load under which the first weld gave, and overloads no other.
+ */
+static void mark_broken(weld_spring *it, double worst) {
+    it->broken = true;
+    it->ratio = worst;
 }
 
-/* Marks only the cut that this weld closes. Welds in a row carry nearly one load, and the first to go relieves the
- * rest. */
-static void mark_cut(weld_graph *graph, const weld_spring *last) {
+static void mark_over(weld_graph *graph, double ratio) {
     double worst = graph_worst_ratio(graph);
+    for (weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++)
+        if (!it->broken && it->ratio > ratio)
+            mark_broken(it, worst);
+}
+
+static void mark_between_pieces(weld_graph *graph) {
+    double worst = graph_worst_ratio(graph);
+    for (weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++)
+        if (!it->broken && set_of(graph, it->a) != set_of(graph, it->b))
+            mark_broken(it, worst);
+}
+
+/* Sorts the nodes into the two pieces that this weld joins last. Welds in a row carry nearly one load, and the first to
+ * go relieves the rest. */
+static void unite_before(const weld_graph *graph, const weld_spring *last) {
     unite_below(graph, -1);
     for (const weld_spring *it = graph->springs.items; it < last; it++)
         if (!it->broken)
             unite(graph, it);
-    for (weld_spring *it = graph->springs.items; it < graph->springs.items + graph->springs.count; it++)
-        if (!it->broken && set_of(graph, it->a) != set_of(graph, it->b)) {
-            it->broken = true;
-            it->ratio = worst;
-        }
 }
 
 static bool is_round_blow(const weld_graph *graph, const weld_spring *it, double least) {
@@ -127,10 +130,8 @@ static bool punch(const native *self, weld_graph *graph, const weld_spring *wors
     if (!graph->has_loops || weaker || sum <= count * greater(PUNCH_SHARE * worst->ratio, 1))
         return false;
     for (weld_spring *it = first; it < end; it++)
-        if (is_round_blow(graph, it, least)) {
-            it->broken = true;
-            it->ratio = most;
-        }
+        if (is_round_blow(graph, it, least))
+            mark_broken(it, most);
     return true;
 }
 
@@ -143,16 +144,19 @@ static bool crack(native *self, weld_search *search, double share) {
         search->assembly = 0;
         if (punch(self, graph, worst))
             return true;
-        if (cut > 1 && share == 1) {
-            mark_cut(graph, worst);
+        if (cut > 1) {
+            if (share == 1)
+                unite_before(graph, worst);
+            else
+                unite_below(graph, greater(share * cut, 1));
+            mark_between_pieces(graph);
             return true;
         }
-        if (cut > 1 || round == MOST_CRACK_ROUNDS) {
-            mark_broken(graph, greater(share * cut, 1), cut > 1);
+        if (round == MOST_CRACK_ROUNDS) {
+            mark_over(graph, 1);
             return true;
         }
-        mark_broken(graph, greater((round == 1 ? lesser(share, BREAK_TIE) : BLOW_SHARE) * graph_worst_ratio(graph), 1),
-                    false);
+        mark_over(graph, greater((round == 1 ? lesser(share, BREAK_TIE) : BLOW_SHARE) * graph_worst_ratio(graph), 1));
         if (graph_solve(self, search, true) < 0)
             return false;
     }

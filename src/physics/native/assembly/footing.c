@@ -153,9 +153,10 @@ bool pressure_settle(native *self) {
     double most = 0;
     for (uint32_t i = 0; i < graph->points.count;) {
         footing found = footing_from(graph, &graph->points.items[i]);
-        if (found.first->node != found.end[-1].node && push_of(&found) > most) {
+        double push = found.first->node != found.end[-1].node ? push_of(&found) : 0;
+        if (push > most) {
             largest = found;
-            most = push_of(&found);
+            most = push;
         }
         i += (uint32_t)(found.end - found.first);
     }

@@ -109,6 +109,10 @@ double graph_worst_ratio(const weld_graph *graph) {
     return worst;
 }
 
+static bool is_settled(const weld_graph *graph, double bound) {
+    return bound < 1 - SETTLED_MARGIN * (1 - lesser(graph_worst_ratio(graph), 1));
+}
+
 double graph_solve(native *self, weld_search *search, bool settling) {
     weld_graph *graph = &self->welding.graph;
     if (!graph_list_adjacent(self, graph))
@@ -117,10 +121,9 @@ double graph_solve(native *self, weld_search *search, bool settling) {
     search->fit = 0;
     for (int steps = 0;;) {
         double error = balance(graph, loops), energy = 0, bound = find_ratios(self, graph, loops ? error : 0, &energy);
-        double worst = lesser(graph_worst_ratio(graph), 1);
         search->work += 4 * (uint64_t)graph->springs.count;
-        if (!loops || (settling && bound < 1 - SETTLED_MARGIN * (1 - worst)) ||
-            !(error > LOAD_TOLERANCE * LOAD_TOLERANCE * energy) || steps >= MOST_LOAD_STEPS)
+        if (!loops || (settling && is_settled(graph, bound)) || !(error > LOAD_TOLERANCE * LOAD_TOLERANCE * energy) ||
+            steps >= MOST_LOAD_STEPS)
             return greater(bound, 0);
         if (!steps && (!search->assembly || graph->prepared != search->assembly)) {
             graph->prepared = 0;

@@ -7,9 +7,9 @@
 uint32_t joint_row_count(uint32_t traits);
 /* The constraint is attached to its bodies. */
 void joint_rows_load(direct_system *system, constraint *it);
-/* Turns the rows to the joint's present pose. */
 /* Call once all are loaded: marks the joints that are in loops, or between two. */
 void joints_find_loops(direct_system *system);
+/* Turns the rows to the joint's present pose. */
 void joint_rows_aim(const direct_system *system, constraint *it);
 /* Measures the joint where its bodies will be next, and sets each row's curvature. Returns the most by which one that
  * holds has changed, over what is tolerated. */

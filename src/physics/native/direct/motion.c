@@ -103,13 +103,17 @@ void motion_attach(direct_system *system, constraint *it, const link_ends *ends)
     it->lever = greater(greater(first->radius, second->radius), LEAST_LEVER_SHARE * system->extent);
 }
 
+static linear_map in_world_axes(const linear_map *own, const linear_map *axes) {
+    linear_map turned = linear_mul(axes, own), back = linear_transposed(axes);
+    return linear_mul(&turned, &back);
+}
+
 static void turn_inertia(system_body *it) {
-    linear_map own = it->inertia, back = linear_transposed(&it->now.axes);
+    linear_map own = it->inertia;
     own.x.x += it->added.x;
     own.y.y += it->added.y;
     own.z.z += it->added.z;
-    linear_map turned = linear_mul(&it->now.axes, &own);
-    it->world_inertia = linear_mul(&turned, &back);
+    it->world_inertia = in_world_axes(&own, &it->now.axes);
 }
 
 /* Both are in the body's frame. */
@@ -264,8 +268,7 @@ static dvec3 add_moments(const direct_system *system, const system_body *it, con
                          linear_map *sum) {
     const body_result *result = &system->self->results.items[it->id];
     dvec3 arm = dvec3_sub(at->center, center);
-    linear_map turned = linear_mul(&at->axes, &it->inertia), back = linear_transposed(&at->axes),
-               own = linear_mul(&turned, &back);
+    linear_map own = in_world_axes(&it->inertia, &at->axes);
     add_scaled_map(sum, &own, 1);
     add_point_inertia(sum, it->mass, arm);
     return dvec3_add_scaled(linear_apply(&own, dvec3_from(result->spin)),

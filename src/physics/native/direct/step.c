@@ -396,8 +396,9 @@ static direct_system *run_substeps(native *self, system_plan *plan, void *memory
     direct_system *system = system_begin(self, plan, memory, false);
     for (uint32_t i = 0; i < plan->substeps; i++) {
         system_kick(system);
-        if (finer_substeps(system)) {
-            plan->substeps = finer_substeps(system);
+        uint32_t finer = finer_substeps(system);
+        if (finer) {
+            plan->substeps = finer;
             return NULL;
         }
         system_drift(system);
