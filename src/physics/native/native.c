@@ -5,6 +5,7 @@
 #include "physics/native/contacts.h"
 #include "physics/native/copy.h"
 #include "physics/native/joints.h"
+#include "physics/native/kernels.h"
 #include "physics/native/pairs.h"
 #include "physics/native/queries.h"
 #include "physics/native/scratch.h"

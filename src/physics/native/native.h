@@ -47,6 +47,7 @@ typedef struct body_effort {
     float pace;       /* m/s: of its fastest point */
     float jolt;       /* m/s: how much that was changed from outside since the last step */
     float still_time; /* s */
+    float deflection; /* rad: how far contacts bent its path in the last step */
     bool many_parts;
 } body_effort;
 
@@ -210,23 +211,7 @@ typedef enum step_stage { STAGE_BROAD, STAGE_NARROW, STAGE_PLAN, STAGE_SOLVE, ST
 typedef struct native native;
 typedef struct weld_search weld_search;
 
-typedef struct native_kernels {
-    job_function *update_chunks; /* on a chunk_range */
-    /* `pool` is null unless all threads are to share this group. False when out of memory. */
-    bool (*solve_group)(native *self, const group *solved, workspace *space, jobs *pool);
-    /* Moves the group's bodies by their stored results. */
-    void (*commit_results)(native *self, const group *solved);
-    /* The direct solver's: the first guesses a kick's active set, and the second solves it. */
-    void (*system_guess)(direct_system *system), (*system_solve)(direct_system *system);
-    void (*factor_welds)(weld_graph *graph);
-    /* Takes steps of conjugate gradients on a graph's displacements. */
-    void (*relax_welds)(weld_graph *graph, weld_search *search, int steps);
-} native_kernels;
-
-typedef struct chunk_range {
-    native *self;
-    uint32_t first;
-} chunk_range;
+typedef struct native_kernels native_kernels;
 
 struct native {
     shove_backend_def def;

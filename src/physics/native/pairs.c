@@ -4,6 +4,7 @@
 #include "physics/native/assembly/members.h"
 #include "physics/native/bodies.h"
 #include "physics/native/joints.h"
+#include "physics/native/kernels.h"
 
 static const body *owner_of(const native *self, uint32_t proxy_id) {
     return &self->bodies.items[self->parts.items[proxy_id].owner];

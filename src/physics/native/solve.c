@@ -1,6 +1,7 @@
 #include "physics/native/solve.h"
 
 #include "physics/native/direct/step.h"
+#include "physics/native/kernels.h"
 #include "physics/native/plan.h"
 #include "physics/native/work.h"
 

@@ -3,6 +3,7 @@
  * exactly instead. For a beam or a small wall that is the nodes themselves, and one step ends the search. */
 #include "physics/native/assembly/composite.h"
 #include "physics/native/assembly/loads.h"
+#include "physics/native/kernels.h"
 
 static uint32_t add_cluster(weld_graph *graph) {
     graph->clusters.items[graph->clusters.count] = (weld_cluster){.parent = NO_CLUSTER};

@@ -5,6 +5,7 @@
 #include "physics/native/assembly/loads.h"
 
 #include "physics/native/assembly/members.h"
+#include "physics/native/kernels.h"
 
 #include <string.h>
 

@@ -9,6 +9,7 @@
 #include "physics/native/direct/joint_rows.h"
 #include "physics/native/direct/motion.h"
 #include "physics/native/direct/rows.h"
+#include "physics/native/kernels.h"
 
 typedef struct room {
     char *start;

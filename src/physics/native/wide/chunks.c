@@ -1,6 +1,7 @@
 /* Visits a chunk of active pairs: collides those that have moved, and lists what the rest of the step needs. Most pairs
  * keep their manifolds from step to step (contact recycling, after Catto's Box2D and Box3D). */
 #include "physics/native/assembly/members.h"
+#include "physics/native/kernels.h"
 #include "physics/native/pairs.h"
 #include "physics/native/wide/narrow.h"
 
@@ -168,7 +169,9 @@ static void update_chunk(native *self, pair_chunk *chunk, uint32_t worker) {
     for (uint32_t first = 0; first < chunk->count; first += LANES)
         check_pairs(&work, first);
     for (uint32_t route = 0; route < ROUTE_COUNT; route++)
-        WIDE(collide_tasks)(self, route, work.tasks[route], work.task_counts[route], worker);
+        WIDE(collide_tasks)
+        (self, route, work.tasks[route], work.task_counts[route],
+         &(narrow_step){self->poses.items, self->seconds, worker});
     if (!list_results(&work))
         self->out_of_memory = true;
 }

@@ -74,7 +74,7 @@ void WIDE(keep_manifolds)(native *self, const meeting *met, const world_patch *f
     wide impact = splat(0), size = found->count + only(less(found->gaps[0], -met->margin), splat(SIZE_BURIED));
     UNROLLED for (int i = 0; i < PATCH_POINTS; i++) {
         wide closing = found->closing[i];
-        impact = wide_max(impact, only(less(found->gaps[i], closing * self->seconds), closing));
+        impact = wide_max(impact, only(less(found->gaps[i], closing * met->seconds), closing));
     }
     uint32_t inherited = mask_bits(same);
     for (uint32_t lanes = mask_bits(kept); lanes;) {

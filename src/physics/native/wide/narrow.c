@@ -6,7 +6,6 @@
  * advancement, after Mirtich), and that manifold is carried back to the step's start. */
 #include "physics/native/wide/narrow.h"
 
-#include "collide/general.h"
 #include "physics/native/wide/rocking.h"
 #include "physics/native/work.h"
 
@@ -22,16 +21,17 @@ KERNEL wquat turn_at(const wide_pose *pose, wide time) {
 }
 
 /* Fills the meeting and the kernels' input, and marks where the pair stands now. */
-KERNEL void meet(const native *self, uint32_t route, const narrow_task *tasks, meeting *met, wide_convex_pair *input) {
+KERNEL void meet(const native *self, uint32_t route, const narrow_task *tasks, const body_pose *poses, meeting *met,
+                 wide_convex_pair *input) {
     wide_geometry part_a, part_b;
     GATHER(met->task, tasks, indices_in_row(0, met->count).at);
     GATHER(met->pair, self->pairs.items, indices_from_bits(met->task.pair).at);
-    GATHER(met->a, self->poses.items, indices_from_bits(met->task.body_a).at);
-    GATHER(met->b, self->poses.items, indices_from_bits(met->task.body_b).at);
+    GATHER(met->a, poses, indices_from_bits(met->task.body_a).at);
+    GATHER(met->b, poses, indices_from_bits(met->task.body_b).at);
     GATHER(part_a, self->geometries.items, indices_from_bits(met->pair.proxy_a).at);
     GATHER(part_b, self->geometries.items, indices_from_bits(met->pair.proxy_b).at);
     mask a_smaller = less(part_a.reach + part_a.radius, part_b.reach + part_b.radius);
-    time_rocking(self, met, wide_max(part_a.thickness, part_b.thickness),
+    time_rocking(met, wide_max(part_a.thickness, part_b.thickness),
                  wide_min(part_a.reach + part_a.radius, part_b.reach + part_b.radius));
     wquat turn_a = turn_at(&met->a, met->task.time), turn_b = turn_at(&met->b, met->task.time);
     met->offset =
@@ -53,14 +53,14 @@ KERNEL void meet(const native *self, uint32_t route, const narrow_task *tasks, m
     met->pair.turn = wq_mul(wq_conjugate(turn_a), turn_b);
     met->pair.lever = choose(a_smaller, part_a.reach, part_b.reach);
     met->approach = relative_velocity(&met->a, mark, &met->b, wv_sub(mark, met->offset));
-    met->sweep = met->pair.lever * wide_min(wv_length(wv_sub(met->b.spin, met->a.spin)), splat(2 / self->seconds));
+    met->sweep = met->pair.lever * wide_min(wv_length(wv_sub(met->b.spin, met->a.spin)), splat(2 / met->seconds));
     met->swerve = wv_length(wv_choose(a_smaller, met->b.spin, met->a.spin));
     wide thickness = wide_min(part_a.thickness, part_b.thickness);
     met->margin = contact_margin(choose(a_smaller, part_a.thickness, part_b.thickness));
     met->graze = wide_min(GRAZE_SHARE * thickness, splat(GRAZE_WIDTH));
 
     wvec3 origin_b = wv_add(met->offset, wq_rotate(turn_b, part_b.position));
-    wide left = self->seconds - met->task.time;
+    wide left = met->seconds - met->task.time;
     *input = (wide_convex_pair){wq_unrotate(met->part_turn, wv_sub(origin_b, met->part_origin)),
                                 wq_mul(wq_conjugate(met->part_turn), wq_mul(turn_b, part_b.turn)),
                                 met->margin + met->task.lunge + (wv_length(met->approach) + met->sweep) * left,
@@ -185,20 +185,20 @@ static uint32_t collide_convex_batch(native *self, uint32_t route, meeting *met,
     world_patch found;
     run_convex_kernel(self, route, met, input, &local);
     to_world(met, &local, &found);
-    wide left = self->seconds - met->task.time, delay;
+    wide left = met->seconds - met->task.time, delay;
     mask advance = should_advance(met, &found, local.gap, left, &delay);
     /* A curve that is turning away, and has hardly touched by the step's end, may yet pass; the next step will tell. */
     wide closing = -wv_dot(found.normal, met->approach);
     mask brushes = equal(left, splat(0)) & less(-BRUSH_DEPTH * met->graze, local.gap) &
                    less(closing, 0.9f * met->task.first_closing) &
-                   less(ADVANCE_LEAST_CURVED * met->graze, closing * self->seconds);
-    guard_middle(met, self->seconds, &found);
+                   less(ADVANCE_LEAST_CURVED * met->graze, closing * met->seconds);
+    guard_middle(met, met->seconds, &found);
     mask kept = comes_near(met, &found, left) & invert(advance | brushes | has_bit(local.grazing, 0));
     if (any(kept))
         WIDE(keep_manifolds)(self, met, &found, 0, kept);
     met->pair.slack = slack_for(met, route, kept, local.gap);
     met->pair.state = choose(advance, met->pair.state, with_manifolds(met->pair.state, only(kept, splat(1))));
-    note_rocking(self, met, kept & may_rock(met, &found));
+    note_rocking(met, kept & may_rock(met, &found));
     SCATTER(met->pair, self->pairs.items, indices_from_bits(met->task.pair).at);
 
     uint32_t count = 0, lanes = mask_bits(advance & first_lanes(met->count));
@@ -207,7 +207,7 @@ static uint32_t collide_convex_batch(native *self, uint32_t route, meeting *met,
     wide_task next = met->task;
     next.least_gap = choose(positive(next.round), next.least_gap, wide_min(local.gap, splat(0)));
     next.first_closing = choose(positive(next.round), next.first_closing, closing);
-    next.time = choose(less(delay, left), wide_min(next.time + delay, splat(self->seconds)), splat(self->seconds));
+    next.time = choose(less(delay, left), wide_min(next.time + delay, splat(met->seconds)), splat(met->seconds));
     next.round += 1;
     narrow_task tasks[LANES];
     SCATTER(next, tasks, indices_in_row(0, LANES).at);
@@ -242,34 +242,13 @@ static void place_patches(const native *self, const pair *owner, const patch *pa
         *placed[take_lane(&open)] = patches[take_lane(&unplaced)];
 }
 
-static uint32_t find_mesh_patches(native *self, uint32_t route, const pair *owner, mesh_pair *input, uint32_t worker,
-                                  patch *patches) {
-    workspace *space = &self->workspaces[worker];
-    const shape_part *a = self->parts.items[owner->proxy_a].shape;
-    input->surface = a->mesh;
-    input->convex = self->parts.items[owner->proxy_b].shape;
-    input->allocator = self->allocator;
-    input->triangles = &space->triangles;
-    space->points.count = 0;
-    uint64_t work = 0;
-    if (route == ROUTE_MESH ? !WIDE(collide_mesh)(input, &space->points)
-                            : !collide_mesh_general(a, input->convex, input->pose, input->travel, input->margin,
-                                                    self->allocator, &space->points, &work))
-        self->out_of_memory = true;
-    if (self->accounts)
-        work_note_mesh(self, owner, route == ROUTE_MESH ? space->triangles.count : work, worker);
-    uint32_t count =
-        patch_cluster(space->points.items, space->points.count, input->convex->radius, patches, MESH_MANIFOLDS);
-    return route == ROUTE_MESH ? count : patch_untangle(a, input->convex, input->pose, patches, count);
-}
-
 static void collide_mesh_batch(native *self, uint32_t route, meeting *met, const wide_convex_pair *input) {
     convex_pair poses[LANES];
     patch patches[MESH_MANIFOLDS][LANES];
     lane_indices row = indices_in_row(0, met->count);
     SCATTER(*input, poses, row.at);
-    wvec3 travel = wq_unrotate(met->part_turn, wv_times(met->approach, self->seconds));
-    wide margin = met->margin + met->task.lunge + met->sweep * self->seconds;
+    wvec3 travel = wq_unrotate(met->part_turn, wv_times(met->approach, met->seconds));
+    wide margin = met->margin + met->task.lunge + met->sweep * met->seconds;
     memset(patches, 0, sizeof patches);
     for (uint32_t lane = 0; lane < met->count; lane++) {
         const pair *owner = &self->pairs.items[((wide_int)met->task.pair)[lane]];
@@ -278,7 +257,7 @@ static void collide_mesh_batch(native *self, uint32_t route, meeting *met, const
         patch unplaced[MESH_MANIFOLDS], *placed[MESH_MANIFOLDS];
         for (int place = 0; place < MESH_MANIFOLDS; place++)
             placed[place] = &patches[place][lane];
-        place_patches(self, owner, unplaced, find_mesh_patches(self, route, owner, &near, met->worker, unplaced),
+        place_patches(self, owner, unplaced, WIDE(find_mesh_patches)(self, owner, &near, met->worker, unplaced),
                       placed);
     }
     wide places = splat(0), rocking = splat(0);
@@ -287,7 +266,7 @@ static void collide_mesh_batch(native *self, uint32_t route, meeting *met, const
         world_patch found;
         GATHER(local, patches[place], row.at);
         to_world(met, &local, &found);
-        mask kept = comes_near(met, &found, splat(self->seconds));
+        mask kept = comes_near(met, &found, splat(met->seconds));
         if (any(kept))
             WIDE(keep_manifolds)(self, met, &found, place, kept);
         places += only(kept, splat((float)(1 << place)));
@@ -295,21 +274,22 @@ static void collide_mesh_batch(native *self, uint32_t route, meeting *met, const
     }
     met->pair.slack = slack_for(met, route, positive(places), met->margin);
     met->pair.state = with_manifolds(met->pair.state, places);
-    note_rocking(self, met, positive(rocking));
+    note_rocking(met, positive(rocking));
     SCATTER(met->pair, self->pairs.items, indices_from_bits(met->task.pair).at);
 }
 
-void WIDE(collide_tasks)(native *self, uint32_t route, narrow_task *tasks, uint32_t count, uint32_t worker) {
+void WIDE(collide_tasks)(native *self, uint32_t route, narrow_task *tasks, uint32_t count, const narrow_step *step) {
     while (count) {
         uint32_t again = 0;
         for (uint32_t i = 0; self->accounts && i < count; i++)
-            work_note_collision(self, &self->pairs.items[tasks[i].pair], worker);
+            work_note_collision(self, &self->pairs.items[tasks[i].pair], step->worker);
         for (uint32_t first = 0; first < count; first += LANES) {
             meeting met;
             wide_convex_pair input;
             met.count = count - first < LANES ? count - first : LANES;
-            met.worker = worker;
-            meet(self, route, &tasks[first], &met, &input);
+            met.worker = step->worker;
+            met.seconds = step->seconds;
+            meet(self, route, &tasks[first], step->poses, &met, &input);
             if (route >= ROUTE_MESH)
                 collide_mesh_batch(self, route, &met, &input);
             else

@@ -14,6 +14,13 @@
 RECORD(narrow_task, NARROW_TASK_FIELDS);
 WIDE_RECORD(wide_task, NARROW_TASK_FIELDS);
 
+/* The step that pairs are collided for: the world's, or an island's inner one. Tasks name their bodies in `poses`. */
+typedef struct narrow_step {
+    const body_pose *poses;
+    float seconds;
+    uint32_t worker;
+} narrow_step;
+
 /* Two bodies at a task's time, in world axes, measured from a's centre of mass. */
 typedef struct meeting {
     wide_task task;
@@ -31,6 +38,7 @@ typedef struct meeting {
     wvec3 approach; /* of b, at the smaller part's middle */
     wide sweep;     /* m/s: the most that turning adds to that */
     wide swerve;    /* rad/s: how fast the larger part turns the approach */
+    float seconds;  /* of the step */
     uint32_t count, worker;
 } meeting;
 
@@ -43,7 +51,9 @@ typedef struct world_patch {
 
 job_function WIDE(update_chunks);
 /* Collides the pairs, which all take one route. The tasks are overwritten. */
-void WIDE(collide_tasks)(native *self, uint32_t route, narrow_task *tasks, uint32_t count, uint32_t worker);
+void WIDE(collide_tasks)(native *self, uint32_t route, narrow_task *tasks, uint32_t count, const narrow_step *step);
+/* The patches of a pair with a mesh, of which `input` has the pose, travel and margin. Returns how many. */
+uint32_t WIDE(find_mesh_patches)(native *self, const pair *owner, mesh_pair *input, uint32_t worker, patch *patches);
 /* Writes manifold `place` of each pair in the `kept` lanes, and hands on the forces of the one that it replaces. */
 void WIDE(keep_manifolds)(native *self, const meeting *met, const world_patch *found, int place, mask kept);
 

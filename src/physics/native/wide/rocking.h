@@ -18,15 +18,15 @@ KERNEL mask may_rock(const meeting *met, const world_patch *found) {
 }
 
 /* Notes which pairs may rock. Their manifolds last only while they are all but still. */
-KERNEL void note_rocking(const native *self, meeting *met, mask rocks) {
+KERNEL void note_rocking(meeting *met, mask rocks) {
     wide_int state = (wide_int)met->pair.state & ~PAIR_ROCKS;
     met->pair.state = choose(rocks, (wide)(state | PAIR_ROCKS), (wide)state);
-    met->pair.slack = choose(rocks, wide_min(met->pair.slack, splat(ROCKING_PACE * self->seconds)), met->pair.slack);
+    met->pair.slack = choose(rocks, wide_min(met->pair.slack, splat(ROCKING_PACE * met->seconds)), met->pair.slack);
 }
 
 /* Moves the tasks of rocking pairs to the middle of the step, unless they are so fast that they could pass something by
  * then. `thickness` is the thicker part's, and `size` the smaller one's radius. */
-KERNEL void time_rocking(const native *self, meeting *met, wide thickness, wide size) {
+KERNEL void time_rocking(meeting *met, wide thickness, wide size) {
     mask rocks = has_bit(met->pair.state, PAIR_ROCKS_BIT) & has_bit(met->pair.state, PAIR_TOUCHED_BIT);
     if (!any(rocks))
         return;
@@ -34,8 +34,8 @@ KERNEL void time_rocking(const native *self, meeting *met, wide thickness, wide 
                                        wq_rotate(met->b.turn, met->pair.mark_b));
     wide pace = wv_length(approach) + size * wv_length(wv_sub(met->b.spin, met->a.spin));
     wide depth = wide_min(thickness, size);
-    rocks &= less(splat(ROCKING_PACE), pace) & less(pace * self->seconds, depth);
-    met->task.time = choose(rocks, splat(0.5f * self->seconds), met->task.time);
+    rocks &= less(splat(ROCKING_PACE), pace) & less(pace * met->seconds, depth);
+    met->task.time = choose(rocks, splat(0.5f * met->seconds), met->task.time);
     met->task.least_gap = choose(rocks, -depth, met->task.least_gap);
 }
 

@@ -3,6 +3,7 @@
 
 #include "physics/native/assembly/wide/relax.h"
 #include "physics/native/direct/wide/laws.h"
+#include "physics/native/kernels.h"
 #include "physics/native/wide/commit.h"
 #include "physics/native/wide/narrow.h"
 
