@@ -47,7 +47,6 @@ typedef struct body_effort {
     float pace;       /* m/s: of its fastest point */
     float jolt;       /* m/s: how much that was changed from outside since the last step */
     float still_time; /* s */
-    float deflection; /* rad: how far contacts bent its path in the last step */
     bool many_parts;
 } body_effort;
 
@@ -129,10 +128,12 @@ typedef struct pair_chunk {
     _Alignas(CACHE_LINE) uint32_t first, count;
     link_array links;
     event_array events;
-    uint32_t leaving_count, waking_count, watched_count;
-    uint8_t leaving[PAIRS_PER_CHUNK]; /* the boxes have parted, or both rest */
-    uint8_t waking[PAIRS_PER_CHUNK];  /* something active touches a sleeper */
-    uint8_t watched[PAIRS_PER_CHUNK]; /* may have an event */
+    uint32_t leaving_count, waking_count, watched_count, swift_count;
+    uint8_t leaving[PAIRS_PER_CHUNK];     /* the boxes have parted, or both rest */
+    uint8_t waking[PAIRS_PER_CHUNK];      /* something active touches a sleeper */
+    uint8_t watched[PAIRS_PER_CHUNK];     /* may have an event */
+    uint8_t swift[PAIRS_PER_CHUNK];       /* a part turns too far for one step */
+    uint8_t inner_steps[PAIRS_PER_CHUNK]; /* beside those: how many it needs */
 } pair_chunk;
 
 typedef struct batch_span {
@@ -186,7 +187,7 @@ typedef struct workspace {
     ARRAY(batch_span) spans[2];
     ARRAY(solver_stage) stages;
     work_array work; /* by account: what this worker's collisions cost */
-    line_array systems;
+    line_array systems, inner;
     byte_array states, inertias, blocks, joint_batches, rows, contact_batches;
 } workspace;
 
@@ -195,6 +196,7 @@ typedef struct workspace {
     X(points) \
     X(work) \
     X(systems) \
+    X(inner) \
     X(bodies) \
     X(uses) \
     X(unsorted) \
