@@ -48,11 +48,25 @@ static void destroy(void *backend) {
     ode_leave(self);
     for (int which = 0; which < TREE_COUNT; which++)
         tree_release(&self->trees[which], &allocator);
-    void *blocks[] = {self->bodies.items,  self->parts.items,       self->touches.items,     self->joints.items,
-                      self->meshes.items,  self->touch_links.items, self->joint_links.items, self->awake.items,
-                      self->sorting.items, self->nearby.items,      self->pairs.items,       self->contacts.items,
-                      self->runs.items,    self->feedback.items,    self->triangles.items,   self->points.items,
-                      self->events.items,  self->moved.items,       self->work.items,        self};
+    void *blocks[] = {self->bodies.items,
+                      self->parts.items,
+                      self->touches.items,
+                      self->joints.items,
+                      self->touch_links.items,
+                      self->joint_links.items,
+                      self->awake.items,
+                      self->sorting.items,
+                      self->nearby.items,
+                      self->pairs.items,
+                      self->contacts.items,
+                      self->runs.items,
+                      self->feedback.items,
+                      self->triangles.items,
+                      self->points.items,
+                      self->events.items,
+                      self->moved.items,
+                      self->work.items,
+                      self};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         memory_release(&allocator, blocks[i]);
 }

@@ -2,6 +2,7 @@
 
 #include "physics/ode/activity.h"
 #include "physics/ode/geoms.h"
+#include "physics/ode/impact.h"
 #include "physics/ode/motion.h"
 #include "physics/ode/narrow.h"
 #include "physics/ode/parts.h"
@@ -90,6 +91,10 @@ static uint32_t add_patch(ode_backend *self, uint32_t id, ode_contact *points, u
     return left;
 }
 
+static void note_pressure(ode_body *body, const ode_part *part, const ode_body *by, double depth) {
+    body->pressed |= !is_free(by) && depth > SKIN_SHARE * part->shape->core_radius;
+}
+
 static void collide_pair(ode_backend *self, proxy_pair pair) {
     ode_part *a = &self->parts.items[pair.a], *b = &self->parts.items[pair.b];
     ode_body *body_a = body_of(self, a), *body_b = body_of(self, b);
@@ -103,6 +108,10 @@ static void collide_pair(ode_backend *self, proxy_pair pair) {
     uint32_t count = ode_collide(self, a, b, points);
     if (!count)
         return;
+    for (uint32_t i = 0; i < count; i++) {
+        note_pressure(body_a, a, body_b, points[i].depth);
+        note_pressure(body_b, b, body_a, points[i].depth);
+    }
     self->out_of_memory |= !ARRAY_RESERVE(self->allocator, self->contacts, (size_t)self->contacts.count + count);
     for (uint32_t patch_index = 0; count && !self->out_of_memory; patch_index++) {
         uint32_t id = ode_note_touch(self, pair.a, pair.b, patch_index, response);
@@ -126,6 +135,7 @@ typedef struct meeting {
     double sense; /* 1 if the first body has the touch's second part, else -1 */
     dvec3 belt;   /* how the second's surface moves, beyond its body and relative to the first's */
     bool drags;   /* by a belt, or by the motion of a body left out */
+    double layer; /* m of overlap that is left alone. ODE's own setting is one for the whole world */
     dSurfaceParameters surface;
 } meeting;
 
@@ -142,6 +152,8 @@ static meeting meeting_for(const ode_backend *self, const ode_touch *touch) {
                    b_yields ? 1 : -1};
     met.belt = dvec3_sub(belt_of(met.second), belt_of(met.first));
     met.drags = !is_zero(met.belt) || (!met.mutual && is_moving(met.second));
+    double core = lesser(a_yields ? a->shape->core_radius : 1, b_yields ? b->shape->core_radius : 1);
+    met.layer = lesser(SURFACE_LAYER, RESTING_SHARE * core);
     met.surface.mu = pair_friction(&a->surface, &b->surface);
     met.surface.bounce = pair_restitution(&a->surface, &b->surface);
     met.surface.bounce_vel = LEAST_BOUNCE_SPEED;
@@ -157,6 +169,16 @@ static dvec3 slip_direction(const meeting *met, dvec3 point, dvec3 normal) {
     return dvec3_unit_or(squared_length(slip) > LEAST_SLIP * LEAST_SLIP ? slip : any_perpendicular(normal), normal);
 }
 
+/* ODE takes a rebound from the speed relative to `motionN`, so a gap would blunt it. One that is due within the step
+ * starts at once instead. */
+static double gap_to_close(const meeting *met, const ode_contact *contact, double seconds) {
+    double gap = greater(-contact->depth, 0);
+    if (gap == 0 || met->surface.bounce == 0)
+        return gap;
+    dvec3 approach = dvec3_sub(point_velocity(met->second, contact->point), point_velocity(met->first, contact->point));
+    return met->sense * dvec3_dot(approach, contact->normal) > greater(LEAST_BOUNCE_SPEED, gap / seconds) ? 0 : gap;
+}
+
 /* The motion that ODE cannot see: that of a body left out, of a belt, and what would just close a gap. */
 static void set_motion(const meeting *met, const ode_contact *contact, double seconds, dContact *joint) {
     dvec3 normal = from_ode(joint->geom.normal), along = from_ode(joint->fdir1);
@@ -164,11 +186,11 @@ static void set_motion(const meeting *met, const ode_contact *contact, double se
     dvec3 drag = dvec3_add(flow, met->belt);
     joint->surface.motion1 = dvec3_dot(drag, along);
     joint->surface.motion2 = dvec3_dot(drag, dvec3_cross(normal, along));
-    joint->surface.motionN = dvec3_dot(flow, normal) + lesser(contact->depth, 0) / seconds;
+    joint->surface.motionN = dvec3_dot(flow, normal) - gap_to_close(met, contact, seconds) / seconds;
 }
 
 void ode_join_contacts(ode_backend *self) {
-    double most_depth = SURFACE_LAYER + MOST_PARTING_SPEED * self->seconds / ERROR_REDUCTION;
+    double most_depth = MOST_PARTING_SPEED * self->seconds / ERROR_REDUCTION;
     meeting met = {0};
     dContact joint = {0};
     for (uint32_t i = 0; i < self->contacts.count; i++) {
@@ -181,7 +203,7 @@ void ode_join_contacts(ode_backend *self) {
         if (met.drags || contact->depth < 0)
             set_motion(&met, contact, self->seconds, &joint);
         contact->sense = met.sense;
-        joint.geom.depth = lesser(contact->depth, most_depth);
+        joint.geom.depth = between(contact->depth - met.layer, 0, most_depth);
         to_ode(joint.geom.pos, contact->point);
         dJointID made = dJointCreateContact(self->world, self->step_joints, &joint);
         dJointAttach(made, met.first->twin, met.mutual ? met.second->twin : NULL);

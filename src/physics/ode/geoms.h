@@ -4,13 +4,10 @@
 
 #include "physics/ode/state.h"
 
-static inline bool is_heightfield(const shape_part *shape) {
-    return shape->kind == PART_MESH && shape->mesh->solid_below;
-}
-static inline bool ode_has_shape(const shape_part *shape) { return shape->kind <= PART_BOX || is_heightfield(shape); }
+/* Whether ODE's own colliders serve for it. */
+static inline bool ode_has_shape(const shape_part *shape) { return shape->kind <= PART_BOX && !is_thin(shape); }
 
-/* The part's geom, made and placed. A shape that ODE lacks has a box about it, for ODE's space. Null when out of
- * memory. */
+/* The part's geom, made and placed. Any other shape has a box about it, for ODE's space. */
 dGeomID ode_geom(ode_backend *self, ode_part *part);
 void ode_destroy_geom(ode_backend *self, ode_part *part);
 uint32_t ode_geom_part(dGeomID geom);

@@ -1,4 +1,4 @@
-/* ODE's random seed, error handlers and mesh collider's cache belong to the process. So one back end uses ODE at a
+/* ODE's random seed and error handlers belong to the process. So one back end uses ODE at a
  * time, with its own seed and handlers, and puts back the host's when it leaves. */
 #include "physics/ode/library.h"
 
@@ -74,14 +74,13 @@ static bool make_world(ode_backend *self) {
                                          self->threading);
     dWorldSetERP(self->world, ERROR_REDUCTION);
     dWorldSetCFM(self->world, 0); /* any fixed softness would let a heavy enough body sink */
-    dWorldSetContactSurfaceLayer(self->world, SURFACE_LAYER);
     self->space = dSweepAndPruneSpaceCreate(NULL, dSAP_AXES_XZY);
     self->step_joints = dJointGroupCreate(0);
     return true;
 }
 
 shove_status ode_open(ode_backend *self) {
-    if (!dCheckConfiguration("ODE_double_precision") || !dCheckConfiguration("ODE_EXT_trimesh"))
+    if (!dCheckConfiguration("ODE_double_precision"))
         return SHOVE_UNSUPPORTED;
     ode_enter(self);
     bool started = dInitODE2(0), made = started && make_world(self);

@@ -1,8 +1,8 @@
 #include "physics/ode/motion.h"
 
-#include "base/trig.h"
 #include "physics/ode/bodies.h"
 #include "physics/ode/geoms.h"
+#include "physics/ode/impact.h"
 
 #define MOST_SPEED 1e4 /* m/s */
 #define MOST_SPIN 1e3  /* rad/s */
@@ -49,13 +49,13 @@ void ode_enlist(ode_backend *self, shove_body id) {
         dBodySetPosition(body->twin, body->center.x, body->center.y, body->center.z);
         dBodySetQuaternion(body->twin, (const dQuaternion){turn.w, turn.x, turn.y, turn.z});
     }
-    body->redefined = body->placed = body->held = false;
+    body->redefined = body->placed = body->held = body->pressed = body->passing = false;
     body->island = id;
     FOR_EACH_PART(part_id, self, body) {
         ode_part *part = &self->parts.items[part_id];
-        if (!ode_geom(self, part) || part->in_space)
-            continue;
-        dSpaceAdd(self->space, part->geom);
+        dGeomID geom = ode_geom(self, part);
+        if (!part->in_space)
+            dSpaceAdd(self->space, geom);
         part->in_space = true;
     }
 }
@@ -113,19 +113,27 @@ void ode_load(ode_backend *self, ode_body *body, dvec3 gravity) {
     body->pushed = false;
 }
 
-static dquat turned(dquat from, dvec3 by) {
-    double angle = dvec3_length(by);
-    if (angle == 0)
-        return from;
-    dvec3 axis = dvec3_scale(by, trig_sin(angle / 2) / angle);
-    return dquat_unit(dquat_mul((dquat){axis.x, axis.y, axis.z, trig_cos(angle / 2)}, from));
+static dquat turned(dquat from, dvec3 by) { return is_zero(by) ? from : dquat_unit(dquat_mul(ode_turn(by), from)); }
+
+static void set_pose(ode_body *body, dquat rotation) {
+    shove_pose pose = {dvec3_sub(body->center, dquat_rotate(rotation, body->def.center_of_mass)), rotation};
+    if (is_zero(body->turn)) /* spares the origin the rounding of the way round through the centre */
+        pose = (shove_pose){dvec3_add(body->previous.position, body->travel), body->previous.rotation};
+    body->state.pose = pose;
 }
 
-void ode_shift(ode_body *body, dvec3 by) {
-    body->center = dvec3_add(body->center, by);
-    body->travel = dvec3_add(body->travel, by);
-    body->state.pose.position = dvec3_add(body->state.pose.position, by);
+void ode_take_back(ode_body *body, dvec3 travel, dvec3 turn) {
+    travel = without_locked(travel, body->def.locked);
+    body->center = dvec3_sub(body->center, travel);
+    body->travel = dvec3_sub(body->travel, travel);
+    body->turn = dvec3_sub(body->turn, without_locked(turn, body->def.locked >> 3));
+    set_pose(body, turned(body->previous.rotation, body->turn));
     body->placed = true;
+}
+
+void ode_nudge(ode_body *body, dvec3 by) {
+    body->state.velocity = dvec3_add(body->state.velocity, without_locked(by, body->def.locked));
+    body->pushed = true;
 }
 
 void ode_retrieve(ode_backend *self, ode_body *body) {
@@ -152,8 +160,9 @@ void ode_retrieve(ode_backend *self, ode_body *body) {
     body->travel = dvec3_sub(center, body->center);
     body->center = center;
     body->force = body->torque = NO_VECTOR;
-    shove_pose pose = {dvec3_sub(center, dquat_rotate(rotation, def->center_of_mass)), rotation};
-    if (is_zero(spin)) /* spares the origin the rounding of the way round through the centre */
-        pose = (shove_pose){dvec3_add(body->previous.position, body->travel), body->previous.rotation};
-    body->state = (shove_body_state){pose, velocity, spin};
+    body->turn = dvec3_scale(spin, self->seconds);
+    body->gain = dvec3_sub(velocity, body->state.velocity);
+    body->state.velocity = velocity;
+    body->state.angular_velocity = spin;
+    set_pose(body, rotation);
 }

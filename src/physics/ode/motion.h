@@ -10,7 +10,9 @@ void ode_enlist(ode_backend *self, shove_body id);
 void ode_load(ode_backend *self, ode_body *body, dvec3 gravity);
 /* Takes ODE's result. The parts stay where they were. */
 void ode_retrieve(ode_backend *self, ode_body *body);
-/* Moves the centre of mass, and the origin with it. */
-void ode_shift(ode_body *body, dvec3 by);
+/* Undoes some of the last step's travel and turn. */
+void ode_take_back(ode_body *body, dvec3 travel, dvec3 turn);
+/* Adds to the velocity. */
+void ode_nudge(ode_body *body, dvec3 by);
 
 #endif

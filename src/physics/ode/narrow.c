@@ -1,30 +1,13 @@
-/* ODE collides spheres, capsules and boxes, with each other and with heightfields. It has no cones, tapered solids or
- * two-sided meshes, and gives hulls and cylinders one point, on which they cannot rest. Those pairs go to Shove's
- * collision layer. */
+/* ODE collides spheres, capsules and boxes. It has no cones, tapered solids or two-sided meshes, gives hulls and
+ * cylinders one point, on which they cannot rest, and finds no contact across a gap, which a thin part needs. Those
+ * pairs go to Shove's collision layer. */
 #include "physics/ode/narrow.h"
 
 #include "collide/general.h"
 #include "collide/query.h"
 #include "physics/ode/geoms.h"
 
-enum { CONVEX_POINTS = 4, MESH_POINTS = 8, MESH_PATCHES = MOST_POINTS / PATCH_POINTS };
-
-/* A triangle's neighbours take over where a normal leans past an edge further than the surface bends there. ODE does
- * not know that, and would trip whatever slides over a seam. */
-static void mend_normal(const ode_part *surface, int index, ode_contact *point) {
-    const mesh_triangle *triangle = &surface->shape->mesh->triangles[index];
-    vec3 normal = vec3_from(dquat_unrotate(surface->frame.rotation, point->normal));
-    float upright = vec3_dot(normal, triangle->normal);
-    for (int edge = 0; edge < 3 && upright < 0.99999f; edge++) {
-        vec3 along = vec3_sub(triangle->corners[(edge + 1) % 3], triangle->corners[edge]);
-        float lean = vec3_dot(normal, vec3_unit_or(vec3_cross(along, triangle->normal), triangle->normal));
-        if (triangle->bends[edge] != EDGE_OPEN && lean > maxf(triangle->bends[edge], 0) + 0.01f) {
-            point->normal = dquat_rotate(surface->frame.rotation, dvec3_from(triangle->normal));
-            point->depth *= maxf(upright, 0);
-            return;
-        }
-    }
-}
+enum { CONVEX_POINTS = 4, MESH_PATCHES = MOST_POINTS / PATCH_POINTS };
 
 static uint32_t take_patch(const ode_part *a, const patch *found, ode_contact *points) {
     dvec3 normal = dvec3_unit_or(dquat_rotate(a->frame.rotation, dvec3_from(found->normal)), (dvec3){0, 1, 0});
@@ -44,19 +27,13 @@ static uint32_t take_clusters(ode_backend *self, const ode_part *a, const ode_pa
 }
 
 static uint32_t collide_in_ode(ode_backend *self, ode_part *a, ode_part *b, ode_contact *points) {
-    dGeomID geom_a = ode_geom(self, a), geom_b = ode_geom(self, b);
-    bool on_mesh = a->shape->kind == PART_MESH;
-    if (!geom_a || !geom_b)
-        return 0;
-    dContactGeom found[MESH_POINTS];
-    int count = dCollide(geom_a, geom_b, on_mesh ? MESH_POINTS : CONVEX_POINTS, found, sizeof *found);
+    dContactGeom found[CONVEX_POINTS];
+    int count = dCollide(ode_geom(self, a), ode_geom(self, b), CONVEX_POINTS, found, sizeof *found);
     uint32_t kept = 0;
     for (int i = 0; i < count; i++) {
         ode_contact point = {from_ode(found[i].pos), reversed(from_ode(found[i].normal)), found[i].depth};
         if (!(fabs(squared_length(point.normal) - 1) < 1e-3) || !isfinite(squared_length(point.point) + point.depth))
             continue;
-        if (on_mesh && found[i].side1 >= 0)
-            mend_normal(a, found[i].side1, &point);
         points[kept++] = point;
     }
     return kept;
@@ -65,18 +42,21 @@ static uint32_t collide_in_ode(ode_backend *self, ode_part *a, ode_part *b, ode_
 static uint32_t collide_in_shove(ode_backend *self, const ode_part *a, const ode_part *b, ode_contact *points) {
     const shape_part *first = a->shape, *second = b->shape;
     transform pose = seen_from(a->frame, b->frame);
+    float margin = is_thin(second) || (is_thin(first) && !first->mesh) ? CONTACT_MARGIN : 0;
     if (first->kind != PART_MESH) {
-        convex_pair pair = {pose.position, pose.rotation, 0, first->half, first->radius, second->half, second->radius};
+        convex_pair pair = {pose.position, pose.rotation, margin,        first->half,
+                            first->radius, second->half,  second->radius};
         patch found;
         self->kernels->collide_pairs(convex_route_for(first->kind, second->kind), &pair, &first, &second, 1, &found);
         return take_patch(a, &found, points);
     }
-    mesh_pair pair = {first->mesh, second, pose, .allocator = self->allocator, .triangles = &self->triangles};
+    mesh_pair pair = {
+        first->mesh, second, pose, .margin = margin, .allocator = self->allocator, .triangles = &self->triangles};
     if (second->kind == PART_MESH || is_free(body_of(self, a))) { /* a mesh that has sunk in shows no way out */
         dvec3 velocity = dvec3_sub(point_velocity(body_of(self, b), b->frame.position),
                                    point_velocity(body_of(self, a), b->frame.position));
         pair.travel = vec3_from(dquat_unrotate(a->frame.rotation, dvec3_scale(velocity, self->seconds)));
-        pair.margin = MESH_MARGIN;
+        pair.margin = CONTACT_MARGIN;
     }
     self->points.count = 0;
     bool done = second->kind < PART_ROUND ? self->kernels->collide_mesh(&pair, &self->points)
@@ -95,8 +75,7 @@ static bool lies_on_box(const ode_part *a, const ode_part *b, const ode_contact 
 uint32_t ode_collide(ode_backend *self, ode_part *a, ode_part *b, ode_contact *points) {
     bool swapped = a->shape->kind < b->shape->kind;
     ode_part *first = swapped ? b : a, *second = swapped ? a : b;
-    bool in_ode = ode_has_shape(first->shape) && second->shape->kind <= PART_BOX;
-    in_ode &= !self->pair_refused;
+    bool in_ode = ode_has_shape(first->shape) && ode_has_shape(second->shape) && !self->pair_refused;
     uint32_t count = in_ode ? collide_in_ode(self, first, second, points) : 0;
     if (!in_ode || (count == 1 && lies_on_box(first, second, points)))
         count = collide_in_shove(self, first, second, points);

@@ -63,9 +63,8 @@ static void place_part(ode_part *part, shove_pose pose) {
     if (offset.rotation.x != 0 || offset.rotation.y != 0 || offset.rotation.z != 0)
         offset.rotation = dquat_unit(offset.rotation);
     part->frame = pose_mul(pose, offset);
-    part->box = aabb_grow(ode_world_box(aabb_grow(shape->bounds, -shape->radius), part->frame), shape->radius);
-    if (shape->kind == PART_MESH)
-        part->box = aabb_grow(part->box, MESH_MARGIN);
+    part->box = aabb_grow(ode_world_box(aabb_grow(shape->bounds, -shape->radius), part->frame),
+                          shape->radius + margin_of(shape));
     part->geom_placed = false;
 }
 

@@ -16,9 +16,10 @@
 #error "The ODE back end needs ODE in double precision. Configure with -DSHOVE_ODE=OFF to leave it out."
 #endif
 
-#define ERROR_REDUCTION 0.2 /* the share of an overlap or a joint's gap that a step removes: ODE's default */
-#define SURFACE_LAYER 0.001 /* m of overlap that contacts keep, so that they do not come and go */
-#define MESH_MARGIN 0.01f   /* m at which a moving mesh begins to have contacts */
+#define ERROR_REDUCTION 0.2  /* the share of an overlap or a joint's gap that a step removes: ODE's default */
+#define SURFACE_LAYER 0.001  /* m of overlap that thick parts' contacts keep, so that they do not come and go */
+#define THIN_CORE 0.026f     /* m: a part with a smaller core falls a tenth of it in one step from rest, at 60 Hz */
+#define CONTACT_MARGIN 0.01f /* m at which a thin part or a moving mesh begins to have contacts */
 #define NO_VECTOR ((dvec3){0, 0, 0})
 
 /* What each contact reads comes first. */
@@ -30,6 +31,8 @@ typedef struct ode_body {
     uint32_t island; /* its parent in this step's union-find forest */
     bool awake, stopped;
     bool held;                      /* by a contact or a joint, in this step */
+    bool pressed;                   /* deep into something that does not yield, in this step */
+    bool passing;                   /* near a sensor, in this step */
     bool redefined, placed, pushed; /* what the twin has not heard: its mass, pose, velocity */
     uint32_t place_in_awake;
     uint32_t first_part; /* for a free slot, the next free one */
@@ -38,10 +41,12 @@ typedef struct ode_body {
     shove_pose previous; /* valid if `moved_in` is the last step */
     uint64_t moved_in;
     dvec3 travel;        /* of its centre of mass, in the last step */
+    dvec3 turn, gain;    /* in that step: the axis times the angle, and the change of velocity */
     dvec3 force, torque; /* for the next step only */
     double idle, calm;   /* s near `idle_pose`; for an island's root, the least among its bodies */
     shove_pose idle_pose;
-    double reach; /* m from its centre of mass to its farthest point, at most */
+    double reach;    /* m from its centre of mass to its farthest point, at most */
+    double thinnest; /* m: the least core among its parts */
 } ode_body;
 
 typedef struct ode_part {
@@ -72,7 +77,7 @@ typedef struct ode_touch {
 
 typedef struct ode_contact {
     dvec3 point, normal; /* as in its touch */
-    double depth;
+    double depth;        /* negative across a gap */
     uint32_t touch;
     double sense; /* turns the force on the first body of ODE's joint into the force on the second part */
 } ode_contact;
@@ -102,8 +107,6 @@ typedef struct joint_run {
     double winding;
 } joint_run;
 
-typedef struct ode_mesh ode_mesh;
-
 enum { TREE_RESTING, TREE_AWAKE, TREE_COUNT };
 enum { STAGE_PAIRS, STAGE_CONTACTS, STAGE_CONSTRAINTS, STAGE_SOLVE, STAGE_FINISH, STAGE_COUNT };
 
@@ -125,7 +128,6 @@ typedef struct ode_backend {
     ARRAY(ode_part) parts;
     ARRAY(ode_touch) touches;
     ARRAY(ode_joint) joints;
-    ARRAY(ode_mesh *) meshes; /* sorted by their sources' addresses, for look-up only */
     link_array touch_links, joint_links;
     uint32_t free_body, free_part, free_touch, free_joint;
     index_array awake;
@@ -169,6 +171,11 @@ static inline void to_ode(dReal *out, dvec3 v) {
 static inline ode_body *body_of(const ode_backend *self, const ode_part *part) {
     return &self->bodies.items[part->body];
 }
+
+static inline bool is_thin(const shape_part *shape) { return shape->core_radius < THIN_CORE; }
+
+/* How far a part's bounds are grown, to find its pairs. */
+static inline float margin_of(const shape_part *shape) { return shape->mesh || is_thin(shape) ? CONTACT_MARGIN : 0; }
 
 /* Null for the world. */
 static inline ode_body *body_at_end(const ode_backend *self, shove_body id) {

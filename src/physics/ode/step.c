@@ -65,8 +65,7 @@ static void finish(ode_backend *self) {
     ode_read_joints(self);
     for (uint32_t i = 0; i < self->awake.count; i++)
         ode_retrieve(self, &self->bodies.items[self->awake.items[i]]);
-    for (uint32_t i = 0; i < self->awake.count; i++)
-        ode_sweep(self, &self->bodies.items[self->awake.items[i]]);
+    ode_sweep(self);
     if (self->out_of_memory)
         self->trouble = "memory ran out, so a fast body crossed a sensor unnoticed";
     self->out_of_memory = false;

@@ -1,113 +1,187 @@
 #include "physics/ode/sweeps.h"
 
 #include "collide/query.h"
+#include "physics/ode/impact.h"
 #include "physics/ode/motion.h"
 #include "physics/ode/narrow.h"
 #include "physics/ode/parts.h"
 #include "physics/ode/touches.h"
 
-/* How deep a held body goes, so that ODE finds the contact: at most this many metres, and this share of its core. */
-#define SKIN 0.005f
-#define SKIN_SHARE 0.25f
+#define SKIN 0.005 /* m: how deep a thick part is held, well past SURFACE_LAYER so that ODE finds the contact */
 
-/* The part less its skin; for solids that cannot shrink evenly, a ball inside. A mesh has contacts at a distance. */
-static shape_part inner_part(const shape_part *shape) {
-    float skin = minf(SKIN, SKIN_SHARE * shape->core_radius);
-    shape_part inner = *shape;
-    inner.frame = TRANSFORM_IDENTITY;
-    if (shape->kind == PART_BOX) {
-        inner.half = vec3_sub(shape->half, vec3_splat(skin));
-    } else if (shape->kind == PART_CAPSULE) {
-        inner.radius -= skin;
-    } else if (shape->kind != PART_MESH) {
-        float radius = shape->core_radius - skin;
-        inner = (shape_part){PART_CAPSULE,
-                             {shape->core, QUAT_IDENTITY},
-                             aabb_around((vec3){0}, vec3_splat(radius)),
-                             .core_radius = radius,
-                             .radius = radius};
-    }
-    return inner;
+static dvec3 first_center(const ode_body *body) { return dvec3_sub(body->center, body->travel); }
+
+/* How far a turn about the centre of mass moves the part's surface, at most. A capsule turns as its segment does. */
+static double swing_of(const ode_part *part, const ode_body *body, dvec3 turn) {
+    const shape_part *shape = part->shape;
+    dvec3 middle = dvec3_sub(dvec3_add(dvec3_from(shape->frame.position),
+                                       dvec3_from(quat_rotate(shape->frame.rotation, aabb_center(shape->bounds)))),
+                             body->def.center_of_mass);
+    double arm = dvec3_length(middle) + vec3_length(vec3_sub(aabb_half(shape->bounds), vec3_splat(shape->radius)));
+    return arm * lesser(dvec3_length(turn), 2);
 }
 
-static dvec3 travel_past(const ode_body *body, const ode_body *other) {
-    return other->awake ? dvec3_sub(body->travel, other->travel) : body->travel;
+/* A body's motion as seen from an obstacle. The turn of a loose obstacle that is the smaller carries nothing. */
+typedef struct passage {
+    dvec3 travel, turn;
+} passage;
+
+static passage passage_past(const ode_body *body, const ode_body *obstacle) {
+    if (!obstacle->awake)
+        return (passage){body->travel, body->turn};
+    if (is_zero(obstacle->turn) || (is_free(obstacle) && obstacle->reach < body->reach))
+        return (passage){dvec3_sub(body->travel, obstacle->travel), body->turn};
+    dvec3 end = dquat_unrotate(ode_turn(obstacle->turn), dvec3_sub(body->center, obstacle->center));
+    return (passage){dvec3_sub(end, dvec3_sub(first_center(body), first_center(obstacle))),
+                     dvec3_sub(body->turn, obstacle->turn)};
 }
 
-/* Gives the share of the travel that lies beyond the hit, and how deep that would take the part. */
-static bool cast(const ode_part *target, const ode_part *part, const shape_part *moving, dvec3 travel, double *beyond,
-                 double *depth) {
-    double length = dvec3_length(travel);
-    vec3 direction = vec3_from(dvec3_unit_or(dquat_unrotate(target->frame.rotation, travel), (dvec3){1, 0, 0}));
-    transform from = transform_mul(seen_from(target->frame, part->frame), moving->frame);
+/* The last defence, for a part that is sunk or being crushed: its core may leave the obstacle, but not enter it. */
+static void guard_core(ode_backend *self, const ode_part *part, const ode_part *other, dvec3 way_out) {
+    ode_body *body = body_of(self, part), *obstacle = body_of(self, other);
+    passage past = passage_past(body, obstacle);
+    dvec3 from = pose_point(part->frame, dvec3_from(part->shape->core)), arm = dvec3_sub(from, first_center(body));
+    dvec3 travel = dvec3_add(past.travel, dvec3_sub(dquat_rotate(ode_turn(past.turn), arm), arm));
+    double standoff = SKIN_SHARE * part->shape->core_radius;
+    dvec3 direction = dvec3_unit_or(travel, (dvec3){1, 0, 0});
+    dquat frame = other->frame.rotation;
     part_hit hit;
-    if (!part_cast_part(target->shape, moving, from, direction, (float)length, &hit) || hit.distance <= 0)
-        return false;
-    *beyond = 1 - hit.distance / length;
-    *depth = (hit.distance - length) * vec3_dot(direction, hit.normal);
-    return true;
+    if (!part_cast_ray(other->shape, vec3_from(dquat_unrotate(frame, dvec3_sub(from, other->frame.position))),
+                       vec3_from(dquat_unrotate(frame, direction)), (float)(dvec3_length(travel) + standoff), &hit) ||
+        hit.distance <= 0)
+        return;
+    dvec3 normal = dquat_rotate(frame, dvec3_from(hit.normal));
+    double height = -hit.distance * dvec3_dot(direction, normal);
+    double excess = -dvec3_dot(travel, normal) - greater(height - standoff, 0);
+    if (excess <= 0 || dvec3_dot(normal, way_out) < -0.5)
+        return;
+    ode_take_back(body, dvec3_scale(normal, -excess), NO_VECTOR);
+    double closing = dvec3_dot(dvec3_sub(point_velocity(obstacle, from), body->state.velocity), normal);
+    ode_nudge(body, dvec3_scale(normal, greater(closing, 0)));
 }
 
-/* A plain landing is held at the surface, which spares it the hop with which ODE ends an overlap. Holding costs time,
- * which would add to a bounce and pull on joints, so other meetings are held only before they pass through. */
-static void hold_at(ode_backend *self, uint32_t id, uint32_t other_id, shove_pair_response response) {
+/* The depth that takes a part's core through the obstacle is both cores, or its own alone in a mesh. Holding costs
+ * time, which would blunt a collision and pull on joints, so only a plain landing is not given more of that depth. */
+static double thickness_for(const ode_body *body, const ode_part *part, const ode_part *other, bool plain) {
+    double core = part->shape->core_radius, beneath = other->shape->core_radius;
+    if (plain || other->shape->mesh || part->shape->mesh)
+        return core;
+    return core + (body->joints.count ? beneath : lesser(beneath, core));
+}
+
+static impact find_impact(const ode_body *body, const ode_part *part, const ode_part *other, passage past,
+                          impact_query *query) {
+    dquat frame = other->frame.rotation;
+    shove_pose start = pose_relative(other->frame, part->frame);
+    query->obstacle = other->shape;
+    query->part = part->shape;
+    query->start = (affine_map){linear_from_rotation(start.rotation), start.position};
+    query->center = dquat_unrotate(frame, dvec3_sub(first_center(body), other->frame.position));
+    query->travel = dquat_unrotate(frame, past.travel);
+    query->turn = dquat_unrotate(frame, past.turn);
+    return ode_find_impact(query);
+}
+
+/* A plain landing is held at the surface, which spares it the hop with which ODE ends an overlap. */
+static void hold_at(ode_backend *self, uint32_t id, uint32_t other_id) {
     const ode_part *part = &self->parts.items[id], *other = &self->parts.items[other_id];
     ode_body *body = body_of(self, part), *obstacle = body_of(self, other);
-    if (!is_free(body) || response == SHOVE_PAIR_A_MOVES_B || (body->joints.count && is_free(obstacle)))
+    if (!is_free(body) || (body->joints.count && is_free(obstacle)))
         return;
     bool plain = !is_free(obstacle) && (!body->joints.count || body->def.locked) &&
                  pair_restitution(&part->surface, &other->surface) == 0;
-    dvec3 travel = travel_past(body, obstacle);
-    double core = part->shape->core_radius, allowed = plain ? lesser(SKIN, core) : core, beyond = 0, depth = 0;
-    double length = dvec3_length(travel);
-    if (!plain && body->joints.count && other->shape->kind != PART_MESH)
-        allowed += other->shape->core_radius;
-    if (length <= allowed || (length <= core && ode_find_touch(self, id, other_id, 0)))
+    passage past = passage_past(body, obstacle);
+    impact_query query = {.swing = swing_of(part, body, past.turn),
+                          .thickness = thickness_for(body, part, other, plain)};
+    uint32_t touch_id = ode_find_touch(self, id, other_id, 0);
+    const ode_touch *touch = touch_id ? &self->touches.items[touch_id] : NULL;
+    double depth = touch && touch->seen_in == self->step ? greater(-touch->separation, 0) : 0;
+    query.skin = lesser(SKIN, SKIN_SHARE * part->shape->core_radius);
+    query.landing = plain && !touch;
+    if (depth + dvec3_length(past.travel) + query.swing <=
+        (query.landing ? 2 * query.skin : DEEP_SHARE * query.thickness))
         return;
-    shape_part inner = inner_part(part->shape);
-    if (cast(other, part, &inner, travel, &beyond, &depth) && depth > allowed)
-        ode_shift(body, dvec3_scale(travel, -beyond));
+    bool sunk = depth > SUNK_SHARE * query.thickness;
+    impact found = sunk ? (impact){1, true} : find_impact(body, part, other, past, &query);
+    double lost = 1 - found.share;
+    if (lost > 0) {
+        ode_take_back(body, dvec3_scale(past.travel, lost), dvec3_scale(past.turn, lost));
+        if (!body->held) /* it has not fallen for the whole step */
+            ode_nudge(body, dvec3_scale(body->gain, -lost));
+        body->gain = dvec3_scale(body->gain, found.share);
+    }
+    if (found.unsure && !is_free(obstacle))
+        guard_core(self, part, other, depth > 0 ? dvec3_scale(touch->normal, id > other_id ? 1 : -1) : NO_VECTOR);
 }
 
 /* A part that ends the step inside is noted here too, a step before ODE would see it. */
 static void cross(ode_backend *self, uint32_t id, uint32_t other_id) {
     const ode_part *part = &self->parts.items[id], *other = &self->parts.items[other_id];
-    dvec3 travel = travel_past(body_of(self, part), body_of(self, other));
-    shape_part whole = *part->shape;
-    whole.frame = TRANSFORM_IDENTITY;
-    double beyond = 0, depth = 0;
-    if (!is_zero(travel) && cast(other, part, &whole, travel, &beyond, &depth) && depth > SURFACE_LAYER)
+    dvec3 travel = passage_past(body_of(self, part), body_of(self, other)).travel;
+    float length = (float)dvec3_length(travel);
+    vec3 direction = vec3_from(dvec3_unit_or(dquat_unrotate(other->frame.rotation, travel), (dvec3){1, 0, 0}));
+    part_hit hit;
+    if (length > 0 &&
+        part_cast_part(other->shape, part->shape, seen_from(other->frame, part->frame), direction, length, &hit) &&
+        hit.distance > 0 && (hit.distance - length) * vec3_dot(direction, hit.normal) > SURFACE_LAYER)
         ode_note_touch(self, id < other_id ? id : other_id, id < other_id ? other_id : id, 0, SHOVE_PAIR_NOTIFY);
 }
 
-/* Returns whether it passed over a pair that only notifies. */
-static bool sweep_parts(ode_backend *self, const ode_body *body, bool passing) {
-    bool any_passing = false;
-    FOR_EACH_PART(id, self, body) {
-        const ode_part *part = &self->parts.items[id];
-        double length = dvec3_length(body->travel), core = part->shape->core_radius;
-        if (length <= core && (!is_free(body) || (body->joints.count && !body->def.locked)))
-            continue;
-        aabb box = aabb_sweep(part->box, vec3_from(body->travel));
-        self->nearby.count = 0;
-        ode_find_parts(self, TREE_RESTING, box);
-        if (length > 2 * core && !body->joints.count)
-            ode_find_parts(self, TREE_AWAKE, box);
-        for (uint32_t i = 0; i < self->nearby.count; i++) {
-            uint32_t other = self->nearby.items[i];
-            shove_pair_response response = ode_response(self, part, &self->parts.items[other]);
-            any_passing |= response == SHOVE_PAIR_NOTIFY;
-            if (response == SHOVE_PAIR_NOTIFY && passing)
-                cross(self, id, other);
-            else if (response != SHOVE_PAIR_NOTIFY && response != SHOVE_PAIR_IGNORE && !passing)
-                hold_at(self, id, other, response);
-        }
+typedef enum sweep_stage { PAST_AWAKE, PAST_RESTING, PAST_SENSORS } sweep_stage;
+
+static void meet(ode_backend *self, uint32_t id, uint32_t other_id, sweep_stage stage) {
+    const ode_part *part = &self->parts.items[id], *other = &self->parts.items[other_id];
+    ode_body *body = body_of(self, part);
+    shove_pair_response response = ode_response(self, part, other);
+    if (response == SHOVE_PAIR_NOTIFY) {
+        body->passing = true;
+        if (stage == PAST_SENSORS)
+            cross(self, id, other_id);
+    } else if (response != SHOVE_PAIR_IGNORE && stage != PAST_SENSORS) {
+        if (is_free(body) && response != SHOVE_PAIR_A_MOVES_B)
+            hold_at(self, id, other_id);
+        else if (body_of(self, other)->awake && response != SHOVE_PAIR_B_MOVES_A)
+            hold_at(self, other_id, id);
     }
-    return any_passing;
 }
 
-void ode_sweep(ode_backend *self, ode_body *body) {
-    double least = lesser(2 * SKIN, 0.1 * body->reach);
-    if (squared_length(body->travel) > least * least && sweep_parts(self, body, false))
-        sweep_parts(self, body, true);
+/* `thinnest` is the least core among the free bodies, which a driven one must not leap over. */
+static void sweep_body(ode_backend *self, const ode_body *body, sweep_stage stage, double thinnest) {
+    FOR_EACH_PART(id, self, body) {
+        const ode_part *part = &self->parts.items[id];
+        double swing = swing_of(part, body, body->turn), motion = dvec3_length(body->travel) + swing;
+        double core = part->shape->core_radius;
+        bool loose = is_free(body) && (!body->joints.count || body->def.locked);
+        bool leaps =
+            is_free(body) ? motion > core && !body->joints.count : motion > thinnest + (part->shape->mesh ? 0 : core);
+        bool meets_resting = stage != PAST_AWAKE && (loose || body->pressed || motion > DEEP_SHARE * core);
+        bool meets_awake = stage != PAST_RESTING && leaps;
+        aabb box = aabb_grow(aabb_sweep(part->box, vec3_from(body->travel)), (float)swing);
+        self->nearby.count = 0;
+        if (meets_resting)
+            ode_find_parts(self, TREE_RESTING, box);
+        if (meets_awake)
+            ode_find_parts(self, TREE_AWAKE, box);
+        for (uint32_t i = 0; i < self->nearby.count; i++)
+            meet(self, id, self->nearby.items[i], stage);
+    }
+}
+
+/* What moves may carry a body that it holds, so what rests comes after it and has the last word. */
+void ode_sweep(ode_backend *self) {
+    double thinnest = 1e300;
+    for (uint32_t i = 0; i < self->awake.count; i++) {
+        const ode_body *body = &self->bodies.items[self->awake.items[i]];
+        thinnest = is_free(body) ? lesser(thinnest, body->thinnest) : thinnest;
+    }
+    for (sweep_stage stage = PAST_AWAKE; stage <= PAST_SENSORS; stage++)
+        for (uint32_t i = 0; i < self->awake.count; i++) {
+            ode_body *body = &self->bodies.items[self->awake.items[i]];
+            if (stage == PAST_SENSORS && !body->passing)
+                continue;
+            double motion = dvec3_length(body->travel) + body->reach * dvec3_length(body->turn);
+            double least = lesser(is_free(body) ? body->thinnest : thinnest, body->thinnest);
+            if (stage == PAST_AWAKE ? motion > least : body->pressed || motion > 2 * lesser(SKIN, SKIN_SHARE * least))
+                sweep_body(self, body, stage, thinnest);
+        }
 }

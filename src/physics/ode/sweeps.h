@@ -4,8 +4,8 @@
 
 #include "physics/ode/state.h"
 
-/* Holds back a fast body where it first meets something, with its velocity kept for the next step's contacts, and notes
- * the sensors that it crossed. Call it while all parts are still where the step began. Turning is not swept. */
-void ode_sweep(ode_backend *self, ode_body *body);
+/* Holds back each body whose travel or turn would take it deep into something, with its velocity kept for the next
+ * step's contacts, and notes the sensors that it crossed. Call it while all parts are still where the step began. */
+void ode_sweep(ode_backend *self);
 
 #endif

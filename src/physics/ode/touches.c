@@ -96,9 +96,10 @@ static void review(ode_backend *self, uint32_t id, const ode_body *body) {
     ode_touch *touch = &self->touches.items[id];
     bool passing = touch->response == SHOVE_PAIR_NOTIFY;
     if (touch->seen_in == self->step) {
-        if (touch->fresh)
+        bool met = passing || touch->separation <= SURFACE_LAYER || touch->impulse > 0;
+        if (touch->fresh && met)
             announce(self, touch, passing ? SHOVE_BODY_ENTER : SHOVE_BODY_TOUCH);
-        touch->fresh = false;
+        touch->fresh &= !met;
     } else if (touch->checked_in != self->step && (passing || is_free(body) || is_moving(body))) {
         touch->checked_in = self->step; /* a platform at rest keeps its touches with what sleeps on it */
         if (passing || ++touch->missed > MOST_MISSED_STEPS)

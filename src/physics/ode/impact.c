@@ -1,0 +1,237 @@
+/* Conservative advancement (Mirtich, 1996) along separating axes (Catto, "Continuous Collision", GDC 2013).
+ *
+ * Along any fixed axis, the gap between two convex shapes is at most their signed distance. So the part may advance
+ * until the gap along the last nearest direction is too deep. There the distance is measured again: either it is as
+ * deep, or it gives a new axis. A mesh goes a triangle at a time. */
+#include "physics/ode/impact.h"
+
+#include "base/trig.h"
+#include "collide/facet.h"
+#include "geometry/mesh_tree.h"
+
+/* Gaps are sampled at turns of at most this many radians. Between two, a point strays 1/128 of its arm from the chord.
+ */
+#define SAMPLE_ANGLE 0.25
+/* A part that rocks on an edge advances slowly. After FREE_ADVANCES, each covers 1 / FORCED_ADVANCES of the step. */
+enum { MOST_SAMPLES = 64, FREE_ADVANCES = 6, FORCED_ADVANCES = 32, ROOT_ITERATIONS = 24 };
+/* One search's ceiling, in pairs of pieces that are looked at; a distance counts as several. */
+enum { MOST_WORK = 200000, DISTANCE_WORK = 20 };
+
+typedef struct search {
+    const impact_query *query;
+    const mesh_triangle *own; /* the piece of the part, if that is a mesh */
+    convex piece;             /* of the obstacle */
+    double thickness, skin;
+    impact found;
+    uint32_t work;
+    int samples; /* evenly up to `found.share`; 0 until `places` is filled */
+    affine_map places[MOST_SAMPLES + 1];
+} search;
+
+/* The piece lies behind this. */
+typedef struct plane {
+    dvec3 normal;
+    double offset;
+} plane;
+
+typedef struct moment {
+    double time, gap;
+} moment;
+
+dquat ode_turn(dvec3 by) {
+    double angle = dvec3_length(by);
+    if (angle == 0)
+        return (dquat){0, 0, 0, 1};
+    dvec3 axis = dvec3_scale(by, trig_sin(angle / 2) / angle);
+    return (dquat){axis.x, axis.y, axis.z, trig_cos(angle / 2)};
+}
+
+static affine_map place_at(const impact_query *query, double time) {
+    if (query->swing == 0 || time == 0)
+        return (affine_map){query->start.axes, dvec3_add_scaled(query->start.origin, query->travel, time)};
+    linear_map turn = linear_from_rotation(ode_turn(dvec3_scale(query->turn, time)));
+    dvec3 arm = linear_apply(&turn, dvec3_sub(query->start.origin, query->center));
+    return (affine_map){linear_mul(&turn, &query->start.axes),
+                        dvec3_add(dvec3_add_scaled(query->center, query->travel, time), arm)};
+}
+
+static double sample_time(const search *self, int sample) { return self->found.share * sample / self->samples; }
+
+static void take_samples(search *self) {
+    if (self->samples)
+        return;
+    double angle = self->query->swing > 0 ? self->found.share * dvec3_length(self->query->turn) : 0;
+    self->samples = 1 + (int)lesser(angle / SAMPLE_ANGLE, MOST_SAMPLES - 1);
+    for (int i = 0; i <= self->samples; i++)
+        self->places[i] = place_at(self->query, sample_time(self, i));
+}
+
+static convex placed(const search *self, const affine_map *place) {
+    return self->own ? convex_from_triangle(self->own->corners, place) : convex_from_part(self->query->part, place);
+}
+
+static double gap_over(const search *self, const plane *wall, const affine_map *place) {
+    convex solid = placed(self, place);
+    return dvec3_dot(wall->normal, convex_extreme(&solid, reversed(wall->normal))) - wall->offset;
+}
+
+static separation distance_at(search *self, double time) {
+    affine_map place = place_at(self->query, time);
+    convex solid = placed(self, &place);
+    separation nearest;
+    self->work += DISTANCE_WORK;
+    if (!self->piece.part && !self->own) { /* mostly the lowest point is over the triangle's face */
+        facet face = facet_from(&self->piece, NULL);
+        dvec3 normal = facet_height(&face, solid.center) < 0 ? reversed(face.normal) : face.normal;
+        dvec3 lowest = convex_extreme(&solid, reversed(normal));
+        double height = dvec3_dot(normal, dvec3_sub(lowest, face.corners[0]));
+        if (height > -self->thickness && facet_covers(&face, lowest))
+            return (separation){.distance = height, .normal = normal};
+    }
+    convex_separation(&self->piece, &solid, 1e300, &nearest);
+    return nearest;
+}
+
+/* When the gap over `wall`, or the distance if that is null, is within `tolerance` of `goal`. False position is exact
+ * for a part that does not turn, and bisection in between bounds the rest. */
+static double find_root(search *self, const plane *wall, moment clear, moment deep, double goal, double tolerance) {
+    for (int i = 0; i < ROOT_ITERATIONS && clear.gap > goal; i++) {
+        double share = i % 2 ? 0.5 : (clear.gap - goal) / (clear.gap - deep.gap);
+        moment now = {clear.time + share * (deep.time - clear.time)};
+        if (wall) {
+            affine_map place = place_at(self->query, now.time);
+            now.gap = gap_over(self, wall, &place);
+        } else {
+            now.gap = distance_at(self, now.time).distance;
+        }
+        if (fabs(now.gap - goal) < tolerance)
+            return now.time;
+        *(now.gap > goal ? &clear : &deep) = now;
+    }
+    return clear.time;
+}
+
+/* Moves `now` on to when the gap along `normal` falls to `goal`. False if it never does. */
+static bool advance(search *self, dvec3 normal, double goal, moment *now) {
+    plane wall = {normal, dvec3_dot(normal, convex_extreme(&self->piece, normal))};
+    for (int i = 1; i <= self->samples; i++) {
+        moment next = {sample_time(self, i)};
+        if (next.time <= now->time)
+            continue;
+        next.gap = gap_over(self, &wall, &self->places[i]);
+        if (next.gap < goal) {
+            now->time = find_root(self, &wall, *now, next, goal, -0.05 * goal);
+            return true;
+        }
+        *now = next;
+    }
+    return false;
+}
+
+static void meet_piece(search *self, const mesh_triangle *one_sided) {
+    separation nearest = distance_at(self, 0);
+    double begun = -nearest.distance, thickness = self->thickness, skin = self->skin, limit = DEEP_SHARE * thickness;
+    if (begun > SUNK_SHARE * thickness) {
+        self->found.unsure = true;
+        return;
+    }
+    if (begun > 0) { /* it may always go a little deeper than it is, or it could be held for ever */
+        limit = greater(limit, begun + SKIN_SHARE * thickness);
+        skin = greater(skin, begun + 0.1 * SKIN_SHARE * thickness);
+    } else if (self->query->landing) {
+        limit = lesser(limit, 2 * skin);
+    }
+    moment now = {0, nearest.distance}, clear = now;
+    for (int i = 0; now.gap > -0.85 * limit; i++) {
+        double least = i < FREE_ADVANCES ? 0 : lesser(now.time + 1.0 / FORCED_ADVANCES, self->found.share);
+        if (!advance(self, nearest.normal, -limit, &now))
+            return;
+        now.time = greater(now.time, least);
+        nearest = distance_at(self, now.time);
+        now.gap = nearest.distance;
+        clear = now.gap > -skin ? now : clear;
+    }
+    if (one_sided && dvec3_dot(nearest.normal, dvec3_from(one_sided->normal)) < 0)
+        return;
+    self->found.share = find_root(self, NULL, clear, now, -skin, 0.1 * self->skin);
+    self->samples = 0;
+}
+
+/* Whether the part keeps to one side of the triangle's plane, but for the least depth that can be an impact. */
+static bool stays_clear(const search *self, const mesh_triangle *triangle) {
+    dvec3 normal = dvec3_from(triangle->normal), corner = dvec3_from(triangle->corners[0]);
+    if (dvec3_dot(normal, dvec3_sub(placed(self, &self->places[0]).center, corner)) < 0)
+        normal = reversed(normal);
+    plane wall = {normal, dvec3_dot(normal, corner)};
+    double limit = self->query->landing ? 2 * self->skin : DEEP_SHARE * self->thickness;
+    for (int i = self->samples; i >= 0; i--)
+        if (gap_over(self, &wall, &self->places[i]) < -limit)
+            return false;
+    return true;
+}
+
+/* `box` holds the whole way of the part, or of its triangle. */
+static void meet_obstacle(search *self, aabb box) {
+    const shape_part *obstacle = self->query->obstacle;
+    if (!aabb_overlaps(box, obstacle->bounds))
+        return;
+    if (!obstacle->mesh) {
+        take_samples(self);
+        self->piece = convex_in_place(obstacle);
+        meet_piece(self, NULL);
+        return;
+    }
+    mesh_walk walk;
+    mesh_walk_start(&walk, obstacle->mesh, box);
+    for (triangle_range leaf; self->work < MOST_WORK && mesh_walk_next(&walk, &leaf);)
+        for (uint32_t i = leaf.first; i < leaf.end; i++) {
+            const mesh_triangle *triangle = &obstacle->mesh->triangles[i];
+            if (!aabb_overlaps(box, mesh_triangle_bounds(triangle)))
+                continue;
+            self->work++;
+            take_samples(self);
+            if (stays_clear(self, triangle))
+                continue;
+            self->piece = convex_from_triangle(triangle->corners, NULL);
+            meet_piece(self, obstacle->mesh->solid_below ? triangle : NULL);
+        }
+}
+
+/* A triangle has no thickness, but it can cut into a surface by half its width. */
+static void meet_with_triangle(search *self, const mesh_triangle *own) {
+    self->own = own;
+    take_samples(self);
+    convex first = placed(self, &self->places[0]);
+    aabb box = convex_bounds(&first);
+    for (int i = 1; i <= self->samples; i++) {
+        convex later = placed(self, &self->places[i]);
+        box = aabb_union(box, convex_bounds(&later));
+    }
+    meet_obstacle(self, box);
+}
+
+impact ode_find_impact(const impact_query *query) {
+    search self; /* `places` is too large to clear */
+    self.query = query;
+    self.own = NULL;
+    self.thickness = query->thickness;
+    self.skin = query->skin;
+    self.found = (impact){.share = 1};
+    self.work = 0;
+    self.samples = 0;
+    const mesh *surface = query->part->mesh;
+    for (uint32_t i = 0; surface && i < surface->triangle_count && self.work < MOST_WORK; i++)
+        meet_with_triangle(&self, &surface->triangles[i]);
+    if (!surface) {
+        const linear_map *axes = &query->start.axes;
+        vec3 half = vec3_sub(aabb_half(query->part->bounds), vec3_splat(query->part->radius));
+        vec3 extent = vec3_splat(query->part->radius + (float)query->swing);
+        extent = vec3_add_scaled(extent, vec3_abs(vec3_from(axes->x)), half.x);
+        extent = vec3_add_scaled(extent, vec3_abs(vec3_from(axes->y)), half.y);
+        extent = vec3_add_scaled(extent, vec3_abs(vec3_from(axes->z)), half.z);
+        dvec3 middle = affine_apply(&query->start, dvec3_from(aabb_center(query->part->bounds)));
+        meet_obstacle(&self, aabb_sweep(aabb_around(vec3_from(middle), extent), vec3_from(query->travel)));
+    }
+    self.found.unsure |= self.work >= MOST_WORK;
+    return self.found;
+}
