@@ -1,110 +1,213 @@
-/* A seam is where two cells have a face in one plane. A patch is on it if the other part lies outside that face, every
- * point is close under it, and at every point a neighbour stands in the way of the patch's normal. The foot of a wall
- * is no seam, though the floor stands in the way there too: the two are not flush. */
+/* A contact that is on an edge of its part, or just under one, is put on that edge. There a probe asks the neighbours
+ * which normal the surface has, and the contact is made again with the plane across that. */
 #include "collide/seams.h"
 
-#include "geometry/solid/solid.h"
+#include "collide/feature.h"
+#include "geometry/mesh_tree.h"
 
-enum { MOST_TOUCHED_FACES = 6 };
-/* The sine of the least angle by which a neighbour must stand above a contact's plane to be in the way. */
-static const float least_rise = 0.02f;
-/* Metres: how far under a face the points of a seam may be. */
-static const float skim = 5e-3f;
+/* In grazing widths, so 1.2 mm at most: a crack or a step that is smaller is a rounding of the builder's. */
+static const float seam_width = 0.6f;
+/* In seam widths: how far under an edge a buried side may be touched. It covers the depth of an advanced pair. */
+static const float skim = 10;
+/* A cosine: a face within 45 degrees of the normal is the one that is touched, and no other above it. */
+static const float facing = 0.7f;
 
-/* A point on a cell. */
-typedef struct spot {
-    vec3 point;
-    vec3 normal, surface; /* out of the cell: the patch's, and that of the face which may go on across the seam */
-    float slack;
-} spot;
+/* The pair as the part with the neighbours sees it, in its own frame. */
+typedef struct seam_view {
+    const shape_part *part, *other;
+    transform pose;
+    vec3 behind, ahead;
+    float tolerance;
+} seam_view;
 
-static bool leads_in(const vec3 *faces, uint32_t count, vec3 way, vec3 normal) {
-    float length = vec3_length(way);
-    for (uint32_t i = 0; i < count; i++)
-        if (vec3_dot(way, faces[i]) > 1e-3f * length)
-            return false;
-    return length > 1e-3f && vec3_dot(way, normal) > least_rise * length;
-}
-
-/* The steepest way into a corner is along the normal itself, or along a face, or along an edge. */
-static bool rises_along(const vec3 *faces, uint32_t count, vec3 normal) {
-    bool rises = leads_in(faces, count, normal, normal);
-    for (uint32_t i = 0; i < count && !rises; i++) {
-        rises = leads_in(faces, count, vec3_add_scaled(normal, faces[i], -vec3_dot(normal, faces[i])), normal);
-        for (uint32_t k = 0; k < i && !rises; k++) {
-            vec3 edge = vec3_cross(faces[i], faces[k]);
-            rises = leads_in(faces, count, vec3_dot(edge, normal) < 0 ? vec3_neg(edge) : edge, normal);
-        }
+static seam_view view_of(const seam_pair *pair) {
+    seam_view view = {pair->a, pair->b, pair->pose, pair->behind, pair->ahead, 0};
+    if (pair->of_b) {
+        quat back = quat_conjugate(pair->pose.rotation);
+        view = (seam_view){pair->b,
+                           pair->a,
+                           {vec3_neg(quat_rotate(back, pair->pose.position)), back},
+                           vec3_neg(quat_rotate(back, pair->behind)),
+                           vec3_neg(quat_rotate(back, pair->ahead)),
+                           0};
     }
-    return rises;
+    view.tolerance =
+        seam_width * minf(GRAZE_WIDTH, GRAZE_SHARE * view.other->core_radius) + 1e-6f * vec3_length(view.pose.position);
+    return view;
 }
 
-static float height_over(const hull *cell, uint32_t face, vec3 point) {
-    return vec3_dot(column_at(cell->normals, face), point) - cell->offsets[face];
+/* The same contact from the other side, whose frame is at `pose`. */
+static contact_point reverse(contact_point contact, transform pose) {
+    return (contact_point){untransform_point(pose, vec3_add_scaled(contact.point, contact.normal, -contact.separation)),
+                           quat_unrotate(pose.rotation, vec3_neg(contact.normal)), contact.separation};
 }
 
-static bool carries_on(const shape_part *neighbour, const spot *at) {
-    if (!aabb_overlaps(neighbour->bounds, aabb_around(at->point, vec3_splat(at->slack))))
+/* A point under a face that the other part stands over is slid up to that face. */
+static bool place_on_hull(const seam_view *view, seam_probe *probe) {
+    const hull *solid = view->part->hull;
+    float depth = skim * view->tolerance;
+    uint32_t near = 0, above = UINT32_MAX;
+    for (uint32_t face = 0; face < solid->face_count; face++) {
+        float height = height_over_face(solid, face, probe->point);
+        near += height >= -view->tolerance;
+        if (height >= -view->tolerance || height < -depth ||
+            fabsf(vec3_dot(column_at(solid->normals, face), probe->normal)) > facing ||
+            height_over_face(solid, face, probe->outside) < 0.5f * view->other->core_radius)
+            continue;
+        depth = -height;
+        above = face;
+    }
+    if (above != UINT32_MAX) {
+        vec3 up = column_at(solid->normals, above);
+        vec3 way = vec3_add_scaled(up, probe->normal, -vec3_dot(up, probe->normal));
+        probe->point = vec3_add_scaled(probe->point, way, depth / vec3_dot(way, up));
+    } else if (near < 2) {
         return false;
-    vec3 faces[MOST_TOUCHED_FACES];
-    uint32_t count = 0;
-    bool flush = false;
-    for (uint32_t face = 0; face < neighbour->hull->face_count; face++) {
-        vec3 outward = column_at(neighbour->hull->normals, face);
-        float height = height_over(neighbour->hull, face, at->point);
-        bool is_surface = height > -skim && vec3_dot(outward, at->surface) > 0.99999f;
-        bool touched = height > -at->slack || is_surface;
-        if (height > at->slack || (touched && count == MOST_TOUCHED_FACES))
-            return false;
-        if (touched)
-            faces[count++] = outward;
-        flush |= is_surface;
     }
-    return flush && rises_along(faces, count, at->normal);
+    return cone_of_hull(solid, probe->point, view->tolerance, &probe->own);
 }
 
-/* A solid's parts lie in a row and share a frame. A sliver has no part, so its neighbours stand in for it. */
-static bool is_sheltered(const shape_part *part, uint32_t cell, const spot *at) {
-    const cell_set *whole = part->solid;
-    const shape_part *first = part - part->cell;
-    for (uint32_t i = whole->link_starts[cell]; i < whole->link_starts[cell + 1]; i++) {
-        uint32_t other = whole->links[i];
-        if (other < whole->part_count ? other != part->cell && carries_on(first + other, at)
-                                      : cell == part->cell && is_sheltered(part, other, at))
-            return true;
-    }
-    return false;
+/* The point of a segment that is nearest to another, and how near. */
+static float nearest_on_segment(vec3 tail, vec3 span, vec3 from, vec3 way, vec3 *nearest) {
+    vec3 apart = vec3_sub(from, tail), across = vec3_cross(span, way);
+    float squared = maxf(vec3_dot(span, span), 1e-30f);
+    float on_line = vec3_dot(vec3_cross(apart, way), across) / maxf(vec3_dot(across, across), 1e-30f);
+    float share = vec3_dot(vec3_sub(vec3_scale(span, clampf(on_line, 0, 1)), apart), way);
+    apart = vec3_add_scaled(apart, way, clampf(share / maxf(vec3_dot(way, way), 1e-30f), 0, 1));
+    vec3 along = vec3_scale(span, clampf(vec3_dot(apart, span) / squared, 0, 1));
+    *nearest = vec3_add(tail, along);
+    return vec3_length(vec3_sub(apart, along));
 }
 
-/* All in the cell's frame. `core` is the other part's. */
-static bool is_on_seam(const shape_part *part, const vec3 *points, uint32_t count, vec3 normal, vec3 core,
-                       float core_radius) {
-    for (uint32_t face = 0; face < part->hull->face_count; face++) {
-        vec3 surface = column_at(part->hull->normals, face), turn = vec3_sub(surface, normal);
-        bool on_seam =
-            vec3_dot(turn, turn) > least_rise * least_rise && height_over(part->hull, face, core) > 0.5f * core_radius;
-        for (uint32_t i = 0; i < count && on_seam; i++)
-            on_seam = height_over(part->hull, face, points[i]) > -skim;
-        for (uint32_t i = 0; i < count && on_seam; i++)
-            on_seam = is_sheltered(part, part->cell,
-                                   &(spot){points[i], normal, surface, 2e-4f + 1e-6f * vec3_length(points[i])});
-        if (on_seam)
-            return true;
-    }
-    return false;
+/* A contact with a mesh may be for any moment of the step, so its edge lies somewhere along the travel. Of the
+ * triangles at that edge, the one that faces most like the contact is taken. */
+static bool place_on_mesh(const seam_view *view, seam_probe *probe) {
+    vec3 from = probe->point, way = vec3_add_scaled(view->ahead, probe->normal, -vec3_dot(view->ahead, probe->normal));
+    float least = skim * view->tolerance;
+    aabb box = aabb_sweep(aabb_around(from, vec3_splat(least)), way);
+    const mesh_triangle *best = NULL;
+    mesh_walk walk;
+    mesh_walk_start(&walk, view->part->mesh, box);
+    for (triangle_range leaf; mesh_walk_next(&walk, &leaf);)
+        for (uint32_t i = leaf.first; i < leaf.end; i++) {
+            const mesh_triangle *triangle = &view->part->mesh->triangles[i];
+            probe->work++;
+            if (!aabb_overlaps(mesh_triangle_bounds(triangle), box))
+                continue;
+            for (int side = 0; side < 3; side++) {
+                if (!edge_may_be_seam(triangle->bends[side]))
+                    continue;
+                vec3 tail = triangle->corners[side], span = vec3_sub(triangle->corners[(side + 1) % 3], tail), point;
+                float score = nearest_on_segment(tail, span, from, way, &point) -
+                              0.1f * view->tolerance * fabsf(vec3_dot(triangle->normal, probe->normal));
+                if (score < least) {
+                    least = score;
+                    best = triangle;
+                    probe->point = point;
+                }
+            }
+        }
+    return best && cone_of_triangle(best, probe->point, view->tolerance, &probe->own);
 }
 
-void seams_mend(const shape_part *a, const shape_part *b, transform pose, patch *found) {
-    vec3 on_a[PATCH_POINTS], on_b[PATCH_POINTS];
+/* A face that reaches further round the contact than the step goes is a true plane, as a floor is under a raft. */
+static bool is_amid_face(const seam_view *view, const contact_point *contact) {
+    const hull *solid = view->other->hull;
+    vec3 point = untransform_point(view->pose, contact->point);
+    vec3 inward = quat_unrotate(view->pose.rotation, contact->normal);
+    float reach = skim * view->tolerance + vec3_length(vec3_sub(view->ahead, view->behind));
+    uint32_t near = 0;
+    for (uint32_t face = 0; face < solid->face_count && near < 2; face++)
+        near +=
+            height_over_face(solid, face, point) > -reach && vec3_dot(column_at(solid->normals, face), inward) < facing;
+    return near < 2;
+}
+
+static bool is_on_seam(seam_pair *pair, const seam_view *view, const contact_point *contact, seam_probe *probe) {
+    probe->point = vec3_add_scaled(contact->point, contact->normal, -contact->separation);
+    probe->outside = transform_point(view->pose, view->other->core);
+    probe->tolerance = view->tolerance;
+    probe->normal = contact->normal;
+    probe->work = 0;
+    bool on_seam = (view->part->mesh ? place_on_mesh(view, probe) : place_on_hull(view, probe)) &&
+                   !(view->other->hull && is_amid_face(view, contact)) &&
+                   seam_probe_run(probe, view->part, pair->search, pair->context);
+    pair->work += probe->work;
+    return on_seam;
+}
+
+/* Where a curved part is lowest along the normal, as near to `point` as may be. */
+static vec3 lowest_near(const seam_view *view, vec3 normal, vec3 point) {
+    affine_map place = affine_from_transform(view->pose);
+    convex other = convex_from_part(view->other, &place);
+    dvec3 down = dvec3_from(vec3_neg(normal));
+    feature side;
+    convex_feature(&other, down, &side);
+    if (side.count > 2)
+        return dvec3_dot(side.normal, down) > 0.9999 ? point : vec3_from(convex_extreme(&other, down));
+    vec3 tail = vec3_from(side.points[0]), span = vec3_sub(vec3_from(side.points[side.count - 1]), tail);
+    nearest_on_segment(tail, span, point, (vec3){0, 0, 0}, &point);
+    return point;
+}
+
+/* Makes the contact one with the probe's plane, and no deeper than it was. Returns whether the point is on this part's
+ * side of the seam at some moment of the step. */
+static bool move_to_plane(const seam_view *view, const seam_probe *probe, contact_point *contact) {
+    vec3 normal = probe->normal, point = contact->point;
+    vec3 across = vec3_unit_or(vec3_add_scaled(contact->normal, normal, -vec3_dot(contact->normal, normal)), normal);
+    if (!view->other->hull && !view->other->mesh)
+        point = lowest_near(view, normal, point);
+    float height = vec3_dot(normal, vec3_sub(point, probe->point)), highest = 3e38f;
+    for (uint32_t i = 0; view->part->hull && i < view->part->hull->vertex_count; i++)
+        highest = minf(highest, vec3_dot(normal, vec3_sub(point, column_at(view->part->hull->vertices, i))));
+    height = view->part->hull ? highest : height;
+    *contact = (contact_point){point, normal, maxf(height, minf(contact->separation, 0))};
+    return vec3_dot(across, vec3_sub(point, probe->point)) +
+               minf(vec3_dot(across, view->behind), vec3_dot(across, view->ahead)) <
+           2 * view->tolerance;
+}
+
+bool seams_mend_point(seam_pair *pair, contact_point *contact) {
+    seam_view view = view_of(pair);
+    contact_point own = pair->of_b ? reverse(*contact, pair->pose) : *contact;
+    seam_probe probe;
+    if (!is_on_seam(pair, &view, &own, &probe))
+        return true;
+    bool kept = move_to_plane(&view, &probe, &own);
+    *contact = pair->of_b ? reverse(own, view.pose) : own;
+    return kept;
+}
+
+/* Each of the points that touch first must be on the seam. */
+bool seams_mend_patch(seam_pair *pair, patch *found) {
+    seam_view view = view_of(pair);
+    contact_point contacts[PATCH_POINTS];
     uint32_t count = found->count;
-    if (!count)
-        return;
+    float least = 3e38f;
     for (uint32_t i = 0; i < count; i++) {
-        on_a[i] = vec3_add_scaled(found->points[i], found->normal, -found->separations[i]);
-        on_b[i] = untransform_point(pose, found->points[i]);
+        contacts[i] = (contact_point){found->points[i], found->normal, found->separations[i]};
+        contacts[i] = pair->of_b ? reverse(contacts[i], pair->pose) : contacts[i];
+        least = minf(least, found->separations[i]);
     }
-    vec3 out_of_b = quat_unrotate(pose.rotation, vec3_neg(found->normal));
-    if ((a->solid && is_on_seam(a, on_a, count, found->normal, transform_point(pose, b->core), b->core_radius)) ||
-        (b->solid && is_on_seam(b, on_b, count, out_of_b, untransform_point(pose, a->core), a->core_radius)))
-        found->count = 0;
+    seam_probe probe;
+    bool on_seam = false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (contacts[i].separation > maxf(least, 0) + view.tolerance)
+            continue;
+        on_seam = is_on_seam(pair, &view, &contacts[i], &probe);
+        if (!on_seam)
+            break;
+    }
+    if (!on_seam)
+        return false;
+    found->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!move_to_plane(&view, &probe, &contacts[i]))
+            continue;
+        contact_point kept = pair->of_b ? reverse(contacts[i], view.pose) : contacts[i];
+        found->normal = kept.normal;
+        found->points[found->count] = kept.point;
+        found->separations[found->count++] = kept.separation;
+    }
+    return true;
 }

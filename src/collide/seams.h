@@ -1,11 +1,31 @@
-/* A solid collides as its cells, but the faces between them are not there to be touched. */
+/* Parts that are fixed to each other make one surface, and the edges at which they meet are not there to be touched. */
 #ifndef SHOVE_COLLIDE_SEAMS_H
 #define SHOVE_COLLIDE_SEAMS_H
 
 #include "collide/patch.h"
+#include "collide/seam_probe.h"
 
-/* Drops a patch that would push against a cell from within its neighbours, as a sliding crate would catch on a seam.
- * The neighbours' own contacts hold the other part. `pose` is b's in a's frame. */
-void seams_mend(const shape_part *a, const shape_part *b, transform pose, patch *found);
+/* Two parts, of which one may have neighbours. Contacts and motion are those of b, in a's frame. */
+typedef struct seam_pair {
+    const shape_part *a, *b;
+    transform pose;
+    vec3 behind, ahead; /* from where b stands to where it is at the step's start, and at its end */
+    bool of_b;          /* whose neighbours `search` finds */
+    neighbour_search *search;
+    void *context;
+    uint32_t work; /* grows, in units of about 10 ns */
+} seam_pair;
+
+/* A contact on a seam gets the normal of the whole surface. It is dropped if the other part does not cross the seam in
+ * this step, for then the neighbour's own contact holds it. Returns whether the patch was on a seam. */
+bool seams_mend_patch(seam_pair *pair, patch *found);
+/* The same for one contact with a mesh. Returns whether it is kept. */
+bool seams_mend_point(seam_pair *pair, contact_point *contact);
+
+/* An edge of a mesh can be a seam only if it is open, or a ridge of 30 degrees or more, as a tile's rim is. */
+static inline bool edge_may_be_seam(float bend) { return fabsf(bend) >= 0.5f; }
+
+/* For a caller that knows no neighbours but the other cells of a solid. */
+void seams_mend_cells(const shape_part *a, const shape_part *b, transform pose, patch *found);
 
 #endif

@@ -5,10 +5,6 @@
 /* A capsule within about 14 degrees of lying on a face, or 6 of lying along an edge, gets points at both ends. */
 #define ON_FACE 0.97f
 #define ALONG_EDGE 0.99f
-/* A ball sinks a little into its tile, and must not trip on the next one's edge. So within this of resting on a face's
- * plane, in metres, an edge whose normal leans less than about 6 degrees takes the face's normal. */
-#define FLUSH_DEPTH 0.0005f
-#define FLUSH_LEAN 0.995f
 
 typedef struct segment {
     vec3 start, span;
@@ -152,9 +148,6 @@ void WIDE(collide_hull_capsule)(const hull *a, const convex_pair *pair, patch *r
     } else if (result->count) {
         return;
     }
-    if (fabsf(distance - pair->radius_b) < FLUSH_DEPTH &&
-        vec3_dot(result->normal, column_at(a->normals, face)) > FLUSH_LEAN)
-        result->normal = column_at(a->normals, face);
     result->count = 0;
     add_point(result, pair, nearest.core, result->gap + pair->radius_b);
     if (!result->count || pair->half_b.y == 0)

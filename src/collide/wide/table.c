@@ -31,9 +31,16 @@ void WIDE(collide_pairs)(convex_route route, const convex_pair *pairs, const sha
             WIDE(collide_hulls)(a[i], b[i], &pairs[i], &results[i]);
         else
             collide_convex(a[i], b[i], (transform){pairs[i].position, pairs[i].turn}, pairs[i].margin, &results[i]);
-        if (a[i]->solid || b[i]->solid)
-            seams_mend(a[i], b[i], (transform){pairs[i].position, pairs[i].turn}, &results[i]);
     }
+}
+
+/* The native back end calls the kernels directly, and mends all seams itself. */
+static void collide_whole_solids(convex_route route, const convex_pair *pairs, const shape_part *const *a,
+                                 const shape_part *const *b, uint32_t count, patch *results) {
+    WIDE(collide_pairs)(route, pairs, a, b, count, results);
+    for (uint32_t i = 0; route != ROUTE_BOXES && route != ROUTE_CAPSULES && i < count; i++)
+        if (a[i]->solid || b[i]->solid)
+            seams_mend_cells(a[i], b[i], (transform){pairs[i].position, pairs[i].turn}, &results[i]);
 }
 
 bool WIDE(collide_mesh)(const mesh_pair *pair, contact_points *found) {
@@ -55,6 +62,6 @@ const collide_kernels WIDE(collide_table) = {
     .refit_levels = WIDE(refit_levels),
     .overlap_tree = WIDE(overlap_tree),
     .cast_tree = WIDE(cast_tree),
-    .collide_pairs = WIDE(collide_pairs),
+    .collide_pairs = collide_whole_solids,
     .collide_mesh = WIDE(collide_mesh),
 };

@@ -26,9 +26,12 @@ KERNEL void find_face_points(const wide_triangles *triangles, const moving_capsu
         wv_add_scaled(capsule->start, capsule->travel, share_until_touch(height + wide_min(rise, splat(0)), closed));
     wide from = splat(0), to = splat(1);
     UNROLLED for (int i = 0; i < 3; i++) {
-        /* The slack covers the wedge over a ridge that is too slight to give a contact of its own. */
-        wide beyond = wv_dot(triangles->outward[i], wv_sub(start, triangles->stored.corners[i])) -
-                      LEAN_TOLERANCE * capsule->radius;
+        /* The slack covers the wedge over a ridge that is too slight to give a contact of its own. At any other it
+         * covers only rounding, or it would hold a ball past a ledge. */
+        wide lean =
+            choose(less(splat(LEAN_TOLERANCE), triangles->stored.bends[i]), splat(1e-3f), splat(LEAN_TOLERANCE));
+        wide beyond =
+            wv_dot(triangles->outward[i], wv_sub(start, triangles->stored.corners[i])) - lean * capsule->radius;
         wide gain = wv_dot(triangles->outward[i], capsule->span);
         wide crossing = -beyond * wide_sign(gain) / wide_max(wide_abs(gain), splat(1e-12f));
         from = choose(negative(gain), wide_max(from, crossing), from);

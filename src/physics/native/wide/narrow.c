@@ -6,6 +6,8 @@
  * advancement, after Mirtich), and that manifold is carried back to the step's start. */
 #include "physics/native/wide/narrow.h"
 
+#include "geometry/round.h"
+#include "physics/native/neighbours.h"
 #include "physics/native/wide/rocking.h"
 #include "physics/native/work.h"
 
@@ -18,6 +20,35 @@ KERNEL wquat turn_at(const wide_pose *pose, wide time) {
         return pose->turn;
     wvec3 half = wv_scale(pose->spin, 0.5f * time);
     return wq_choose(positive(time), wq_turn(wq_turn(pose->turn, half), half), pose->turn);
+}
+
+KERNEL const shape_part *lane_shape(const native *self, wide proxies, uint32_t lane) {
+    return self->parts.items[((wide_int)proxies)[lane]].shape;
+}
+
+/* The share of a part's spin that moves none of its surface: all of a ball's, and a wheel's about its axle. */
+KERNEL wvec3 idle_spin(const native *self, uint32_t route, wide proxies, const wide_geometry *part, wquat turn,
+                       wvec3 spin) {
+    if (route == ROUTE_BOXES || route == ROUTE_HULLS)
+        return wv_zero();
+    wide round = part->radius;
+    for (uint32_t lane = 0; is_general(route) && lane < LANES; lane++) {
+        const round_solid *solid = lane_shape(self, proxies, lane)->round;
+        round[lane] = solid && !solid->stretched ? 1 : round[lane];
+    }
+    if (!any(positive(round)))
+        return wv_zero();
+    wvec3 axis = wm_from_quat(wq_mul(turn, part->turn)).y;
+    return wv_only(positive(round), wv_choose(positive(part->reach), wv_scale(axis, wv_dot(axis, spin)), spin));
+}
+
+/* How the surfaces move against each other near `mark`. An idle spin is about its part's origin. */
+KERNEL void set_motion(meeting *met, mask a_smaller, wvec3 mark, wvec3 origin_b, wvec3 idle_a, wvec3 idle_b) {
+    wvec3 spin_a = wv_sub(met->a.spin, idle_a), spin_b = wv_sub(met->b.spin, idle_b);
+    wvec3 idle = wv_sub(wv_cross(idle_b, wv_sub(mark, origin_b)), wv_cross(idle_a, wv_sub(mark, met->part_origin)));
+    met->approach = wv_sub(relative_velocity(&met->a, mark, &met->b, wv_sub(mark, met->offset)), idle);
+    met->sweep = met->pair.lever * wide_min(wv_length(wv_sub(spin_b, spin_a)), splat(2 / met->seconds));
+    met->swerve = wv_length(wv_choose(a_smaller, spin_b, spin_a));
 }
 
 /* Fills the meeting and the kernels' input, and marks where the pair stands now. */
@@ -52,14 +83,13 @@ KERNEL void meet(const native *self, uint32_t route, const narrow_task *tasks, c
     met->pair.mark_b = wq_unrotate(turn_b, wv_sub(mark, met->offset));
     met->pair.turn = wq_mul(wq_conjugate(turn_a), turn_b);
     met->pair.lever = choose(a_smaller, part_a.reach, part_b.reach);
-    met->approach = relative_velocity(&met->a, mark, &met->b, wv_sub(mark, met->offset));
-    met->sweep = met->pair.lever * wide_min(wv_length(wv_sub(met->b.spin, met->a.spin)), splat(2 / met->seconds));
-    met->swerve = wv_length(wv_choose(a_smaller, met->b.spin, met->a.spin));
+    wvec3 origin_b = wv_add(met->offset, wq_rotate(turn_b, part_b.position));
+    set_motion(met, a_smaller, mark, origin_b, idle_spin(self, route, met->pair.proxy_a, &part_a, turn_a, met->a.spin),
+               idle_spin(self, route, met->pair.proxy_b, &part_b, turn_b, met->b.spin));
     wide thickness = wide_min(part_a.thickness, part_b.thickness);
     met->margin = contact_margin(choose(a_smaller, part_a.thickness, part_b.thickness));
     met->graze = wide_min(GRAZE_SHARE * thickness, splat(GRAZE_WIDTH));
 
-    wvec3 origin_b = wv_add(met->offset, wq_rotate(turn_b, part_b.position));
     wide left = met->seconds - met->task.time;
     *input = (wide_convex_pair){wq_unrotate(met->part_turn, wv_sub(origin_b, met->part_origin)),
                                 wq_mul(wq_conjugate(met->part_turn), wq_mul(turn_b, part_b.turn)),
@@ -153,10 +183,6 @@ KERNEL wide slack_for(const meeting *met, uint32_t route, mask in_contact, wide 
                 choose(in_contact, in_reach, wide_max(gap - 0.5f * met->margin, least)));
 }
 
-KERNEL const shape_part *lane_shape(const native *self, wide proxies, uint32_t lane) {
-    return self->parts.items[((wide_int)proxies)[lane]].shape;
-}
-
 KERNEL void run_convex_kernel(const native *self, uint32_t route, const meeting *met, const wide_convex_pair *input,
                               wide_patch *local) {
     if (route == ROUTE_BOXES) {
@@ -178,6 +204,40 @@ KERNEL void run_convex_kernel(const native *self, uint32_t route, const meeting 
     }
 }
 
+/* Mends the patches in `lanes` that are on a seam. Returns whether any has changed. */
+static bool mend_seams(native *self, const meeting *met, const wide_convex_pair *input, uint32_t lanes,
+                       wide_patch *local) {
+    uint32_t suspects = 0;
+    while (lanes) {
+        uint32_t lane = take_lane(&lanes);
+        bool suspect = may_have_seams(self, (uint32_t)((wide_int)met->pair.proxy_a)[lane]) ||
+                       may_have_seams(self, (uint32_t)((wide_int)met->pair.proxy_b)[lane]);
+        suspects |= (uint32_t)suspect << lane;
+    }
+    if (!suspects)
+        return false;
+    convex_pair poses[LANES];
+    patch patches[LANES];
+    lane_indices row = indices_in_row(0, met->count);
+    SCATTER(*input, poses, row.at);
+    SCATTER(*local, patches, row.at);
+    wvec3 approach = wq_unrotate(met->part_turn, met->approach);
+    bool changed = false;
+    while (suspects) {
+        uint32_t lane = take_lane(&suspects);
+        vec3 velocity = wv_lane(&approach, lane);
+        float time = met->task.time[lane];
+        pair_path path = {{poses[lane].position, poses[lane].turn},
+                          vec3_scale(velocity, -time),
+                          vec3_scale(velocity, met->seconds - time)};
+        const pair *owner = &self->pairs.items[((wide_int)met->task.pair)[lane]];
+        changed |= pair_mend_patch(self, owner, &path, met->worker, &patches[lane]);
+    }
+    if (changed)
+        GATHER(*local, patches, row.at);
+    return changed;
+}
+
 /* Writes the tasks that must run again to `again`, and returns how many. */
 static uint32_t collide_convex_batch(native *self, uint32_t route, meeting *met, const wide_convex_pair *input,
                                      narrow_task *again) {
@@ -192,8 +252,12 @@ static uint32_t collide_convex_batch(native *self, uint32_t route, meeting *met,
     mask brushes = equal(left, splat(0)) & less(-BRUSH_DEPTH * met->graze, local.gap) &
                    less(closing, 0.9f * met->task.first_closing) &
                    less(ADVANCE_LEAST_CURVED * met->graze, closing * met->seconds);
+    mask standing = invert(advance | brushes | has_bit(local.grazing, 0));
+    if (route != ROUTE_CAPSULES &&
+        mend_seams(self, met, input, mask_bits(standing & first_lanes(met->count) & has_point(found.count, 0)), &local))
+        to_world(met, &local, &found);
     guard_middle(met, met->seconds, &found);
-    mask kept = comes_near(met, &found, left) & invert(advance | brushes | has_bit(local.grazing, 0));
+    mask kept = comes_near(met, &found, left) & standing;
     if (any(kept))
         WIDE(keep_manifolds)(self, met, &found, 0, kept);
     met->pair.slack = slack_for(met, route, kept, local.gap);

@@ -1,0 +1,174 @@
+#include "physics/native/neighbours.h"
+
+#include "collide/seams.h"
+#include "physics/native/pairs.h"
+#include "physics/native/parts.h"
+#include "physics/native/work.h"
+
+typedef struct neighbourhood {
+    const native *self;
+    uint32_t part, other, body; /* two proxies, and the first one's body */
+    seam_probe *probe;
+    transform frame; /* the part's, from its body's centre: in the body's axes, or in the world's */
+} neighbourhood;
+
+static transform frame_in_body(const native *self, uint32_t proxy_id) {
+    return (transform){self->geometries.items[proxy_id].position, self->geometries.items[proxy_id].turn};
+}
+
+static transform frame_in_world(const native *self, uint32_t proxy_id, uint32_t from_body) {
+    const body_pose *pose = &self->poses.items[proxy_body(self, proxy_id)];
+    vec3 center = vec3_from(dvec3_sub(pose_center(pose), pose_center(&self->poses.items[from_body])));
+    return transform_mul((transform){center, pose->turn}, frame_in_body(self, proxy_id));
+}
+
+/* What lets the other part through carries no surface on. */
+static bool offer(const neighbourhood *near, uint32_t proxy_id, transform frame) {
+    shove_pair_response response = pair_response(near->self, proxy_id, near->other);
+    return response == SHOVE_PAIR_IGNORE || response == SHOVE_PAIR_NOTIFY ||
+           seam_probe_offer(near->probe, near->self->parts.items[proxy_id].shape,
+                            transform_relative(near->frame, frame));
+}
+
+static bool offer_fixed(void *context, uint32_t proxy_id) {
+    const neighbourhood *near = context;
+    const native *self = near->self;
+    return proxy_id == near->part || proxy_id == near->other ||
+           self->nodes.items[proxy_body(self, proxy_id)] != NODE_FIXED || is_tree_box(self, proxy_id) ||
+           offer(near, proxy_id, frame_in_world(self, proxy_id, near->body));
+}
+
+/* What was placed since the last step is in the active tree until the narrow phase ends. */
+static void search_world(neighbourhood *near) {
+    const native *self = near->self;
+    const broad_phase *broad = &self->broad;
+    near->frame = frame_in_world(self, near->part, near->body);
+    vec3 point = vec3_add(self->poses.items[near->body].high, transform_point(near->frame, near->probe->point));
+    aabb box = aabb_around(point, vec3_splat(near->probe->tolerance));
+    for (int home = self->disturbed.count ? HOME_ACTIVE : HOME_RECENT; home < HOME_COUNT; home++)
+        if (!broad->kernels->overlap_tree(&broad->trees[home], box, offer_fixed, near))
+            return;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the tree */
+static bool search_branch(const neighbourhood *near, uint32_t branch, aabb box) {
+    const native *self = near->self;
+    if (!aabb_overlaps(*branch_box(self, branch), box))
+        return true;
+    if (branch % 2 == 0)
+        return branch / 2 == near->part || offer(near, branch / 2, frame_in_body(self, branch / 2));
+    const uint32_t *branches = self->tree_nodes.items[branch / 2].branches;
+    return search_branch(near, branches[0], box) && search_branch(near, branches[1], box);
+}
+
+static void search_body(neighbourhood *near) {
+    const native *self = near->self;
+    near->frame = frame_in_body(self, near->part);
+    vec3 point = transform_point(near->frame, near->probe->point);
+    float tolerance = near->probe->tolerance;
+    uint32_t first = self->bodies.items[near->body].first_proxy;
+    if (is_tree_box(self, first)) {
+        search_branch(near, self->tree_nodes.items[first].branches[0], aabb_around(point, vec3_splat(tolerance)));
+        return;
+    }
+    for (uint32_t id = first; id; id = self->parts.items[id].next) {
+        const part_geometry *geometry = &self->geometries.items[id];
+        vec3 apart = vec3_sub(point, geometry->middle);
+        float reach = geometry->reach + tolerance;
+        if (id != near->part && vec3_dot(apart, apart) < reach * reach && !offer(near, id, frame_in_body(self, id)))
+            return;
+    }
+}
+
+/* A tree's parts that the other part can reach are exposed, so the world's search finds them too. */
+static void search(void *context, seam_probe *probe) {
+    neighbourhood *near = context;
+    near->probe = probe;
+    if (near->self->nodes.items[near->body] == NODE_FIXED)
+        search_world(near);
+    else
+        search_body(near);
+}
+
+static seam_pair open_pair(const native *self, const pair *owner, const pair_path *path, bool of_b,
+                           neighbourhood *near) {
+    near->self = self;
+    near->part = of_b ? owner->proxy_b : owner->proxy_a;
+    near->other = of_b ? owner->proxy_a : owner->proxy_b;
+    near->body = proxy_body(self, near->part);
+    return (seam_pair){.a = self->parts.items[owner->proxy_a].shape,
+                       .b = self->parts.items[owner->proxy_b].shape,
+                       .pose = path->pose,
+                       .behind = path->behind,
+                       .ahead = path->ahead,
+                       .of_b = of_b,
+                       .search = search,
+                       .context = near};
+}
+
+bool pair_mend_patch(native *self, const pair *owner, const pair_path *path, uint32_t worker, patch *found) {
+    bool changed = false;
+    for (int end = 0; end < 2 && found->count; end++) {
+        if (!may_have_seams(self, end ? owner->proxy_b : owner->proxy_a))
+            continue;
+        neighbourhood near;
+        seam_pair seams = open_pair(self, owner, path, end, &near);
+        changed |= seams_mend_patch(&seams, found);
+        if (self->accounts)
+            work_note_mesh(self, owner, seams.work, worker);
+    }
+    return changed;
+}
+
+/* A kernel gives a contact with a triangle's face that triangle's own normal, and gives none with a buried side. */
+static bool is_face_normal(const mesh *surface, const index_array *triangles, vec3 normal) {
+    for (uint32_t i = 0; i < triangles->count; i++) {
+        vec3 face = surface->triangles[triangles->items[i]].normal;
+        if (fabsf(face.x) == fabsf(normal.x) && fabsf(face.y) == fabsf(normal.y) && fabsf(face.z) == fabsf(normal.z))
+            return true;
+    }
+    return false;
+}
+
+static bool has_rim(const mesh *surface, const index_array *triangles) {
+    for (uint32_t i = 0; i < triangles->count; i++) {
+        const float *bends = surface->triangles[triangles->items[i]].bends;
+        if (edge_may_be_seam(maxf(fabsf(bends[0]), maxf(fabsf(bends[1]), fabsf(bends[2])))))
+            return true;
+    }
+    return false;
+}
+
+/* `triangles` are those that a kernel took, or null. */
+static void mend_points(native *self, const pair *owner, const mesh_pair *input, uint32_t worker, bool of_b,
+                        const index_array *triangles) {
+    contact_points *points = &self->workspaces[worker].points;
+    neighbourhood near;
+    seam_pair seams = open_pair(self, owner, &(pair_path){.pose = input->pose, .ahead = input->travel}, of_b, &near);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < points->count; i++) {
+        contact_point *point = &points->items[i];
+        if ((triangles && is_face_normal(seams.a->mesh, triangles, point->normal)) || seams_mend_point(&seams, point))
+            points->items[kept++] = *point;
+    }
+    points->count = kept;
+    if (self->accounts)
+        work_note_mesh(self, owner, seams.work, worker);
+}
+
+/* A level's mesh has no inside from which to judge the seams of what moves on it. */
+void pair_mend_points(native *self, const pair *owner, const mesh_pair *input, uint32_t worker) {
+    const workspace *space = &self->workspaces[worker];
+    if (!space->points.count)
+        return;
+    if (pair_route(owner) == ROUTE_MESH) {
+        if (has_rim(input->surface, &space->triangles))
+            mend_points(self, owner, input, worker, false, &space->triangles);
+        return;
+    }
+    bool fixed_b = self->nodes.items[proxy_body(self, owner->proxy_b)] == NODE_FIXED;
+    if (may_have_seams(self, owner->proxy_a) && !fixed_b)
+        mend_points(self, owner, input, worker, false, NULL);
+    if (may_have_seams(self, owner->proxy_b) && self->nodes.items[proxy_body(self, owner->proxy_a)] != NODE_FIXED)
+        mend_points(self, owner, input, worker, true, NULL);
+}
