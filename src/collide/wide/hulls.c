@@ -1,14 +1,8 @@
 /* Hull against hull, by separating axes, with a face or an edge to each lane. Edge pairs are pruned on the Gauss map
  * (Gregorius, "The Separating Axis Test between Convex Polyhedra", 2013). */
+#include "collide/overlay.h"
 #include "collide/polygon.h"
 #include "collide/wide/wide.h"
-
-/* A hull, as seen from the other's frame. */
-typedef struct placed_hull {
-    const hull *solid;
-    mat3 turn;
-    vec3 position;
-} placed_hull;
 
 typedef struct face_axis {
     uint32_t face;
@@ -18,20 +12,22 @@ typedef struct face_axis {
 
 typedef struct edge_axis {
     float separation;
+    vec3 normal;
     uint32_t edge_a, edge_b;
 } edge_axis;
 
-static vec3 placed_point(const placed_hull *placed, vec3 point) {
-    return vec3_add(placed->position, mat3_apply(&placed->turn, point));
+KERNEL wide_search furthest_vertices(const hull *solid, vec3 direction) {
+    wide_search search = search_start();
+    for (uint32_t first = 0; first < solid->vertex_count; first += LANES)
+        search_offer(&search, wv_dot(columns_load(solid->vertices, first), wv_splat(direction)), first);
+    return search;
 }
 
 uint32_t WIDE(supporting_face)(const hull *solid, vec3 direction) {
     wvec3 towards = wv_splat(direction);
-    wide_search vertices = search_start(), faces = search_start();
-    for (uint32_t first = 0; first < solid->vertex_count; first += LANES)
-        search_offer(&vertices, wv_dot(columns_load(solid->vertices, first), towards), first);
+    wide_search faces = search_start();
     float score = 0;
-    vec3 tip = column_at(solid->vertices, search_finish(vertices, &score));
+    vec3 tip = column_at(solid->vertices, search_finish(furthest_vertices(solid, direction), &score));
     float tolerance = 1e-5f * (fabsf(tip.x) + fabsf(tip.y) + fabsf(tip.z)) + 1e-4f;
     for (uint32_t first = 0; first < solid->face_count; first += LANES) {
         wvec3 normals = columns_load(solid->normals, first);
@@ -62,29 +58,41 @@ static void find_face_axis(const hull *solid, const placed_hull *other, face_axi
     best->face = search_finish(search, &best->separation);
 }
 
-/* One edge of b against all of a's. They make a face of the Minkowski difference where their arcs cross. */
+static float separation_along(const hull *a, const placed_hull *b, vec3 normal) {
+    return vec3_dot(normal, b->position) - lanes_max(furthest_vertices(a, normal).score) -
+           lanes_max(furthest_vertices(b->solid, mat3_apply_transposed(&b->turn, vec3_neg(normal))).score);
+}
+
+/* One edge of b against all of a's. They make a face of the Minkowski difference where their arcs cross, and that
+ * crossing is the axis: unlike a cross product, it stays exact as the edges become parallel. Rounding can make the
+ * short arcs of nearly flat edges seem to cross, so an axis that would win is measured again over all the vertices. */
 static void offer_edge(const hull *a, const placed_hull *b, uint32_t edge, edge_axis *best) {
-    wvec3 tail = wv_splat(placed_point(b, column_at(b->solid->edge_tails, edge)));
     wvec3 span = wv_splat(mat3_apply(&b->turn, column_at(b->solid->edge_spans, edge)));
     wvec3 left = wv_splat(mat3_apply(&b->turn, column_at(b->solid->edge_left, edge)));
     wvec3 right = wv_splat(mat3_apply(&b->turn, column_at(b->solid->edge_right, edge)));
-    wide_search search = search_start();
     for (uint32_t first = 0; first < a->edge_count; first += LANES) {
         wvec3 spans = columns_load(a->edge_spans, first);
         wvec3 lefts = columns_load(a->edge_left, first), rights = columns_load(a->edge_right, first);
         wide left_b = wv_dot(left, spans), right_b = wv_dot(right, spans);
         wide left_a = wv_dot(lefts, span), right_a = wv_dot(rights, span);
-        mask crossing = negative(left_b * right_b) & negative(left_a * right_a) & negative(left_b * right_a);
-        wvec3 axis = wv_cross(spans, span);
-        wide squared = wv_dot(axis, axis);
-        crossing &= less(1e-4f * wv_dot(spans, spans) * wv_dot(span, span), squared);
-        wide separation = wv_dot(axis, wv_sub(tail, columns_load(a->edge_tails, first))) *
-                          wide_sign(wv_dot(axis, wv_add(lefts, rights))) / wide_sqrt(wide_max(squared, splat(1e-30f)));
-        search_offer(&search, choose(crossing, separation, splat(-3e38f)), first);
-    }
-    if (any(less(splat(best->separation), search.score))) {
-        best->edge_a = search_finish(search, &best->separation);
-        best->edge_b = edge;
+        mask crossing = negative(wide_max(wide_max(left_b * right_b, left_a * right_a), left_b * right_a));
+        if (!any(crossing))
+            continue;
+        wvec3 tail = wv_splat(placed_point(b, column_at(b->solid->edge_tails, edge)));
+        wvec3 axis = wv_add_scaled(wv_scale(lefts, wide_abs(right_a)), rights, wide_abs(left_a));
+        wide length = wv_length(axis);
+        axis = wv_scale(axis, 1 / wide_max(length, splat(1e-15f)));
+        wide estimate = wv_dot(axis, wv_sub(tail, columns_load(a->edge_tails, first)));
+        crossing &= less(splat(1e-15f), length) & less(splat(best->separation), estimate);
+        for (uint32_t lanes = mask_bits(crossing); lanes;) {
+            uint32_t lane = take_lane(&lanes);
+            if (estimate[lane] <= best->separation || first + lane >= a->edge_count)
+                continue;
+            vec3 normal = wv_lane(&axis, lane);
+            float separation = separation_along(a, b, normal);
+            if (separation > best->separation)
+                *best = (edge_axis){separation, normal, first + lane, edge};
+        }
     }
 }
 
@@ -102,38 +110,29 @@ static void find_edge_axis(const hull *a, uint32_t face, const placed_hull *b, f
     }
 }
 
-static vec3 edge_normal(const hull *a, const placed_hull *b, const edge_axis *edges) {
-    vec3 outward = vec3_add(column_at(a->edge_left, edges->edge_a), column_at(a->edge_right, edges->edge_a));
-    vec3 span_b = mat3_apply(&b->turn, column_at(b->solid->edge_spans, edges->edge_b));
-    vec3 axis = vec3_unit_or(vec3_cross(column_at(a->edge_spans, edges->edge_a), span_b), (vec3){0, 1, 0});
-    return vec3_dot(axis, outward) < 0 ? vec3_neg(axis) : axis;
-}
-
-static void edge_contact(const hull *a, const placed_hull *b, const edge_axis *edges, float margin, patch *result) {
+/* The edges' crossing, unless they miss each other. */
+static void edge_contact(const hull *a, const placed_hull *b, const edge_axis *edges, float miss, patch *result) {
     vec3 tail = column_at(a->edge_tails, edges->edge_a), span = column_at(a->edge_spans, edges->edge_a);
     vec3 point = edge_crossing(tail, span, placed_point(b, column_at(b->solid->edge_tails, edges->edge_b)),
                                mat3_apply(&b->turn, column_at(b->solid->edge_spans, edges->edge_b)));
-    float along = clampf(vec3_dot(vec3_sub(point, tail), span) / vec3_dot(span, span), 0, 1);
-    uint32_t place = result->count < PATCH_POINTS ? result->count : PATCH_POINTS - 1;
-    result->points[place] = point;
-    result->separations[place] = edges->separation;
-    result->count = place + (edges->separation < 0 ||
-                             vec3_length(vec3_sub(point, vec3_add_scaled(tail, span, along))) < 2 * margin);
+    vec3 offset = vec3_sub(vec3_add_scaled(point, edges->normal, -edges->separation), tail);
+    float along = clampf(vec3_dot(offset, span) / vec3_dot(span, span), 0, 1);
+    result->points[0] = point;
+    result->separations[0] = edges->separation;
+    result->count = vec3_length(vec3_add_scaled(offset, span, -along)) < miss;
 }
 
-/* A face that stands in for a pair of edges may be clipped against a face that lacks the other edge. */
-static bool misses_depth(const patch *result, float depth) {
-    bool missed = depth < 0;
-    for (uint32_t i = 0; i < result->count; i++)
-        missed &= result->separations[i] > depth;
-    return missed;
-}
-
-/* Both hulls are placed in a's frame. */
-static void face_contact(const placed_hull *reference, uint32_t face, const placed_hull *incident, bool reference_is_b,
+/* Clips the incident hull's supporting face against the reference face. Both hulls are placed in a's frame. False if
+ * one face of each is not all that they could rest on. */
+static bool face_contact(const placed_hull *reference, uint32_t face, const placed_hull *incident, bool reference_is_b,
                          float margin, patch *result) {
     vec3 normal = reference_is_b ? vec3_neg(result->normal) : result->normal;
-    uint32_t facing = WIDE(supporting_face)(incident->solid, mat3_apply_transposed(&incident->turn, vec3_neg(normal)));
+    vec3 own = column_at(reference->solid->normals, face);
+    vec3 down = mat3_apply_transposed(&incident->turn, vec3_neg(normal));
+    uint32_t facing = WIDE(supporting_face)(incident->solid, down);
+    if (level_edges(reference->solid, own, margin - result->gap, own) ||
+        level_edges(incident->solid, down, margin - result->gap, column_at(incident->solid->normals, facing)))
+        return false;
     polygon window, clipped;
     polygon_from_face(&window, reference->solid, face, &reference->turn, reference->position);
     polygon_from_face(&clipped, incident->solid, facing, &incident->turn, incident->position);
@@ -148,6 +147,32 @@ static void face_contact(const placed_hull *reference, uint32_t face, const plac
         count += height < margin;
     }
     patch_reduce(result, points, count);
+    return true;
+}
+
+/* False if either hull has another edge to rest on. */
+static bool crosses_alone(const hull *a, const placed_hull *b, vec3 normal, float reach) {
+    return level_edges(a, normal, reach, vec3_splat(0)) <= 1 &&
+           level_edges(b->solid, mat3_apply_transposed(&b->turn, vec3_neg(normal)), reach, vec3_splat(0)) <= 1;
+}
+
+static void overlay_contact(const hull *a, const placed_hull *b, float margin, patch *result) {
+    overlay all;
+    all.normal = result->normal;
+    all.limit = margin;
+    overlay_hulls(a, b, &all);
+    patch_reduce(result, all.points, all.count);
+}
+
+/* Only rounding can leave an overlap with no point. Then the smaller hull's tip stands in. */
+static void tip_contact(const hull *a, const placed_hull *b, bool a_is_smaller, patch *result) {
+    const hull *solid = a_is_smaller ? a : b->solid;
+    vec3 direction = a_is_smaller ? result->normal : mat3_apply_transposed(&b->turn, vec3_neg(result->normal));
+    float height = 0;
+    vec3 tip = column_at(solid->vertices, search_finish(furthest_vertices(solid, direction), &height));
+    result->points[0] = a_is_smaller ? vec3_add_scaled(tip, result->normal, result->gap) : placed_point(b, tip);
+    result->separations[0] = result->gap;
+    result->count = 1;
 }
 
 /* Whether a face that is far from facing along `normal` all but separates the hulls too. */
@@ -157,6 +182,24 @@ static bool grazes(const hull *solid, const face_axis *faces, vec3 normal, float
                 less(wide_abs(wv_dot(columns_load(solid->normals, first), wv_splat(normal))), splat(0.7f))))
             return true;
     return false;
+}
+
+/* Most pairs meet with one face or edge each. What that misses, the overlay finds. `face` is the best face, and
+ * `edges` is null unless they gave a better axis. */
+static void find_points(const placed_hull *a, const placed_hull *b, const placed_hull *reference, uint32_t face,
+                        const edge_axis *edges, float width, float margin, patch *result) {
+    bool plain = false;
+    if (!edges || vec3_dot(edges->normal, result->normal) >= EDGE_ALIGNMENT) {
+        plain = face_contact(reference, face, reference == a ? b : a, reference == b, margin, result);
+    } else if (crosses_alone(a->solid, b, edges->normal, margin - result->gap)) {
+        plain = true;
+        edge_contact(a->solid, b, edges, result->gap < 0 ? width : 2 * margin, result);
+        result->normal = edges->normal;
+    }
+    if (plain && (result->gap >= 0 || (result->count && result->separations[0] < result->gap + 0.5f * width)))
+        return;
+    result->normal = edges ? edges->normal : result->normal;
+    overlay_contact(a->solid, b, margin, result);
 }
 
 void WIDE(collide_hulls)(const shape_part *a, const shape_part *b, const convex_pair *pair, patch *result) {
@@ -181,22 +224,18 @@ void WIDE(collide_hulls)(const shape_part *a, const shape_part *b, const convex_
     if (result->gap >= pair->margin)
         return;
 
-    edge_axis edges = {result->gap + EDGE_ADVANTAGE * width, UINT32_MAX, 0};
+    edge_axis edges = {.separation = result->gap + EDGE_ADVANTAGE * width, .edge_a = UINT32_MAX};
     find_edge_axis(a->hull, faces_a.face, &b_in_a, maxf(pair->margin, -result->gap), &edges);
-    bool on_edges = false;
-    if (edges.edge_a != UINT32_MAX) {
-        vec3 normal = edge_normal(a->hull, &b_in_a, &edges);
-        on_edges = vec3_dot(normal, result->normal) < EDGE_ALIGNMENT;
-        result->normal = on_edges ? normal : result->normal;
-        result->gap = edges.separation;
-    }
-    if (result->gap >= pair->margin)
+    bool edges_lead = edges.edge_a != UINT32_MAX;
+    result->gap = edges_lead ? edges.separation : result->gap;
+    if (result->gap >= pair->margin) {
+        result->normal = edges.normal;
         return;
-    if (!on_edges)
-        face_contact(on_b ? &b_in_a : &a_in_a, on_b ? faces_b.face : faces_a.face, on_b ? &a_in_a : &b_in_a, on_b,
-                     pair->margin, result);
-    if (edges.edge_a != UINT32_MAX && (!result->count || misses_depth(result, edges.separation + 0.5f * width)))
-        edge_contact(a->hull, &b_in_a, &edges, pair->margin, result);
+    }
+    find_points(&a_in_a, &b_in_a, on_b ? &b_in_a : &a_in_a, on_b ? faces_b.face : faces_a.face,
+                edges_lead ? &edges : NULL, width, pair->margin, result);
+    if (!result->count && result->gap < -width)
+        tip_contact(a->hull, &b_in_a, vec3_length(aabb_half(a->bounds)) < vec3_length(aabb_half(b->bounds)), result);
     result->grazing = grazes(a->hull, &faces_a, result->normal, width) &&
                       grazes(b->hull, &faces_b, mat3_apply_transposed(&b_in_a.turn, result->normal), width);
 }

@@ -3,6 +3,7 @@
  *
  * The triangles' own axes are tried with a triangle to each lane. For the few that are left, the hull's faces and edges
  * take the lanes. */
+#include "collide/overlay.h"
 #include "collide/polygon.h"
 #include "collide/wide/triangles.h"
 
@@ -19,6 +20,7 @@ typedef struct moving_hull {
     vec3 position, core, travel;
     vec3 own_travel; /* in the hull's axes */
     float margin, graze;
+    bool is_box;
     vec3 vertices[HULL_MAX_VERTICES];
 } moving_hull;
 
@@ -136,7 +138,7 @@ KERNEL void edge_axes(axis_search *search, uint32_t side) {
     wvec3 span = of_triangle(search, &search->seen->spans[side]),
           outward = of_triangle(search, &search->seen->outward[side]);
     wvec3 tail = of_triangle(search, &search->seen->corners[side]);
-    wide least = 1e-6f * wv_dot(span, span);
+    wide least = 1e-12f * wv_dot(span, span);
     for (uint32_t first = 0; first < solid->edge_count; first += LANES) {
         wvec3 left = columns_load(solid->edge_left, first), right = columns_load(solid->edge_right, first);
         wide on_left = wv_dot(left, span), on_right = wv_dot(right, span);
@@ -189,9 +191,7 @@ static void add_point(contact_points *found, const moving_hull *moving, const tr
 }
 
 static void touch_triangle_face(contact_points *found, const moving_hull *moving, const triangle_contact *contact,
-                                float side) {
-    uint32_t face =
-        WIDE(supporting_face)(moving->solid, mat3_apply_transposed(&moving->turn, vec3_neg(contact->normal)));
+                                uint32_t face, float side) {
     polygon clipped;
     polygon_from_face(&clipped, moving->solid, face, &moving->turn, moving->position);
     polygon_clip(&clipped, contact->corners, 3, vec3_scale(contact->normal, side));
@@ -224,6 +224,46 @@ static void touch_edges(contact_points *found, const moving_hull *moving, const 
     add_point(found, moving, contact, point, contact->separation);
 }
 
+/* With one face or edge of the hull. False, with no points, if the hull has more than that to rest on. */
+static bool touch_plainly(contact_points *found, const moving_hull *moving, const triangle_contact *contact,
+                          const best_axis *best, float side) {
+    vec3 down = mat3_apply_transposed(&moving->turn, vec3_neg(contact->normal));
+    bool on_edges = best->kind >= 0;
+    uint32_t face = best->kind == BY_TRIANGLE ? WIDE(supporting_face)(moving->solid, down) : best->feature;
+    if (!moving->is_box && level_edges(moving->solid, down, contact->high - contact->separation,
+                                       on_edges ? vec3_splat(0) : column_at(moving->solid->normals, face)) > on_edges)
+        return false;
+    if (best->kind == BY_TRIANGLE)
+        touch_triangle_face(found, moving, contact, face, side);
+    else if (best->kind == BY_HULL_FACE)
+        touch_hull_face(found, moving, contact, face);
+    else
+        touch_edges(found, moving, contact, best->kind, best->feature);
+    return true;
+}
+
+static void touch_by_overlay(contact_points *found, const moving_hull *moving, const triangle_contact *contact) {
+    vec3 corners[3];
+    for (int i = 0; i < 3; i++)
+        corners[i] = mat3_apply_transposed(&moving->turn, vec3_sub(contact->corners[i], moving->position));
+    overlay all;
+    all.normal = mat3_apply_transposed(&moving->turn, vec3_neg(contact->normal));
+    all.limit = contact->high - contact->advance;
+    overlay_polygon(moving->solid, corners, 3, &all);
+    for (const contact_point *at = all.points; at < all.points + all.count; at++) {
+        vec3 on_hull = mat3_apply(&moving->turn, vec3_add_scaled(at->point, all.normal, -at->separation));
+        add_point(found, moving, contact, vec3_add(moving->position, on_hull), at->separation + contact->advance);
+    }
+}
+
+/* Whether a point from `first` on is at least this deep. */
+static bool reaches(const contact_points *found, uint32_t first, float separation) {
+    for (uint32_t i = first; i < found->count; i++)
+        if (found->items[i].separation <= separation)
+            return true;
+    return false;
+}
+
 static void touch_triangle(contact_points *found, const moving_hull *moving, const wide_triangles *triangles,
                            const best_axis *best, uint32_t lane) {
     triangle_contact contact = {.normal = best->normal, .separation = best->separation};
@@ -239,12 +279,12 @@ static void touch_triangle(contact_points *found, const moving_hull *moving, con
     const wide *bends = triangles->stored.bends;
     if (maxf(fabsf(bends[0][lane]), maxf(fabsf(bends[1][lane]), fabsf(bends[2][lane]))) < LEAN_TOLERANCE)
         contact.low -= FLAT_SINKING * moving->graze;
-    if (best->kind == BY_TRIANGLE)
-        touch_triangle_face(found, moving, &contact, triangles->side[lane]);
-    else if (best->kind == BY_HULL_FACE)
-        touch_hull_face(found, moving, &contact, best->feature);
-    else
-        touch_edges(found, moving, &contact, best->kind, best->feature);
+    uint32_t first = found->count;
+    if (touch_plainly(found, moving, &contact, best, triangles->side[lane]) &&
+        (best->widest > -moving->graze || reaches(found, first, best->widest + moving->graze)))
+        return;
+    found->count = first;
+    touch_by_overlay(found, moving, &contact);
 }
 
 static void place_hull(moving_hull *moving, const mesh_pair *pair) {
@@ -255,6 +295,7 @@ static void place_hull(moving_hull *moving, const mesh_pair *pair) {
     moving->travel = pair->travel;
     moving->own_travel = mat3_apply_transposed(&moving->turn, pair->travel);
     moving->margin = pair->margin;
+    moving->is_box = pair->convex->kind == PART_BOX;
     moving->graze = minf(GRAZE_WIDTH, GRAZE_SHARE * pair->convex->core_radius);
     for (uint32_t v = 0; v < moving->solid->vertex_count; v++)
         moving->vertices[v] =
@@ -280,7 +321,7 @@ bool WIDE(collide_triangles_hull)(const mesh_pair *pair, contact_points *found) 
             if (!find_best_axis(&search, &triangles, &look) ||
                 (grazing >> search.lane & 1 && search.best.kind == BY_TRIANGLE))
                 continue;
-            if (!ARRAY_RESERVE(pair->allocator, *found, found->count + POLYGON_CORNERS))
+            if (!ARRAY_RESERVE(pair->allocator, *found, found->count + OVERLAY_POINTS))
                 return false;
             touch_triangle(found, &moving, &triangles, &search.best, search.lane);
         }

@@ -1,0 +1,222 @@
+#include "collide/overlay.h"
+
+#include "base/quad.h"
+
+/* Sines. A face that leans less than this from the normal is a wall, and has no height of its own. */
+#define WALL_LEAN 0.01f
+/* An edge within 4 degrees is level. A resting body rocks less far than that before it is collided again. */
+#define LEVEL_SLOPE 0.07f
+/* A vertex is over a hull if it misses by less than this share of its coordinates: some tens of roundings. */
+#define MISS_SHARE 3e-6f
+
+enum { MOST_EDGES = 3 * HULL_MAX_VERTICES };
+
+/* The edges of a that face b and come near it, padded to whole quads. */
+typedef struct near_edges {
+    uint32_t count;
+    float tails[3][MOST_EDGES], spans[3][MOST_EDGES];
+} near_edges;
+
+static quad_vec3 quads_at(vec3_columns columns, uint32_t first) {
+    return (quad_vec3){quad_load(columns.x + first), quad_load(columns.y + first), quad_load(columns.z + first)};
+}
+
+/* A bit for each item of the quad at `first` that is not padding. */
+static uint32_t real_items(uint32_t first, uint32_t count) {
+    return count - first < 4 ? (1u << (count - first)) - 1 : 15;
+}
+
+static uint32_t take_item(uint32_t *bits) {
+    uint32_t item = (uint32_t)__builtin_ctz(*bits);
+    *bits &= *bits - 1;
+    return item;
+}
+
+static float top_along(const hull *solid, vec3 direction) {
+    quad top = quad_splat(-3e38f);
+    for (uint32_t first = 0; first < solid->vertex_count; first += 4)
+        top = quad_max(top, qv_dot(quads_at(solid->vertices, first), qv_splat(direction)));
+    return quad_greatest(top)[0];
+}
+
+/* Of the four edges from `first`, those that can be seen from `up` and rise above `floor`. */
+static inline uint32_t edges_in_view(const hull *solid, uint32_t first, quad_vec3 up, float floor) {
+    quad high = qv_dot(quads_at(solid->edge_tails, first), up) +
+                quad_max(qv_dot(quads_at(solid->edge_spans, first), up), quad_splat(0));
+    quad facing =
+        quad_max(qv_dot(quads_at(solid->edge_left, first), up), qv_dot(quads_at(solid->edge_right, first), up));
+    return quad_bits((high > floor) & (facing > WALL_LEAN)) & real_items(first, solid->edge_count);
+}
+
+uint32_t level_edges(const hull *solid, vec3 direction, float reach, vec3 known) {
+    uint32_t count = 0;
+    float floor = 3e38f;
+    for (uint32_t first = 0; first < solid->edge_count; first += 4) {
+        quad_vec3 spans = quads_at(solid->edge_spans, first);
+        quad rise = qv_dot(spans, qv_splat(direction));
+        uint32_t level = quad_bits(rise * rise < LEVEL_SLOPE * LEVEL_SLOPE * qv_dot(spans, spans));
+        for (level &= real_items(first, solid->edge_count); level;) {
+            uint32_t edge = first + take_item(&level);
+            vec3 left = column_at(solid->edge_left, edge), right = column_at(solid->edge_right, edge);
+            if ((left.x == known.x && left.y == known.y && left.z == known.z) ||
+                (right.x == known.x && right.y == known.y && right.z == known.z) ||
+                vec3_dot(vec3_add(left, right), direction) <= 0)
+                continue;
+            floor = floor == 3e38f ? top_along(solid, direction) - reach : floor;
+            count += vec3_dot(column_at(solid->edge_tails, edge), direction) + maxf(rise[edge - first], 0) > floor;
+        }
+    }
+    return count;
+}
+
+static void add_point(overlay *result, vec3 on_b, float separation) {
+    if (!(separation < result->limit))
+        return;
+    if (result->count == OVERLAY_POINTS) {
+        patch kept = {.normal = result->normal};
+        patch_reduce(&kept, result->points, result->count);
+        for (result->count = 0; result->count < kept.count; result->count++)
+            result->points[result->count] =
+                (contact_point){kept.points[result->count], result->normal, kept.separations[result->count]};
+    }
+    result->points[result->count++] = (contact_point){on_b, result->normal, separation};
+}
+
+/* How far a point is above the hull, along `up`: where it would cross the last plane on its way down. Huge if it would
+ * miss the hull. */
+static float height_over(const hull *solid, vec3 point, vec3 up) {
+    quad height = quad_splat(-3e38f), outside = height;
+    for (uint32_t first = 0; first < solid->face_count; first += 4) {
+        quad_vec3 normals = quads_at(solid->normals, first);
+        quad rate = qv_dot(normals, qv_splat(up));
+        quad distance = qv_dot(normals, qv_splat(point)) - quad_load(solid->offsets + first);
+        height =
+            quad_max(height, quad_choose(rate > WALL_LEAN, distance / quad_max(rate, quad_splat(WALL_LEAN)), height));
+    }
+    float found = quad_greatest(height)[0];
+    if (found == -3e38f)
+        return 3e38f;
+    vec3 foot = vec3_add_scaled(point, up, -found);
+    for (uint32_t first = 0; first < solid->face_count; first += 4)
+        outside = quad_max(outside,
+                           qv_dot(quads_at(solid->normals, first), qv_splat(foot)) - quad_load(solid->offsets + first));
+    float size = fabsf(point.x) + fabsf(point.y) + fabsf(point.z) + fabsf(found);
+    return quad_greatest(outside)[0] <= MISS_SHARE * size ? found : 3e38f;
+}
+
+/* `down` is the normal reversed, in b's frame. The floors are the heights along those two that a near point exceeds. */
+typedef struct facing_pair {
+    const hull *a;
+    const placed_hull *b;
+    vec3 down;
+    float floor_a, floor_b;
+} facing_pair;
+
+static void add_vertices(const facing_pair *pair, overlay *result) {
+    const placed_hull *b = pair->b;
+    for (uint32_t i = 0; i < b->solid->vertex_count; i++) {
+        vec3 vertex = column_at(b->solid->vertices, i);
+        if (vec3_dot(vertex, pair->down) <= pair->floor_b)
+            continue;
+        vertex = placed_point(b, vertex);
+        add_point(result, vertex, height_over(pair->a, vertex, result->normal));
+    }
+    for (uint32_t i = 0; i < pair->a->vertex_count && b->solid->face_count; i++) {
+        vec3 vertex = column_at(pair->a->vertices, i);
+        if (vec3_dot(vertex, result->normal) <= pair->floor_a)
+            continue;
+        float height =
+            height_over(b->solid, mat3_apply_transposed(&b->turn, vec3_sub(vertex, b->position)), pair->down);
+        if (height < result->limit)
+            add_point(result, vec3_add_scaled(vertex, result->normal, height), height);
+    }
+}
+
+static void put(vec3_columns columns, uint32_t index, vec3 value) {
+    columns.x[index] = value.x;
+    columns.y[index] = value.y;
+    columns.z[index] = value.z;
+}
+
+static vec3_columns columns_of(float rows[3][MOST_EDGES]) { return (vec3_columns){rows[0], rows[1], rows[2]}; }
+
+static void gather_edges(const hull *solid, vec3 up, float floor, near_edges *near) {
+    near->count = 0;
+    for (uint32_t first = 0; first < solid->edge_count; first += 4)
+        for (uint32_t seen = edges_in_view(solid, first, qv_splat(up), floor); seen; near->count++) {
+            uint32_t edge = first + take_item(&seen);
+            put(columns_of(near->tails), near->count, column_at(solid->edge_tails, edge));
+            put(columns_of(near->spans), near->count, column_at(solid->edge_spans, edge));
+        }
+    for (uint32_t i = near->count; i % 4; i++) {
+        put(columns_of(near->tails), i, vec3_splat(0));
+        put(columns_of(near->spans), i, vec3_splat(0));
+    }
+}
+
+/* One edge of b against a's. They cross where a's passes through the upright plane that holds b's, between its ends. */
+static void add_crossings(near_edges *near, vec3 tail, vec3 span, overlay *result) {
+    vec3 aside = vec3_cross(span, result->normal), ahead = vec3_cross(result->normal, aside);
+    float length = vec3_dot(ahead, span);
+    for (uint32_t first = 0; first < near->count; first += 4) {
+        quad from = qv_dot(qv_sub(quads_at(columns_of(near->tails), first), qv_splat(tail)), qv_splat(aside));
+        quad to = from + qv_dot(quads_at(columns_of(near->spans), first), qv_splat(aside));
+        for (uint32_t crossing = quad_bits((from < 0) ^ (to < 0)); crossing;) {
+            uint32_t i = take_item(&crossing);
+            vec3 on_a = vec3_add_scaled(column_at(columns_of(near->tails), first + i),
+                                        column_at(columns_of(near->spans), first + i), from[i] / (from[i] - to[i]));
+            float along = vec3_dot(vec3_sub(on_a, tail), ahead);
+            if (along <= 0 || along >= length)
+                continue;
+            vec3 on_b = vec3_add_scaled(tail, span, along / length);
+            add_point(result, on_b, vec3_dot(vec3_sub(on_b, on_a), result->normal));
+        }
+    }
+}
+
+void overlay_hulls(const hull *a, const placed_hull *b, overlay *result) {
+    facing_pair pair = {.a = a, .b = b, .down = mat3_apply_transposed(&b->turn, vec3_neg(result->normal))};
+    float apart = vec3_dot(b->position, result->normal) - result->limit;
+    pair.floor_a = apart - top_along(b->solid, pair.down);
+    pair.floor_b = apart - top_along(a, result->normal);
+    result->count = 0;
+    add_vertices(&pair, result);
+    near_edges near;
+    gather_edges(a, result->normal, pair.floor_a, &near);
+    for (uint32_t first = 0; first < b->solid->edge_count; first += 4)
+        for (uint32_t seen = edges_in_view(b->solid, first, qv_splat(pair.down), pair.floor_b); seen;) {
+            uint32_t edge = first + take_item(&seen);
+            add_crossings(&near, placed_point(b, column_at(b->solid->edge_tails, edge)),
+                          mat3_apply(&b->turn, column_at(b->solid->edge_spans, edge)), result);
+        }
+}
+
+/* The polygon is dressed as a hull with no thickness: its face towards a, and a wall on each side. Arrays are padded by
+ * going round it again. */
+void overlay_polygon(const hull *a, const vec3 *corners, uint32_t count, overlay *result) {
+    enum { ROOM = OVERLAY_POLYGON_CORNERS + 4 };
+    float rows[13][ROOM];
+    hull flat = {.vertex_count = count,
+                 .face_count = count > 2 ? count + 1 : 0,
+                 .edge_count = count > 2 ? count : 1,
+                 .vertices = {rows[0], rows[1], rows[2]},
+                 .normals = {rows[3], rows[4], rows[5]},
+                 .offsets = rows[6],
+                 .edge_spans = {rows[7], rows[8], rows[9]},
+                 .edge_left = {rows[10], rows[11], rows[12]}};
+    flat.edge_tails = flat.vertices;
+    flat.edge_right = flat.edge_left;
+    vec3 area = vec3_cross(vec3_sub(corners[count / 3], corners[0]), vec3_sub(corners[2 * count / 3], corners[0]));
+    vec3 up = vec3_unit_or(area, result->normal), face = vec3_dot(up, result->normal) < 0 ? up : vec3_neg(up);
+    for (uint32_t i = 0, corner = 0; i < count / 4 * 4 + 4; i++) {
+        vec3 tail = corners[corner];
+        corner = corner + 1 < count ? corner + 1 : 0;
+        vec3 span = vec3_sub(corners[corner], tail), normal = i ? vec3_unit_or(vec3_cross(span, up), face) : face;
+        put(flat.vertices, i, tail);
+        put(flat.edge_spans, i, span);
+        put(flat.edge_left, i, vec3_neg(result->normal));
+        put(flat.normals, i, normal);
+        flat.offsets[i] = vec3_dot(normal, tail);
+    }
+    overlay_hulls(a, &(placed_hull){&flat, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}}, result);
+}
