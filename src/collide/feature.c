@@ -1,8 +1,10 @@
 #include "collide/feature.h"
 
+#include "collide/overlay.h"
 #include "geometry/round.h"
 
 enum { DISC_CORNERS = 16 };
+_Static_assert((int)DISC_CORNERS <= OVERLAY_POLYGON_CORNERS, "a disc is overlaid as a polygon");
 static const double disc_step_cos = 0.92387953251128674, disc_step_sin = 0.38268343236508977;
 /* A disc that tilts less than this keeps its corners in fixed places, so that its contacts last from step to step. */
 static const double level_tilt = 2e-3;
@@ -14,8 +16,7 @@ static bool face_has(const hull *solid, uint32_t face, uint32_t vertex) {
     return false;
 }
 
-/* Of the faces round the farthest vertex, the one that is best aligned. */
-static void hull_feature(const hull *solid, dvec3 direction, feature *result) {
+uint32_t feature_face(const hull *solid, dvec3 direction) {
     uint32_t vertex = 0, face = 0;
     double best = -1e300;
     for (uint32_t i = 0; i < solid->vertex_count; i++) {
@@ -31,6 +32,11 @@ static void hull_feature(const hull *solid, dvec3 direction, feature *result) {
             face = i;
         }
     }
+    return face;
+}
+
+static void hull_feature(const hull *solid, dvec3 direction, feature *result) {
+    uint32_t face = feature_face(solid, direction);
     result->normal = dvec3_from(column_at(solid->normals, face));
     for (uint32_t i = solid->face_start[face]; i < solid->face_start[face + 1]; i++)
         result->points[result->count++] = dvec3_from(column_at(solid->vertices, solid->face_vertices[i]));
@@ -99,28 +105,33 @@ void convex_feature(const convex *self, dvec3 direction, feature *result) {
         result->points[i] = affine_apply(&self->place, result->points[i]);
 }
 
-static bool near_hull_edge(const hull *solid, dvec3 point, double width) {
-    for (uint32_t i = 0; i < solid->edge_count; i++) {
-        dvec3 offset = dvec3_sub(point, dvec3_from(column_at(solid->edge_tails, i)));
-        dvec3 span = dvec3_from(column_at(solid->edge_spans, i));
-        double along = between(dvec3_dot(offset, span) / greater(squared_length(span), 1e-30), 0, 1);
-        if (squared_length(dvec3_add_scaled(offset, span, -along)) < width * width)
-            return true;
-    }
-    return false;
+/* `outward` is in self's frame. */
+static bool parts_along(const convex *self, const convex *other, dvec3 outward, dvec3 normal, double width) {
+    dvec3 way = linear_apply(&self->place.axes, outward);
+    return fabs(dvec3_dot(way, normal)) < GRAZE_ALIGNMENT &&
+           dvec3_dot(way, dvec3_sub(convex_extreme(other, reversed(way)), convex_extreme(self, way))) > -width;
 }
 
-static bool near_disc_rim(const round_solid *solid, dvec3 point, double width) {
+/* Whether a point is near the rim of a disc. Gives the normals of the disc and of the side there. */
+static bool near_disc_rim(const round_solid *solid, dvec3 point, double width, dvec3 normals[2]) {
     dvec3 plain = linear_apply(&solid->unstretch, point);
     int end = plain.y > 0;
     dvec3 out = dvec3_unit_or((dvec3){plain.x, 0, plain.z}, (dvec3){1, 0, 0});
     dvec3 rim = linear_apply(&solid->stretch, dvec3_add_scaled((dvec3){0, solid->y[end], 0}, out, solid->radius[end]));
+    normals[0] = stretched_normal(solid, (dvec3){0, end ? 1 : -1, 0});
+    normals[1] = stretched_normal(solid, (dvec3){out.x * solid->side_out, solid->side_rise, out.z * solid->side_out});
     return squared_length(dvec3_sub(rim, point)) < width * width;
 }
 
-bool convex_near_rim(const convex *self, dvec3 point, double width) {
-    dvec3 local = rigid_unapply(&self->place, point);
-    if (self->part->hull)
-        return near_hull_edge(self->part->hull, local, width);
-    return self->part->round && !self->part->round->balls && near_disc_rim(self->part->round, local, width);
+bool convex_grazes(const convex *self, const convex *other, dvec3 point, dvec3 normal, double width) {
+    dvec3 local = rigid_unapply(&self->place, point), sides[2];
+    const hull *solid = self->part->hull;
+    for (uint32_t i = 0; solid && i < solid->face_count; i++) {
+        dvec3 outward = dvec3_from(column_at(solid->normals, i));
+        if (dvec3_dot(outward, local) > solid->offsets[i] - width && parts_along(self, other, outward, normal, width))
+            return true;
+    }
+    const round_solid *round = self->part->round;
+    return round && !round->balls && near_disc_rim(round, local, width, sides) &&
+           (parts_along(self, other, sides[0], normal, width) || parts_along(self, other, sides[1], normal, width));
 }

@@ -15,8 +15,12 @@ typedef struct feature {
 /* `direction` has unit length. */
 void convex_feature(const convex *self, dvec3 direction, feature *result);
 
-/* Whether a point on the surface is within `width` of a sharp edge. */
-bool convex_near_rim(const convex *self, dvec3 point, double width);
+/* Of the faces round the farthest vertex, the one that is best aligned. */
+uint32_t feature_face(const hull *solid, dvec3 direction);
+
+/* Whether a point on self's surface is within `width` of a sharp edge, and a face there that is far from facing along
+ * `normal` all but separates the two shapes. */
+bool convex_grazes(const convex *self, const convex *other, dvec3 point, dvec3 normal, double width);
 
 enum { TOUCH_POINTS = 2 * HULL_MAX_FACE_VERTICES + 1 };
 

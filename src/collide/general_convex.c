@@ -1,7 +1,7 @@
 #include "collide/feature.h"
 #include "collide/general.h"
+#include "collide/overlay.h"
 
-static const double grazing_width = 2e-3;
 /* A later point must be better by this much to be chosen, so that rounding does not swap equal points between steps. */
 static const double steadiness = 1.001;
 
@@ -64,8 +64,36 @@ static bool is_grazing(const convex *a, const convex *b, const touch *all) {
         on_b = dvec3_add_scaled(on_b, all->points[i], 1.0 / all->count);
         distance += all->separations[i] / all->count;
     }
-    double width = grazing_width / 2;
-    return convex_near_rim(b, on_b, width) && convex_near_rim(a, dvec3_add_scaled(on_b, all->normal, -distance), width);
+    double width = minf(GRAZE_WIDTH, GRAZE_SHARE * minf(a->part->core_radius, b->part->core_radius));
+    return convex_grazes(b, a, on_b, all->normal, width) &&
+           convex_grazes(a, b, dvec3_add_scaled(on_b, all->normal, -distance), all->normal, width);
+}
+
+/* Where b is a hull with more than one face to rest on, chooses the points again from among all of them. `result` has
+ * those of the one face. */
+static void spread_over_faces(const convex *a, const shape_part *b, transform pose, float margin, patch *result) {
+    vec3 down = quat_unrotate(pose.rotation, vec3_neg(result->normal));
+    vec3 known = column_at(b->hull->normals, feature_face(b->hull, dvec3_from(down)));
+    if (!level_edges(b->hull, down, margin - result->gap, known))
+        return;
+    feature side;
+    convex_feature(a, dvec3_from(result->normal), &side);
+    if (side.count < 2)
+        return;
+    vec3 corners[OVERLAY_POLYGON_CORNERS];
+    for (int i = 0; i < side.count; i++)
+        corners[i] = untransform_point(pose, vec3_from(side.points[i]));
+    overlay all;
+    all.normal = down;
+    all.limit = margin;
+    overlay_polygon(b->hull, corners, (uint32_t)side.count, &all);
+    for (contact_point *at = all.points; at < all.points + all.count; at++)
+        at->point = transform_point(pose, vec3_add_scaled(at->point, down, -at->separation));
+    all.normal = result->normal;
+    all.limit = 3e38f;
+    for (uint32_t i = 0; i < result->count; i++)
+        overlay_add(&all, result->points[i], result->separations[i]);
+    patch_reduce(result, all.points, all.count);
 }
 
 void collide_convex(const shape_part *a, const shape_part *b, transform pose, float margin, patch *result) {
@@ -85,5 +113,7 @@ void collide_convex(const shape_part *a, const shape_part *b, transform pose, fl
         result->points[i] = vec3_from(all.points[chosen[i]]);
         result->separations[i] = (float)all.separations[chosen[i]];
     }
+    if (a->kind == PART_ROUND && b->kind == PART_HULL)
+        spread_over_faces(&first, b, pose, margin, result);
     result->grazing = is_grazing(&first, &second, &all);
 }

@@ -69,7 +69,7 @@ uint32_t level_edges(const hull *solid, vec3 direction, float reach, vec3 known)
     return count;
 }
 
-static void add_point(overlay *result, vec3 on_b, float separation) {
+void overlay_add(overlay *result, vec3 on_b, float separation) {
     if (!(separation < result->limit))
         return;
     if (result->count == OVERLAY_POINTS) {
@@ -119,7 +119,7 @@ static void add_vertices(const facing_pair *pair, overlay *result) {
         if (vec3_dot(vertex, pair->down) <= pair->floor_b)
             continue;
         vertex = placed_point(b, vertex);
-        add_point(result, vertex, height_over(pair->a, vertex, result->normal));
+        overlay_add(result, vertex, height_over(pair->a, vertex, result->normal));
     }
     for (uint32_t i = 0; i < pair->a->vertex_count && b->solid->face_count; i++) {
         vec3 vertex = column_at(pair->a->vertices, i);
@@ -128,7 +128,7 @@ static void add_vertices(const facing_pair *pair, overlay *result) {
         float height =
             height_over(b->solid, mat3_apply_transposed(&b->turn, vec3_sub(vertex, b->position)), pair->down);
         if (height < result->limit)
-            add_point(result, vec3_add_scaled(vertex, result->normal, height), height);
+            overlay_add(result, vec3_add_scaled(vertex, result->normal, height), height);
     }
 }
 
@@ -169,7 +169,7 @@ static void add_crossings(near_edges *near, vec3 tail, vec3 span, overlay *resul
             if (along <= 0 || along >= length)
                 continue;
             vec3 on_b = vec3_add_scaled(tail, span, along / length);
-            add_point(result, on_b, vec3_dot(vec3_sub(on_b, on_a), result->normal));
+            overlay_add(result, on_b, vec3_dot(vec3_sub(on_b, on_a), result->normal));
         }
     }
 }

@@ -33,6 +33,8 @@ typedef struct overlay {
 void overlay_hulls(const hull *a, const placed_hull *b, overlay *result);
 /* b is a flat convex polygon that runs either way round, or a segment. */
 void overlay_polygon(const hull *a, const vec3 *corners, uint32_t count, overlay *result);
+/* Adds a point, if it is within the limit. */
+void overlay_add(overlay *result, vec3 on_b, float separation);
 
 /* How many edges the hull might come to rest on, if it rocked a little about a unit direction: those that are nearly
  * level and within `reach` of its top. The edges of the face whose normal is `known` are left out. */

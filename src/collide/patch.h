@@ -24,6 +24,8 @@ RECORD(patch, PATCH_FIELDS);
 /* Overlaps narrower than this graze: 2 mm, or a share of the smaller part's half thickness. */
 #define GRAZE_WIDTH 0.002f
 #define GRAZE_SHARE 0.1f
+/* A cosine. A face that shows a graze is more than 45 degrees from the normal. */
+#define GRAZE_ALIGNMENT 0.7f
 
 /* A face gives more points than an edge pair, so it wins unless the edges are this much further apart, as a share of
  * the grazing width, and their axis is more than 8 degrees from its normal. */

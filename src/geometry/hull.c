@@ -170,4 +170,12 @@ void hull_measure(const hull *solid, dvec3 center, shape_part *part) {
         float room = solid->offsets[face] - vec3_dot(column_at(solid->normals, face), part->core);
         part->core_radius = minf(part->core_radius, room);
     }
+    vec3 inner = vec3_max(vec3_sub(aabb_half(part->bounds), vec3_splat(part->core_radius)), vec3_splat(0));
+    float share = 1;
+    for (uint32_t face = 0; face < solid->face_count; face++) {
+        vec3 normal = column_at(solid->normals, face);
+        float room = solid->offsets[face] - vec3_dot(normal, part->core), reach = vec3_dot(vec3_abs(normal), inner);
+        share = share * reach > room ? maxf(room, 0) / (reach + 1e-30f) : share;
+    }
+    part->half = vec3_scale(inner, 0.4f * share);
 }

@@ -29,7 +29,8 @@ moments polyhedron_moments(const polyhedron *solid);
 hull *hull_from_polyhedron(const shove_allocator *allocator, const polyhedron *solid);
 hull *hull_from_box(const shove_allocator *allocator, vec3 half);
 
-/* Sets the part's bounds, and its core about `center`. */
+/* Sets the part's bounds, and its core about `center`. `half` is that of a long box about the core which lies well
+ * inside the hull, however the hull is turned in its frame. */
 void hull_measure(const hull *solid, dvec3 center, shape_part *part);
 
 #endif

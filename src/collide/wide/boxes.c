@@ -186,7 +186,7 @@ KERNEL wide face_contact(box_view reference, box_view incident, mask on_referenc
 
 /* Whether a face axis far from the normal all but separates them too. */
 KERNEL mask grazes(wvec3 separations, wvec3 alignments, wide width) {
-    wide limit = splat(0.7f);
+    wide limit = splat(GRAZE_ALIGNMENT);
     return (less(-width, separations.x) & less(wide_abs(alignments.x), limit)) |
            (less(-width, separations.y) & less(wide_abs(alignments.y), limit)) |
            (less(-width, separations.z) & less(wide_abs(alignments.z), limit));

@@ -179,7 +179,7 @@ static void tip_contact(const hull *a, const placed_hull *b, bool a_is_smaller, 
 static bool grazes(const hull *solid, const face_axis *faces, vec3 normal, float width) {
     for (uint32_t first = 0; first < solid->face_count; first += LANES)
         if (any(less(splat(-width), wide_load(faces->separations + first)) &
-                less(wide_abs(wv_dot(columns_load(solid->normals, first), wv_splat(normal))), splat(0.7f))))
+                less(wide_abs(wv_dot(columns_load(solid->normals, first), wv_splat(normal))), splat(GRAZE_ALIGNMENT))))
             return true;
     return false;
 }
