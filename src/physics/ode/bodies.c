@@ -23,7 +23,7 @@ static void store_def(ode_body *body, const shove_body_def *def) {
         dvec3_length(dvec3_sub(dvec3_from(aabb_center(bounds)), def->center_of_mass)) + vec3_length(aabb_half(bounds));
     body->thinnest = body->reach;
     for (uint32_t i = 0; i < shape_part_count(def->shape); i++)
-        body->thinnest = lesser(body->thinnest, shape_parts(def->shape)[i].core_radius);
+        body->thinnest = lesser(body->thinnest, thickness_of(&shape_parts(def->shape)[i]));
     body->redefined = body->placed = true;
     store_velocity(body, body->state.velocity, body->state.angular_velocity);
 }

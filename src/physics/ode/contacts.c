@@ -92,7 +92,7 @@ static uint32_t add_patch(ode_backend *self, uint32_t id, ode_contact *points, u
 }
 
 static void note_pressure(ode_body *body, const ode_part *part, const ode_body *by, double depth) {
-    body->pressed |= !is_free(by) && depth > SKIN_SHARE * part->shape->core_radius;
+    body->pressed |= !is_free(by) && depth > SKIN_SHARE * thickness_of(part->shape);
 }
 
 static void collide_pair(ode_backend *self, proxy_pair pair) {
@@ -152,7 +152,7 @@ static meeting meeting_for(const ode_backend *self, const ode_touch *touch) {
                    b_yields ? 1 : -1};
     met.belt = dvec3_sub(belt_of(met.second), belt_of(met.first));
     met.drags = !is_zero(met.belt) || (!met.mutual && is_moving(met.second));
-    double core = lesser(a_yields ? a->shape->core_radius : 1, b_yields ? b->shape->core_radius : 1);
+    double core = lesser(a_yields ? thickness_of(a->shape) : 1, b_yields ? thickness_of(b->shape) : 1);
     met.layer = lesser(SURFACE_LAYER, RESTING_SHARE * core);
     met.surface.mu = pair_friction(&a->surface, &b->surface);
     met.surface.bounce = pair_restitution(&a->surface, &b->surface);

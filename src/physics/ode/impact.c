@@ -17,22 +17,23 @@ enum { MOST_SAMPLES = 64, FREE_ADVANCES = 6, FORCED_ADVANCES = 32, ROOT_ITERATIO
 /* One search's ceiling, in pairs of pieces that are looked at; a distance counts as several. */
 enum { MOST_WORK = 200000, DISTANCE_WORK = 20 };
 
-typedef struct search {
-    const impact_query *query;
-    const mesh_triangle *own; /* the piece of the part, if that is a mesh */
-    convex piece;             /* of the obstacle */
-    double thickness, skin;
-    impact found;
-    uint32_t work;
-    int samples; /* evenly up to `found.share`; 0 until `places` is filled */
-    affine_map places[MOST_SAMPLES + 1];
-} search;
-
-/* The piece lies behind this. */
+/* A piece lies behind this. */
 typedef struct plane {
     dvec3 normal;
     double offset;
 } plane;
+
+typedef struct search {
+    const impact_query *query;
+    const mesh_triangle *own; /* the piece of the part, if that is a mesh */
+    convex piece;             /* of the obstacle */
+    double span;              /* the share of the motion before the first impact so far */
+    bool unsure;
+    plane struck;
+    uint32_t work;
+    int samples; /* evenly up to `span`; 0 until `places` is filled */
+    affine_map places[MOST_SAMPLES + 1];
+} search;
 
 typedef struct moment {
     double time, gap;
@@ -55,12 +56,12 @@ static affine_map place_at(const impact_query *query, double time) {
                         dvec3_add(dvec3_add_scaled(query->center, query->travel, time), arm)};
 }
 
-static double sample_time(const search *self, int sample) { return self->found.share * sample / self->samples; }
+static double sample_time(const search *self, int sample) { return self->span * sample / self->samples; }
 
 static void take_samples(search *self) {
     if (self->samples)
         return;
-    double angle = self->query->swing > 0 ? self->found.share * dvec3_length(self->query->turn) : 0;
+    double angle = self->query->swing > 0 ? self->span * dvec3_length(self->query->turn) : 0;
     self->samples = 1 + (int)lesser(angle / SAMPLE_ANGLE, MOST_SAMPLES - 1);
     for (int i = 0; i <= self->samples; i++)
         self->places[i] = place_at(self->query, sample_time(self, i));
@@ -85,7 +86,7 @@ static separation distance_at(search *self, double time) {
         dvec3 normal = facet_height(&face, solid.center) < 0 ? reversed(face.normal) : face.normal;
         dvec3 lowest = convex_extreme(&solid, reversed(normal));
         double height = dvec3_dot(normal, dvec3_sub(lowest, face.corners[0]));
-        if (height > -self->thickness && facet_covers(&face, lowest))
+        if (height > -self->query->thickness && facet_covers(&face, lowest))
             return (separation){.distance = height, .normal = normal};
     }
     convex_separation(&self->piece, &solid, 1e300, &nearest);
@@ -111,9 +112,13 @@ static double find_root(search *self, const plane *wall, moment clear, moment de
     return clear.time;
 }
 
+static plane plane_along(const search *self, dvec3 normal) {
+    return (plane){normal, dvec3_dot(normal, convex_extreme(&self->piece, normal))};
+}
+
 /* Moves `now` on to when the gap along `normal` falls to `goal`. False if it never does. */
 static bool advance(search *self, dvec3 normal, double goal, moment *now) {
-    plane wall = {normal, dvec3_dot(normal, convex_extreme(&self->piece, normal))};
+    plane wall = plane_along(self, normal);
     for (int i = 1; i <= self->samples; i++) {
         moment next = {sample_time(self, i)};
         if (next.time <= now->time)
@@ -130,9 +135,9 @@ static bool advance(search *self, dvec3 normal, double goal, moment *now) {
 
 static void meet_piece(search *self, const mesh_triangle *one_sided) {
     separation nearest = distance_at(self, 0);
-    double begun = -nearest.distance, thickness = self->thickness, skin = self->skin, limit = DEEP_SHARE * thickness;
+    double begun = -nearest.distance, thickness = self->query->thickness, skin = self->query->skin, limit = DEEP_SHARE * thickness;
     if (begun > SUNK_SHARE * thickness) {
-        self->found.unsure = true;
+        self->unsure = true;
         return;
     }
     if (begun > 0) { /* it may always go a little deeper than it is, or it could be held for ever */
@@ -143,7 +148,7 @@ static void meet_piece(search *self, const mesh_triangle *one_sided) {
     }
     moment now = {0, nearest.distance}, clear = now;
     for (int i = 0; now.gap > -0.85 * limit; i++) {
-        double least = i < FREE_ADVANCES ? 0 : lesser(now.time + 1.0 / FORCED_ADVANCES, self->found.share);
+        double least = i < FREE_ADVANCES ? 0 : lesser(now.time + 1.0 / FORCED_ADVANCES, self->span);
         if (!advance(self, nearest.normal, -limit, &now))
             return;
         now.time = greater(now.time, least);
@@ -153,7 +158,8 @@ static void meet_piece(search *self, const mesh_triangle *one_sided) {
     }
     if (one_sided && dvec3_dot(nearest.normal, dvec3_from(one_sided->normal)) < 0)
         return;
-    self->found.share = find_root(self, NULL, clear, now, -skin, 0.1 * self->skin);
+    self->span = find_root(self, NULL, clear, now, -skin, 0.1 * self->query->skin);
+    self->struck = plane_along(self, nearest.normal);
     self->samples = 0;
 }
 
@@ -163,7 +169,7 @@ static bool stays_clear(const search *self, const mesh_triangle *triangle) {
     if (dvec3_dot(normal, dvec3_sub(placed(self, &self->places[0]).center, corner)) < 0)
         normal = reversed(normal);
     plane wall = {normal, dvec3_dot(normal, corner)};
-    double limit = self->query->landing ? 2 * self->skin : DEEP_SHARE * self->thickness;
+    double limit = self->query->landing ? 2 * self->query->skin : DEEP_SHARE * self->query->thickness;
     for (int i = self->samples; i >= 0; i--)
         if (gap_over(self, &wall, &self->places[i]) < -limit)
             return false;
@@ -197,7 +203,6 @@ static void meet_obstacle(search *self, aabb box) {
         }
 }
 
-/* A triangle has no thickness, but it can cut into a surface by half its width. */
 static void meet_with_triangle(search *self, const mesh_triangle *own) {
     self->own = own;
     take_samples(self);
@@ -210,28 +215,55 @@ static void meet_with_triangle(search *self, const mesh_triangle *own) {
     meet_obstacle(self, box);
 }
 
+static aabb bounds_on_the_way(const impact_query *query) {
+    const linear_map *axes = &query->start.axes;
+    vec3 half = vec3_sub(aabb_half(query->part->bounds), vec3_splat(query->part->radius));
+    vec3 extent = vec3_splat(query->part->radius + (float)query->swing);
+    extent = vec3_add_scaled(extent, vec3_abs(vec3_from(axes->x)), half.x);
+    extent = vec3_add_scaled(extent, vec3_abs(vec3_from(axes->y)), half.y);
+    extent = vec3_add_scaled(extent, vec3_abs(vec3_from(axes->z)), half.z);
+    dvec3 middle = affine_apply(&query->start, dvec3_from(aabb_center(query->part->bounds)));
+    return aabb_sweep(aabb_around(vec3_from(middle), extent), vec3_from(query->travel));
+}
+
+/* The least steady travel away from the plane that was struck with which the part goes no deeper than its skin. */
+static double lift_for(const search *self) {
+    double goal = lesser(-self->query->skin, gap_over(self, &self->struck, &self->places[0])), lift = 0;
+    if (self->own && goal < -self->query->thickness) /* it hangs over an edge */
+        return 0;
+    for (int i = 1; i <= self->samples; i++)
+        lift = greater(lift, (goal - gap_over(self, &self->struck, &self->places[i])) / sample_time(self, i));
+    return lift;
+}
+
+static dvec3 find_lift(search *self) {
+    const mesh *surface = self->query->part->mesh;
+    double lift = 0;
+    self->span = 1;
+    self->samples = 0;
+    take_samples(self);
+    for (uint32_t i = 0; i < (surface ? surface->triangle_count : 1); i++) {
+        self->own = surface ? &surface->triangles[i] : NULL;
+        lift = greater(lift, lift_for(self));
+    }
+    return dvec3_scale(self->struck.normal, lift);
+}
+
 impact ode_find_impact(const impact_query *query) {
     search self; /* `places` is too large to clear */
     self.query = query;
     self.own = NULL;
-    self.thickness = query->thickness;
-    self.skin = query->skin;
-    self.found = (impact){.share = 1};
+    self.span = 1;
+    self.unsure = false;
     self.work = 0;
     self.samples = 0;
     const mesh *surface = query->part->mesh;
+    if (!surface)
+        meet_obstacle(&self, bounds_on_the_way(query));
     for (uint32_t i = 0; surface && i < surface->triangle_count && self.work < MOST_WORK; i++)
         meet_with_triangle(&self, &surface->triangles[i]);
-    if (!surface) {
-        const linear_map *axes = &query->start.axes;
-        vec3 half = vec3_sub(aabb_half(query->part->bounds), vec3_splat(query->part->radius));
-        vec3 extent = vec3_splat(query->part->radius + (float)query->swing);
-        extent = vec3_add_scaled(extent, vec3_abs(vec3_from(axes->x)), half.x);
-        extent = vec3_add_scaled(extent, vec3_abs(vec3_from(axes->y)), half.y);
-        extent = vec3_add_scaled(extent, vec3_abs(vec3_from(axes->z)), half.z);
-        dvec3 middle = affine_apply(&query->start, dvec3_from(aabb_center(query->part->bounds)));
-        meet_obstacle(&self, aabb_sweep(aabb_around(vec3_from(middle), extent), vec3_from(query->travel)));
-    }
-    self.found.unsure |= self.work >= MOST_WORK;
-    return self.found;
+    impact found = {self.span, .unsure = self.unsure || self.work >= MOST_WORK};
+    if (found.share < 1)
+        found.lift = find_lift(&self);
+    return found;
 }

@@ -25,6 +25,7 @@ typedef struct impact_query {
 
 typedef struct impact {
     double share; /* of the motion that the part may make; 1 with no impact */
+    dvec3 lift;   /* or else the added travel that lets it make the whole, if what it hits goes on as a plane */
     bool unsure;  /* some of the obstacle was left out, as the part began sunk in it or the search grew too long */
 } impact;
 

@@ -20,6 +20,7 @@
 #define SURFACE_LAYER 0.001  /* m of overlap that thick parts' contacts keep, so that they do not come and go */
 #define THIN_CORE 0.026f     /* m: a part with a smaller core falls a tenth of it in one step from rest, at 60 Hz */
 #define CONTACT_MARGIN 0.01f /* m at which a thin part or a moving mesh begins to have contacts */
+#define MESH_THICKNESS 0.004 /* m: twice the depth to which the kernels trust a mesh's contacts */
 #define NO_VECTOR ((dvec3){0, 0, 0})
 
 /* What each contact reads comes first. */
@@ -32,8 +33,11 @@ typedef struct ode_body {
     bool awake, stopped;
     bool held;                      /* by a contact or a joint, in this step */
     bool pressed;                   /* deep into something that does not yield, in this step */
+    bool lifted;                    /* by a sweep, so that its way must be swept again */
     bool passing;                   /* near a sensor, in this step */
     bool redefined, placed, pushed; /* what the twin has not heard: its mass, pose, velocity */
+    uint32_t hindered;              /* for how many steps in a row a sweep has changed its motion */
+    uint64_t hindered_in;           /* the last of them */
     uint32_t place_in_awake;
     uint32_t first_part; /* for a free slot, the next free one */
     shove_body_def def;  /* without its surfaces */
@@ -173,6 +177,11 @@ static inline ode_body *body_of(const ode_backend *self, const ode_part *part) {
 }
 
 static inline bool is_thin(const shape_part *shape) { return shape->core_radius < THIN_CORE; }
+
+/* How deep a part can be in a surface and still show which side it came from. A mesh is only a skin. */
+static inline double thickness_of(const shape_part *shape) {
+    return shape->mesh ? lesser(shape->core_radius, MESH_THICKNESS) : shape->core_radius;
+}
 
 /* How far a part's bounds are grown, to find its pairs. */
 static inline float margin_of(const shape_part *shape) { return shape->mesh || is_thin(shape) ? CONTACT_MARGIN : 0; }

@@ -9,6 +9,8 @@
 
 #define SKIN 0.005 /* m: how deep a thick part is held, well past SURFACE_LAYER so that ODE finds the contact */
 
+enum { MOST_HOLDS = 3, MOST_LIFTS = 2 }; /* in steps running; in one step */
+
 static dvec3 first_center(const ode_body *body) { return dvec3_sub(body->center, body->travel); }
 
 /* How far a turn about the centre of mass moves the part's surface, at most. A capsule turns as its segment does. */
@@ -63,7 +65,7 @@ static void guard_core(ode_backend *self, const ode_part *part, const ode_part *
 /* The depth that takes a part's core through the obstacle is both cores, or its own alone in a mesh. Holding costs
  * time, which would blunt a collision and pull on joints, so only a plain landing is not given more of that depth. */
 static double thickness_for(const ode_body *body, const ode_part *part, const ode_part *other, bool plain) {
-    double core = part->shape->core_radius, beneath = other->shape->core_radius;
+    double core = thickness_of(part->shape), beneath = other->shape->core_radius;
     if (plain || other->shape->mesh || part->shape->mesh)
         return core;
     return core + (body->joints.count ? beneath : lesser(beneath, core));
@@ -79,11 +81,33 @@ static impact find_impact(const ode_body *body, const ode_part *part, const ode_
     query->center = dquat_unrotate(frame, dvec3_sub(first_center(body), other->frame.position));
     query->travel = dquat_unrotate(frame, past.travel);
     query->turn = dquat_unrotate(frame, past.turn);
-    return ode_find_impact(query);
+    impact found = ode_find_impact(query);
+    found.lift = dquat_rotate(frame, found.lift);
+    return found;
+}
+
+/* A contact stops a point that goes straight, but one on a turning body curves away by up to swing * angle / 2. That
+ * recurs at every step, so holding would slow a spinning body down; it is lifted by as much instead. So is a body that
+ * holding has not helped. */
+static void hinder(ode_backend *self, ode_body *body, passage past, const impact_query *query, impact found,
+                   bool may_lift) {
+    if (body->hindered_in != self->step)
+        body->hindered = body->hindered_in + 1 == self->step ? body->hindered + 1 : 1;
+    body->hindered_in = self->step;
+    double curve = query->swing * lesser(dvec3_length(past.turn), 2) / 2, lost = 1 - found.share;
+    if (may_lift && (dvec3_length(found.lift) < curve + query->skin || body->hindered > MOST_HOLDS)) {
+        ode_take_back(body, reversed(found.lift), NO_VECTOR);
+        body->lifted = true;
+        return;
+    }
+    ode_take_back(body, dvec3_scale(past.travel, lost), dvec3_scale(past.turn, lost));
+    if (!body->held) /* it has not fallen for the whole step */
+        ode_nudge(body, dvec3_scale(body->gain, -lost));
+    body->gain = dvec3_scale(body->gain, found.share);
 }
 
 /* A plain landing is held at the surface, which spares it the hop with which ODE ends an overlap. */
-static void hold_at(ode_backend *self, uint32_t id, uint32_t other_id) {
+static void hold_at(ode_backend *self, uint32_t id, uint32_t other_id, bool may_lift) {
     const ode_part *part = &self->parts.items[id], *other = &self->parts.items[other_id];
     ode_body *body = body_of(self, part), *obstacle = body_of(self, other);
     if (!is_free(body) || (body->joints.count && is_free(obstacle)))
@@ -96,20 +120,15 @@ static void hold_at(ode_backend *self, uint32_t id, uint32_t other_id) {
     uint32_t touch_id = ode_find_touch(self, id, other_id, 0);
     const ode_touch *touch = touch_id ? &self->touches.items[touch_id] : NULL;
     double depth = touch && touch->seen_in == self->step ? greater(-touch->separation, 0) : 0;
-    query.skin = lesser(SKIN, SKIN_SHARE * part->shape->core_radius);
+    query.skin = lesser(SKIN, SKIN_SHARE * thickness_of(part->shape));
     query.landing = plain && !touch;
     if (depth + dvec3_length(past.travel) + query.swing <=
         (query.landing ? 2 * query.skin : DEEP_SHARE * query.thickness))
         return;
     bool sunk = depth > SUNK_SHARE * query.thickness;
-    impact found = sunk ? (impact){1, true} : find_impact(body, part, other, past, &query);
-    double lost = 1 - found.share;
-    if (lost > 0) {
-        ode_take_back(body, dvec3_scale(past.travel, lost), dvec3_scale(past.turn, lost));
-        if (!body->held) /* it has not fallen for the whole step */
-            ode_nudge(body, dvec3_scale(body->gain, -lost));
-        body->gain = dvec3_scale(body->gain, found.share);
-    }
+    impact found = sunk ? (impact){1, .unsure = true} : find_impact(body, part, other, past, &query);
+    if (found.share < 1)
+        hinder(self, body, past, &query, found, may_lift && touch);
     if (found.unsure && !is_free(obstacle))
         guard_core(self, part, other, depth > 0 ? dvec3_scale(touch->normal, id > other_id ? 1 : -1) : NO_VECTOR);
 }
@@ -129,7 +148,7 @@ static void cross(ode_backend *self, uint32_t id, uint32_t other_id) {
 
 typedef enum sweep_stage { PAST_AWAKE, PAST_RESTING, PAST_SENSORS } sweep_stage;
 
-static void meet(ode_backend *self, uint32_t id, uint32_t other_id, sweep_stage stage) {
+static void meet(ode_backend *self, uint32_t id, uint32_t other_id, sweep_stage stage, bool may_lift) {
     const ode_part *part = &self->parts.items[id], *other = &self->parts.items[other_id];
     ode_body *body = body_of(self, part);
     shove_pair_response response = ode_response(self, part, other);
@@ -139,14 +158,14 @@ static void meet(ode_backend *self, uint32_t id, uint32_t other_id, sweep_stage 
             cross(self, id, other_id);
     } else if (response != SHOVE_PAIR_IGNORE && stage != PAST_SENSORS) {
         if (is_free(body) && response != SHOVE_PAIR_A_MOVES_B)
-            hold_at(self, id, other_id);
+            hold_at(self, id, other_id, may_lift);
         else if (body_of(self, other)->awake && response != SHOVE_PAIR_B_MOVES_A)
-            hold_at(self, other_id, id);
+            hold_at(self, other_id, id, may_lift);
     }
 }
 
 /* `thinnest` is the least core among the free bodies, which a driven one must not leap over. */
-static void sweep_body(ode_backend *self, const ode_body *body, sweep_stage stage, double thinnest) {
+static void sweep_body(ode_backend *self, const ode_body *body, sweep_stage stage, double thinnest, bool may_lift) {
     FOR_EACH_PART(id, self, body) {
         const ode_part *part = &self->parts.items[id];
         double swing = swing_of(part, body, body->turn), motion = dvec3_length(body->travel) + swing;
@@ -163,7 +182,7 @@ static void sweep_body(ode_backend *self, const ode_body *body, sweep_stage stag
         if (meets_awake)
             ode_find_parts(self, TREE_AWAKE, box);
         for (uint32_t i = 0; i < self->nearby.count; i++)
-            meet(self, id, self->nearby.items[i], stage);
+            meet(self, id, self->nearby.items[i], stage, may_lift);
     }
 }
 
@@ -181,7 +200,11 @@ void ode_sweep(ode_backend *self) {
                 continue;
             double motion = dvec3_length(body->travel) + body->reach * dvec3_length(body->turn);
             double least = lesser(is_free(body) ? body->thinnest : thinnest, body->thinnest);
-            if (stage == PAST_AWAKE ? motion > least : body->pressed || motion > 2 * lesser(SKIN, SKIN_SHARE * least))
-                sweep_body(self, body, stage, thinnest);
+            bool due = stage == PAST_AWAKE ? motion > least : body->pressed || motion > 2 * lesser(SKIN, SKIN_SHARE * least);
+            for (int lifts = 0; due; lifts++) {
+                body->lifted = false;
+                sweep_body(self, body, stage, thinnest, lifts < MOST_LIFTS);
+                due = body->lifted;
+            }
         }
 }
