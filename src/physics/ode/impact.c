@@ -135,7 +135,8 @@ static bool advance(search *self, dvec3 normal, double goal, moment *now) {
 
 static void meet_piece(search *self, const mesh_triangle *one_sided) {
     separation nearest = distance_at(self, 0);
-    double begun = -nearest.distance, thickness = self->query->thickness, skin = self->query->skin, limit = DEEP_SHARE * thickness;
+    double begun = -nearest.distance, thickness = self->query->thickness, skin = self->query->skin,
+           limit = DEEP_SHARE * thickness;
     if (begun > SUNK_SHARE * thickness) {
         self->unsure = true;
         return;

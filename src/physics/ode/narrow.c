@@ -53,8 +53,9 @@ static uint32_t collide_in_shove(ode_backend *self, const ode_part *a, const ode
     mesh_pair pair = {
         first->mesh, second, pose, .margin = margin, .allocator = self->allocator, .triangles = &self->triangles};
     if (second->kind == PART_MESH || is_free(body_of(self, a))) { /* a mesh that has sunk in shows no way out */
-        dvec3 velocity = dvec3_sub(point_velocity(body_of(self, b), b->frame.position),
-                                   point_velocity(body_of(self, a), b->frame.position));
+        dvec3 middle =
+            (body_of(self, a)->reach < body_of(self, b)->reach ? body_of(self, a) : body_of(self, b))->center;
+        dvec3 velocity = dvec3_sub(point_velocity(body_of(self, b), middle), point_velocity(body_of(self, a), middle));
         pair.travel = vec3_from(dquat_unrotate(a->frame.rotation, dvec3_scale(velocity, self->seconds)));
         pair.margin = CONTACT_MARGIN;
     }
@@ -72,6 +73,24 @@ static bool lies_on_box(const ode_part *a, const ode_part *b, const ode_contact 
            2 * b->shape->half.y * fabs(dquat_unrotate(b->frame.rotation, point->normal).y) < point->depth;
 }
 
+static bool is_stuck(const ode_backend *self, const ode_part *part) {
+    return body_of(self, part)->hindered > 1 && body_of(self, part)->hindered_in + 1 == self->step;
+}
+
+/* A body that sweeps hold again and again may be held where the kernels, wary of seams, give no contact. */
+static uint32_t add_deepest(const ode_part *a, const ode_part *b, ode_contact *points, uint32_t count) {
+    part_hit hit;
+    if (!part_overlap(a->shape, b->shape, seen_from(a->frame, b->frame), &hit))
+        return count;
+    for (uint32_t i = 0; i < count; i++)
+        if (points[i].depth > 0.99 * hit.distance)
+            return count;
+    count -= count == MOST_POINTS;
+    points[count] = (ode_contact){pose_point(a->frame, dvec3_from(hit.point)),
+                                  dquat_rotate(a->frame.rotation, dvec3_from(hit.normal)), hit.distance};
+    return count + 1;
+}
+
 uint32_t ode_collide(ode_backend *self, ode_part *a, ode_part *b, ode_contact *points) {
     bool swapped = a->shape->kind < b->shape->kind;
     ode_part *first = swapped ? b : a, *second = swapped ? a : b;
@@ -79,6 +98,8 @@ uint32_t ode_collide(ode_backend *self, ode_part *a, ode_part *b, ode_contact *p
     uint32_t count = in_ode ? collide_in_ode(self, first, second, points) : 0;
     if (!in_ode || (count == 1 && lies_on_box(first, second, points)))
         count = collide_in_shove(self, first, second, points);
+    if (is_stuck(self, a) || is_stuck(self, b))
+        count = add_deepest(first, second, points, count);
     for (uint32_t i = 0; swapped && i < count; i++)
         points[i].normal = reversed(points[i].normal);
     return count;

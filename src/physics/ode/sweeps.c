@@ -200,7 +200,8 @@ void ode_sweep(ode_backend *self) {
                 continue;
             double motion = dvec3_length(body->travel) + body->reach * dvec3_length(body->turn);
             double least = lesser(is_free(body) ? body->thinnest : thinnest, body->thinnest);
-            bool due = stage == PAST_AWAKE ? motion > least : body->pressed || motion > 2 * lesser(SKIN, SKIN_SHARE * least);
+            bool due =
+                stage == PAST_AWAKE ? motion > least : body->pressed || motion > 2 * lesser(SKIN, SKIN_SHARE * least);
             for (int lifts = 0; due; lifts++) {
                 body->lifted = false;
                 sweep_body(self, body, stage, thinnest, lifts < MOST_LIFTS);
