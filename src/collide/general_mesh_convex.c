@@ -127,6 +127,10 @@ static void add_ridges(mesh_meeting *self, const convex *solid, const convex *tr
             add_on_ridges(self, face, &all, lean, -1e300);
         else if (nearly_level && !flat)
             add_lying_across(self, solid, triangle, face, &nearest);
+        /* A curve's point is found again from the normal, whose error may put it just off the ridge. */
+        if (self->offered == before && !flat && facet_admits(face, nearest.on_a, nearest.normal, lean) &&
+            on_ridge(face, nearest.on_b, nearest.normal, nearest.distance, lean))
+            meeting_add(self, nearest.on_b, nearest.normal, nearest.distance);
     }
     if (self->offered == before && nearest.distance < 0)
         add_by_retreat(self, solid, triangle, face, &nearest);

@@ -24,14 +24,17 @@ typedef struct seen_probe {
     quat turn; /* back to the probe's */
 } seen_probe;
 
-/* `face` is the piece's normal towards what touches it. It serves where the contact is with a buried side. */
+/* A buried side's normal leads straight into the piece, so the way to what touches it is projected instead. Where the
+ * point is deep in the piece that too leaves nothing, and `face` serves. */
 static void offer_cone(seam_probe *probe, const seen_probe *seen, const tangent_cone *cone, vec3 face) {
     probe->work += CONE_WORK;
     vec3 theirs = cone_nearest_normal(cone, seen->normal);
     if (squared_apart(theirs, seen->normal) < LEAST_LEAN * LEAST_LEAN)
         return;
-    if (vec3_length(theirs) < least_projection || vec3_dot(theirs, vec3_sub(seen->outside, seen->point)) <= 0)
-        theirs = face;
+    vec3 away = vec3_unit_or(vec3_sub(seen->outside, seen->point), face);
+    if (vec3_length(theirs) < least_projection || vec3_dot(theirs, away) <= 0)
+        theirs = cone_nearest_normal(cone, away);
+    theirs = vec3_length(theirs) < LEAST_LEAN ? face : theirs;
     vec3 shared = cone_nearest_normal(&probe->own, quat_rotate(seen->turn, vec3_unit_or(theirs, face)));
     float length = vec3_length(shared);
     if (length < sharpest_valley || vec3_dot(shared, vec3_sub(probe->outside, probe->point)) <= 0)

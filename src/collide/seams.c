@@ -42,26 +42,34 @@ static contact_point reverse(contact_point contact, transform pose) {
                            quat_unrotate(pose.rotation, vec3_neg(contact.normal)), contact.separation};
 }
 
-/* A point under a face that the other part stands over is slid up to that face. */
+/* A contact with one of the part's own faces is suspect only if the other part stands over a second one nearby. The
+ * point is then slid up to that face. */
 static bool place_on_hull(const seam_view *view, seam_probe *probe) {
     const hull *solid = view->part->hull;
     float depth = skim * view->tolerance;
     uint32_t near = 0, above = UINT32_MAX;
+    bool on_face = false, overhangs = false;
     for (uint32_t face = 0; face < solid->face_count; face++) {
         float height = height_over_face(solid, face, probe->point);
+        if (height < -skim * view->tolerance)
+            continue;
+        vec3 normal = column_at(solid->normals, face);
         near += height >= -view->tolerance;
-        if (height >= -view->tolerance || height < -depth ||
-            fabsf(vec3_dot(column_at(solid->normals, face), probe->normal)) > facing ||
+        on_face |= vec3_length(vec3_sub(normal, probe->normal)) < LEAST_LEAN;
+        if (fabsf(vec3_dot(normal, probe->normal)) > facing ||
             height_over_face(solid, face, probe->outside) < 0.5f * view->other->core_radius)
             continue;
-        depth = -height;
-        above = face;
+        overhangs = true;
+        if (height < -view->tolerance && height >= -depth) {
+            depth = -height;
+            above = face;
+        }
     }
     if (above != UINT32_MAX) {
         vec3 up = column_at(solid->normals, above);
         vec3 way = vec3_add_scaled(up, probe->normal, -vec3_dot(up, probe->normal));
         probe->point = vec3_add_scaled(probe->point, way, depth / vec3_dot(way, up));
-    } else if (near < 2) {
+    } else if (near < 2 || (on_face && !overhangs)) {
         return false;
     }
     return cone_of_hull(solid, probe->point, view->tolerance, &probe->own);
@@ -116,11 +124,15 @@ static bool is_amid_face(const seam_view *view, const contact_point *contact) {
     vec3 point = untransform_point(view->pose, contact->point);
     vec3 inward = quat_unrotate(view->pose.rotation, contact->normal);
     float reach = skim * view->tolerance + vec3_length(vec3_sub(view->ahead, view->behind));
-    uint32_t near = 0;
-    for (uint32_t face = 0; face < solid->face_count && near < 2; face++)
-        near +=
-            height_over_face(solid, face, point) > -reach && vec3_dot(column_at(solid->normals, face), inward) < facing;
-    return near < 2;
+    bool on_face = false;
+    for (uint32_t face = 0; face < solid->face_count; face++) {
+        vec3 normal = column_at(solid->normals, face);
+        if (vec3_length(vec3_add(normal, inward)) < LEAST_LEAN)
+            on_face = true;
+        else if (height_over_face(solid, face, point) > -reach && vec3_dot(normal, inward) < facing)
+            return false;
+    }
+    return on_face;
 }
 
 static bool is_on_seam(seam_pair *pair, const seam_view *view, const contact_point *contact, seam_probe *probe) {
@@ -178,7 +190,26 @@ bool seams_mend_point(seam_pair *pair, contact_point *contact) {
     return kept;
 }
 
-/* Each of the points that touch first must be on the seam. */
+/* Tries the points that are no further apart than `limit`, and gives the probe that turns the normal most. Where only
+ * some are on a seam, the part has a real side there, unless the normal is all but right for them too. */
+static bool probe_patch(seam_pair *pair, const seam_view *view, const contact_point *contacts, uint32_t count,
+                        float limit, seam_probe *best) {
+    float alignment = 2;
+    bool all = true;
+    for (uint32_t i = 0; i < count; i++) {
+        seam_probe probe;
+        if (contacts[i].separation > limit)
+            continue;
+        if (!is_on_seam(pair, view, &contacts[i], &probe)) {
+            all = false;
+        } else if (vec3_dot(probe.normal, contacts[i].normal) < alignment) {
+            alignment = vec3_dot(probe.normal, contacts[i].normal);
+            *best = probe;
+        }
+    }
+    return alignment < 2 && (all || alignment > EDGE_ALIGNMENT);
+}
+
 bool seams_mend_patch(seam_pair *pair, patch *found) {
     seam_view view = view_of(pair);
     contact_point contacts[PATCH_POINTS];
@@ -190,17 +221,9 @@ bool seams_mend_patch(seam_pair *pair, patch *found) {
         least = minf(least, found->separations[i]);
     }
     seam_probe probe;
-    bool on_seam = false;
-    for (uint32_t i = 0; i < count; i++) {
-        if (contacts[i].separation > maxf(least, 0) + view.tolerance)
-            continue;
-        on_seam = is_on_seam(pair, &view, &contacts[i], &probe);
-        if (!on_seam)
-            break;
-    }
-    if (!on_seam)
+    if (!probe_patch(pair, &view, contacts, count, maxf(least, 0) + view.tolerance, &probe))
         return false;
-    found->count = 0;
+    found->count = found->grazing = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (!move_to_plane(&view, &probe, &contacts[i]))
             continue;

@@ -32,7 +32,7 @@ KERNEL wide find_side(const wide_triangles *self, const mesh_pair *pair) {
         nearest = wv_sub_scaled(nearest, self->outward[i], positive_part(beyond));
     }
     vec3 inner = vec3_max(vec3_sub(aabb_half(convex->bounds), vec3_splat(convex->core_radius)), vec3_splat(0));
-    wvec3 half = wv_splat(vec3_scale(inner, convex->kind == PART_HULL ? 0.4f : 1));
+    wvec3 half = wv_splat(convex->kind == PART_HULL ? convex->half : inner);
     wmat3 turn = wm_splat(mat3_from_quat(pair->pose.rotation));
     wvec3 inside = wm_apply(turn, wv_min(wv_max(wm_apply_transposed(turn, nearest), wv_neg(half)), half));
     return wide_sign(wv_dot(normal, wv_sub(inside, self->stored.corners[0])));

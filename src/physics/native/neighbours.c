@@ -120,14 +120,33 @@ bool pair_mend_patch(native *self, const pair *owner, const pair_path *path, uin
     return changed;
 }
 
-/* A kernel gives a contact with a triangle's face that triangle's own normal, and gives none with a buried side. */
-static bool is_face_normal(const mesh *surface, const index_array *triangles, vec3 normal) {
-    for (uint32_t i = 0; i < triangles->count; i++) {
-        vec3 face = surface->triangles[triangles->items[i]].normal;
-        if (fabsf(face.x) == fabsf(normal.x) && fabsf(face.y) == fabsf(normal.y) && fabsf(face.z) == fabsf(normal.z))
+/* Whether a point is outside one of the triangle's rims. */
+static bool overhangs(const mesh_triangle *triangle, vec3 point) {
+    for (int i = 0; i < 3; i++) {
+        vec3 tail = triangle->corners[i], span = vec3_sub(triangle->corners[(i + 1) % 3], tail);
+        if (edge_may_be_seam(triangle->bends[i]) &&
+            vec3_dot(vec3_cross(span, triangle->normal), vec3_sub(point, tail)) > 0)
             return true;
     }
     return false;
+}
+
+/* A kernel gives a contact with a triangle's face that triangle's own normal. It is true unless the face is a tile's
+ * buried side, which only a hull can touch, and only while it stands over the rim. */
+static bool is_true_face(const mesh_pair *input, const index_array *triangles, vec3 normal) {
+    bool found = false;
+    for (uint32_t i = 0; i < triangles->count; i++) {
+        const mesh_triangle *triangle = &input->surface->triangles[triangles->items[i]];
+        vec3 face = triangle->normal;
+        if (fabsf(face.x) != fabsf(normal.x) || fabsf(face.y) != fabsf(normal.y) || fabsf(face.z) != fabsf(normal.z))
+            continue;
+        if (!input->convex->hull)
+            return true;
+        if (overhangs(triangle, transform_point(input->pose, input->convex->core)))
+            return false;
+        found = true;
+    }
+    return found;
 }
 
 static bool has_rim(const mesh *surface, const index_array *triangles) {
@@ -144,11 +163,19 @@ static void mend_points(native *self, const pair *owner, const mesh_pair *input,
                         const index_array *triangles) {
     contact_points *points = &self->workspaces[worker].points;
     neighbourhood near;
-    seam_pair seams = open_pair(self, owner, &(pair_path){.pose = input->pose, .ahead = input->travel}, of_b, &near);
+    /* A pair that rocks may have been collided in the middle of the step. */
+    pair_path path = {input->pose, vec3_scale(input->travel, owner->state & PAIR_ROCKS ? -0.5f : 0), input->travel};
+    seam_pair seams = open_pair(self, owner, &path, of_b, &near);
     uint32_t kept = 0;
+    vec3 last = {0, 0, 0};
+    bool sure = false;
     for (uint32_t i = 0; i < points->count; i++) {
         contact_point *point = &points->items[i];
-        if ((triangles && is_face_normal(seams.a->mesh, triangles, point->normal)) || seams_mend_point(&seams, point))
+        if (triangles && (point->normal.x != last.x || point->normal.y != last.y || point->normal.z != last.z)) {
+            last = point->normal;
+            sure = is_true_face(input, triangles, last);
+        }
+        if (sure || seams_mend_point(&seams, point))
             points->items[kept++] = *point;
     }
     points->count = kept;

@@ -6,14 +6,12 @@
  * advancement, after Mirtich), and that manifold is carried back to the step's start. */
 #include "physics/native/wide/narrow.h"
 
-#include "geometry/round.h"
 #include "physics/native/neighbours.h"
+#include "physics/native/wide/idle_spin.h"
 #include "physics/native/wide/rocking.h"
 #include "physics/native/work.h"
 
 enum { MOST_ADVANCES = 4 };
-
-KERNEL bool is_general(uint32_t route) { return route == ROUTE_GENERAL || route == ROUTE_MESH_GENERAL; }
 
 KERNEL wquat turn_at(const wide_pose *pose, wide time) {
     if (!any(positive(time)))
@@ -22,32 +20,13 @@ KERNEL wquat turn_at(const wide_pose *pose, wide time) {
     return wq_choose(positive(time), wq_turn(wq_turn(pose->turn, half), half), pose->turn);
 }
 
-KERNEL const shape_part *lane_shape(const native *self, wide proxies, uint32_t lane) {
-    return self->parts.items[((wide_int)proxies)[lane]].shape;
-}
-
-/* The share of a part's spin that moves none of its surface: all of a ball's, and a wheel's about its axle. */
-KERNEL wvec3 idle_spin(const native *self, uint32_t route, wide proxies, const wide_geometry *part, wquat turn,
-                       wvec3 spin) {
-    if (route == ROUTE_BOXES || route == ROUTE_HULLS)
-        return wv_zero();
-    wide round = part->radius;
-    for (uint32_t lane = 0; is_general(route) && lane < LANES; lane++) {
-        const round_solid *solid = lane_shape(self, proxies, lane)->round;
-        round[lane] = solid && !solid->stretched ? 1 : round[lane];
-    }
-    if (!any(positive(round)))
-        return wv_zero();
-    wvec3 axis = wm_from_quat(wq_mul(turn, part->turn)).y;
-    return wv_only(positive(round), wv_choose(positive(part->reach), wv_scale(axis, wv_dot(axis, spin)), spin));
-}
-
 /* How the surfaces move against each other near `mark`. An idle spin is about its part's origin. */
 KERNEL void set_motion(meeting *met, mask a_smaller, wvec3 mark, wvec3 origin_b, wvec3 idle_a, wvec3 idle_b) {
     wvec3 spin_a = wv_sub(met->a.spin, idle_a), spin_b = wv_sub(met->b.spin, idle_b);
     wvec3 idle = wv_sub(wv_cross(idle_b, wv_sub(mark, origin_b)), wv_cross(idle_a, wv_sub(mark, met->part_origin)));
     met->approach = wv_sub(relative_velocity(&met->a, mark, &met->b, wv_sub(mark, met->offset)), idle);
     met->sweep = met->pair.lever * wide_min(wv_length(wv_sub(spin_b, spin_a)), splat(2 / met->seconds));
+    met->whirl = wide_min(met->sweep, met->pair.lever * wv_length(wv_choose(a_smaller, spin_a, spin_b)));
     met->swerve = wv_length(wv_choose(a_smaller, spin_b, spin_a));
 }
 
@@ -116,11 +95,12 @@ KERNEL void to_world(const meeting *met, const wide_patch *local, world_patch *f
 
 /* The solver takes a point to move in a straight line, so a part that turns far within the step could seem to lift its
  * corner while it drives its middle through. Where it spins that fast, or is hit hard enough to, its middle gets a
- * point too. */
+ * point too. The larger part's turning does not count: a wheel that rolls on a small tile never gets to its middle. */
 KERNEL void guard_middle(const meeting *met, float seconds, world_patch *found) {
     wide closing = -wv_dot(found->normal, met->approach);
+    wide blow = wide_min(closing, found->closing[0] + met->whirl);
     mask wild = has_point(found->count, 0) & positive(met->pair.lever) &
-                less(0.5f * met->pair.lever, wide_max(met->sweep, closing) * seconds);
+                less(0.5f * met->pair.lever, wide_max(met->whirl, blow) * seconds);
     if (!any(wild))
         return;
     wide height = wv_dot(found->normal, wv_sub(met->middle, found->points[0]));
@@ -252,10 +232,14 @@ static uint32_t collide_convex_batch(native *self, uint32_t route, meeting *met,
     mask brushes = equal(left, splat(0)) & less(-BRUSH_DEPTH * met->graze, local.gap) &
                    less(closing, 0.9f * met->task.first_closing) &
                    less(ADVANCE_LEAST_CURVED * met->graze, closing * met->seconds);
+    /* A rim that rolls over a seam grazes the edges on both sides, and must not lose them both. */
     mask standing = invert(advance | brushes | has_bit(local.grazing, 0));
+    mask tried = route == ROUTE_GENERAL ? invert(advance | brushes) : standing;
     if (route != ROUTE_CAPSULES &&
-        mend_seams(self, met, input, mask_bits(standing & first_lanes(met->count) & has_point(found.count, 0)), &local))
+        mend_seams(self, met, input, mask_bits(tried & first_lanes(met->count) & has_point(found.count, 0)), &local)) {
         to_world(met, &local, &found);
+        standing = invert(advance | brushes | has_bit(local.grazing, 0));
+    }
     guard_middle(met, met->seconds, &found);
     mask kept = comes_near(met, &found, left) & standing;
     if (any(kept))

@@ -38,6 +38,7 @@ typedef struct meeting {
     wvec3 approach; /* of b, at the smaller part's middle */
     wide sweep;     /* m/s: the most that turning adds to that */
     wide swerve;    /* rad/s: how fast the larger part turns the approach */
+    wide whirl;     /* m/s: what the smaller part's own turning adds */
     float seconds;  /* of the step */
     uint32_t count, worker;
 } meeting;
@@ -56,6 +57,12 @@ void WIDE(collide_tasks)(native *self, uint32_t route, narrow_task *tasks, uint3
 uint32_t WIDE(find_mesh_patches)(native *self, const pair *owner, mesh_pair *input, uint32_t worker, patch *patches);
 /* Writes manifold `place` of each pair in the `kept` lanes, and hands on the forces of the one that it replaces. */
 void WIDE(keep_manifolds)(native *self, const meeting *met, const world_patch *found, int place, mask kept);
+
+KERNEL bool is_general(uint32_t route) { return route == ROUTE_GENERAL || route == ROUTE_MESH_GENERAL; }
+
+KERNEL const shape_part *lane_shape(const native *self, wide proxies, uint32_t lane) {
+    return self->parts.items[((wide_int)proxies)[lane]].shape;
+}
 
 KERNEL mask has_point(wide count, int point) { return less(splat((float)point), count); }
 
