@@ -31,8 +31,9 @@ typedef struct search {
     bool unsure;
     plane struck;
     uint32_t work;
-    int samples; /* evenly up to `span`; 0 until `places` is filled */
+    int samples; /* evenly up to `span` */
     affine_map places[MOST_SAMPLES + 1];
+    convex solids[MOST_SAMPLES + 1]; /* the part or its piece, at those places */
 } search;
 
 typedef struct moment {
@@ -58,22 +59,28 @@ static affine_map place_at(const impact_query *query, double time) {
 
 static double sample_time(const search *self, int sample) { return self->span * sample / self->samples; }
 
-static void take_samples(search *self) {
-    if (self->samples)
-        return;
-    double angle = self->query->swing > 0 ? self->span * dvec3_length(self->query->turn) : 0;
-    self->samples = 1 + (int)lesser(angle / SAMPLE_ANGLE, MOST_SAMPLES - 1);
-    for (int i = 0; i <= self->samples; i++)
-        self->places[i] = place_at(self->query, sample_time(self, i));
-}
-
 static convex placed(const search *self, const affine_map *place) {
     return self->own ? convex_from_triangle(self->own->corners, place) : convex_from_part(self->query->part, place);
 }
 
-static double gap_over(const search *self, const plane *wall, const affine_map *place) {
-    convex solid = placed(self, place);
-    return dvec3_dot(wall->normal, convex_extreme(&solid, reversed(wall->normal))) - wall->offset;
+/* Null for a convex part. */
+static void choose_own(search *self, const mesh_triangle *own) {
+    self->own = own;
+    for (int i = 0; (own || !self->query->part->mesh) && i <= self->samples; i++)
+        self->solids[i] = placed(self, &self->places[i]);
+}
+
+static void set_span(search *self, double span) {
+    double angle = self->query->swing > 0 ? span * dvec3_length(self->query->turn) : 0;
+    self->span = span;
+    self->samples = 1 + (int)lesser(angle / SAMPLE_ANGLE, MOST_SAMPLES - 1);
+    for (int i = 0; i <= self->samples; i++)
+        self->places[i] = place_at(self->query, sample_time(self, i));
+    choose_own(self, self->own);
+}
+
+static double gap_over(const plane *wall, const convex *solid) {
+    return dvec3_dot(wall->normal, convex_extreme(solid, reversed(wall->normal))) - wall->offset;
 }
 
 static separation distance_at(search *self, double time) {
@@ -101,7 +108,8 @@ static double find_root(search *self, const plane *wall, moment clear, moment de
         moment now = {clear.time + share * (deep.time - clear.time)};
         if (wall) {
             affine_map place = place_at(self->query, now.time);
-            now.gap = gap_over(self, wall, &place);
+            convex solid = placed(self, &place);
+            now.gap = gap_over(wall, &solid);
         } else {
             now.gap = distance_at(self, now.time).distance;
         }
@@ -123,7 +131,7 @@ static bool advance(search *self, dvec3 normal, double goal, moment *now) {
         moment next = {sample_time(self, i)};
         if (next.time <= now->time)
             continue;
-        next.gap = gap_over(self, &wall, &self->places[i]);
+        next.gap = gap_over(&wall, &self->solids[i]);
         if (next.gap < goal) {
             now->time = find_root(self, &wall, *now, next, goal, -0.05 * goal);
             return true;
@@ -159,31 +167,43 @@ static void meet_piece(search *self, const mesh_triangle *one_sided) {
     }
     if (one_sided && dvec3_dot(nearest.normal, dvec3_from(one_sided->normal)) < 0)
         return;
-    self->span = find_root(self, NULL, clear, now, -skin, 0.1 * self->query->skin);
+    set_span(self, find_root(self, NULL, clear, now, -skin, 0.1 * self->query->skin));
     self->struck = plane_along(self, nearest.normal);
-    self->samples = 0;
 }
 
 /* Whether the part keeps to one side of the triangle's plane, but for the least depth that can be an impact. */
 static bool stays_clear(const search *self, const mesh_triangle *triangle) {
     dvec3 normal = dvec3_from(triangle->normal), corner = dvec3_from(triangle->corners[0]);
-    if (dvec3_dot(normal, dvec3_sub(placed(self, &self->places[0]).center, corner)) < 0)
+    if (dvec3_dot(normal, dvec3_sub(self->solids[0].center, corner)) < 0)
         normal = reversed(normal);
     plane wall = {normal, dvec3_dot(normal, corner)};
     double limit = self->query->landing ? 2 * self->query->skin : DEEP_SHARE * self->query->thickness;
     for (int i = self->samples; i >= 0; i--)
-        if (gap_over(self, &wall, &self->places[i]) < -limit)
+        if (gap_over(&wall, &self->solids[i]) < -limit)
             return false;
     return true;
 }
 
-/* `box` holds the whole way of the part, or of its triangle. */
-static void meet_obstacle(search *self, aabb box) {
+static aabb bounds_at(const search *self, int sample) {
+    if (self->own)
+        return convex_bounds(&self->solids[sample]);
+    const shape_part *part = self->query->part;
+    const affine_map *place = &self->places[sample];
+    vec3 half = vec3_sub(aabb_half(part->bounds), vec3_splat(part->radius)), extent = vec3_splat(part->radius);
+    extent = vec3_add_scaled(extent, vec3_abs(vec3_from(place->axes.x)), half.x);
+    extent = vec3_add_scaled(extent, vec3_abs(vec3_from(place->axes.y)), half.y);
+    extent = vec3_add_scaled(extent, vec3_abs(vec3_from(place->axes.z)), half.z);
+    return aabb_around(vec3_from(affine_apply(place, dvec3_from(aabb_center(part->bounds)))), extent);
+}
+
+static void meet_obstacle(search *self) {
     const shape_part *obstacle = self->query->obstacle;
+    aabb box = bounds_at(self, 0);
+    for (int i = 1; i <= self->samples; i++)
+        box = aabb_union(box, bounds_at(self, i));
     if (!aabb_overlaps(box, obstacle->bounds))
         return;
     if (!obstacle->mesh) {
-        take_samples(self);
         self->piece = convex_in_place(obstacle);
         meet_piece(self, NULL);
         return;
@@ -193,76 +213,48 @@ static void meet_obstacle(search *self, aabb box) {
     for (triangle_range leaf; self->work < MOST_WORK && mesh_walk_next(&walk, &leaf);)
         for (uint32_t i = leaf.first; i < leaf.end; i++) {
             const mesh_triangle *triangle = &obstacle->mesh->triangles[i];
-            if (!aabb_overlaps(box, mesh_triangle_bounds(triangle)))
-                continue;
             self->work++;
-            take_samples(self);
-            if (stays_clear(self, triangle))
+            if (!aabb_overlaps(box, mesh_triangle_bounds(triangle)) || stays_clear(self, triangle))
                 continue;
             self->piece = convex_from_triangle(triangle->corners, NULL);
             meet_piece(self, obstacle->mesh->solid_below ? triangle : NULL);
         }
 }
 
-static void meet_with_triangle(search *self, const mesh_triangle *own) {
-    self->own = own;
-    take_samples(self);
-    convex first = placed(self, &self->places[0]);
-    aabb box = convex_bounds(&first);
-    for (int i = 1; i <= self->samples; i++) {
-        convex later = placed(self, &self->places[i]);
-        box = aabb_union(box, convex_bounds(&later));
-    }
-    meet_obstacle(self, box);
-}
-
-static aabb bounds_on_the_way(const impact_query *query) {
-    const linear_map *axes = &query->start.axes;
-    vec3 half = vec3_sub(aabb_half(query->part->bounds), vec3_splat(query->part->radius));
-    vec3 extent = vec3_splat(query->part->radius + (float)query->swing);
-    extent = vec3_add_scaled(extent, vec3_abs(vec3_from(axes->x)), half.x);
-    extent = vec3_add_scaled(extent, vec3_abs(vec3_from(axes->y)), half.y);
-    extent = vec3_add_scaled(extent, vec3_abs(vec3_from(axes->z)), half.z);
-    dvec3 middle = affine_apply(&query->start, dvec3_from(aabb_center(query->part->bounds)));
-    return aabb_sweep(aabb_around(vec3_from(middle), extent), vec3_from(query->travel));
-}
-
 /* The least steady travel away from the plane that was struck with which the part goes no deeper than its skin. */
 static double lift_for(const search *self) {
-    double goal = lesser(-self->query->skin, gap_over(self, &self->struck, &self->places[0])), lift = 0;
+    double goal = lesser(-self->query->skin, gap_over(&self->struck, &self->solids[0])), lift = 0;
     if (self->own && goal < -self->query->thickness) /* it hangs over an edge */
         return 0;
     for (int i = 1; i <= self->samples; i++)
-        lift = greater(lift, (goal - gap_over(self, &self->struck, &self->places[i])) / sample_time(self, i));
+        lift = greater(lift, (goal - gap_over(&self->struck, &self->solids[i])) / sample_time(self, i));
     return lift;
 }
 
 static dvec3 find_lift(search *self) {
     const mesh *surface = self->query->part->mesh;
     double lift = 0;
-    self->span = 1;
-    self->samples = 0;
-    take_samples(self);
+    set_span(self, 1);
     for (uint32_t i = 0; i < (surface ? surface->triangle_count : 1); i++) {
-        self->own = surface ? &surface->triangles[i] : NULL;
+        choose_own(self, surface ? &surface->triangles[i] : NULL);
         lift = greater(lift, lift_for(self));
     }
     return dvec3_scale(self->struck.normal, lift);
 }
 
 impact ode_find_impact(const impact_query *query) {
-    search self; /* `places` is too large to clear */
+    search self; /* its samples are too large to clear */
     self.query = query;
     self.own = NULL;
-    self.span = 1;
     self.unsure = false;
     self.work = 0;
-    self.samples = 0;
+    set_span(&self, 1);
     const mesh *surface = query->part->mesh;
-    if (!surface)
-        meet_obstacle(&self, bounds_on_the_way(query));
-    for (uint32_t i = 0; surface && i < surface->triangle_count && self.work < MOST_WORK; i++)
-        meet_with_triangle(&self, &surface->triangles[i]);
+    for (uint32_t i = 0; i < (surface ? surface->triangle_count : 1) && self.work < MOST_WORK; i++) {
+        if (surface)
+            choose_own(&self, &surface->triangles[i]);
+        meet_obstacle(&self);
+    }
     impact found = {self.span, .unsure = self.unsure || self.work >= MOST_WORK};
     if (found.share < 1)
         found.lift = find_lift(&self);

@@ -164,7 +164,7 @@ static void meet(ode_backend *self, uint32_t id, uint32_t other_id, sweep_stage 
     }
 }
 
-/* `thinnest` is the least core among the free bodies, which a driven one must not leap over. */
+/* `thinnest` is the least core among the free bodies, which nothing must leap over. */
 static void sweep_body(ode_backend *self, const ode_body *body, sweep_stage stage, double thinnest, bool may_lift) {
     FOR_EACH_PART(id, self, body) {
         const ode_part *part = &self->parts.items[id];
@@ -172,7 +172,7 @@ static void sweep_body(ode_backend *self, const ode_body *body, sweep_stage stag
         double core = part->shape->core_radius;
         bool loose = is_free(body) && (!body->joints.count || body->def.locked);
         bool leaps =
-            is_free(body) ? motion > core && !body->joints.count : motion > thinnest + (part->shape->mesh ? 0 : core);
+            is_free(body) ? motion > core + thinnest && !body->joints.count : motion > thinnest + (part->shape->mesh ? 0 : core);
         bool meets_resting = stage != PAST_AWAKE && (loose || body->pressed || motion > DEEP_SHARE * core);
         bool meets_awake = stage != PAST_RESTING && leaps;
         aabb box = aabb_grow(aabb_sweep(part->box, vec3_from(body->travel)), (float)swing);
