@@ -93,7 +93,8 @@ static void spread_over_faces(const convex *a, const shape_part *b, transform po
     all.limit = 3e38f;
     for (uint32_t i = 0; i < result->count; i++)
         overlay_add(&all, result->points[i], result->separations[i]);
-    patch_reduce(result, all.points, all.count);
+    vec3 center = smaller_core(a->part, b, pose);
+    patch_reduce_about(result, all.points, all.count, &center);
 }
 
 void collide_convex(const shape_part *a, const shape_part *b, transform pose, float margin, patch *result) {

@@ -41,12 +41,30 @@ typedef struct contact_point {
 
 typedef ARRAY(contact_point) contact_points;
 
-/* Keeps the deepest of the points, and up to three more that span the most area across `result->normal`. */
-void patch_reduce(patch *result, const contact_point *points, uint32_t count);
+/* Keeps up to four of the points that will hold the patch steady across `result->normal`. The first is the deepest,
+ * within 0.1 mm. `center` is where the load most likely is, such as the smaller part's core; null stands
+ * for the middle of the points. */
+void patch_reduce_about(patch *result, const contact_point *points, uint32_t count, const vec3 *center);
+
+static inline void patch_reduce(patch *result, const contact_point *points, uint32_t count) {
+    patch_reduce_about(result, points, count, NULL);
+}
+
+/* The core of the smaller part, in a's frame. */
+static inline vec3 smaller_core(const shape_part *a, const shape_part *b, transform pose) {
+    vec3 half_a = aabb_half(a->bounds), half_b = aabb_half(b->bounds);
+    return vec3_dot(half_a, half_a) < vec3_dot(half_b, half_b) ? a->core : transform_point(pose, b->core);
+}
 
 /* Sorts points into at most `capacity` patches of like normals, deepest first, and returns how many. The points are
  * reordered. If b is a capsule, `radius` keeps them under its axis when their normals are merged. */
-uint32_t patch_cluster(contact_point *points, uint32_t count, float radius, patch *patches, uint32_t capacity);
+uint32_t patch_cluster_about(contact_point *points, uint32_t count, float radius, const vec3 *center, patch *patches,
+                             uint32_t capacity);
+
+static inline uint32_t patch_cluster(contact_point *points, uint32_t count, float radius, patch *patches,
+                                     uint32_t capacity) {
+    return patch_cluster_about(points, count, radius, NULL, patches, capacity);
+}
 
 /* Two props that are deep in each other may push both ways at once, and stay locked. Then the patches are replaced by
  * one that parts their middles. Returns how many are left. */

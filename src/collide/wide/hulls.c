@@ -156,23 +156,42 @@ static bool crosses_alone(const hull *a, const placed_hull *b, vec3 normal, floa
            level_edges(b->solid, mat3_apply_transposed(&b->turn, vec3_neg(normal)), reach, vec3_splat(0)) <= 1;
 }
 
-static void overlay_contact(const hull *a, const placed_hull *b, float margin, patch *result) {
+static void overlay_contact(const shape_part *a, const shape_part *b, const placed_hull *b_in_a,
+                            const convex_pair *pair, patch *result) {
     overlay all;
     all.normal = result->normal;
-    all.limit = margin;
-    overlay_hulls(a, b, &all);
-    patch_reduce(result, all.points, all.count);
+    all.limit = pair->margin;
+    overlay_hulls(a->hull, b_in_a, &all);
+    vec3 center = smaller_core(a, b, (transform){pair->position, pair->turn});
+    patch_reduce_about(result, all.points, all.count, &center);
+    if (result->count || result->gap >= 0)
+        return;
+    /* Only rounding can leave an overlap with no point. Then a tip stands in: the one that is nearer to the centre. */
+    float height = 0;
+    vec3 down = mat3_apply_transposed(&b_in_a->turn, vec3_neg(result->normal));
+    vec3 tip_a = column_at(a->hull->vertices, search_finish(furthest_vertices(a->hull, result->normal), &height));
+    vec3 tip_b =
+        placed_point(b_in_a, column_at(b->hull->vertices, search_finish(furthest_vertices(b->hull, down), &height)));
+    bool on_a = vec3_length(vec3_sub(tip_a, center)) < vec3_length(vec3_sub(tip_b, center));
+    result->points[0] = on_a ? vec3_add_scaled(tip_a, result->normal, result->gap) : tip_b;
+    result->separations[0] = result->gap;
+    result->count = result->gap < -GRAZE_SHARE * minf(a->core_radius, b->core_radius);
 }
 
-/* Only rounding can leave an overlap with no point. Then the smaller hull's tip stands in. */
-static void tip_contact(const hull *a, const placed_hull *b, bool a_is_smaller, patch *result) {
-    const hull *solid = a_is_smaller ? a : b->solid;
-    vec3 direction = a_is_smaller ? result->normal : mat3_apply_transposed(&b->turn, vec3_neg(result->normal));
-    float height = 0;
-    vec3 tip = column_at(solid->vertices, search_finish(furthest_vertices(solid, direction), &height));
-    result->points[0] = a_is_smaller ? vec3_add_scaled(tip, result->normal, result->gap) : placed_point(b, tip);
-    result->separations[0] = result->gap;
-    result->count = 1;
+/* Most pairs meet with one face or edge each. False if that is not all, or misses the overlap's depth. `face` is the
+ * best face, and `edges` is null unless they gave a better axis. */
+static bool plain_contact(const placed_hull *a, const placed_hull *b, bool on_b, uint32_t face, const edge_axis *edges,
+                          float width, float margin, patch *result) {
+    if (!edges || vec3_dot(edges->normal, result->normal) >= EDGE_ALIGNMENT) {
+        if (!face_contact(on_b ? b : a, face, on_b ? a : b, on_b, margin, result))
+            return false;
+    } else {
+        if (!crosses_alone(a->solid, b, edges->normal, margin - result->gap))
+            return false;
+        result->normal = edges->normal;
+        edge_contact(a->solid, b, edges, result->gap < 0 ? width : 2 * margin, result);
+    }
+    return result->gap >= 0 || (result->count && result->separations[0] < result->gap + 0.5f * width);
 }
 
 /* Whether a face that is far from facing along `normal` all but separates the hulls too. */
@@ -182,24 +201,6 @@ static bool grazes(const hull *solid, const face_axis *faces, vec3 normal, float
                 less(wide_abs(wv_dot(columns_load(solid->normals, first), wv_splat(normal))), splat(GRAZE_ALIGNMENT))))
             return true;
     return false;
-}
-
-/* Most pairs meet with one face or edge each. What that misses, the overlay finds. `face` is the best face, and
- * `edges` is null unless they gave a better axis. */
-static void find_points(const placed_hull *a, const placed_hull *b, const placed_hull *reference, uint32_t face,
-                        const edge_axis *edges, float width, float margin, patch *result) {
-    bool plain = false;
-    if (!edges || vec3_dot(edges->normal, result->normal) >= EDGE_ALIGNMENT) {
-        plain = face_contact(reference, face, reference == a ? b : a, reference == b, margin, result);
-    } else if (crosses_alone(a->solid, b, edges->normal, margin - result->gap)) {
-        plain = true;
-        edge_contact(a->solid, b, edges, result->gap < 0 ? width : 2 * margin, result);
-        result->normal = edges->normal;
-    }
-    if (plain && (result->gap >= 0 || (result->count && result->separations[0] < result->gap + 0.5f * width)))
-        return;
-    result->normal = edges ? edges->normal : result->normal;
-    overlay_contact(a->solid, b, margin, result);
 }
 
 void WIDE(collide_hulls)(const shape_part *a, const shape_part *b, const convex_pair *pair, patch *result) {
@@ -232,10 +233,11 @@ void WIDE(collide_hulls)(const shape_part *a, const shape_part *b, const convex_
         result->normal = edges.normal;
         return;
     }
-    find_points(&a_in_a, &b_in_a, on_b ? &b_in_a : &a_in_a, on_b ? faces_b.face : faces_a.face,
-                edges_lead ? &edges : NULL, width, pair->margin, result);
-    if (!result->count && result->gap < -width)
-        tip_contact(a->hull, &b_in_a, vec3_length(aabb_half(a->bounds)) < vec3_length(aabb_half(b->bounds)), result);
+    if (!plain_contact(&a_in_a, &b_in_a, on_b, on_b ? faces_b.face : faces_a.face, edges_lead ? &edges : NULL, width,
+                       pair->margin, result)) {
+        result->normal = edges_lead ? edges.normal : result->normal;
+        overlay_contact(a, b, &b_in_a, pair, result);
+    }
     result->grazing = grazes(a->hull, &faces_a, result->normal, width) &&
                       grazes(b->hull, &faces_b, mat3_apply_transposed(&b_in_a.turn, result->normal), width);
 }

@@ -242,7 +242,18 @@ static bool touch_plainly(contact_points *found, const moving_hull *moving, cons
     return true;
 }
 
-static void touch_by_overlay(contact_points *found, const moving_hull *moving, const triangle_contact *contact) {
+/* Whether a point from `first` on is at least this deep. */
+static bool reaches(const contact_points *found, uint32_t first, float separation) {
+    for (uint32_t i = first; i < found->count; i++)
+        if (found->items[i].separation <= separation)
+            return true;
+    return false;
+}
+
+/* `overlap` is the true one with this triangle. A hull that is far through may have only points that are much deeper.
+ * They are then kept, at the greatest depth that is believed. */
+static void touch_by_overlay(contact_points *found, const moving_hull *moving, const triangle_contact *contact,
+                             float overlap) {
     vec3 corners[3];
     for (int i = 0; i < 3; i++)
         corners[i] = mat3_apply_transposed(&moving->turn, vec3_sub(contact->corners[i], moving->position));
@@ -250,18 +261,14 @@ static void touch_by_overlay(contact_points *found, const moving_hull *moving, c
     all.normal = mat3_apply_transposed(&moving->turn, vec3_neg(contact->normal));
     all.limit = contact->high - contact->advance;
     overlay_polygon(moving->solid, corners, 3, &all);
+    bool far_through = overlap > moving->margin;
+    for (const contact_point *at = all.points; at < all.points + all.count; at++)
+        far_through &= at->separation < contact->low || at->separation > -0.5f * overlap;
     for (const contact_point *at = all.points; at < all.points + all.count; at++) {
         vec3 on_hull = mat3_apply(&moving->turn, vec3_add_scaled(at->point, all.normal, -at->separation));
-        add_point(found, moving, contact, vec3_add(moving->position, on_hull), at->separation + contact->advance);
+        add_point(found, moving, contact, vec3_add(moving->position, on_hull),
+                  maxf(at->separation + contact->advance, far_through ? contact->low : -3e38f));
     }
-}
-
-/* Whether a point from `first` on is at least this deep. */
-static bool reaches(const contact_points *found, uint32_t first, float separation) {
-    for (uint32_t i = first; i < found->count; i++)
-        if (found->items[i].separation <= separation)
-            return true;
-    return false;
 }
 
 static void touch_triangle(contact_points *found, const moving_hull *moving, const wide_triangles *triangles,
@@ -284,7 +291,7 @@ static void touch_triangle(contact_points *found, const moving_hull *moving, con
         (best->widest > -moving->graze || reaches(found, first, best->widest + moving->graze)))
         return;
     found->count = first;
-    touch_by_overlay(found, moving, &contact);
+    touch_by_overlay(found, moving, &contact, -best->widest);
 }
 
 static void place_hull(moving_hull *moving, const mesh_pair *pair) {
