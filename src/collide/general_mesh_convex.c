@@ -106,13 +106,10 @@ static void add_lying_across(mesh_meeting *self, const convex *solid, const conv
     add_on_ridges(self, face, &all, curved_lean, 2 * lesser(nearest->distance, 0) - self->shallow);
 }
 
-static void add_ridges(mesh_meeting *self, const convex *solid, const convex *triangle, const facet *face) {
-    separation nearest;
-    if (!convex_separation(triangle, solid, self->margin + dvec3_length(self->travel), &nearest))
-        return;
+static void touch_ridges(mesh_meeting *self, const convex *solid, const convex *triangle, const facet *face,
+                         separation nearest) {
     double reach = meeting_reach(self, nearest.normal), facing = dvec3_dot(nearest.normal, face->normal);
-    if (nearest.distance > reach || (self->a->mesh->solid_below && facing < 0) ||
-        (nearest.distance > self->margin && !will_meet(self, triangle, solid)))
+    if (nearest.distance > reach || (self->a->mesh->solid_below && facing < 0))
         return;
     self->work += RIDGE_WORK;
     if (nearest.distance < self->deepest.distance)
@@ -134,6 +131,38 @@ static void add_ridges(mesh_meeting *self, const convex *solid, const convex *tr
     }
     if (self->offered == before && nearest.distance < 0)
         add_by_retreat(self, solid, triangle, face, &nearest);
+}
+
+/* A curve meets a ridge where the travel brings it there: the plane of its nearest point at the start is steeper, and
+ * would throw a wheel off a small step, or stop a near miss. The contacts are then carried back to the start. */
+static void add_on_impact(mesh_meeting *self, const convex *solid, const convex *triangle, const facet *face) {
+    double length = dvec3_length(self->travel);
+    separation hit, nearest;
+    if (!convex_cast(triangle, solid, dvec3_scale(self->travel, 1 / length), length, &hit))
+        return;
+    dvec3 shift = dvec3_scale(self->travel, hit.distance / length);
+    convex moved = *solid;
+    moved.place.origin = dvec3_add(solid->place.origin, shift);
+    moved.center = dvec3_add(solid->center, shift);
+    uint32_t first = self->found->count;
+    if (convex_separation(triangle, &moved, self->margin, &nearest))
+        touch_ridges(self, &moved, triangle, face, nearest);
+    for (uint32_t i = first; i < self->found->count; i++) {
+        contact_point *contact = &self->found->items[i];
+        contact->point = vec3_sub(contact->point, vec3_from(shift));
+        contact->separation += maxf(-vec3_dot(contact->normal, vec3_from(shift)), 0);
+    }
+}
+
+static void add_ridges(mesh_meeting *self, const convex *solid, const convex *triangle, const facet *face) {
+    separation nearest;
+    if (!convex_separation(triangle, solid, self->margin + dvec3_length(self->travel), &nearest))
+        return;
+    double overlap_at_end = -dvec3_dot(nearest.normal, self->travel) - nearest.distance;
+    if (self->b->round && nearest.distance > 0 && overlap_at_end > self->shallow / 4)
+        add_on_impact(self, solid, triangle, face);
+    else if (nearest.distance <= self->margin || (overlap_at_end > -self->margin && will_meet(self, triangle, solid)))
+        touch_ridges(self, solid, triangle, face, nearest);
 }
 
 typedef enum standing { STANDING_APART, STANDING_OVER_FACE, STANDING_GRAZING, STANDING_OTHER } standing;

@@ -11,6 +11,8 @@ static const float seam_width = 0.6f;
 static const float skim = 10;
 /* A cosine: a face within 45 degrees of the normal is the one that is touched, and no other above it. */
 static const float facing = 0.7f;
+/* A cosine: the kernels let a normal lean up to 2 degrees past those that its triangle has. */
+static const float own_normal = 0.9994f;
 
 /* The pair as the part with the neighbours sees it, in its own frame. */
 typedef struct seam_view {
@@ -87,35 +89,53 @@ static float nearest_on_segment(vec3 tail, vec3 span, vec3 from, vec3 way, vec3 
     return vec3_length(vec3_sub(apart, along));
 }
 
-/* A contact with a mesh may be for any moment of the step, so its edge lies somewhere along the travel. Of the
- * triangles at that edge, the one that faces most like the contact is taken. */
+/* The search of a mesh for the rim that a contact is on. */
+typedef struct rim_search {
+    const seam_view *view;
+    vec3 from, way; /* the contact lies somewhere along this */
+    float least;    /* m: how far from it the best rim is */
+    bool found;
+} rim_search;
+
+/* As on a hull, a point is slid to the rim's end if the other part stands over that. Of the two triangles at a rim, the
+ * one that faces more like the contact is taken. A point is not moved to a rim that lacks its normal. */
+static void offer_rim(rim_search *search, const mesh_triangle *triangle, int side, seam_probe *probe) {
+    const seam_view *view = search->view;
+    vec3 tail = triangle->corners[side], head = triangle->corners[(side + 1) % 3], point;
+    float score = nearest_on_segment(tail, vec3_sub(head, tail), search->from, search->way, &point) -
+                  0.1f * view->tolerance * fabsf(vec3_dot(triangle->normal, probe->normal));
+    tangent_cone own;
+    if (score >= search->least || !cone_of_triangle(triangle, point, view->tolerance, &own))
+        return;
+    if (score > view->tolerance && vec3_length(cone_nearest_normal(&own, probe->normal)) < own_normal)
+        return;
+    vec3 along = vec3_unit_or(vec3_sub(head, tail), probe->normal);
+    bool forward = vec3_dot(along, vec3_sub(probe->outside, point)) > 0;
+    vec3 end = forward ? head : tail;
+    float beyond = (forward ? 1.0f : -1.0f) * vec3_dot(along, vec3_sub(probe->outside, end));
+    bool slides =
+        vec3_length(vec3_sub(end, point)) < skim * view->tolerance && beyond > 0.5f * view->other->core_radius;
+    probe->point = slides ? end : point;
+    search->least = score;
+    search->found = cone_of_triangle(triangle, probe->point, view->tolerance, &probe->own);
+}
+
+/* A contact with a mesh may be for any moment of the step, so its rim lies somewhere along the travel. */
 static bool place_on_mesh(const seam_view *view, seam_probe *probe) {
-    vec3 from = probe->point, way = vec3_add_scaled(view->ahead, probe->normal, -vec3_dot(view->ahead, probe->normal));
-    float least = skim * view->tolerance;
-    aabb box = aabb_sweep(aabb_around(from, vec3_splat(least)), way);
-    const mesh_triangle *best = NULL;
+    vec3 way = vec3_add_scaled(view->ahead, probe->normal, -vec3_dot(view->ahead, probe->normal));
+    rim_search search = {view, probe->point, way, skim * view->tolerance, false};
+    aabb box = aabb_sweep(aabb_around(search.from, vec3_splat(search.least)), way);
     mesh_walk walk;
     mesh_walk_start(&walk, view->part->mesh, box);
     for (triangle_range leaf; mesh_walk_next(&walk, &leaf);)
         for (uint32_t i = leaf.first; i < leaf.end; i++) {
             const mesh_triangle *triangle = &view->part->mesh->triangles[i];
             probe->work++;
-            if (!aabb_overlaps(mesh_triangle_bounds(triangle), box))
-                continue;
-            for (int side = 0; side < 3; side++) {
-                if (!edge_may_be_seam(triangle->bends[side]))
-                    continue;
-                vec3 tail = triangle->corners[side], span = vec3_sub(triangle->corners[(side + 1) % 3], tail), point;
-                float score = nearest_on_segment(tail, span, from, way, &point) -
-                              0.1f * view->tolerance * fabsf(vec3_dot(triangle->normal, probe->normal));
-                if (score < least) {
-                    least = score;
-                    best = triangle;
-                    probe->point = point;
-                }
-            }
+            for (int side = 0; side < 3; side++)
+                if (edge_may_be_seam(triangle->bends[side]) && aabb_overlaps(mesh_triangle_bounds(triangle), box))
+                    offer_rim(&search, triangle, side, probe);
         }
-    return best && cone_of_triangle(best, probe->point, view->tolerance, &probe->own);
+    return search.found;
 }
 
 /* A face that reaches further round the contact than the step goes is a true plane, as a floor is under a raft. */
@@ -135,12 +155,15 @@ static bool is_amid_face(const seam_view *view, const contact_point *contact) {
     return on_face;
 }
 
+static seam_probe probe_at(const seam_view *view, const contact_point *contact) {
+    return (seam_probe){.point = vec3_add_scaled(contact->point, contact->normal, -contact->separation),
+                        .outside = transform_point(view->pose, view->other->core),
+                        .tolerance = view->tolerance,
+                        .normal = contact->normal};
+}
+
 static bool is_on_seam(seam_pair *pair, const seam_view *view, const contact_point *contact, seam_probe *probe) {
-    probe->point = vec3_add_scaled(contact->point, contact->normal, -contact->separation);
-    probe->outside = transform_point(view->pose, view->other->core);
-    probe->tolerance = view->tolerance;
-    probe->normal = contact->normal;
-    probe->work = 0;
+    *probe = probe_at(view, contact);
     bool on_seam = (view->part->mesh ? place_on_mesh(view, probe) : place_on_hull(view, probe)) &&
                    !(view->other->hull && is_amid_face(view, contact)) &&
                    seam_probe_run(probe, view->part, pair->search, pair->context);
@@ -148,66 +171,108 @@ static bool is_on_seam(seam_pair *pair, const seam_view *view, const contact_poi
     return on_seam;
 }
 
-/* Where a curved part is lowest along the normal, as near to `point` as may be. */
+static vec3 nearest_on_feature(const feature *side, vec3 point) {
+    vec3 nearest = point, normal = vec3_from(side->normal);
+    float least = 3e38f;
+    bool within = side->count > 2;
+    for (int i = 0; i < side->count; i++) {
+        vec3 tail = vec3_from(side->points[i]), span = vec3_sub(vec3_from(side->points[(i + 1) % side->count]), tail);
+        vec3 on_edge;
+        float distance = nearest_on_segment(tail, span, point, (vec3){0, 0, 0}, &on_edge);
+        nearest = distance < least ? on_edge : nearest;
+        least = minf(distance, least);
+        within &= vec3_dot(vec3_cross(span, normal), vec3_sub(point, tail)) <= 0;
+    }
+    if (!within)
+        return nearest;
+    return vec3_add_scaled(point, normal, vec3_dot(normal, vec3_sub(vec3_from(side->points[0]), point)));
+}
+
+/* Where the other part would touch a whole plane, as near to `point` as may be. A point further up its side would not
+ * do, for the solver takes it to move in a straight line, which on a wheel leads through the plane. */
 static vec3 lowest_near(const seam_view *view, vec3 normal, vec3 point) {
     affine_map place = affine_from_transform(view->pose);
     convex other = convex_from_part(view->other, &place);
     dvec3 down = dvec3_from(vec3_neg(normal));
     feature side;
     convex_feature(&other, down, &side);
-    if (side.count > 2)
-        return dvec3_dot(side.normal, down) > 0.9999 ? point : vec3_from(convex_extreme(&other, down));
-    vec3 tail = vec3_from(side.points[0]), span = vec3_sub(vec3_from(side.points[side.count - 1]), tail);
-    nearest_on_segment(tail, span, point, (vec3){0, 0, 0}, &point);
-    return point;
+    if (side.count > 2 && view->other->round)
+        return dvec3_dot(side.normal, down) > EDGE_ALIGNMENT ? point : vec3_from(convex_extreme(&other, down));
+    return nearest_on_feature(&side, point);
 }
 
-/* Makes the contact one with the probe's plane, and no deeper than it was. Returns whether the point is on this part's
- * side of the seam at some moment of the step. */
+/* Makes the contact one with the probe's plane, and no deeper than it was. Returns whether the point is at the plane,
+ * and on this part's side of the seam at some moment of the step. */
 static bool move_to_plane(const seam_view *view, const seam_probe *probe, contact_point *contact) {
     vec3 normal = probe->normal, point = contact->point;
     vec3 across = vec3_unit_or(vec3_add_scaled(contact->normal, normal, -vec3_dot(contact->normal, normal)), normal);
-    if (!view->other->hull && !view->other->mesh)
+    if (!view->other->mesh)
         point = lowest_near(view, normal, point);
     float height = vec3_dot(normal, vec3_sub(point, probe->point)), highest = 3e38f;
     for (uint32_t i = 0; view->part->hull && i < view->part->hull->vertex_count; i++)
         highest = minf(highest, vec3_dot(normal, vec3_sub(point, column_at(view->part->hull->vertices, i))));
     height = view->part->hull ? highest : height;
-    *contact = (contact_point){point, normal, maxf(height, minf(contact->separation, 0))};
-    return vec3_dot(across, vec3_sub(point, probe->point)) +
-               minf(vec3_dot(across, view->behind), vec3_dot(across, view->ahead)) <
-           2 * view->tolerance;
+    float deepest = minf(contact->separation, 0);
+    *contact = (contact_point){point, normal, maxf(height, deepest)};
+    return height > deepest - skim * view->tolerance &&
+           vec3_dot(across, vec3_sub(point, probe->point)) +
+                   minf(vec3_dot(across, view->behind), vec3_dot(across, view->ahead)) <
+               2 * view->tolerance;
 }
 
-bool seams_mend_point(seam_pair *pair, contact_point *contact) {
-    seam_view view = view_of(pair);
+/* A contact that is dropped is left infinitely far apart. */
+static void mend_point(const seam_pair *pair, const seam_view *view, const seam_probe *probe, contact_point *contact) {
     contact_point own = pair->of_b ? reverse(*contact, pair->pose) : *contact;
-    seam_probe probe;
-    if (!is_on_seam(pair, &view, &own, &probe))
-        return true;
-    bool kept = move_to_plane(&view, &probe, &own);
-    *contact = pair->of_b ? reverse(own, view.pose) : own;
-    return kept;
+    bool kept = move_to_plane(view, probe, &own);
+    *contact = pair->of_b ? reverse(own, view->pose) : own;
+    contact->separation = kept ? contact->separation : INFINITY;
 }
 
-/* Tries the points that are no further apart than `limit`, and gives the probe that turns the normal most. Where only
- * some are on a seam, the part has a real side there, unless the normal is all but right for them too. */
+static bool is_off_rims(const seam_view *view, const contact_point *contact) {
+    seam_probe probe = probe_at(view, contact);
+    return !place_on_mesh(view, &probe);
+}
+
+void seams_mend_points(seam_pair *pair, contact_point *contacts, uint32_t count, bool clipped) {
+    seam_view view = view_of(pair);
+    vec3 normal = contacts[0].normal;
+    seam_probe probe, found;
+    bool some = false;
+    for (uint32_t i = 0; i < count; i++) {
+        contact_point own = pair->of_b ? reverse(contacts[i], pair->pose) : contacts[i];
+        if (!is_on_seam(pair, &view, &own, &probe))
+            continue;
+        mend_point(pair, &view, &probe, &contacts[i]);
+        found = probe;
+        some = true;
+    }
+    for (uint32_t i = 0; some && clipped && i < count; i++)
+        if (is_same_normal(contacts[i].normal, normal) && is_off_rims(&view, &contacts[i]))
+            mend_point(pair, &view, &found, &contacts[i]);
+}
+
+/* Tries the points that are no further apart than `limit`, and gives the probe that turns the normal most. Each of the
+ * others must be on a seam too, or lie in the new plane; else the part has a real side there. */
 static bool probe_patch(seam_pair *pair, const seam_view *view, const contact_point *contacts, uint32_t count,
                         float limit, seam_probe *best) {
     float alignment = 2;
-    bool all = true;
+    vec3 others[PATCH_POINTS];
+    uint32_t other_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         seam_probe probe;
         if (contacts[i].separation > limit)
             continue;
         if (!is_on_seam(pair, view, &contacts[i], &probe)) {
-            all = false;
+            others[other_count++] = vec3_add_scaled(contacts[i].point, contacts[i].normal, -contacts[i].separation);
         } else if (vec3_dot(probe.normal, contacts[i].normal) < alignment) {
             alignment = vec3_dot(probe.normal, contacts[i].normal);
             *best = probe;
         }
     }
-    return alignment < 2 && (all || alignment > EDGE_ALIGNMENT);
+    bool on_seam = alignment < 2;
+    for (uint32_t i = 0; on_seam && i < other_count; i++)
+        on_seam = alignment > facing && vec3_dot(best->normal, vec3_sub(others[i], best->point)) > -view->tolerance;
+    return on_seam;
 }
 
 bool seams_mend_patch(seam_pair *pair, patch *found) {

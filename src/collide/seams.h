@@ -19,8 +19,11 @@ typedef struct seam_pair {
 /* A contact on a seam gets the normal of the whole surface. It is dropped if the other part does not cross the seam in
  * this step, for then the neighbour's own contact holds it. Returns whether the patch was on a seam. */
 bool seams_mend_patch(seam_pair *pair, patch *found);
-/* The same for one contact with a mesh. Returns whether it is kept. */
-bool seams_mend_point(seam_pair *pair, contact_point *contact);
+/* The same for contacts with a mesh that share a normal. One that is dropped gets an infinite separation. If they are
+ * `clipped` from a's triangles by a face of b, those amid a triangle go with those on a seam. */
+void seams_mend_points(seam_pair *pair, contact_point *contacts, uint32_t count, bool clipped);
+
+static inline bool is_same_normal(vec3 a, vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
 
 /* An edge of a mesh can be a seam only if it is open, or a ridge of 30 degrees or more, as a tile's rim is. */
 static inline bool edge_may_be_seam(float bend) { return fabsf(bend) >= 0.5f; }

@@ -131,22 +131,24 @@ static bool overhangs(const mesh_triangle *triangle, vec3 point) {
     return false;
 }
 
+/* What a contact's normal is known to come from. An edge's may be that of a face of the hull. */
+typedef enum normal_source { FROM_EDGE, FROM_FACE, FROM_ANY } normal_source;
+
 /* A kernel gives a contact with a triangle's face that triangle's own normal. It is true unless the face is a tile's
  * buried side, which only a hull can touch, and only while it stands over the rim. */
-static bool is_true_face(const mesh_pair *input, const index_array *triangles, vec3 normal) {
-    bool found = false;
+static normal_source source_of(const mesh_pair *input, const index_array *triangles, vec3 normal) {
+    normal_source source = FROM_EDGE;
     for (uint32_t i = 0; i < triangles->count; i++) {
         const mesh_triangle *triangle = &input->surface->triangles[triangles->items[i]];
-        vec3 face = triangle->normal;
-        if (fabsf(face.x) != fabsf(normal.x) || fabsf(face.y) != fabsf(normal.y) || fabsf(face.z) != fabsf(normal.z))
+        if (!is_same_normal(vec3_abs(triangle->normal), vec3_abs(normal)))
             continue;
         if (!input->convex->hull)
-            return true;
+            return FROM_FACE;
         if (overhangs(triangle, transform_point(input->pose, input->convex->core)))
-            return false;
-        found = true;
+            return FROM_ANY;
+        source = FROM_FACE;
     }
-    return found;
+    return source;
 }
 
 static bool has_rim(const mesh *surface, const index_array *triangles) {
@@ -166,18 +168,18 @@ static void mend_points(native *self, const pair *owner, const mesh_pair *input,
     /* A pair that rocks may have been collided in the middle of the step. */
     pair_path path = {input->pose, vec3_scale(input->travel, owner->state & PAIR_ROCKS ? -0.5f : 0), input->travel};
     seam_pair seams = open_pair(self, owner, &path, of_b, &near);
-    uint32_t kept = 0;
-    vec3 last = {0, 0, 0};
-    bool sure = false;
-    for (uint32_t i = 0; i < points->count; i++) {
-        contact_point *point = &points->items[i];
-        if (triangles && (point->normal.x != last.x || point->normal.y != last.y || point->normal.z != last.z)) {
-            last = point->normal;
-            sure = is_true_face(input, triangles, last);
-        }
-        if (sure || seams_mend_point(&seams, point))
-            points->items[kept++] = *point;
+    for (uint32_t first = 0, end = 0; first < points->count; first = end) {
+        vec3 normal = points->items[end++].normal;
+        while (end < points->count && is_same_normal(points->items[end].normal, normal))
+            end++;
+        normal_source source = triangles ? source_of(input, triangles, normal) : FROM_ANY;
+        if (source != FROM_FACE)
+            seams_mend_points(&seams, &points->items[first], end - first, source == FROM_EDGE);
     }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < points->count; i++)
+        if (points->items[i].separation < INFINITY)
+            points->items[kept++] = points->items[i];
     points->count = kept;
     if (self->accounts)
         work_note_mesh(self, owner, seams.work, worker);

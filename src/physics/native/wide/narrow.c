@@ -7,6 +7,7 @@
 #include "physics/native/wide/narrow.h"
 
 #include "physics/native/neighbours.h"
+#include "physics/native/wide/arcs.h"
 #include "physics/native/wide/idle_spin.h"
 #include "physics/native/wide/rocking.h"
 #include "physics/native/work.h"
@@ -241,6 +242,7 @@ static uint32_t collide_convex_batch(native *self, uint32_t route, meeting *met,
         standing = invert(advance | brushes | has_bit(local.grazing, 0));
     }
     guard_middle(met, met->seconds, &found);
+    follow_arcs(met, left, &found);
     mask kept = comes_near(met, &found, left) & standing;
     if (any(kept))
         WIDE(keep_manifolds)(self, met, &found, 0, kept);
@@ -314,6 +316,7 @@ static void collide_mesh_batch(native *self, uint32_t route, meeting *met, const
         world_patch found;
         GATHER(local, patches[place], row.at);
         to_world(met, &local, &found);
+        follow_arcs(met, splat(met->seconds), &found);
         mask kept = comes_near(met, &found, splat(met->seconds));
         if (any(kept))
             WIDE(keep_manifolds)(self, met, &found, place, kept);
