@@ -1,5 +1,6 @@
 #include "geometry/mesh_draft.h"
 #include "geometry/mesh_tree.h"
+#include "geometry/pieces/pieces.h"
 #include "geometry/refuse.h"
 
 #include <string.h>
@@ -117,9 +118,13 @@ static bool measure(mesh_draft *draft, const uint32_t *origins, mesh *result, sh
     if (sealed && !draft_measure_solid(draft, dvec3_from(part->core), &solid))
         return false;
     result->closed = solid.volume > 0;
+    uint32_t flipped = 0;
     for (uint32_t i = 0; result->closed && i < result->triangle_count; i++)
-        if (draft->faces[origins[i]].flipped)
+        if (draft->faces[origins[i]].flipped) {
             flip_triangle(&result->triangles[i]);
+            flipped++;
+        }
+    result->inside_out = 2 * flipped > result->triangle_count;
     *mass = result->closed ? solid : shell;
     /* Twice the volume over the area is a rod's radius and a plate's thickness. */
     vec3 half = aabb_half(part->bounds);
@@ -199,6 +204,7 @@ bool mesh_list_triangles(const shove_allocator *allocator, const shove_shape *le
 void mesh_release(const shove_allocator *allocator, mesh *source) {
     if (!source)
         return;
+    mesh_pieces_release(allocator, source->pieces);
     memory_release(allocator, source->triangles);
     memory_release(allocator, source->nodes);
     memory_release(allocator, source);

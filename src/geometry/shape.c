@@ -1,6 +1,7 @@
 /* The life of a shape, and how compounds and scales become a flat list of parts. */
 #include "geometry/mesh.h"
 #include "geometry/part.h"
+#include "geometry/pieces/pieces.h"
 #include "geometry/refuse.h"
 #include "geometry/solid/solid.h"
 
@@ -293,7 +294,7 @@ shove_status shape_scaled(const shove_allocator *allocator, const shove_shape *b
     return shape_create(allocator, &(shape_def){.kind = SHAPE_SCALED, .base = base, .scale = scale}, shape, error);
 }
 
-/* The count of references is the one thing that changes in a finished shape. */
+/* Only the count of references, and whether its meshes have their pieces, change in a finished shape. */
 static shove_shape *counted(const shove_shape *shape) {
     union {
         const shove_shape *finished;
@@ -342,6 +343,33 @@ part_source shape_part_source(const shove_shape *shape, uint32_t part) {
     placed_leaf placed = leaf_of(shape, part);
     return (part_source){
         placed.leaf, placed.map.origin, {placed.map.axes.x, placed.map.axes.y, placed.map.axes.z}, placed.index};
+}
+
+/* A scaled mesh takes its leaf's pieces, stretched, so that a mesh is split only once however many sizes it comes in. */
+static bool split_part(const shove_shape *shape, uint32_t part) {
+    union {
+        const mesh *finished;
+        mesh *splitting;
+    } own = {shape->parts[part].mesh};
+    if (!own.finished || own.finished->pieces)
+        return true;
+    placed_leaf placed = leaf_of(shape, part);
+    mesh *plain = placed.leaf->storage->mesh;
+    if (!plain->pieces)
+        plain->pieces = mesh_pieces_make(&shape->allocator, placed.leaf->parts);
+    if (plain->pieces && own.finished != plain) {
+        linear_map turn = linear_from_rotation(dquat_from(shape->parts[part].frame.rotation));
+        linear_map unturn = linear_transposed(&turn), stretch = linear_mul(&unturn, &placed.map.axes);
+        own.splitting->pieces = mesh_pieces_stretch(&shape->allocator, plain->pieces, &stretch);
+    }
+    return own.finished->pieces != NULL;
+}
+
+bool shape_split_meshes(const shove_shape *shape) {
+    for (uint32_t part = 0; part < shape->part_count; part++)
+        if (!split_part(shape, part))
+            return false;
+    return true;
 }
 
 static const moments *leaf_moments(const shove_shape *leaf, uint32_t part) {

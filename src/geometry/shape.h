@@ -45,15 +45,18 @@ typedef struct mesh_triangle {
 } mesh_triangle;
 
 typedef struct mesh_node mesh_node;
+typedef struct mesh_pieces mesh_pieces;
 
 typedef struct mesh {
     mesh_triangle *triangles; /* in the tree's order */
     uint32_t triangle_count;
     bool closed;      /* it bounds a volume */
     bool solid_below; /* a heightfield: contacts only push towards the triangles' fronts. Other meshes are two-sided */
+    bool inside_out;  /* it is closed, and was given with its triangles facing inward, as a room's do */
     mesh_node *nodes;
     uint32_t node_count;
-    vec3 centroid; /* of its surface */
+    vec3 centroid;       /* of its surface */
+    mesh_pieces *pieces; /* null until a dynamic body has needed them */
 } mesh;
 
 /* Appends the triangles whose bounds overlap the box, in ascending order. False when out of memory. */

@@ -1,5 +1,6 @@
 #include "world/body.h"
 
+#include "geometry/pieces/pieces.h"
 #include "world/interactions.h"
 #include "world/mobility/mobility.h"
 #include "world/owners/accounts.h"
@@ -102,7 +103,8 @@ static shove_status plan_with_shapes(shove_world *world, const shove_object_def 
                                      body_plan *plan) {
     const mobility_handler *handler = handler_of(def->mobility);
     if ((def->class_name && !class_enrol(world, def->class_name, &plan->class_index)) ||
-        !plan_matter(world, def, scaled, plan))
+        !plan_matter(world, def, scaled, plan) ||
+        (plan->body.motion == SHOVE_MOTION_DYNAMIC && !shape_split_meshes(plan->body.shape)))
         return fail_for_memory(world);
     if (handler->upright) {
         plan->body.locked |= SHOVE_LOCK_TURN;

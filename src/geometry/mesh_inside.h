@@ -1,0 +1,13 @@
+/* What a mesh encloses. Everything is in its frame, and nothing allocates. */
+#ifndef SHOVE_GEOMETRY_MESH_INSIDE_H
+#define SHOVE_GEOMETRY_MESH_INSIDE_H
+
+#include "geometry/affine.h"
+#include "geometry/shape.h"
+
+/* Whether the ray meets any triangle. */
+bool mesh_blocks(const mesh *source, dvec3 from, dvec3 ray);
+/* Whether the part is a closed mesh that winds round the point. */
+bool part_encloses(const shape_part *part, vec3 point);
+
+#endif

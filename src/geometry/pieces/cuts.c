@@ -1,0 +1,181 @@
+/* Where to cut a lump. A notch is an edge that keeps it from being convex: a solid's valley, or a sheet's fold or rim. A
+ * plane through notches ends them exactly (Chazelle, 1981), and one that leaves small hulls does well where the notches
+ * are many and slight. Planes are weighed by both. */
+#include "geometry/pieces/splitter.h"
+
+/* Planes are drawn through this many notches, and the best of those are tried on about SAMPLED_SHARDS. */
+enum { SEED_NOTCHES = 8, NOTCH_TRIALS = 4, OTHER_TRIALS = 4, SAMPLED_SHARDS = 96 };
+/* What halving a lump evenly is worth, against ending all its notches or losing all its volume. */
+static const double evenness_worth = 0.2;
+
+typedef struct notch {
+    dvec3 ends[2];
+    dvec3 normal;  /* of its face */
+    dvec3 between; /* the normal of the plane that halves its angle */
+    double weight; /* its length, times its sharpness, times the depth of its face */
+} notch;
+
+typedef struct candidate {
+    cut_plane plane;
+    double share; /* of the notches' weight that lies in it */
+} candidate;
+
+typedef struct cut_search {
+    splitter *split;
+    const lump *it;
+    ARRAY(notch) notches;
+    double weight;
+    uint32_t count;
+    candidate candidates[NOTCH_TRIALS + OTHER_TRIALS];
+} cut_search;
+
+static notch notch_at(const cut_search *self, const shard *face, uint32_t corner) {
+    const splitter *split = self->split;
+    dvec3 span = shard_span(face, corner), out = shard_outward(split, face, corner);
+    notch it = {{face->corners[corner], dvec3_add(face->corners[corner], span)}, split->normals[face->face], out, 0};
+    uint32_t twin = split->draft.faces[face->face].twins[face->sides[corner]];
+    double sharpness = self->it->solid ? 0 : 1;
+    if (twin < SIDE_CROWDED) {
+        uint32_t apex = split->draft.faces[twin / 3].vertices[(twin + 2) % 3];
+        dvec3 away = dvec3_sub(dvec3_from(split->draft.vertices[apex]), it.ends[0]);
+        double rise = dvec3_dot(away, it.normal);
+        away = dvec3_unit_or(dvec3_add_scaled(dvec3_scale(out, dvec3_dot(away, out)), it.normal, rise), out);
+        it.between = dvec3_unit_or(dvec3_add(out, away), it.normal);
+        sharpness = self->it->solid && rise < 0 ? 0 : dvec3_length(dvec3_sub(out, away));
+    }
+    it.weight = sharpness > 1e-3 ? dvec3_length(span) * sharpness * face->depth : 0;
+    return it;
+}
+
+static bool list_notches(cut_search *self) {
+    const lump *it = self->it;
+    for (const shard *face = it->shards.items; face < it->shards.items + it->shards.count; face++)
+        for (uint32_t i = 0; i < face->count && face->depth > self->split->flat; i++) {
+            notch found = face->sides[i] == NO_SIDE ? (notch){.weight = 0} : notch_at(self, face, i);
+            self->weight += found.weight;
+            if (found.weight > 0 && !ARRAY_PUSH(self->split->allocator, self->notches, found))
+                return false;
+        }
+    self->split->work += 20 * (uint64_t)it->shards.count;
+    return true;
+}
+
+/* How far the hull reaches along the plane's normal, from the plane: backward, then forward. */
+static void find_extent(const splitter *split, cut_plane plane, double extent[2]) {
+    extent[0] = 1e300;
+    extent[1] = -1e300;
+    for (uint32_t i = 0; i < 3 * split->plane_count; i++) {
+        double height = height_over_cut(plane, split->points.items[split->hull.faces[i / 3].points[i % 3]]);
+        extent[0] = lesser(extent[0], height);
+        extent[1] = greater(extent[1], height);
+    }
+}
+
+static double share_in(const cut_search *self, cut_plane plane) {
+    double sum = 0;
+    for (const notch *it = self->notches.items; it < self->notches.items + self->notches.count; it++)
+        if (fabs(height_over_cut(plane, it->ends[0])) <= self->split->flat &&
+            fabs(height_over_cut(plane, it->ends[1])) <= self->split->flat)
+            sum += it->weight;
+    self->split->work += self->notches.count / 2 + self->split->plane_count;
+    return sum > 0 ? sum / self->weight : 0;
+}
+
+/* Keeps the `most` planes with the greatest shares, of those that part the lump. */
+static void offer(cut_search *self, dvec3 normal, dvec3 point, uint32_t most) {
+    const splitter *split = self->split;
+    cut_plane plane = {normal, dvec3_dot(normal, point)};
+    for (const candidate *it = self->candidates; it < self->candidates + self->count; it++)
+        if (fabs(dvec3_dot(normal, it->plane.normal)) > 0.9999 && fabs(height_over_cut(it->plane, point)) <= split->flat)
+            return;
+    double extent[2], least = 2 * split->flat + (self->it->solid ? 0 : split->thickness);
+    find_extent(split, plane, extent);
+    if (extent[0] > -least || extent[1] < least)
+        return;
+    candidate offered = {plane, share_in(self, plane)};
+    uint32_t place = self->count < most ? self->count++ : most;
+    for (; place > 0 && self->candidates[place - 1].share < offered.share; place--)
+        if (place < most)
+            self->candidates[place] = self->candidates[place - 1];
+    if (place < most)
+        self->candidates[place] = offered;
+}
+
+static dvec3 axis_at(int axis) { return (dvec3){axis == 0, axis == 1, axis == 2}; }
+
+/* The seeds lie evenly through the notches' weight. */
+static void offer_notches(cut_search *self) {
+    double passed = 0;
+    int seeds = 0;
+    for (const notch *it = self->notches.items; it < self->notches.items + self->notches.count; it++) {
+        passed += it->weight;
+        if (passed * SEED_NOTCHES < (seeds + 0.5) * self->weight)
+            continue;
+        seeds = (int)(passed * SEED_NOTCHES / self->weight + 0.5);
+        offer(self, it->between, it->ends[0], NOTCH_TRIALS);
+        if (self->it->solid)
+            offer(self, it->normal, it->ends[0], NOTCH_TRIALS);
+        for (int axis = 0; axis < 3; axis++)
+            if (fabs(dvec3_dot(axis_at(axis), dvec3_sub(it->ends[1], it->ends[0]))) <= self->split->flat)
+                offer(self, axis_at(axis), it->ends[0], NOTCH_TRIALS);
+    }
+}
+
+/* The deepest shard's plane, which parts what is not connected, and three that halve the lump along its own axes. */
+static void offer_others(cut_search *self) {
+    const splitter *split = self->split;
+    const shard *deepest = self->it->shards.items;
+    for (uint32_t i = 1; i < self->it->shards.count; i++)
+        deepest = self->it->shards.items[i].depth > deepest->depth ? &self->it->shards.items[i] : deepest;
+    if (deepest)
+        offer(self, split->normals[deepest->face], deepest->corners[0], NOTCH_TRIALS + OTHER_TRIALS);
+    uint32_t far[4];
+    const dvec3 *points = split->points.items;
+    wrap_find_extremes(points, NULL, split->points.count, far);
+    dvec3 axes[3] = {dvec3_unit_or(dvec3_sub(points[far[1]], points[far[0]]), axis_at(0))};
+    axes[2] = dvec3_unit_or(area_vector(points[far[0]], points[far[1]], points[far[2]]), any_perpendicular(axes[0]));
+    axes[1] = dvec3_cross(axes[2], axes[0]);
+    for (int i = 0; i < 3; i++) {
+        double extent[2];
+        find_extent(split, (cut_plane){axes[i], 0}, extent);
+        offer(self, axes[i], dvec3_scale(axes[i], (extent[0] + extent[1]) / 2), NOTCH_TRIALS + OTHER_TRIALS);
+    }
+}
+
+/* The volumes of the hulls that a cut would leave. */
+static bool try_cut(splitter *split, const lump *it, cut_plane plane, lump halves[2], double volumes[2]) {
+    for (int side = 0; side < 2; side++)
+        halves[side].shards.count = halves[side].buried.count = 0;
+    if (!lump_divide(split, it, plane, 1 + it->shards.count / SAMPLED_SHARDS, halves))
+        return false;
+    for (int side = 0; side < 2; side++) {
+        if (!lump_gather(split, &halves[side]) || !splitter_wrap(split))
+            return false;
+        volumes[side] = splitter_volume(split);
+    }
+    return true;
+}
+
+bool lump_choose_cut(splitter *self, const lump *it, cut_plane *cut) {
+    cut_search search = {.split = self, .it = it};
+    lump halves[2] = {{.solid = false}, {.solid = false}};
+    bool ok = list_notches(&search);
+    *cut = (cut_plane){{0, 0, 0}, 0};
+    if (ok && self->plane_count) {
+        offer_notches(&search);
+        offer_others(&search);
+    }
+    double whole = splitter_volume(self), best = -1e300;
+    for (uint32_t i = 0; ok && i < search.count; i++) {
+        double volumes[2] = {0, 0};
+        ok = try_cut(self, it, search.candidates[i].plane, halves, volumes);
+        double worth = search.candidates[i].share * whole - volumes[0] - volumes[1] +
+                       2 * evenness_worth * lesser(volumes[0], volumes[1]);
+        *cut = worth > best ? search.candidates[i].plane : *cut;
+        best = greater(worth, best);
+    }
+    lump_release(self, &halves[0]);
+    lump_release(self, &halves[1]);
+    ARRAY_RELEASE(self->allocator, search.notches);
+    return ok;
+}

@@ -1,0 +1,125 @@
+/* A lump's convex hull, and how far that strays from the surface. */
+#include "geometry/pieces/splitter.h"
+
+/* A cosine. A ray that meets a plane more obliquely is taken to run along it. */
+static const double least_incidence = 0.1;
+
+bool lump_thicken(splitter *self, const lump *it) {
+    dvec3 across = {0, 0, 0}, middle = it->middle;
+    double area = 0;
+    for (const shard *face = it->shards.items; face < it->shards.items + it->shards.count; face++) {
+        dvec3 own = shard_area(face);
+        across = dvec3_add_scaled(across, own, dvec3_dot(across, own) < 0 ? -1 : 1);
+        area += dvec3_length(own);
+        middle = blend(middle, shard_middle(face), area > 0 ? dvec3_length(own) / area : 1);
+    }
+    across = dvec3_scale(dvec3_unit_or(across, (dvec3){0, 1, 0}), self->thickness);
+    /* The share of the slab that lies in front. A flat sheet has no hollow side, and gets half on each. */
+    double front = between(0.5 + dvec3_dot(across, dvec3_sub(it->middle, middle)) / squared_length(across), 0, 1);
+    uint32_t count = self->points.count;
+    if (!ARRAY_RESIZE(self->allocator, self->points, 2 * (size_t)count))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        self->points.items[count + i] = dvec3_add_scaled(self->points.items[i], across, front);
+        self->points.items[i] = dvec3_add_scaled(self->points.items[i], across, front - 1);
+    }
+    return true;
+}
+
+/* Neighbouring shards mostly share their corners. */
+static void gather_point(point_array *points, dvec3 point) {
+    for (uint32_t i = points->count; i > 0 && i + 2 * SHARD_CORNERS > points->count; i--)
+        if (is_zero(dvec3_sub(points->items[i - 1], point)))
+            return;
+    points->items[points->count++] = point;
+}
+
+bool lump_gather(splitter *self, const lump *it) {
+    self->points.count = 0;
+    if (!ARRAY_RESERVE(self->allocator, self->points, (size_t)it->shards.count * SHARD_CORNERS + it->buried.count))
+        return false;
+    for (const shard *face = it->shards.items; face < it->shards.items + it->shards.count; face++)
+        for (uint32_t i = 0; i < face->count; i++)
+            gather_point(&self->points, face->corners[i]);
+    for (uint32_t i = 0; i < it->buried.count; i++)
+        gather_point(&self->points, it->buried.items[i]);
+    self->work += 10 * (uint64_t)it->shards.count;
+    return it->solid || lump_thicken(self, it);
+}
+
+bool splitter_wrap(splitter *self) {
+    uint32_t count = self->points.count;
+    if (!ARRAY_RESIZE(self->allocator, self->grid, count) || !ARRAY_RESIZE(self->allocator, self->links, count))
+        return false;
+    dvec3 middle = dvec3_from(aabb_center(self->whole->bounds)), half = {WRAP_GRID / 2.0, WRAP_GRID / 2.0, WRAP_GRID / 2.0};
+    for (uint32_t i = 0; i < count; i++) {
+        dvec3 p = dvec3_add_scaled(half, dvec3_sub(self->points.items[i], middle), 1 / self->step);
+        self->grid.items[i] = (dvec3){floor(p.x + 0.5), floor(p.y + 0.5), floor(p.z + 0.5)};
+    }
+    self->hull.grid = self->grid.items;
+    self->hull.next = self->links.items;
+    self->plane_count = wrap_points(&self->hull, NULL, count) ? self->hull.face_count : 0;
+    for (uint32_t i = 0; i < self->plane_count; i++) {
+        const wrap_face *face = &self->hull.faces[i];
+        dvec3 normal = dvec3_scale(face->area, face->per_length);
+        self->planes[i] = (cut_plane){normal, dvec3_dot(normal, self->points.items[face->points[0]])};
+    }
+    self->work += 20 * (uint64_t)count + self->plane_count * (40 + self->plane_count / 4);
+    return true;
+}
+
+double splitter_volume(const splitter *self) {
+    double sum = 0;
+    for (const wrap_face *face = self->hull.faces; face < self->hull.faces + self->plane_count; face++)
+        sum += dvec3_dot(face->area, self->grid.items[face->points[0]]);
+    return sum * self->step * self->step * self->step / 6;
+}
+
+/* How far a ray goes before it leaves the hull. */
+static double way_out(splitter *self, dvec3 from, dvec3 ray) {
+    double least = 1e300;
+    for (const cut_plane *plane = self->planes; plane < self->planes + self->plane_count; plane++) {
+        double incidence = dvec3_dot(plane->normal, ray), room = -height_over_cut(*plane, from);
+        if (incidence > least_incidence && room < least * incidence)
+            least = room / incidence;
+    }
+    self->work += self->plane_count / 4;
+    return least < 1e300 ? least : 0;
+}
+
+/* A solid's hull should end at each face. A sheet's should be a slab about it, and end at its rims. */
+static double find_depth(splitter *self, const shard *face, bool solid) {
+    dvec3 middle = shard_middle(face), normal = self->normals[face->face];
+    double front = way_out(self, middle, normal);
+    if (solid)
+        return front;
+    double back = way_out(self, middle, reversed(normal)), depth = front + back - self->thickness;
+    for (uint32_t i = 0; i < face->count; i++) {
+        if (!shard_has_rim(self, face, i))
+            continue;
+        dvec3 from = dvec3_add_scaled(face->corners[i], shard_span(face, i), 0.5);
+        from = dvec3_add_scaled(from, normal, between(front - back, -self->thickness, self->thickness) / 2);
+        depth = greater(depth, way_out(self, from, shard_outward(self, face, i)));
+    }
+    return depth;
+}
+
+bool lump_measure(splitter *self, lump *it) {
+    if (!lump_gather(self, it) || !splitter_wrap(self))
+        return false;
+    it->error = 0;
+    for (shard *face = it->shards.items; face < it->shards.items + it->shards.count; face++) {
+        face->depth = greater(find_depth(self, face, it->solid), 0);
+        it->error = greater(it->error, face->depth);
+    }
+    /* A hull has only so many vertices, and may leave some points outside. */
+    for (const wrap_face *face = self->hull.faces; face < self->hull.faces + self->plane_count; face++)
+        if (face->outside != WRAP_NONE)
+            it->error = greater(it->error, face->height * self->step);
+    return true;
+}
+
+void lump_release(const splitter *self, lump *it) {
+    ARRAY_RELEASE(self->allocator, it->shards);
+    ARRAY_RELEASE(self->allocator, it->buried);
+}

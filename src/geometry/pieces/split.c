@@ -1,0 +1,81 @@
+/* Cuts the lumps until they are near enough to convex. */
+#include "geometry/pieces/splitter.h"
+
+/* As shares of the mesh's longest side: how far a hull may stray, and the thickness of a slab. A thin mesh is held
+ * closer, by a share of its thickness. */
+static const double stray_share = 0.0025, thin_share = 0.1, slab_share = 0.004;
+/* m: both stop growing with the mesh here, where they would begin to be seen. */
+static const double most_stray = 0.004;
+
+/* After CLOSE_CUTS, a hull may stray ROUGH times as far. The work is in units of about 10 ns. */
+enum { CLOSE_CUTS = 96, ROUGH = 3, MOST_CUTS = 512, MOST_WORK = 40000000 };
+
+static bool cut_lump(splitter *self, uint32_t index) {
+    if (!ARRAY_RESERVE(self->allocator, self->lumps, self->lumps.count + 1))
+        return false;
+    lump *it = &self->lumps.items[index], halves[2] = {{.solid = false}, {.solid = false}};
+    cut_plane cut;
+    if (!lump_gather(self, it) || !splitter_wrap(self) || !lump_choose_cut(self, it, &cut))
+        return false;
+    it->error = 0;
+    if (is_zero(cut.normal))
+        return true;
+    bool ok = lump_gather(self, it) && splitter_wrap(self) && lump_divide(self, it, cut, 1, halves) &&
+              lump_bury_corners(self, it, cut, halves) && lump_measure(self, &halves[0]) &&
+              lump_measure(self, &halves[1]);
+    lump_release(self, it);
+    *it = halves[0];
+    self->lumps.items[self->lumps.count++] = halves[1];
+    return ok;
+}
+
+static bool cut_lumps(splitter *self) {
+    for (uint32_t i = 0; i < self->lumps.count; i++)
+        if (!lump_measure(self, &self->lumps.items[i]))
+            return false;
+    for (uint32_t cuts = 0; cuts < MOST_CUTS && self->work < MOST_WORK && self->lumps.count; cuts++) {
+        uint32_t worst = 0;
+        for (uint32_t i = 1; i < self->lumps.count; i++)
+            worst = self->lumps.items[i].error > self->lumps.items[worst].error ? i : worst;
+        if (self->lumps.items[worst].error <= self->tolerance * (cuts < CLOSE_CUTS ? 1 : ROUGH))
+            break;
+        if (!cut_lump(self, worst))
+            return false;
+    }
+    return true;
+}
+
+splitter *splitter_run(const shove_allocator *allocator, const shape_part *whole) {
+    splitter *self = memory_allocate(allocator, 1, sizeof *self);
+    if (!self)
+        return NULL;
+    double side = 2 * largest_magnitude(dvec3_from(aabb_half(whole->bounds)));
+    self->allocator = allocator;
+    self->whole = whole;
+    self->draft = (mesh_draft){.allocator = allocator, .tolerance = 4e-6 * side};
+    self->tolerance = lesser(stray_share * side, most_stray);
+    if (whole->mesh->closed)
+        self->tolerance = lesser(self->tolerance, thin_share * whole->core_radius);
+    self->tolerance = greater(self->tolerance, 16 * self->draft.tolerance);
+    self->flat = self->tolerance / 4;
+    self->thickness = greater(lesser(slab_share * side, most_stray), greater(self->tolerance, SHAPE_MIN_SIZE));
+    self->step = (side + 4 * self->thickness) / WRAP_GRID;
+    if (splitter_find_shells(self) && cut_lumps(self))
+        return self;
+    splitter_release(self);
+    return NULL;
+}
+
+void splitter_release(splitter *self) {
+    const shove_allocator *allocator = self->allocator;
+    for (uint32_t i = 0; i < self->lumps.count; i++)
+        lump_release(self, &self->lumps.items[i]);
+    ARRAY_RELEASE(allocator, self->lumps);
+    ARRAY_RELEASE(allocator, self->points);
+    ARRAY_RELEASE(allocator, self->grid);
+    ARRAY_RELEASE(allocator, self->links);
+    memory_release(allocator, self->normals);
+    memory_release(allocator, self->draft.faces);
+    memory_release(allocator, self->draft.vertices);
+    memory_release(allocator, self);
+}
