@@ -157,6 +157,7 @@ shove_status mesh_make_part(const shove_allocator *allocator, const shape_def *d
     if (!result)
         return shape_out_of_memory(error);
     result->solid_below = def->kind == SHAPE_HEIGHTFIELD;
+    memcpy(result->stretch, stretch, sizeof result->stretch);
     mesh_draft draft = {.allocator = allocator};
     bool ok = start_draft(&draft, def, stretch) && (result->solid_below || draft_weld(&draft)) && draft_connect(&draft);
     shove_status status = ok ? finish(&draft, result, part, mass, error) : shape_out_of_memory(error);

@@ -358,8 +358,7 @@ static bool split_part(const shove_shape *shape, uint32_t part) {
     if (!plain->pieces)
         plain->pieces = mesh_pieces_make(&shape->allocator, placed.leaf->parts);
     if (plain->pieces && own.finished != plain) {
-        linear_map turn = linear_from_rotation(dquat_from(shape->parts[part].frame.rotation));
-        linear_map unturn = linear_transposed(&turn), stretch = linear_mul(&unturn, &placed.map.axes);
+        linear_map stretch = {own.finished->stretch[0], own.finished->stretch[1], own.finished->stretch[2]};
         own.splitting->pieces = mesh_pieces_stretch(&shape->allocator, plain->pieces, &stretch);
     }
     return own.finished->pieces != NULL;

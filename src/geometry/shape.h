@@ -56,6 +56,7 @@ typedef struct mesh {
     mesh_node *nodes;
     uint32_t node_count;
     vec3 centroid;       /* of its surface */
+    dvec3 stretch[3];    /* the columns of the map that was baked into it */
     mesh_pieces *pieces; /* null until a dynamic body has needed them */
 } mesh;
 

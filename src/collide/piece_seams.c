@@ -1,0 +1,72 @@
+#include "collide/piece_seams.h"
+
+#include "collide/patch.h"
+#include "geometry/mesh_tree.h"
+
+/* The sine of the least angle by which a neighbour must stand above a contact's plane to be in the way. */
+static const float least_rise = 0.02f;
+
+/* The kernels let a face stand in for a pair of edges whose axis is near its normal, so as much is allowed here. */
+bool piece_faces(const mesh_piece *piece, vec3 normal) {
+    const hull *solid = piece->part.hull;
+    for (uint32_t face = 0; face < solid->face_count; face++)
+        if (piece->exposed[face] && vec3_dot(column_at(solid->normals, face), normal) > EDGE_ALIGNMENT)
+            return true;
+    const bool *edges = piece->exposed + solid->face_count;
+    for (uint32_t edge = 0; edge < solid->edge_count; edge++) {
+        vec3 span = column_at(solid->edge_spans, edge);
+        float along = vec3_dot(span, normal);
+        if (edges[edge] && along * along < (1 - EDGE_ALIGNMENT * EDGE_ALIGNMENT) * vec3_dot(span, span) &&
+            vec3_dot(vec3_cross(column_at(solid->edge_left, edge), normal), span) >= 0 &&
+            vec3_dot(vec3_cross(normal, column_at(solid->edge_right, edge)), span) >= 0)
+            return true;
+    }
+    return false;
+}
+
+static bool holds(const hull *solid, vec3 point, float slack) {
+    for (uint32_t face = 0; face < solid->face_count; face++)
+        if (vec3_dot(column_at(solid->normals, face), point) - solid->offsets[face] > slack)
+            return false;
+    return true;
+}
+
+/* A convex neighbour that holds the point rises from there if any of its vertices is higher. */
+static bool rises(const hull *solid, vec3 point, vec3 normal, float slack) {
+    for (uint32_t i = 0; i < solid->vertex_count; i++) {
+        vec3 way = vec3_sub(column_at(solid->vertices, i), point);
+        float rise = vec3_dot(way, normal) - slack;
+        if (rise > 0 && rise * rise > least_rise * least_rise * vec3_dot(way, way))
+            return true;
+    }
+    return false;
+}
+
+bool piece_is_sheltered(const mesh_pieces *all, const mesh_piece *piece, vec3 point, vec3 normal) {
+    aabb near = aabb_around(point, vec3_splat(all->slack));
+    mesh_walk walk;
+    mesh_walk_start(&walk, &all->tree, near);
+    for (triangle_range leaf; mesh_walk_next(&walk, &leaf);)
+        for (const mesh_piece *it = all->items + leaf.first; it < all->items + leaf.end; it++)
+            if (it != piece && aabb_overlaps(near, it->part.bounds) && holds(it->part.hull, point, all->slack) &&
+                rises(it->part.hull, point, normal, all->slack))
+                return true;
+    return false;
+}
+
+bool piece_is_grazed(const mesh_piece *piece, const hull *other, transform pose, vec3 normal, float width) {
+    const hull *solid = piece->part.hull;
+    for (uint32_t face = 0; face < solid->face_count; face++) {
+        vec3 outward = column_at(solid->normals, face);
+        if (!piece->exposed[face] || fabsf(vec3_dot(outward, normal)) >= 0.7f)
+            continue;
+        vec3 seen = quat_unrotate(pose.rotation, outward);
+        float limit = solid->offsets[face] - width - vec3_dot(outward, pose.position);
+        uint32_t clear = 0;
+        while (clear < other->vertex_count && vec3_dot(column_at(other->vertices, clear), seen) > limit)
+            clear++;
+        if (clear == other->vertex_count)
+            return true;
+    }
+    return false;
+}

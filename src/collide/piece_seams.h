@@ -1,0 +1,15 @@
+/* The cuts between a mesh's pieces are not there to be touched. Everything is in the mesh's frame. */
+#ifndef SHOVE_COLLIDE_PIECE_SEAMS_H
+#define SHOVE_COLLIDE_PIECE_SEAMS_H
+
+#include "geometry/pieces/pieces.h"
+
+/* Whether a face or an edge of the mesh's own surface gives the piece this outward normal. */
+bool piece_faces(const mesh_piece *piece, vec3 normal);
+/* Whether another piece meets this one at the point, and stands in the way of the outward normal. */
+bool piece_is_sheltered(const mesh_pieces *all, const mesh_piece *piece, vec3 point, vec3 normal);
+/* Whether the hull at `pose` reaches less than `width` behind one of the piece's exposed faces that is far from facing
+ * along `normal`. */
+bool piece_is_grazed(const mesh_piece *piece, const hull *other, transform pose, vec3 normal, float width);
+
+#endif

@@ -1,0 +1,278 @@
+/* One part is the host, in whose frame the work is done, and the other its guest. Each piece of the guest meets the
+ * host's pieces, or its triangles if it is a mesh that is not dynamic. So it does if the guest is small enough to feel
+ * how far the pieces stray from the surface, as a marble in a bowl would, unless the guest is within the host's solid. */
+#include "collide/pieces.h"
+
+#include "collide/general.h"
+#include "collide/piece_seams.h"
+#include "geometry/mesh_inside.h"
+#include "geometry/mesh_tree.h"
+
+/* A guest is small if the host is this many times its size. */
+static const float large_ratio = 3;
+
+enum { MOST_ADVANCES = 3 };
+/* In units of about 10 ns. */
+enum { BOX_WORK = 2, KERNEL_WORK = 40, TRIANGLE_WORK = 10, RAY_WORK = 100, MOST_WORK = 500000, WORK_FOR_EACH_TRIANGLE = 100 };
+
+typedef struct party {
+    const shape_part *part;
+    const mesh_pieces *pieces; /* null unless it is a dynamic mesh */
+} party;
+
+/* A convex part, or one piece of a mesh. */
+typedef struct member {
+    const shape_part *part;
+    const mesh_piece *piece;
+} member;
+
+typedef struct encounter {
+    const piece_pair *pair;
+    party host, guest;
+    transform pose, back; /* the guest's in the host's frame, and the reverse */
+    vec3 travel, travel_back;
+    float margin;
+    bool on_triangles;
+    contact_points *found;
+    contact_point hidden; /* the deepest that was left out for being on a cut */
+    uint64_t work, most_work;
+    bool out_of_memory;
+} encounter;
+
+static float size_of(const shape_part *part) { return vec3_length(aabb_half(part->bounds)); }
+
+static float graze_width(const shape_part *a, const shape_part *b) {
+    return minf(GRAZE_WIDTH, GRAZE_SHARE * minf(a->core_radius, b->core_radius));
+}
+
+static aabb reach_of(const encounter *self, aabb box, transform pose, vec3 travel) {
+    return aabb_grow(aabb_sweep(aabb_transform(box, pose), travel), self->margin);
+}
+
+static void note_hidden(encounter *self, contact_point point) {
+    if (point.separation < self->hidden.separation)
+        self->hidden = point;
+}
+
+/* The points and the outward normal are in the mesh's frame. */
+static bool is_on_cut(const mesh_pieces *all, const mesh_piece *piece, const vec3 *points, uint32_t count, vec3 normal) {
+    if (!piece || all->count == 1 || piece_faces(piece, normal))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (!piece_is_sheltered(all, piece, points[i], normal))
+            return false;
+    return true;
+}
+
+/* Whether the patch is a ghost, which would stop what only slides past. The kernel finds grazes by every face of a
+ * hull, so its word is checked against the exposed ones. */
+static bool is_ghost(const encounter *self, member host, member guest, transform pose, const patch *found) {
+    transform back = transform_relative(pose, TRANSFORM_IDENTITY);
+    vec3 out_of_guest = quat_rotate(back.rotation, vec3_neg(found->normal));
+    if (found->grazing && host.part->hull && guest.part->hull) {
+        float width = graze_width(self->host.part, self->guest.part);
+        if ((!host.piece || piece_is_grazed(host.piece, guest.part->hull, pose, found->normal, width)) &&
+            (!guest.piece || piece_is_grazed(guest.piece, host.part->hull, back, out_of_guest, width)))
+            return true;
+    }
+    vec3 on_host[PATCH_POINTS], on_guest[PATCH_POINTS];
+    for (uint32_t i = 0; i < found->count; i++) {
+        on_host[i] = vec3_add_scaled(found->points[i], found->normal, -found->separations[i]);
+        on_guest[i] = transform_point(back, found->points[i]);
+    }
+    return is_on_cut(self->host.pieces, host.piece, on_host, found->count, found->normal) ||
+           is_on_cut(self->guest.pieces, guest.piece, on_guest, found->count, out_of_guest);
+}
+
+static transform pose_at(const encounter *self, float share) {
+    return (transform){vec3_add_scaled(self->pose.position, self->travel, share), self->pose.rotation};
+}
+
+/* As they will stand after this share of the travel. */
+static void collide_at(encounter *self, member host, member guest, float share, patch *found) {
+    const shape_part *a = host.part, *b = guest.part;
+    convex_route route = a->kind == PART_ROUND || b->kind == PART_ROUND ? ROUTE_GENERAL
+                         : b->kind == PART_CAPSULE                      ? ROUTE_HULL_CAPSULE
+                                                                        : ROUTE_HULLS;
+    transform pose = pose_at(self, share);
+    float margin = self->margin + (1 - share) * vec3_length(self->travel);
+    convex_pair input = {pose.position, pose.rotation, margin, a->half, a->radius, b->half, b->radius};
+    self->pair->kernels->collide_pairs(route, &input, &a, &b, 1, found);
+    uint64_t edges_a = a->hull ? a->hull->edge_count : 0, edges_b = b->hull ? b->hull->edge_count : 0;
+    self->work += (route == ROUTE_GENERAL ? 4 : 1) * KERNEL_WORK + edges_a * edges_b / 128;
+}
+
+/* The nearest features now may not be the ones that meet, so two that are about to hit are collided again where they
+ * will just have begun to overlap, and the points are carried back. A ghost is passed, to see what comes after it. */
+static void meet_convex_members(encounter *self, member host, member guest) {
+    float width = graze_width(self->host.part, self->guest.part), share = 0, closing = 0, first_gap = 0;
+    patch found;
+    for (int round = 0;; round++) {
+        collide_at(self, host, guest, share, &found);
+        first_gap = round ? first_gap : minf(found.gap, 0);
+        closing = maxf(-vec3_dot(found.normal, self->travel), 0);
+        float left = (1 - share) * closing;
+        if (found.gap > self->margin + left)
+            return;
+        bool may_advance = round < MOST_ADVANCES && left > maxf(found.gap, 0) + width;
+        if (may_advance && found.gap > width / 2) {
+            share = minf(share + (found.gap + width) / closing, 1);
+            continue;
+        }
+        if (!found.count || !is_ghost(self, host, guest, pose_at(self, share), &found))
+            break;
+        if (round == 0)
+            note_hidden(self, (contact_point){found.points[0], found.normal, found.gap});
+        if (!may_advance)
+            return;
+        share = minf(share + minf(left, size_of(guest.part)) / closing, 1);
+    }
+    for (uint32_t i = 0; i < found.count; i++) {
+        contact_point point = {vec3_add_scaled(found.points[i], self->travel, -share), found.normal,
+                               found.separations[i] + share * closing};
+        point.separation = share > 0 ? maxf(point.separation, first_gap) : point.separation;
+        if (point.separation < self->margin + closing && !ARRAY_PUSH(self->pair->b->allocator, *self->found, point))
+            self->out_of_memory = true;
+    }
+}
+
+static void meet_triangles(encounter *self, member guest) {
+    mesh_pair near = *self->pair->b;
+    near.surface = self->host.part->mesh;
+    near.convex = guest.part;
+    near.pose = self->pose;
+    near.travel = self->travel;
+    contact_points *found = self->found;
+    uint32_t kept = found->count;
+    if (guest.part->kind == PART_ROUND) {
+        self->out_of_memory |= !collide_mesh_general(self->host.part, guest.part, near.pose, near.travel, near.margin,
+                                                     near.allocator, found, &self->work);
+        return;
+    }
+    self->out_of_memory |= !self->pair->kernels->collide_mesh(&near, found);
+    uint64_t edges = guest.part->hull ? guest.part->hull->edge_count : 0;
+    self->work += KERNEL_WORK + near.triangles->count * (TRIANGLE_WORK + edges / 8);
+    for (uint32_t i = kept; i < found->count; i++) {
+        contact_point point = found->items[i];
+        vec3 on_guest = transform_point(self->back, point.point);
+        if (is_on_cut(self->guest.pieces, guest.piece, &on_guest, 1, quat_rotate(self->back.rotation, vec3_neg(point.normal))))
+            note_hidden(self, point);
+        else
+            found->items[kept++] = point;
+    }
+    found->count = kept;
+}
+
+static bool goes_on(const encounter *self) { return self->work < self->most_work && !self->out_of_memory; }
+
+static bool is_within_host(encounter *self, member guest) {
+    const shape_part *host = self->host.part;
+    if (!self->host.pieces || host->mesh->inside_out)
+        return false;
+    self->work += RAY_WORK;
+    return part_encloses(host, transform_point(self->pose, guest.part->core));
+}
+
+static void meet_host(encounter *self, member guest) {
+    const mesh_pieces *pieces = self->host.pieces;
+    aabb box = reach_of(self, guest.part->bounds, self->pose, self->travel);
+    self->work += BOX_WORK;
+    if (!aabb_overlaps(box, self->host.part->bounds))
+        return;
+    if (self->on_triangles && !is_within_host(self, guest)) {
+        meet_triangles(self, guest);
+        return;
+    }
+    if (!pieces) {
+        meet_convex_members(self, (member){self->host.part, NULL}, guest);
+        return;
+    }
+    mesh_walk walk;
+    mesh_walk_start(&walk, &pieces->tree, box);
+    for (triangle_range leaf; goes_on(self) && mesh_walk_next(&walk, &leaf);)
+        for (const mesh_piece *it = pieces->items + leaf.first; it < pieces->items + leaf.end; it++) {
+            self->work += BOX_WORK;
+            if (aabb_overlaps(box, it->part.bounds) &&
+                aabb_overlaps(reach_of(self, it->part.bounds, self->back, self->travel_back), guest.part->bounds))
+                meet_convex_members(self, (member){&it->part, it}, guest);
+        }
+}
+
+static void meet_guest(encounter *self) {
+    const mesh_pieces *pieces = self->guest.pieces;
+    if (!pieces) {
+        meet_host(self, (member){self->guest.part, NULL});
+        return;
+    }
+    aabb box = reach_of(self, self->host.part->bounds, self->back, self->travel_back);
+    mesh_walk walk;
+    mesh_walk_start(&walk, &pieces->tree, aabb_grow(box, 2e-6f * size_of(self->host.part)));
+    for (triangle_range leaf; goes_on(self) && mesh_walk_next(&walk, &leaf);)
+        for (const mesh_piece *it = pieces->items + leaf.first; it < pieces->items + leaf.end; it++)
+            meet_host(self, (member){&it->part, it});
+}
+
+static vec3 on_host(contact_point point) { return vec3_add_scaled(point.point, point.normal, -point.separation); }
+
+/* A triangle has two sides, so a thin piece that has sunk through one is pushed on by its back, while the next piece is
+ * pushed out by its front. Then only the side counts on which the guest's middle is. */
+static void drop_far_sides(encounter *self, uint32_t first) {
+    contact_points *found = self->found;
+    vec3 middle = transform_point(self->pose, self->guest.part->mesh->centroid);
+    contact_point front = {.separation = 0};
+    for (const contact_point *it = found->items + first; it < found->items + found->count; it++)
+        if (it->separation < front.separation && vec3_dot(it->normal, vec3_sub(middle, on_host(*it))) > 0)
+            front = *it;
+    uint32_t kept = first;
+    for (const contact_point *it = found->items + first; it < found->items + found->count; it++) {
+        vec3 apart = vec3_sub(on_host(*it), on_host(front));
+        float off_plane = fabsf(vec3_dot(apart, front.normal));
+        if (vec3_dot(it->normal, front.normal) > -EDGE_ALIGNMENT || off_plane > -0.5f * front.separation)
+            found->items[kept++] = *it;
+    }
+    found->count = kept;
+}
+
+/* Deep within a mesh every way out of a piece may lead into another. One of them still shows the overlap. */
+static void show_hidden(encounter *self, uint32_t first) {
+    float least = 0;
+    for (uint32_t i = first; i < self->found->count; i++)
+        least = minf(least, self->found->items[i].separation);
+    if (self->hidden.separation < 2 * least - 2 * graze_width(self->host.part, self->guest.part) &&
+        !ARRAY_PUSH(self->pair->b->allocator, *self->found, self->hidden))
+        self->out_of_memory = true;
+}
+
+/* The larger is the host, which keeps the numbers small; but triangles must be, and a capsule cannot. */
+static bool host_is_b(party a, party b) {
+    if (!a.pieces || b.part->kind == PART_CAPSULE)
+        return false;
+    return (b.part->mesh && !b.pieces) || size_of(b.part) > size_of(a.part);
+}
+
+bool collide_pieces(const piece_pair *pair, contact_points *found, uint64_t *work) {
+    const mesh_pair *given = pair->b;
+    const mesh *mesh_a = pair->a->mesh, *mesh_b = given->convex->mesh;
+    party a = {pair->a, pair->a_is_dynamic ? mesh_a->pieces : NULL};
+    party b = {given->convex, pair->b_is_dynamic && mesh_b ? mesh_b->pieces : NULL};
+    transform back = transform_relative(given->pose, TRANSFORM_IDENTITY);
+    vec3 travel_back = quat_rotate(back.rotation, vec3_neg(given->travel));
+    bool swapped = host_is_b(a, b);
+    encounter self = swapped ? (encounter){pair, b, a, back, given->pose, travel_back, given->travel}
+                             : (encounter){pair, a, b, given->pose, back, given->travel, travel_back};
+    const shape_part *host = self.host.part;
+    self.margin = given->margin;
+    self.found = found;
+    self.on_triangles = host->mesh && (!self.host.pieces || size_of(host) > large_ratio * size_of(self.guest.part));
+    self.most_work = MOST_WORK + (self.on_triangles ? (uint64_t)WORK_FOR_EACH_TRIANGLE * host->mesh->triangle_count : 0);
+    uint32_t first = found->count;
+    meet_guest(&self);
+    if (self.on_triangles && self.guest.pieces)
+        drop_far_sides(&self, first);
+    show_hidden(&self, first);
+    for (contact_point *it = found->items + first; swapped && it < found->items + found->count; it++)
+        *it = (contact_point){transform_point(given->pose, on_host(*it)),
+                              quat_rotate(given->pose.rotation, vec3_neg(it->normal)), it->separation};
+    *work += self.work;
+    return !self.out_of_memory;
+}
