@@ -136,6 +136,14 @@ static void meet_convex_members(encounter *self, member host, member guest) {
     }
 }
 
+static bool is_triangle_normal(const mesh_pair *near, vec3 normal) {
+    for (uint32_t i = 0; i < near->triangles->count; i++)
+        if (fabsf(vec3_dot(near->surface->triangles[near->triangles->items[i]].normal, normal)) > 0.99999f)
+            return true;
+    return false;
+}
+
+/* A push from a triangle's face is real wherever on the piece it lands. */
 static void meet_triangles(encounter *self, member guest) {
     mesh_pair near = *self->pair->b;
     near.surface = self->host.part->mesh;
@@ -155,7 +163,8 @@ static void meet_triangles(encounter *self, member guest) {
     for (uint32_t i = kept; i < found->count; i++) {
         contact_point point = found->items[i];
         vec3 on_guest = transform_point(self->back, point.point);
-        if (is_on_cut(self->guest.pieces, guest.piece, &on_guest, 1, quat_rotate(self->back.rotation, vec3_neg(point.normal))))
+        vec3 outward = quat_rotate(self->back.rotation, vec3_neg(point.normal));
+        if (!is_triangle_normal(&near, point.normal) && is_on_cut(self->guest.pieces, guest.piece, &on_guest, 1, outward))
             note_hidden(self, point);
         else
             found->items[kept++] = point;

@@ -2,6 +2,9 @@
 
 #include "geometry/mesh_tree.h"
 
+/* Slanted, so as to run along no edge of a tidy model. */
+static const dvec3 rays[3] = {{0.5377, 0.7193, 0.4399}, {-0.7841, 0.2719, -0.5579}, {0.3347, -0.8123, -0.4777}};
+
 /* 1 if the ray leaves through the triangle's front, -1 if it enters there, else 0. */
 static int crossing(const mesh_triangle *triangle, dvec3 from, dvec3 ray) {
     dvec3 c[3];
@@ -31,9 +34,15 @@ static int winding_along(const mesh *source, dvec3 from, dvec3 ray, bool first_o
 
 bool mesh_blocks(const mesh *source, dvec3 from, dvec3 ray) { return winding_along(source, from, ray, true) != 0; }
 
+bool mesh_surrounds(const mesh *source, dvec3 point) {
+    for (int i = 0; i < 3; i++)
+        if (!winding_along(source, point, rays[i], false))
+            return false;
+    return true;
+}
+
 /* Three rays vote, as one may slip through a seam. */
 bool part_encloses(const shape_part *part, vec3 point) {
-    static const dvec3 rays[3] = {{0.5377, 0.7193, 0.4399}, {-0.7841, 0.2719, -0.5579}, {0.3347, -0.8123, -0.4777}};
     const mesh *source = part->mesh;
     if (!source || !source->closed || !aabb_contains(part->bounds, (aabb){point, point}))
         return false;

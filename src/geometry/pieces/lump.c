@@ -1,4 +1,5 @@
 /* A lump's convex hull, and how far that strays from the surface. */
+#include "geometry/mesh_inside.h"
 #include "geometry/pieces/splitter.h"
 
 /* A cosine. A ray that meets a plane more obliquely is taken to run along it. */
@@ -87,12 +88,23 @@ static double way_out(splitter *self, dvec3 from, dvec3 ray) {
     return least < 1e300 ? least : 0;
 }
 
+/* Where shells run into each other or into themselves, what lies before a face may be solid too. */
+static bool is_covered(splitter *self, dvec3 from, dvec3 way) {
+    static const double shares[] = {0.5, 0.1, 0.9};
+    for (int i = 0; i < 3; i++) {
+        self->work += 50;
+        if (!mesh_surrounds(self->whole->mesh, dvec3_add_scaled(from, way, shares[i])))
+            return false;
+    }
+    return true;
+}
+
 /* A solid's hull should end at each face. A sheet's should be a slab about it, and end at its rims. */
 static double find_depth(splitter *self, const shard *face, bool solid) {
     dvec3 middle = shard_middle(face), normal = self->normals[face->face];
     double front = way_out(self, middle, normal);
     if (solid)
-        return front;
+        return front > self->tolerance && is_covered(self, middle, dvec3_scale(normal, front)) ? 0 : front;
     double back = way_out(self, middle, reversed(normal)), depth = front + back - self->thickness;
     for (uint32_t i = 0; i < face->count; i++) {
         if (!shard_has_rim(self, face, i))
