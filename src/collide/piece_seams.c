@@ -1,6 +1,5 @@
 #include "collide/piece_seams.h"
 
-#include "collide/patch.h"
 #include "geometry/mesh_tree.h"
 
 /* The sine of the least angle by which a neighbour must stand above a contact's plane to be in the way. */
@@ -54,19 +53,37 @@ bool piece_is_sheltered(const mesh_pieces *all, const mesh_piece *piece, vec3 po
     return false;
 }
 
+/* How far the hull at `pose` stays in front of the face. */
+static float gap_over(const hull *solid, uint32_t face, const hull *other, transform pose) {
+    vec3 outward = column_at(solid->normals, face), seen = quat_unrotate(pose.rotation, outward);
+    float least = 3e38f;
+    for (uint32_t i = 0; i < other->vertex_count; i++)
+        least = minf(least, vec3_dot(column_at(other->vertices, i), seen));
+    return least + vec3_dot(outward, pose.position) - solid->offsets[face];
+}
+
 bool piece_is_grazed(const mesh_piece *piece, const hull *other, transform pose, vec3 normal, float width) {
     const hull *solid = piece->part.hull;
-    for (uint32_t face = 0; face < solid->face_count; face++) {
-        vec3 outward = column_at(solid->normals, face);
-        if (!piece->exposed[face] || fabsf(vec3_dot(outward, normal)) >= 0.7f)
-            continue;
-        vec3 seen = quat_unrotate(pose.rotation, outward);
-        float limit = solid->offsets[face] - width - vec3_dot(outward, pose.position);
-        uint32_t clear = 0;
-        while (clear < other->vertex_count && vec3_dot(column_at(other->vertices, clear), seen) > limit)
-            clear++;
-        if (clear == other->vertex_count)
+    for (uint32_t face = 0; face < solid->face_count; face++)
+        if (piece->exposed[face] && fabsf(vec3_dot(column_at(solid->normals, face), normal)) < 0.7f &&
+            gap_over(solid, face, other, pose) > -width)
             return true;
-    }
     return false;
+}
+
+bool piece_redirect(const mesh_piece *piece, const hull *other, transform pose, patch *found) {
+    const hull *solid = piece->part.hull;
+    uint32_t best = UINT32_MAX;
+    float widest = -3e38f;
+    for (uint32_t face = 0; face < solid->face_count; face++) {
+        float gap = piece->exposed[face] ? gap_over(solid, face, other, pose) : widest;
+        best = gap > widest ? face : best;
+        widest = maxf(gap, widest);
+    }
+    if (best == UINT32_MAX)
+        return false;
+    found->normal = column_at(solid->normals, best);
+    for (uint32_t i = 0; i < found->count; i++)
+        found->separations[i] = maxf(vec3_dot(found->normal, found->points[i]) - solid->offsets[best], found->gap);
+    return true;
 }

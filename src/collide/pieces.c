@@ -10,6 +10,8 @@
 
 /* A guest is small if the host is this many times its size. */
 static const float large_ratio = 3;
+/* A cosine that allows only for rounding. */
+static const float same_normal = 0.99999f;
 
 enum { MOST_ADVANCES = 3 };
 /* In units of about 10 ns. */
@@ -64,24 +66,46 @@ static bool is_on_cut(const mesh_pieces *all, const mesh_piece *piece, const vec
     return true;
 }
 
-/* Whether the patch is a ghost, which would stop what only slides past. The kernel finds grazes by every face of a
- * hull, so its word is checked against the exposed ones. */
-static bool is_ghost(const encounter *self, member host, member guest, transform pose, const patch *found) {
+/* The patch as the other part sees it, whose frame is at `pose`. */
+static patch seen_from_other(const patch *found, transform pose) {
+    patch seen = *found;
+    seen.normal = quat_unrotate(pose.rotation, vec3_neg(found->normal));
+    for (uint32_t i = 0; i < found->count; i++)
+        seen.points[i] = untransform_point(pose, vec3_add_scaled(found->points[i], found->normal, -found->separations[i]));
+    return seen;
+}
+
+/* The kernel finds grazes by every face of a hull, so its word is checked against the exposed ones. */
+static bool only_grazes(const encounter *self, member host, member guest, transform pose, const patch *found) {
+    if (!found->grazing || !host.part->hull || !guest.part->hull)
+        return false;
     transform back = transform_relative(pose, TRANSFORM_IDENTITY);
-    vec3 out_of_guest = quat_rotate(back.rotation, vec3_neg(found->normal));
-    if (found->grazing && host.part->hull && guest.part->hull) {
-        float width = graze_width(self->host.part, self->guest.part);
-        if ((!host.piece || piece_is_grazed(host.piece, guest.part->hull, pose, found->normal, width)) &&
-            (!guest.piece || piece_is_grazed(guest.piece, host.part->hull, back, out_of_guest, width)))
-            return true;
-    }
+    float width = graze_width(self->host.part, self->guest.part);
+    return (!host.piece || piece_is_grazed(host.piece, guest.part->hull, pose, found->normal, width)) &&
+           (!guest.piece || piece_is_grazed(guest.piece, host.part->hull, back,
+                                            quat_rotate(back.rotation, vec3_neg(found->normal)), width));
+}
+
+/* A patch on a cut would stop what only slides past. Where a hull already touches there, it is turned onto the surface:
+ * where two cuts cross, as they do between linked rings, no other piece would hold. Otherwise it is left to the
+ * neighbouring piece. Returns whether it stands. */
+static bool mend_patch(const encounter *self, member host, member guest, transform pose, patch *found) {
+    bool touches = host.part->hull && guest.part->hull && found->gap < graze_width(self->host.part, self->guest.part);
+    transform back = transform_relative(pose, TRANSFORM_IDENTITY);
+    patch seen = seen_from_other(found, pose);
     vec3 on_host[PATCH_POINTS], on_guest[PATCH_POINTS];
     for (uint32_t i = 0; i < found->count; i++) {
-        on_host[i] = vec3_add_scaled(found->points[i], found->normal, -found->separations[i]);
+        on_host[i] = transform_point(pose, seen.points[i]);
         on_guest[i] = transform_point(back, found->points[i]);
     }
-    return is_on_cut(self->host.pieces, host.piece, on_host, found->count, found->normal) ||
-           is_on_cut(self->guest.pieces, guest.piece, on_guest, found->count, out_of_guest);
+    if (is_on_cut(self->host.pieces, host.piece, on_host, found->count, found->normal))
+        return touches && piece_redirect(host.piece, guest.part->hull, pose, found);
+    if (!is_on_cut(self->guest.pieces, guest.piece, on_guest, found->count, seen.normal))
+        return true;
+    if (!touches || !piece_redirect(guest.piece, host.part->hull, back, &seen))
+        return false;
+    *found = seen_from_other(&seen, back);
+    return true;
 }
 
 static transform pose_at(const encounter *self, float share) {
@@ -119,26 +143,29 @@ static void meet_convex_members(encounter *self, member host, member guest) {
             share = minf(share + (found.gap + width) / closing, 1);
             continue;
         }
-        if (!found.count || !is_ghost(self, host, guest, pose_at(self, share), &found))
+        bool grazes = only_grazes(self, host, guest, pose_at(self, share), &found);
+        if (!found.count || (!grazes && mend_patch(self, host, guest, pose_at(self, share), &found)))
             break;
-        if (round == 0)
-            note_hidden(self, (contact_point){found.points[0], found.normal, found.gap});
+        if (!grazes)
+            note_hidden(self, (contact_point){vec3_add_scaled(found.points[0], self->travel, -share), found.normal,
+                                              found.separations[0] + share * closing});
         if (!may_advance)
             return;
         share = minf(share + minf(left, size_of(guest.part)) / closing, 1);
     }
+    closing = -vec3_dot(found.normal, self->travel);
     for (uint32_t i = 0; i < found.count; i++) {
         contact_point point = {vec3_add_scaled(found.points[i], self->travel, -share), found.normal,
                                found.separations[i] + share * closing};
         point.separation = share > 0 ? maxf(point.separation, first_gap) : point.separation;
-        if (point.separation < self->margin + closing && !ARRAY_PUSH(self->pair->b->allocator, *self->found, point))
+        if (point.separation < self->margin + maxf(closing, 0) && !ARRAY_PUSH(self->pair->b->allocator, *self->found, point))
             self->out_of_memory = true;
     }
 }
 
 static bool is_triangle_normal(const mesh_pair *near, vec3 normal) {
     for (uint32_t i = 0; i < near->triangles->count; i++)
-        if (fabsf(vec3_dot(near->surface->triangles[near->triangles->items[i]].normal, normal)) > 0.99999f)
+        if (fabsf(vec3_dot(near->surface->triangles[near->triangles->items[i]].normal, normal)) > same_normal)
             return true;
     return false;
 }
@@ -242,13 +269,14 @@ static void drop_far_sides(encounter *self, uint32_t first) {
     found->count = kept;
 }
 
-/* Deep within a mesh every way out of a piece may lead into another. One of them still shows the overlap. */
+/* A contact on a cut is left to the neighbouring piece. But deep within a mesh, or where two cuts cross, each piece may
+ * have left it to another. Then the deepest stands. */
 static void show_hidden(encounter *self, uint32_t first) {
-    float least = 0;
+    float limit = self->hidden.separation + graze_width(self->host.part, self->guest.part);
     for (uint32_t i = first; i < self->found->count; i++)
-        least = minf(least, self->found->items[i].separation);
-    if (self->hidden.separation < 2 * least - 2 * graze_width(self->host.part, self->guest.part) &&
-        !ARRAY_PUSH(self->pair->b->allocator, *self->found, self->hidden))
+        if (self->found->items[i].separation < limit)
+            return;
+    if (self->hidden.separation < INFINITY && !ARRAY_PUSH(self->pair->b->allocator, *self->found, self->hidden))
         self->out_of_memory = true;
 }
 
@@ -272,6 +300,7 @@ bool collide_pieces(const piece_pair *pair, contact_points *found, uint64_t *wor
     const shape_part *host = self.host.part;
     self.margin = given->margin;
     self.found = found;
+    self.hidden.separation = INFINITY;
     self.on_triangles = host->mesh && (!self.host.pieces || size_of(host) > large_ratio * size_of(self.guest.part));
     self.most_work = MOST_WORK + (self.on_triangles ? (uint64_t)WORK_FOR_EACH_TRIANGLE * host->mesh->triangle_count : 0);
     uint32_t first = found->count;

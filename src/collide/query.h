@@ -19,4 +19,14 @@ bool part_cast_part(const shape_part *target, const shape_part *moving, transfor
 /* The deepest overlap. Moving `other` by the depth along the normal ends it, for a mesh with that triangle. */
 bool part_overlap(const shape_part *target, const shape_part *other, transform pose, part_hit *hit);
 
+/* Whether a mesh, if it is closed, has an inside for overlaps. Otherwise it may be a room, with things in it. */
+static inline bool part_is_filled(const shape_part *part, bool sensor, bool moves) {
+    return part->mesh && (sensor || (moves && !part->mesh->inside_out));
+}
+
+/* Like `part_overlap`, but a closed mesh that is filled also overlaps what is wholly within it. The depth is then that of
+ * the shortest way out along one of its axes. */
+bool part_overlap_filled(const shape_part *target, bool target_filled, const shape_part *other, bool other_filled,
+                         transform pose, part_hit *hit);
+
 #endif

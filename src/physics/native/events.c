@@ -43,12 +43,19 @@ static transform relative_pose(const native *self, const pair *watched, bool pre
     return transform_from(relative, (dvec3){0, 0, 0});
 }
 
+static bool is_filled(const native *self, uint32_t proxy_id) {
+    const body_part *part = &self->parts.items[proxy_id];
+    return part_is_filled(part->shape, part->surface.sensor,
+                          self->bodies.items[part->owner].motion != SHOVE_MOTION_STATIC);
+}
+
 /* Whether the parts overlap now or, if they did not before, met on the way here. */
 static bool senses(const native *self, const pair *watched) {
     const shape_part *a = self->parts.items[watched->proxy_a].shape, *b = self->parts.items[watched->proxy_b].shape;
     transform now = relative_pose(self, watched, false);
     part_hit hit;
-    if (part_overlap(a, b, now, &hit))
+    bool filled_a = is_filled(self, watched->proxy_a), filled_b = is_filled(self, watched->proxy_b);
+    if (part_overlap_filled(a, filled_a, b, filled_b, now, &hit))
         return true;
     if (watched->state & PAIR_INSIDE)
         return false;
@@ -56,7 +63,7 @@ static bool senses(const native *self, const pair *watched) {
     vec3 travel = vec3_sub(now.position, before.position);
     float length = vec3_length(travel);
     return length > 0.1f * minf(a->core_radius, b->core_radius) &&
-           (part_overlap(a, b, before, &hit) ||
+           (part_overlap_filled(a, filled_a, b, filled_b, before, &hit) ||
             part_cast_part(a, b, before, vec3_scale(travel, 1 / length), length, &hit));
 }
 

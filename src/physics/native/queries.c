@@ -225,10 +225,13 @@ static bool meet_overlap(void *context, uint32_t proxy_id) {
     if (!aim(&search->asked, proxy_id, &met))
         return true;
     transform pose = pose_within(&met, &search->asked);
+    bool filled = part_is_filled(met.part->shape, met.part->surface.sensor,
+                                 self->bodies.items[met.part->owner].motion == SHOVE_MOTION_DYNAMIC);
     part_hit deepest = {.distance = -1}, hit;
     for (uint32_t i = 0; i < shape_part_count(search->asked.shape); i++) {
         const shape_part *other = &shape_parts(search->asked.shape)[i];
-        if (part_overlap(met.part->shape, other, part_pose(pose, other), &hit) && hit.distance > deepest.distance)
+        if (part_overlap_filled(met.part->shape, filled, other, false, part_pose(pose, other), &hit) &&
+            hit.distance > deepest.distance)
             deepest = hit;
     }
     if (deepest.distance == -1)
