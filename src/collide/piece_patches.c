@@ -1,5 +1,5 @@
-/* Two concave shapes may be near to touching along many normals, and a pair has room for few. Each patch starts from the
- * point that the travel would sink deepest, and the travel is then deflected by it, as in an active set method. */
+/* Two concave shapes may be near to touching along many normals, and a pair has room for few. Each patch starts from
+ * the point that the travel would sink deepest, and the travel is then deflected by it, as in an active set method. */
 #include "collide/pieces.h"
 
 /* Normals within about 3 degrees share a patch. */

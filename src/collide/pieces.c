@@ -1,6 +1,7 @@
 /* One part is the host, in whose frame the work is done, and the other its guest. Each piece of the guest meets the
  * host's pieces, or its triangles if it is a mesh that is not dynamic. So it does if the guest is small enough to feel
- * how far the pieces stray from the surface, as a marble in a bowl would, unless the guest is within the host's solid. */
+ * how far the pieces stray from the surface, as a marble in a bowl would, unless the guest is within the host's solid.
+ */
 #include "collide/pieces.h"
 
 #include "collide/general.h"
@@ -15,7 +16,14 @@ static const float same_normal = 0.99999f;
 
 enum { MOST_ADVANCES = 3 };
 /* In units of about 10 ns. */
-enum { BOX_WORK = 2, KERNEL_WORK = 40, TRIANGLE_WORK = 10, RAY_WORK = 100, MOST_WORK = 500000, WORK_FOR_EACH_TRIANGLE = 100 };
+enum {
+    BOX_WORK = 2,
+    KERNEL_WORK = 40,
+    TRIANGLE_WORK = 10,
+    RAY_WORK = 100,
+    MOST_WORK = 500000,
+    WORK_FOR_EACH_TRIANGLE = 100
+};
 
 typedef struct party {
     const shape_part *part;
@@ -57,7 +65,8 @@ static void note_hidden(encounter *self, contact_point point) {
 }
 
 /* The points and the outward normal are in the mesh's frame. */
-static bool is_on_cut(const mesh_pieces *all, const mesh_piece *piece, const vec3 *points, uint32_t count, vec3 normal) {
+static bool is_on_cut(const mesh_pieces *all, const mesh_piece *piece, const vec3 *points, uint32_t count,
+                      vec3 normal) {
     if (!piece || all->count == 1 || piece_faces(piece, normal))
         return false;
     for (uint32_t i = 0; i < count; i++)
@@ -71,7 +80,8 @@ static patch seen_from_other(const patch *found, transform pose) {
     patch seen = *found;
     seen.normal = quat_unrotate(pose.rotation, vec3_neg(found->normal));
     for (uint32_t i = 0; i < found->count; i++)
-        seen.points[i] = untransform_point(pose, vec3_add_scaled(found->points[i], found->normal, -found->separations[i]));
+        seen.points[i] =
+            untransform_point(pose, vec3_add_scaled(found->points[i], found->normal, -found->separations[i]));
     return seen;
 }
 
@@ -158,7 +168,8 @@ static void meet_convex_members(encounter *self, member host, member guest) {
         contact_point point = {vec3_add_scaled(found.points[i], self->travel, -share), found.normal,
                                found.separations[i] + share * closing};
         point.separation = share > 0 ? maxf(point.separation, first_gap) : point.separation;
-        if (point.separation < self->margin + maxf(closing, 0) && !ARRAY_PUSH(self->pair->b->allocator, *self->found, point))
+        if (point.separation < self->margin + maxf(closing, 0) &&
+            !ARRAY_PUSH(self->pair->b->allocator, *self->found, point))
             self->out_of_memory = true;
     }
 }
@@ -191,7 +202,8 @@ static void meet_triangles(encounter *self, member guest) {
         contact_point point = found->items[i];
         vec3 on_guest = transform_point(self->back, point.point);
         vec3 outward = quat_rotate(self->back.rotation, vec3_neg(point.normal));
-        if (!is_triangle_normal(&near, point.normal) && is_on_cut(self->guest.pieces, guest.piece, &on_guest, 1, outward))
+        if (!is_triangle_normal(&near, point.normal) &&
+            is_on_cut(self->guest.pieces, guest.piece, &on_guest, 1, outward))
             note_hidden(self, point);
         else
             found->items[kept++] = point;
@@ -302,7 +314,8 @@ bool collide_pieces(const piece_pair *pair, contact_points *found, uint64_t *wor
     self.found = found;
     self.hidden.separation = INFINITY;
     self.on_triangles = host->mesh && (!self.host.pieces || size_of(host) > large_ratio * size_of(self.guest.part));
-    self.most_work = MOST_WORK + (self.on_triangles ? (uint64_t)WORK_FOR_EACH_TRIANGLE * host->mesh->triangle_count : 0);
+    self.most_work =
+        MOST_WORK + (self.on_triangles ? (uint64_t)WORK_FOR_EACH_TRIANGLE * host->mesh->triangle_count : 0);
     uint32_t first = found->count;
     meet_guest(&self);
     if (self.on_triangles && self.guest.pieces)

@@ -24,8 +24,8 @@ static inline bool part_is_filled(const shape_part *part, bool sensor, bool move
     return part->mesh && (sensor || (moves && !part->mesh->inside_out));
 }
 
-/* Like `part_overlap`, but a closed mesh that is filled also overlaps what is wholly within it. The depth is then that of
- * the shortest way out along one of its axes. */
+/* Like `part_overlap`, but a closed mesh that is filled also overlaps what is wholly within it. The depth is then that
+ * of the shortest way out along one of its axes. */
 bool part_overlap_filled(const shape_part *target, bool target_filled, const shape_part *other, bool other_filled,
                          transform pose, part_hit *hit);
 

@@ -345,7 +345,8 @@ part_source shape_part_source(const shove_shape *shape, uint32_t part) {
         placed.leaf, placed.map.origin, {placed.map.axes.x, placed.map.axes.y, placed.map.axes.z}, placed.index};
 }
 
-/* A scaled mesh takes its leaf's pieces, stretched, so that a mesh is split only once however many sizes it comes in. */
+/* A scaled mesh takes its leaf's pieces, stretched, so that a mesh is split only once however many sizes it comes in.
+ */
 static bool split_part(const shove_shape *shape, uint32_t part) {
     union {
         const mesh *finished;

@@ -1,6 +1,6 @@
-/* Where to cut a lump. A notch is an edge that keeps it from being convex: a solid's valley, or a sheet's fold or rim. A
- * plane through notches ends them exactly (Chazelle, 1981), and one that leaves small hulls does well where the notches
- * are many and slight. Planes are weighed by both. */
+/* Where to cut a lump. A notch is an edge that keeps it from being convex: a solid's valley, or a sheet's fold or rim.
+ * A plane through notches ends them exactly (Chazelle, 1981), and one that leaves small hulls does well where the
+ * notches are many and slight. Planes are weighed by both. */
 #include "geometry/pieces/splitter.h"
 
 /* Planes are drawn through this many notches, and the best of those are tried on about SAMPLED_SHARDS. */
@@ -86,7 +86,8 @@ static void offer(cut_search *self, dvec3 normal, dvec3 point, uint32_t most) {
     const splitter *split = self->split;
     cut_plane plane = {normal, dvec3_dot(normal, point)};
     for (const candidate *it = self->candidates; it < self->candidates + self->count; it++)
-        if (fabs(dvec3_dot(normal, it->plane.normal)) > 0.9999 && fabs(height_over_cut(it->plane, point)) <= split->flat)
+        if (fabs(dvec3_dot(normal, it->plane.normal)) > 0.9999 &&
+            fabs(height_over_cut(it->plane, point)) <= split->flat)
             return;
     double extent[2], least = 2 * split->flat + (self->it->solid ? 0 : split->thickness);
     find_extent(split, plane, extent);

@@ -80,7 +80,8 @@ static bool covers(const splitter *self, const shard *face, dvec3 point) {
 }
 
 /* The lump's region is convex, so the way from the point to any shard stays in it, and only its own shards can be met.
- * The point is within the solid if the first of them is met from behind. One on the surface adds nothing, and is not. */
+ * The point is within the solid if the first of them is met from behind. One on the surface adds nothing, and is not.
+ */
 static bool is_buried(splitter *self, const lump *it, dvec3 point) {
     dvec3 way = dvec3_sub(plainest_target(it, point), point);
     double nearest = 2;
@@ -91,7 +92,8 @@ static bool is_buried(splitter *self, const lump *it, dvec3 point) {
         double depth = dvec3_dot(normal, dvec3_sub(face->corners[0], point)), rise = dvec3_dot(normal, way);
         if (fabs(depth) <= self->flat && covers(self, face, point))
             return false;
-        if (depth * rise > 0 && depth / rise < nearest && covers(self, face, dvec3_add_scaled(point, way, depth / rise))) {
+        if (depth * rise > 0 && depth / rise < nearest &&
+            covers(self, face, dvec3_add_scaled(point, way, depth / rise))) {
             nearest = depth / rise;
             behind = rise > 0;
         }
@@ -103,7 +105,8 @@ static bool is_buried(splitter *self, const lump *it, dvec3 point) {
 bool lump_bury_corners(splitter *self, const lump *it, cut_plane cut, lump halves[2]) {
     for (uint32_t side = 0; it->solid && side < 3 * self->plane_count; side++) {
         const wrap_face *face = &self->hull.faces[side / 3];
-        dvec3 tail = self->points.items[face->points[side % 3]], head = self->points.items[face->points[(side + 1) % 3]];
+        dvec3 tail = self->points.items[face->points[side % 3]],
+              head = self->points.items[face->points[(side + 1) % 3]];
         double from = height_over_cut(cut, tail), to = height_over_cut(cut, head);
         bool bent = dvec3_dot(self->planes[side / 3].normal, self->planes[face->across[side % 3]].normal) < 0.999;
         if (!bent || from >= -self->flat || to <= self->flat)
@@ -115,8 +118,9 @@ bool lump_bury_corners(splitter *self, const lump *it, cut_plane cut, lump halve
     }
     for (uint32_t i = 0; i < it->buried.count; i++) {
         dvec3 corner = it->buried.items[i];
-        if (fabs(height_over_cut(cut, corner)) <= self->flat && (!ARRAY_PUSH(self->allocator, halves[0].buried, corner) ||
-                                                                 !ARRAY_PUSH(self->allocator, halves[1].buried, corner)))
+        if (fabs(height_over_cut(cut, corner)) <= self->flat &&
+            (!ARRAY_PUSH(self->allocator, halves[0].buried, corner) ||
+             !ARRAY_PUSH(self->allocator, halves[1].buried, corner)))
             return false;
     }
     return true;

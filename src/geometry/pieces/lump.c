@@ -52,7 +52,8 @@ bool splitter_wrap(splitter *self) {
     uint32_t count = self->points.count;
     if (!ARRAY_RESIZE(self->allocator, self->grid, count) || !ARRAY_RESIZE(self->allocator, self->links, count))
         return false;
-    dvec3 middle = dvec3_from(aabb_center(self->whole->bounds)), half = {WRAP_GRID / 2.0, WRAP_GRID / 2.0, WRAP_GRID / 2.0};
+    dvec3 middle = dvec3_from(aabb_center(self->whole->bounds)),
+          half = {WRAP_GRID / 2.0, WRAP_GRID / 2.0, WRAP_GRID / 2.0};
     for (uint32_t i = 0; i < count; i++) {
         dvec3 p = dvec3_add_scaled(half, dvec3_sub(self->points.items[i], middle), 1 / self->step);
         self->grid.items[i] = (dvec3){floor(p.x + 0.5), floor(p.y + 0.5), floor(p.z + 0.5)};

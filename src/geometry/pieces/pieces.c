@@ -59,7 +59,8 @@ static bool faces_outside(const splitter *split, const lump *it, dvec3 normal) {
 }
 
 static bool is_normal_of(const hull *solid, uint32_t face, vec3 normal) {
-    return solid->normals.x[face] == normal.x && solid->normals.y[face] == normal.y && solid->normals.z[face] == normal.z;
+    return solid->normals.x[face] == normal.x && solid->normals.y[face] == normal.y &&
+           solid->normals.z[face] == normal.z;
 }
 
 static void mark_exposed(const splitter *split, const lump *it, const hull *solid, bool *exposed) {
@@ -150,7 +151,8 @@ mesh_pieces *mesh_pieces_make(const shove_allocator *allocator, const shape_part
     return plant_tree(allocator, pieces, ok);
 }
 
-mesh_pieces *mesh_pieces_stretch(const shove_allocator *allocator, const mesh_pieces *plain, const linear_map *stretch) {
+mesh_pieces *mesh_pieces_stretch(const shove_allocator *allocator, const mesh_pieces *plain,
+                                 const linear_map *stretch) {
     mesh_pieces *pieces = allocate_pieces(allocator, plain->count);
     bool ok = pieces != NULL;
     for (const mesh_piece *it = plain->items; ok && it < plain->items + plain->count; it++) {

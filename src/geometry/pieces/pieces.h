@@ -1,5 +1,5 @@
-/* A mesh as convex pieces, which give it an inside when it moves. They fill what is closed, and lie as thin slabs on what
- * is open. They may overlap. */
+/* A mesh as convex pieces, which give it an inside when it moves. They fill what is closed, and lie as thin slabs on
+ * what is open. They may overlap. */
 #ifndef SHOVE_GEOMETRY_PIECES_H
 #define SHOVE_GEOMETRY_PIECES_H
 
