@@ -252,6 +252,11 @@ void broad_overlap(broad_phase *self, aabb box, proxy_visitor *visit, void *cont
             return;
 }
 
+void broad_overlap_resting(const broad_phase *self, aabb box, proxy_visitor *visit, void *context) {
+    if (self->kernels->overlap_tree(&self->trees[HOME_SETTLED], box, visit, context))
+        self->kernels->overlap_tree(&self->trees[HOME_RECENT], box, visit, context);
+}
+
 void broad_cast_resting(const broad_phase *self, box_cast *cast, proxy_visitor *visit, void *context) {
     self->kernels->cast_tree(&self->trees[HOME_SETTLED], cast, visit, context);
     self->kernels->cast_tree(&self->trees[HOME_RECENT], cast, visit, context);

@@ -114,7 +114,8 @@ void broad_recycle_ids(broad_phase *self);
 /* Neither changes what later steps do. */
 void broad_overlap(broad_phase *self, aabb box, proxy_visitor *visit, void *context);
 void broad_cast(broad_phase *self, box_cast *cast, proxy_visitor *visit, void *context);
-/* Sees resting proxies only, and may run on many threads while the active ones move. */
+/* These see resting proxies only, and may run on many threads while the active ones move. */
+void broad_overlap_resting(const broad_phase *self, aabb box, proxy_visitor *visit, void *context);
 void broad_cast_resting(const broad_phase *self, box_cast *cast, proxy_visitor *visit, void *context);
 
 #endif

@@ -22,6 +22,7 @@ static void list_awake(native *self, uint32_t id) {
     self->bodies.items[id].asleep = self->memories.items[id].stored = false;
     self->nodes.items[id] = NODE_FIRST_AWAKE + self->awake.count;
     self->awake.items[self->awake.count++] = id;
+    self->newcomers = true;
 }
 
 static void rouse(native *self, uint32_t id) {
@@ -83,6 +84,7 @@ void body_changed(native *self, uint32_t id) {
     id = solver_body(self, id);
     body *changed = &self->bodies.items[id];
     changed->asleep = false;
+    self->newcomers |= !changed->moved_in_step;
     self->efforts.items[id].still_time = 0;
     self->efforts.items[id].load = body_load(self, id);
     if (node_is_awake(self->nodes.items[id]) && changed->motion == SHOVE_MOTION_DYNAMIC) {

@@ -123,6 +123,7 @@ static void restore_numbers(native *self, const native *saved) {
 void native_forget_step(native *self) {
     self->contact_edges.count = self->contact_pairs.count = self->indexed_pairs = 0;
     self->welding.graph.prepared = 0;
+    self->newcomers = self->escaping = true;
     self->events.count = self->moved.count = self->island_efforts.count = self->work.count = 0;
     for (uint32_t i = 0; i <= jobs_threads(self->pool); i++)
         self->workspaces[i].scheduled = (group){.body_count = 0};

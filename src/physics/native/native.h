@@ -7,6 +7,7 @@
 #include "physics/backend.h"
 #include "physics/native/assembly/state.h"
 #include "physics/native/constants.h"
+#include "physics/native/overlap/state.h"
 #include "physics/native/plan_state.h"
 #include "physics/native/records.h"
 
@@ -226,6 +227,8 @@ struct native {
     uint64_t step;
     uint32_t break_rounds;      /* trials so far in this step */
     bool retrying;              /* something has broken in this step, which is being planned again */
+    bool escaping;              /* false only if no active pair has SLACK_ESCAPING */
+    bool newcomers;             /* false only if no awake body has been placed since it last moved */
     _Atomic bool out_of_memory; /* reported by this step or, between steps, by the next */
 
     /* By body. Every list of bodies has room for all of them. */
@@ -280,6 +283,7 @@ struct native {
     edge_array joint_edges;
     index_array free_joints, active_joints;
 
+    overlap_scratch overlaps;
     step_plan plan;
     size_t busiest; /* the most awake bodies and pairs since the scratch was trimmed */
     uint32_t quiet_steps;

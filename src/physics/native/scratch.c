@@ -27,6 +27,8 @@ void scratch_release(native *self) {
     RELEASE(self->island_efforts), RELEASE(self->results);
 #define RELEASE_PLANNED(member) RELEASE(plan->member);
     FOR_EACH_PLAN_ARRAY(RELEASE_PLANNED)
+#define RELEASE_OVERLAP(member) RELEASE(self->overlaps.member);
+    FOR_EACH_OVERLAP_ARRAY(RELEASE_OVERLAP)
 #define RELEASE_WELDING(member) RELEASE(self->welding.member);
     FOR_EACH_ASSEMBLY_SCRATCH(RELEASE_WELDING)
     self->chunk_count = self->welding.graph.prepared = 0;

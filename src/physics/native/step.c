@@ -9,6 +9,7 @@
 #include "physics/native/bodies.h"
 #include "physics/native/contacts.h"
 #include "physics/native/joints.h"
+#include "physics/native/overlap/overlap.h"
 #include "physics/native/pairs.h"
 #include "physics/native/plan.h"
 #include "physics/native/scratch.h"
@@ -47,10 +48,11 @@ static bool find_pairs(native *self) {
 /* A wall that was just placed has now woken what it touches. It rests at once, so that it stops fast bodies in this
  * step. */
 static bool collide(native *self) {
-    if (!pairs_update(self))
+    if (!overlaps_recall(self) || !pairs_update(self))
         return false;
+    bool new_ground = heightfield_was_placed(self);
     bodies_rest_disturbed(self);
-    return broad_settle(&self->broad);
+    return broad_settle(&self->broad) && overlaps_resolve(self) && (self->retrying || sunken_find(self, new_ground));
 }
 
 /* The last round's results stand, whatever they have overloaded; the next step breaks that. */
@@ -74,6 +76,7 @@ static bool finish(native *self) {
         body_sleep(self, self->plan.sleepers.items[i]);
     pairs_retire(self);
     bodies_clear_forces(self);
+    sunken_raise(self);
     return joints_review(self) && reported && !self->out_of_memory;
 }
 

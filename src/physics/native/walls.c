@@ -4,8 +4,12 @@
 
 #include "collide/query.h"
 #include "physics/native/assembly/breaking.h"
+#include "physics/native/overlap/overlap.h"
 #include "physics/native/pairs.h"
 #include "physics/native/parts.h"
+
+/* A cosine. A surface that faces within 60 degrees of a body's way out is behind it, and not in its way. */
+#define BEHIND 0.5f
 
 typedef struct core_path {
     const native *self;
@@ -16,12 +20,19 @@ typedef struct core_path {
     bool blocked;
 } core_path;
 
+/* A core may come up through a heightfield, and through what lies on its body's way out of an overlap. */
+static bool is_way_out(const core_path *path, const shape_part *wall, const part_hit *hit, vec3 normal) {
+    if (wall->mesh && wall->mesh->solid_below && hit->normal.y < 0)
+        return true;
+    const body_escape *way = escape_between(&path->self->overlaps.escapes, proxy_body(path->self, path->proxy), 0);
+    return way && hit->distance <= way->distance && vec3_dot(normal, way->direction) < BEHIND;
+}
+
 static bool meet_wall(void *context, uint32_t wall) {
     core_path *path = context;
     const native *self = path->self;
     uint32_t wall_body = proxy_body(self, wall);
-    if (self->bodies.items[wall_body].motion != SHOVE_MOTION_STATIC &&
-        self->bodies.items[wall_body].role != ROLE_GROUNDED)
+    if (!body_is_anchored(&self->bodies.items[wall_body]))
         return true;
     const body_pose *pose = &self->poses.items[wall_body];
     const part_geometry *geometry = &self->geometries.items[wall];
@@ -30,7 +41,8 @@ static bool meet_wall(void *context, uint32_t wall) {
     part_hit hit;
     if (!part_cast_ray(self->parts.items[wall].shape, from, quat_unrotate(frame.rotation, path->cast.direction),
                        path->cast.reach, &hit) ||
-        hit.distance <= 0)
+        hit.distance <= 0 ||
+        is_way_out(path, self->parts.items[wall].shape, &hit, quat_rotate(frame.rotation, hit.normal)))
         return true;
     shove_pair_response response = pair_response(self, wall, path->proxy);
     if ((response == SHOVE_PAIR_COLLIDE || response == SHOVE_PAIR_A_MOVES_B) &&

@@ -1,5 +1,5 @@
 /* Bodies that start inside each other come apart slowly, and keep no speed from it. */
-#include "support/scene.h"
+#include "physics/native/props.h"
 
 /* How deep two unit cubes overlap, by separating axes. */
 static double cube_depth(shove_pose a, shove_pose b) {
@@ -57,15 +57,6 @@ TEST(a_lattice_of_overlapping_cubes_comes_apart_calmly) {
     unpack(2, 0.1, 0);
     unpack(4, 0.5, 1000);
     finish();
-}
-
-static double deepest_overlap(shove_world *world, shove_id id) {
-    shove_pose pose;
-    const shove_shape *shape = shove_collider(world, id, &pose);
-    shove_hit hit;
-    size_t count = 0;
-    assert_ok(shove_overlap(world, shape, pose, &SHOVE_FILTER(.ignore = id), &hit, 1, &count));
-    return count ? hit.distance : 0;
 }
 
 TEST(overlapping_pairs_part_and_keep_no_momentum) {

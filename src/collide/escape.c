@@ -1,0 +1,238 @@
+/* Along a line, two convex pieces overlap over one interval, whose far end a cast from beyond finds. So a way is
+ * followed by jumping to the far end of each interval that it is in, until it is in none. That finds the first free
+ * place, which may be a hollow: a link that is sunk in its neighbour stays in the chain.
+ *
+ * The distance so far is a lower bound. The way that is cheapest so far is always followed next, so no way is followed
+ * much further than the best one leads. A mesh's pieces are its triangles.
+ *
+ * A triangle would fit between two flush parts. So those in the plane that was last left are tried a little ahead. */
+#include "collide/escape.h"
+
+#include "collide/convex.h"
+#include "collide/query.h"
+#include "geometry/mesh_tree.h"
+
+enum { TRIANGLE_WORK = 2, PART_WORK = 10, RAY_WORK = 50, SEPARATION_WORK = 100, CAST_WORK = 100 };
+
+/* A small piece overlaps nothing deeply, so the tolerance is at most this share of its size. */
+static const double tolerance_share = 0.1;
+/* In tolerances: how far ahead that is. A part that begins within two is then over one deep. */
+static const double lead_tolerances = 3;
+/* m: the largest size of a shape. */
+static const double longest_way = 1e5;
+
+/* One look at all the pairs that are near a way's present end. */
+typedef struct probe {
+    escape_problem *problem;
+    escape_way *way;
+    double enough; /* m: beyond this, another way has its turn */
+    const posed_part *obstacle;
+    dvec3 direction; /* in the obstacle's frame */
+} probe;
+
+static bool goes_on(const probe *self) {
+    return self->way->distance <= self->enough && !escape_is_spent(self->problem);
+}
+
+static float lead_of(const escape_problem *problem) { return (float)(lead_tolerances * problem->tolerance); }
+
+static convex moved(const probe *self, const convex *piece, double distance) {
+    convex result = *piece;
+    dvec3 shift = dvec3_scale(self->direction, distance);
+    result.center = dvec3_add(piece->center, shift);
+    if (piece->part)
+        result.place.origin = dvec3_add(piece->place.origin, shift);
+    for (int i = 0; !piece->part && i < 4; i++)
+        result.corners[i] = dvec3_add(piece->corners[i], shift);
+    return result;
+}
+
+static double depth_at(const probe *self, const convex *fixed, const convex *piece, double distance) {
+    self->problem->work += SEPARATION_WORK;
+    convex moving = moved(self, piece, distance);
+    separation apart;
+    return convex_separation(fixed, &moving, 0, &apart) ? -apart.distance : 0;
+}
+
+static double tolerance_for(const probe *self, const convex *piece) {
+    return lesser(self->problem->tolerance, tolerance_share * piece->size);
+}
+
+/* Depth is concave along the interval, so the middle has at least half of the most. */
+static bool is_barred(const probe *self, const convex *fixed, const convex *piece, double from, double to) {
+    const escape_problem *problem = self->problem;
+    if (self->way->freedom == ESCAPE_PASSES || (self->way->freedom == ESCAPE_SLIDES && to <= problem->near))
+        return false;
+    double most = self->way->freedom == ESCAPE_SLIDES ? problem->most_depth
+                                                      : depth_at(self, fixed, piece, 0) + problem->tolerance;
+    return depth_at(self, fixed, piece, from) > most || depth_at(self, fixed, piece, (from + to) / 2) > most;
+}
+
+static void pass_piece(const probe *self, const convex *fixed, const convex *piece, double from) {
+    escape_problem *problem = self->problem;
+    escape_way *way = self->way;
+    double depth = depth_at(self, fixed, piece, from);
+    if (depth <= tolerance_for(self, piece))
+        return;
+    problem->work += CAST_WORK;
+    dvec3 back = reversed(self->direction);
+    double beyond =
+        dvec3_dot(self->direction, dvec3_sub(convex_extreme(fixed, self->direction), convex_extreme(piece, back))) +
+        problem->tolerance;
+    convex clear = moved(self, piece, beyond);
+    separation hit;
+    double to = from + depth;
+    if (convex_cast(fixed, &clear, back, beyond - from, &hit)) {
+        to = greater(to, beyond - hit.distance);
+        way->on_sheet = !fixed->part;
+        way->exit = transform_point(self->obstacle->pose, vec3_from(hit.on_a));
+    }
+    way->distance = is_barred(self, fixed, piece, from, to) ? INFINITY : to;
+}
+
+static bool straddles(const mesh_triangle *triangle, const convex *piece, double tolerance) {
+    dvec3 corner = dvec3_from(triangle->corners[0]), normal = dvec3_from(triangle->normal);
+    return dvec3_dot(normal, dvec3_sub(convex_extreme(piece, normal), corner)) > tolerance &&
+           dvec3_dot(normal, dvec3_sub(convex_extreme(piece, reversed(normal)), corner)) < -tolerance;
+}
+
+/* Whether the triangle's plane holds the place where the way last left a triangle. */
+static bool is_sheet(const probe *self, const mesh_triangle *triangle) {
+    vec3 offset = vec3_sub(untransform_point(self->obstacle->pose, self->way->exit), triangle->corners[0]);
+    return fabsf(vec3_dot(triangle->normal, offset)) < self->problem->tolerance;
+}
+
+static void pass_triangle(const probe *self, const mesh_triangle *triangle, const convex *piece) {
+    const escape_way *way = self->way;
+    bool ahead = way->on_sheet && piece->part && is_sheet(self, triangle);
+    double from = way->distance + (ahead ? lead_of(self->problem) : 0);
+    self->problem->work += PART_WORK;
+    convex here = moved(self, piece, from);
+    if (!straddles(triangle, &here, tolerance_for(self, piece)))
+        return;
+    convex solid = convex_from_triangle(triangle->corners, NULL);
+    escape_problem *problem = self->problem;
+    problem->pinched |= ahead && depth_at(self, &solid, piece, way->distance) <= problem->tolerance &&
+                        depth_at(self, &solid, piece, from) > problem->tolerance;
+    pass_piece(self, &solid, piece, from);
+}
+
+/* `piece` is where the way starts, in the obstacle's frame. */
+static void pass_obstacle(const probe *self, const convex *piece) {
+    const shape_part *shape = self->obstacle->shape;
+    convex here = moved(self, piece, self->way->distance);
+    aabb box = aabb_grow(convex_bounds(&here), piece->part && shape->mesh ? lead_of(self->problem) : 0);
+    self->problem->work += PART_WORK;
+    if (!aabb_overlaps(box, shape->bounds))
+        return;
+    if (!shape->mesh) {
+        convex solid = convex_in_place(shape);
+        pass_piece(self, &solid, piece, self->way->distance);
+        return;
+    }
+    mesh_walk walk;
+    mesh_walk_start(&walk, shape->mesh, box);
+    for (triangle_range leaf; goes_on(self) && mesh_walk_next(&walk, &leaf);)
+        for (uint32_t i = leaf.first; i < leaf.end && goes_on(self); i++) {
+            self->problem->work += TRIANGLE_WORK;
+            if (aabb_overlaps(box, mesh_triangle_bounds(&shape->mesh->triangles[i])))
+                pass_triangle(self, &shape->mesh->triangles[i], piece);
+        }
+}
+
+static bool is_solid_below(const probe *self) {
+    const mesh *surface = self->obstacle->shape->mesh;
+    return self->problem->solid_below && surface && surface->solid_below;
+}
+
+/* A part that crosses no triangle is on the side that any one of its points is on. */
+static void pass_underground(const probe *self, const shape_part *shape, transform pose) {
+    vec3 direction = vec3_from(self->direction);
+    vec3 point = transform_point(pose, shape->mesh ? shape->mesh->triangles[0].corners[0] : shape->core);
+    point = vec3_add_scaled(point, direction, (float)self->way->distance);
+    self->problem->work += RAY_WORK;
+    part_hit hit;
+    if (!part_cast_ray(self->obstacle->shape, point, (vec3){0, 1, 0}, 1e15f, &hit) ||
+        hit.distance * -hit.normal.y <= self->problem->tolerance)
+        return;
+    bool surfaces = part_cast_ray(self->obstacle->shape, point, direction, 1e15f, &hit);
+    self->way->distance += surfaces ? greater(hit.distance, self->problem->tolerance) : INFINITY;
+}
+
+/* The obstacle's bounds, as the movers see them from the way's present end. */
+static aabb obstacle_bounds(const probe *self, transform viewer) {
+    aabb bounds = aabb_grow(self->obstacle->shape->bounds, lead_of(self->problem));
+    if (is_solid_below(self))
+        bounds.min.y -= 2 * vec3_length(aabb_half(self->problem->bounds));
+    transform pose = self->obstacle->pose;
+    pose.position = vec3_add_scaled(pose.position, vec3_from(self->way->direction), (float)-self->way->distance);
+    return aabb_transform(bounds, transform_relative(viewer, pose));
+}
+
+static bool meet_mover(void *context, const posed_part *mover) {
+    const probe *self = context;
+    const shape_part *shape = mover->shape;
+    self->problem->work += PART_WORK;
+    aabb box = obstacle_bounds(self, mover->pose);
+    if (!aabb_overlaps(box, shape->bounds) ||
+        !self->problem->collide(self->problem->context, mover->id, self->obstacle->id))
+        return goes_on(self);
+    transform pose = transform_relative(self->obstacle->pose, mover->pose);
+    affine_map place = affine_from_transform(pose);
+    if (shape->mesh) {
+        mesh_walk walk;
+        mesh_walk_start(&walk, shape->mesh, box);
+        for (triangle_range leaf; goes_on(self) && mesh_walk_next(&walk, &leaf);)
+            for (uint32_t i = leaf.first; i < leaf.end && goes_on(self); i++) {
+                convex piece = convex_from_triangle(shape->mesh->triangles[i].corners, &place);
+                pass_obstacle(self, &piece);
+            }
+    } else {
+        convex piece = convex_from_part(shape, &place);
+        pass_obstacle(self, &piece);
+    }
+    if (is_solid_below(self) && goes_on(self))
+        pass_underground(self, shape, pose);
+    return goes_on(self);
+}
+
+static bool meet_obstacle(void *context, const posed_part *obstacle) {
+    probe *self = context;
+    self->obstacle = obstacle;
+    self->direction = dquat_unrotate(dquat_unit(dquat_from(obstacle->pose.rotation)), self->way->direction);
+    self->problem->work += PART_WORK;
+    self->problem->movers(self->problem->context, obstacle_bounds(self, TRANSFORM_IDENTITY), meet_mover, self);
+    return goes_on(self);
+}
+
+static double reach_of(const escape_problem *problem, const escape_way *way) {
+    return way->freedom == ESCAPE_SLIDES ? lesser(problem->reach, longest_way) : longest_way;
+}
+
+static double cost_of(const escape_way *way) { return way->weight * way->distance; }
+
+/* Null once all are beyond reach. */
+static escape_way *cheapest(const escape_problem *problem, escape_way *ways, uint32_t count, const escape_way *except) {
+    escape_way *best = NULL;
+    for (escape_way *way = ways; way < ways + count; way++)
+        if (way != except && way->distance <= reach_of(problem, way) && (!best || cost_of(way) < cost_of(best)))
+            best = way;
+    return best;
+}
+
+const escape_way *escape_find(escape_problem *problem, escape_way *ways, uint32_t count) {
+    for (escape_way *way = NULL; (way = cheapest(problem, ways, count, NULL)) != NULL;) {
+        const escape_way *next = cheapest(problem, ways, count, way);
+        double from = way->distance, enough = next ? 2 * cost_of(next) / way->weight : INFINITY;
+        probe look = {.problem = problem, .way = way, .enough = between(enough, from, reach_of(problem, way))};
+        vec3 shift = vec3_from(dvec3_scale(way->direction, from));
+        aabb box = {vec3_add(problem->bounds.min, shift), vec3_add(problem->bounds.max, shift)};
+        problem->work += PART_WORK;
+        problem->obstacles(problem->context, aabb_grow(box, lead_of(problem)), meet_obstacle, &look);
+        if (escape_is_spent(problem))
+            return NULL;
+        if (way->distance == from)
+            return way;
+    }
+    return NULL;
+}

@@ -1,0 +1,54 @@
+/* The way out of an overlap between two sets of parts, which need not be convex. Nothing allocates. */
+#ifndef SHOVE_COLLIDE_ESCAPE_H
+#define SHOVE_COLLIDE_ESCAPE_H
+
+#include "geometry/affine.h"
+#include "geometry/shape.h"
+
+/* Both sets are placed in one frame, whose origin should be near them. */
+typedef struct posed_part {
+    const shape_part *shape;
+    transform pose;
+    uint32_t id; /* the caller's */
+} posed_part;
+
+/* Return false to end the search. */
+typedef bool posed_visitor(void *context, const posed_part *part);
+/* Visits at least the parts whose bounds meet the box, in a repeatable order. */
+typedef void part_search(void *context, aabb box, posed_visitor *visit, void *visit_context);
+
+typedef struct escape_problem {
+    void *context;
+    part_search *movers, *obstacles;
+    bool (*collide)(void *context, uint32_t mover, uint32_t obstacle);
+    aabb bounds;                    /* of all the movers */
+    double tolerance;               /* m: a shallower overlap is in nobody's way */
+    double reach, near, most_depth; /* m: see ESCAPE_SLIDES */
+    bool solid_below;               /* all that is under a heightfield counts as in it */
+    bool pinched;                   /* set once a way has led to a triangle between two flush parts */
+    uint64_t work, most_work;       /* in units of about 10 ns */
+} escape_problem;
+
+/* What a way may pass through. */
+typedef enum escape_freedom {
+    ESCAPE_SLIDES,   /* up to `near`, anything; then up to `reach`, no overlap that is deeper than `most_depth` */
+    ESCAPE_RETREATS, /* no overlap gets deeper, and none begins */
+    ESCAPE_PASSES,   /* anything */
+} escape_freedom;
+
+typedef struct escape_way {
+    dvec3 direction; /* unit */
+    double weight;   /* its cost is this times its distance */
+    escape_freedom freedom;
+    bool on_sheet; /* it has just left a triangle, at `exit` */
+    vec3 exit;
+    double distance; /* m. Start it at 0 */
+} escape_way;
+
+static inline bool escape_is_spent(const escape_problem *problem) { return problem->work > problem->most_work; }
+
+/* Of the ways along which the movers first come clear of the obstacles, the one that costs least, and the earlier of
+ * two alike. Null if there is none, or if the work is spent. */
+const escape_way *escape_find(escape_problem *problem, escape_way *ways, uint32_t count);
+
+#endif

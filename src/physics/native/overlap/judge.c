@@ -1,0 +1,89 @@
+/* A contact knows only its own two parts, and the shortest way out of one part may lead into the next, or through a
+ * floor. So the contacts between two bodies are judged together, and must lead the way out or give place. */
+#include "physics/native/overlap/judge.h"
+
+#include "physics/native/contacts.h"
+
+/* A contact that is shallower than this share of its part's thickness is a dent: even the way down is then the
+ * cheapest, at its weight of 4. */
+#define DENT_SHARE 0.4f
+/* Cosines. A contact opposes a way from 12 degrees past square, and leads along it within 26 degrees. */
+#define OPPOSING (-0.2f)
+#define LEADING 0.9f
+
+static void measure_contact(const native *self, overlap_contact *it) {
+    const link *listed = link_of(self, it);
+    pair *owner = &self->pairs.items[self->chunks.items[it->chunk].first];
+    while (listed->item - owner->manifold >= MESH_MANIFOLDS || !(owner->state >> (listed->item - owner->manifold) & 1))
+        owner++;
+    patch_report report = report_manifold(self, owner, &self->manifolds.items[listed->item]);
+    it->owner = owner;
+    it->normal = listed->b == it->mover ? report.normal : vec3_neg(report.normal);
+    it->separation = report.separation;
+    it->point = vec3_from(dvec3_sub(report.point, pose_center(&self->poses.items[it->mover])));
+    if (listed->b == it->mover)
+        it->point = vec3_add_scaled(it->point, it->normal, -it->separation);
+}
+
+static bool opposes(const overlap_contact *it, vec3 direction, float distance) {
+    float along = vec3_dot(it->normal, direction);
+    return along < OPPOSING && it->separation + along * distance < 0;
+}
+
+/* Whether a mesh is touched from both sides in one plane, with no room between the two parts. */
+static bool pinch(const native *self, const overlap_contact *one, const overlap_contact *other) {
+    return self->parts.items[one->owner->proxy_a].shape->mesh && one->owner->proxy_a == other->owner->proxy_a &&
+           one->owner != other->owner && vec3_dot(one->normal, other->normal) < -LEADING &&
+           one->separation + other->separation < RECOVERY_SLOP &&
+           fabsf(vec3_dot(one->normal, vec3_sub(one->point, other->point))) < RECOVERY_SLOP;
+}
+
+static void measure(const native *self, overlap *found) {
+    found->deepest = found->contacts;
+    for (overlap_contact *it = found->contacts; it < found->end; it++) {
+        measure_contact(self, it);
+        found->deepest = it->separation < found->deepest->separation ? it : found->deepest;
+    }
+    for (const overlap_contact *it = found->contacts; it < found->end; it++) {
+        found->opposed |= opposes(it, found->deepest->normal, -found->deepest->separation);
+        found->pinched |= pinch(self, found->deepest, it);
+        found->on_mesh |= self->parts.items[it->owner->proxy_a].shape->kind == PART_MESH;
+        found->on_heightfield |= is_heightfield(self, it->owner->proxy_a) || is_heightfield(self, it->owner->proxy_b);
+    }
+    const uint32_t ends[2] = {found->deepest->owner->proxy_a, found->deepest->owner->proxy_b};
+    found->thickness = 3e38f;
+    for (int i = 0; i < 2; i++)
+        if (node_is_awake(self->nodes.items[proxy_body(self, ends[i])]))
+            found->thickness = minf(found->thickness, self->geometries.items[ends[i]].thickness);
+}
+
+/* Contacts that lead the way are kept, since they turn the bodies as a real blow or load does. */
+static bool leads(const native *self, const overlap *found, const body_escape *way) {
+    for (const overlap_contact *it = found->contacts; it < found->end; it++)
+        if (opposes(it, way->direction, way->distance) ||
+            (is_buried(link_of(self, it)) && vec3_dot(it->normal, way->direction) < -OPPOSING))
+            return false;
+    return vec3_dot(found->deepest->normal, way->direction) > LEADING &&
+           -2 * found->deepest->separation > way->distance;
+}
+
+static bool needs_way(const native *self, const overlap *found) {
+    if (found->recalled || found->pinched || (found->on_mesh && is_new_build(self, found->contacts->mover)))
+        return true;
+    bool buried = false;
+    for (const overlap_contact *it = found->contacts; it < found->end; it++)
+        buried |= is_buried(link_of(self, it));
+    return buried && (found->opposed || -found->deepest->separation > DENT_SHARE * found->thickness);
+}
+
+bool overlap_judge(native *self, overlap *found) {
+    measure(self, found);
+    body_escape way;
+    if (!needs_way(self, found) || !overlap_find_way(self, found, &way))
+        return true;
+    if (!way.other && !ARRAY_PUSH(self->allocator, self->overlaps.escapes, way))
+        return false;
+    if (!leads(self, found, &way))
+        overlap_push(self, found, &way);
+    return true;
+}
