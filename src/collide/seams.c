@@ -38,9 +38,13 @@ static seam_view view_of(const seam_pair *pair) {
     return view;
 }
 
+static vec3 on_part(const contact_point *contact) {
+    return vec3_add_scaled(contact->point, contact->normal, -contact->separation);
+}
+
 /* The same contact from the other side, whose frame is at `pose`. */
 static contact_point reverse(contact_point contact, transform pose) {
-    return (contact_point){untransform_point(pose, vec3_add_scaled(contact.point, contact.normal, -contact.separation)),
+    return (contact_point){untransform_point(pose, on_part(&contact)),
                            quat_unrotate(pose.rotation, vec3_neg(contact.normal)), contact.separation};
 }
 
@@ -156,7 +160,7 @@ static bool is_amid_face(const seam_view *view, const contact_point *contact) {
 }
 
 static seam_probe probe_at(const seam_view *view, const contact_point *contact) {
-    return (seam_probe){.point = vec3_add_scaled(contact->point, contact->normal, -contact->separation),
+    return (seam_probe){.point = on_part(contact),
                         .outside = transform_point(view->pose, view->other->core),
                         .tolerance = view->tolerance,
                         .normal = contact->normal};
@@ -202,8 +206,8 @@ static vec3 lowest_near(const seam_view *view, vec3 normal, vec3 point) {
 }
 
 /* Makes the contact one with the probe's plane, and no deeper than it was. Returns whether the point is at the plane,
- * and on this part's side of the seam at some moment of the step. */
-static bool move_to_plane(const seam_view *view, const seam_probe *probe, contact_point *contact) {
+ * and on this part's side of `rim` at some moment of the step. */
+static bool move_to_plane(const seam_view *view, const seam_probe *probe, vec3 rim, contact_point *contact) {
     vec3 normal = probe->normal, point = contact->point;
     vec3 across = vec3_unit_or(vec3_add_scaled(contact->normal, normal, -vec3_dot(contact->normal, normal)), normal);
     if (!view->other->mesh)
@@ -215,15 +219,16 @@ static bool move_to_plane(const seam_view *view, const seam_probe *probe, contac
     float deepest = minf(contact->separation, 0);
     *contact = (contact_point){point, normal, maxf(height, deepest)};
     return height > deepest - skim * view->tolerance &&
-           vec3_dot(across, vec3_sub(point, probe->point)) +
+           vec3_dot(across, vec3_sub(point, rim)) +
                    minf(vec3_dot(across, view->behind), vec3_dot(across, view->ahead)) <
                2 * view->tolerance;
 }
 
 /* A contact that is dropped is left infinitely far apart. */
-static void mend_point(const seam_pair *pair, const seam_view *view, const seam_probe *probe, contact_point *contact) {
+static void mend_point(const seam_pair *pair, const seam_view *view, const seam_probe *probe, vec3 rim,
+                       contact_point *contact) {
     contact_point own = pair->of_b ? reverse(*contact, pair->pose) : *contact;
-    bool kept = move_to_plane(view, probe, &own);
+    bool kept = move_to_plane(view, probe, rim, &own);
     *contact = pair->of_b ? reverse(own, view->pose) : own;
     contact->separation = kept ? contact->separation : INFINITY;
 }
@@ -242,13 +247,13 @@ void seams_mend_points(seam_pair *pair, contact_point *contacts, uint32_t count,
         contact_point own = pair->of_b ? reverse(contacts[i], pair->pose) : contacts[i];
         if (!is_on_seam(pair, &view, &own, &probe))
             continue;
-        mend_point(pair, &view, &probe, &contacts[i]);
+        mend_point(pair, &view, &probe, probe.point, &contacts[i]);
         found = probe;
         some = true;
     }
     for (uint32_t i = 0; some && clipped && i < count; i++)
         if (is_same_normal(contacts[i].normal, normal) && is_off_rims(&view, &contacts[i]))
-            mend_point(pair, &view, &found, &contacts[i]);
+            mend_point(pair, &view, &found, on_part(&contacts[i]), &contacts[i]);
 }
 
 /* Tries the points that are no further apart than `limit`, and gives the probe that turns the normal most. Each of the
@@ -263,7 +268,7 @@ static bool probe_patch(seam_pair *pair, const seam_view *view, const contact_po
         if (contacts[i].separation > limit)
             continue;
         if (!is_on_seam(pair, view, &contacts[i], &probe)) {
-            others[other_count++] = vec3_add_scaled(contacts[i].point, contacts[i].normal, -contacts[i].separation);
+            others[other_count++] = on_part(&contacts[i]);
         } else if (vec3_dot(probe.normal, contacts[i].normal) < alignment) {
             alignment = vec3_dot(probe.normal, contacts[i].normal);
             *best = probe;
@@ -290,7 +295,7 @@ bool seams_mend_patch(seam_pair *pair, patch *found) {
         return false;
     found->count = found->grazing = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (!move_to_plane(&view, &probe, &contacts[i]))
+        if (!move_to_plane(&view, &probe, on_part(&contacts[i]), &contacts[i]))
             continue;
         contact_point kept = pair->of_b ? reverse(contacts[i], view.pose) : contacts[i];
         found->normal = kept.normal;
