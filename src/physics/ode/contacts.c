@@ -8,7 +8,9 @@
 #include "physics/ode/parts.h"
 #include "physics/ode/touches.h"
 
-#define LEAST_BOUNCE_SPEED 1.0 /* m/s */
+/* Nothing bounces below what gravity adds along the normal in this time (s), or below this speed (m/s). */
+#define LEAST_BOUNCE_TIME 0.1
+#define LEAST_BOUNCE_SPEED 0.1
 #define MOST_PARTING_SPEED 1.0 /* m/s: ODE leaves bodies with the speed at which it pushed them apart */
 #define LEAST_SLIP 0.01        /* m/s */
 #define SAME_NORMAL 0.95       /* a cosine */
@@ -37,10 +39,13 @@ void ode_meet_resting(ode_backend *self) {
         FOR_EACH_PART(id, self, &self->bodies.items[self->awake.items[self->next_pair]]) {
             self->nearby.count = 0;
             ode_find_parts(self, TREE_RESTING, self->parts.items[id].box);
+            uint32_t statics = 0;
             for (uint32_t i = 0; i < self->nearby.count; i++) {
+                statics += body_of(self, &self->parts.items[self->nearby.items[i]])->def.motion == SHOVE_MOTION_STATIC;
                 wake_if_touched(self, &self->parts.items[id], &self->parts.items[self->nearby.items[i]]);
                 add_pair(self, id, self->nearby.items[i]);
             }
+            self->parts.items[id].among_static = statics > 1;
         }
         self->pair_refused = false;
     }
@@ -156,7 +161,8 @@ static meeting meeting_for(const ode_backend *self, const ode_touch *touch) {
     met.layer = lesser(SURFACE_LAYER, RESTING_SHARE * core);
     met.surface.mu = pair_friction(&a->surface, &b->surface);
     met.surface.bounce = pair_restitution(&a->surface, &b->surface);
-    met.surface.bounce_vel = LEAST_BOUNCE_SPEED;
+    met.surface.bounce_vel =
+        greater(LEAST_BOUNCE_SPEED, LEAST_BOUNCE_TIME * fabs(dvec3_dot(self->gravity, touch->normal)));
     met.surface.mode = dContactApprox1_1 | dContactApprox1_2 | dContactFDir1 | dContactMotion1 | dContactMotion2 |
                        dContactMotionN | (met.surface.bounce > 0 ? dContactBounce : 0);
     return met;
@@ -176,7 +182,8 @@ static double gap_to_close(const meeting *met, const ode_contact *contact, doubl
     if (gap == 0 || met->surface.bounce == 0)
         return gap;
     dvec3 approach = dvec3_sub(point_velocity(met->second, contact->point), point_velocity(met->first, contact->point));
-    return met->sense * dvec3_dot(approach, contact->normal) > greater(LEAST_BOUNCE_SPEED, gap / seconds) ? 0 : gap;
+    return met->sense * dvec3_dot(approach, contact->normal) > greater(met->surface.bounce_vel, gap / seconds) ? 0
+                                                                                                               : gap;
 }
 
 /* The motion that ODE cannot see: that of a body left out, of a belt, and what would just close a gap. */

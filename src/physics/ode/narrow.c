@@ -6,6 +6,7 @@
 #include "collide/general.h"
 #include "collide/query.h"
 #include "physics/ode/geoms.h"
+#include "physics/ode/neighbours.h"
 
 enum { CONVEX_POINTS = 4, MESH_PATCHES = MOST_POINTS / PATCH_POINTS };
 
@@ -39,24 +40,32 @@ static uint32_t collide_in_ode(ode_backend *self, ode_part *a, ode_part *b, ode_
     return kept;
 }
 
-static uint32_t collide_in_shove(ode_backend *self, const ode_part *a, const ode_part *b, ode_contact *points) {
+/* Of b in a's frame, over the step, at the smaller body. */
+static vec3 travel_of(const ode_backend *self, const ode_part *a, const ode_part *b) {
+    const ode_body *body_a = body_of(self, a), *body_b = body_of(self, b);
+    dvec3 middle = (body_a->reach < body_b->reach ? body_a : body_b)->center;
+    dvec3 velocity = dvec3_sub(point_velocity(body_b, middle), point_velocity(body_a, middle));
+    return vec3_from(dquat_unrotate(a->frame.rotation, dvec3_scale(velocity, self->seconds)));
+}
+
+static uint32_t collide_convex_parts(ode_backend *self, const ode_part *a, const ode_part *b, ode_contact *points) {
     const shape_part *first = a->shape, *second = b->shape;
     transform pose = seen_from(a->frame, b->frame);
-    float margin = is_thin(second) || (is_thin(first) && !first->mesh) ? CONTACT_MARGIN : 0;
-    if (first->kind != PART_MESH) {
-        convex_pair pair = {pose.position, pose.rotation, margin,        first->half,
-                            first->radius, second->half,  second->radius};
-        patch found;
-        self->kernels->collide_pairs(convex_route_for(first->kind, second->kind), &pair, &first, &second, 1, &found);
-        return take_patch(a, &found, points);
-    }
-    mesh_pair pair = {
-        first->mesh, second, pose, .margin = margin, .allocator = self->allocator, .triangles = &self->triangles};
+    float margin = maxf(margin_of(first), margin_of(second));
+    convex_pair pair = {pose.position, pose.rotation, margin, first->half, first->radius, second->half, second->radius};
+    patch found;
+    self->kernels->collide_pairs(convex_route_for(first->kind, second->kind), &pair, &first, &second, 1, &found);
+    if (a->among_static || b->among_static)
+        ode_mend_patch(self, a, b, pose, travel_of(self, a, b), &found);
+    return take_patch(a, &found, points);
+}
+
+static uint32_t collide_with_mesh(ode_backend *self, const ode_part *a, const ode_part *b, ode_contact *points) {
+    const shape_part *first = a->shape, *second = b->shape;
+    transform pose = seen_from(a->frame, b->frame);
+    mesh_pair pair = {first->mesh, second, pose, .margin = margin_of(second), self->allocator, &self->triangles};
     if (second->kind == PART_MESH || is_free(body_of(self, a))) { /* a mesh that has sunk in shows no way out */
-        dvec3 middle =
-            (body_of(self, a)->reach < body_of(self, b)->reach ? body_of(self, a) : body_of(self, b))->center;
-        dvec3 velocity = dvec3_sub(point_velocity(body_of(self, b), middle), point_velocity(body_of(self, a), middle));
-        pair.travel = vec3_from(dquat_unrotate(a->frame.rotation, dvec3_scale(velocity, self->seconds)));
+        pair.travel = travel_of(self, a, b);
         pair.margin = CONTACT_MARGIN;
     }
     self->points.count = 0;
@@ -64,6 +73,8 @@ static uint32_t collide_in_shove(ode_backend *self, const ode_part *a, const ode
                                           : collide_mesh_general(first, second, pose, pair.travel, pair.margin,
                                                                  self->allocator, &self->points, &(uint64_t){0});
     self->out_of_memory |= !done;
+    if (a->among_static || b->among_static)
+        ode_mend_points(self, a, b, pose, travel_of(self, a, b), &self->points);
     return done ? take_clusters(self, a, b, points) : 0;
 }
 
@@ -94,10 +105,11 @@ static uint32_t add_deepest(const ode_part *a, const ode_part *b, ode_contact *p
 uint32_t ode_collide(ode_backend *self, ode_part *a, ode_part *b, ode_contact *points) {
     bool swapped = a->shape->kind < b->shape->kind;
     ode_part *first = swapped ? b : a, *second = swapped ? a : b;
-    bool in_ode = ode_has_shape(first->shape) && ode_has_shape(second->shape) && !self->pair_refused;
+    bool in_ode = ode_has_shape(first->shape) && ode_has_shape(second->shape) && !self->pair_refused &&
+                  !may_have_seams(self, a, b) && !may_have_seams(self, b, a);
     uint32_t count = in_ode ? collide_in_ode(self, first, second, points) : 0;
     if (!in_ode || (count == 1 && lies_on_box(first, second, points)))
-        count = collide_in_shove(self, first, second, points);
+        count = (first->shape->mesh ? collide_with_mesh : collide_convex_parts)(self, first, second, points);
     if (is_stuck(self, a) || is_stuck(self, b))
         count = add_deepest(first, second, points, count);
     for (uint32_t i = 0; swapped && i < count; i++)

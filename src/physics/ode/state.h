@@ -65,6 +65,7 @@ typedef struct ode_part {
     edge_list touches;
     dGeomID geom; /* made when a step first needs it */
     bool geom_placed, in_space;
+    bool among_static; /* it is near more than one static part, in this step */
 } ode_part;
 
 /* Two parts that overlap, or did a moment ago. Parts that block each other have one for each distinct normal. */

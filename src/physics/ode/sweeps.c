@@ -39,7 +39,7 @@ static passage passage_past(const ode_body *body, const ode_body *obstacle) {
 }
 
 /* The last defence, for a part that is sunk or being crushed: its core may leave the obstacle, but not enter it. */
-static void guard_core(ode_backend *self, const ode_part *part, const ode_part *other, dvec3 way_out) {
+static void guard_core(ode_backend *self, const ode_part *part, const ode_part *other) {
     ode_body *body = body_of(self, part), *obstacle = body_of(self, other);
     passage past = passage_past(body, obstacle);
     dvec3 from = pose_point(part->frame, dvec3_from(part->shape->core)), arm = dvec3_sub(from, first_center(body));
@@ -55,7 +55,8 @@ static void guard_core(ode_backend *self, const ode_part *part, const ode_part *
     dvec3 normal = dquat_rotate(frame, dvec3_from(hit.normal));
     double height = -hit.distance * dvec3_dot(direction, normal);
     double excess = -dvec3_dot(travel, normal) - greater(height - standoff, 0);
-    if (excess <= 0 || dvec3_dot(normal, way_out) < -0.5)
+    const mesh *surface = other->shape->mesh;
+    if (excess <= 0 || (surface && surface->solid_below && hit.normal.y < 0))
         return;
     ode_take_back(body, dvec3_scale(normal, -excess), NO_VECTOR);
     double closing = dvec3_dot(dvec3_sub(point_velocity(obstacle, from), body->state.velocity), normal);
@@ -130,7 +131,7 @@ static void hold_at(ode_backend *self, uint32_t id, uint32_t other_id, bool may_
     if (found.share < 1)
         hinder(self, body, past, &query, found, may_lift && touch);
     if (found.unsure && !is_free(obstacle))
-        guard_core(self, part, other, depth > 0 ? dvec3_scale(touch->normal, id > other_id ? 1 : -1) : NO_VECTOR);
+        guard_core(self, part, other);
 }
 
 /* A part that ends the step inside is noted here too, a step before ODE would see it. */
@@ -171,8 +172,8 @@ static void sweep_body(ode_backend *self, const ode_body *body, sweep_stage stag
         double swing = swing_of(part, body, body->turn), motion = dvec3_length(body->travel) + swing;
         double core = part->shape->core_radius;
         bool loose = is_free(body) && (!body->joints.count || body->def.locked);
-        bool leaps =
-            is_free(body) ? motion > core + thinnest && !body->joints.count : motion > thinnest + (part->shape->mesh ? 0 : core);
+        bool leaps = is_free(body) ? motion > core + thinnest && !body->joints.count
+                                   : motion > thinnest + (part->shape->mesh ? 0 : core);
         bool meets_resting = stage != PAST_AWAKE && (loose || body->pressed || motion > DEEP_SHARE * core);
         bool meets_awake = stage != PAST_RESTING && leaps;
         aabb box = aabb_grow(aabb_sweep(part->box, vec3_from(body->travel)), (float)swing);
