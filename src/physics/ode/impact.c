@@ -12,6 +12,8 @@
 /* Gaps are sampled at turns of at most this many radians. Between two, a point strays 1/128 of its arm from the chord.
  */
 #define SAMPLE_ANGLE 0.25
+/* Of the thickness: a part may always go this much deeper than it is, or it could be held for ever. */
+#define CREEP_SHARE 0.02
 /* A part that rocks on an edge advances slowly. After FREE_ADVANCES, each covers 1 / FORCED_ADVANCES of the step. */
 enum { MOST_SAMPLES = 64, FREE_ADVANCES = 6, FORCED_ADVANCES = 32, ROOT_ITERATIONS = 24 };
 /* One search's ceiling, in pairs of pieces that are looked at; a distance counts as several. */
@@ -149,14 +151,14 @@ static void meet_piece(search *self, const mesh_triangle *one_sided) {
         self->unsure = true;
         return;
     }
-    if (begun > 0) { /* it may always go a little deeper than it is, or it could be held for ever */
-        limit = greater(limit, begun + SKIN_SHARE * thickness);
-        skin = greater(skin, begun + 0.1 * SKIN_SHARE * thickness);
+    if (begun > 0) {
+        skin = greater(skin, begun + CREEP_SHARE * thickness);
+        limit = greater(limit, skin);
     } else if (self->query->landing) {
         limit = lesser(limit, 2 * skin);
     }
     moment now = {0, nearest.distance}, clear = now;
-    for (int i = 0; now.gap > -0.85 * limit; i++) {
+    for (int i = 0; !i || now.gap > -0.85 * limit; i++) {
         double least = i < FREE_ADVANCES ? 0 : lesser(now.time + 1.0 / FORCED_ADVANCES, self->span);
         if (!advance(self, nearest.normal, -limit, &now))
             return;
@@ -221,13 +223,15 @@ static void meet_obstacle(search *self) {
         }
 }
 
-/* The least steady travel away from the plane that was struck with which the part goes no deeper than its skin. */
+/* The least steady travel away from the plane that was struck with which the part goes no deeper than its skin. One
+ * that begins deeper comes up to that. */
 static double lift_for(const search *self) {
-    double goal = lesser(-self->query->skin, gap_over(&self->struck, &self->solids[0])), lift = 0;
-    if (self->own && goal < -self->query->thickness) /* it hangs over an edge */
-        return 0;
-    for (int i = 1; i <= self->samples; i++)
-        lift = greater(lift, (goal - gap_over(&self->struck, &self->solids[i])) / sample_time(self, i));
+    double skin = self->query->skin, excess = greater(-gap_over(&self->struck, &self->solids[0]) - skin, 0), lift = 0;
+    bool overhangs = excess > self->query->thickness;
+    for (int i = 1; i <= self->samples && !(overhangs && self->own); i++) {
+        double time = sample_time(self, i), goal = -skin - excess * (overhangs ? 1 : 1 - time);
+        lift = greater(lift, (goal - gap_over(&self->struck, &self->solids[i])) / time);
+    }
     return lift;
 }
 

@@ -49,7 +49,7 @@ void ode_enlist(ode_backend *self, shove_body id) {
         dBodySetPosition(body->twin, body->center.x, body->center.y, body->center.z);
         dBodySetQuaternion(body->twin, (const dQuaternion){turn.w, turn.x, turn.y, turn.z});
     }
-    body->redefined = body->placed = body->held = body->pressed = body->passing = false;
+    body->redefined = body->placed = body->held = body->pressed = body->carried = body->passing = false;
     body->island = id;
     FOR_EACH_PART(part_id, self, body) {
         ode_part *part = &self->parts.items[part_id];

@@ -65,6 +65,7 @@ static void place_part(ode_part *part, shove_pose pose) {
     part->frame = pose_mul(pose, offset);
     part->box = aabb_grow(ode_world_box(aabb_grow(shape->bounds, -shape->radius), part->frame),
                           shape->radius + margin_of(shape));
+    part->first_box = part->box;
     part->geom_placed = false;
 }
 

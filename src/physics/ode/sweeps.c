@@ -128,6 +128,7 @@ static void hold_at(ode_backend *self, uint32_t id, uint32_t other_id, bool may_
         return;
     bool sunk = depth > SUNK_SHARE * query.thickness;
     impact found = sunk ? (impact){1, .unsure = true} : find_impact(body, part, other, past, &query);
+    body->carried |= found.share < 1 && obstacle->awake;
     if (found.share < 1)
         hinder(self, body, past, &query, found, may_lift && touch);
     if (found.unsure && !is_free(obstacle))
@@ -147,7 +148,7 @@ static void cross(ode_backend *self, uint32_t id, uint32_t other_id) {
         ode_note_touch(self, id < other_id ? id : other_id, id < other_id ? other_id : id, 0, SHOVE_PAIR_NOTIFY);
 }
 
-typedef enum sweep_stage { PAST_AWAKE, PAST_RESTING, PAST_SENSORS } sweep_stage;
+typedef enum sweep_stage { PAST_RESTING, PAST_AWAKE, PAST_RESTING_AGAIN, PAST_SENSORS } sweep_stage;
 
 static void meet(ode_backend *self, uint32_t id, uint32_t other_id, sweep_stage stage, bool may_lift) {
     const ode_part *part = &self->parts.items[id], *other = &self->parts.items[other_id];
@@ -165,6 +166,10 @@ static void meet(ode_backend *self, uint32_t id, uint32_t other_id, sweep_stage 
     }
 }
 
+static aabb box_of_way(const ode_part *part, const ode_body *body, double swing) {
+    return aabb_grow(aabb_sweep(part->first_box, vec3_from(body->travel)), (float)swing);
+}
+
 /* `thinnest` is the least core among the free bodies, which nothing must leap over. */
 static void sweep_body(ode_backend *self, const ode_body *body, sweep_stage stage, double thinnest, bool may_lift) {
     FOR_EACH_PART(id, self, body) {
@@ -175,8 +180,8 @@ static void sweep_body(ode_backend *self, const ode_body *body, sweep_stage stag
         bool leaps = is_free(body) ? motion > core + thinnest && !body->joints.count
                                    : motion > thinnest + (part->shape->mesh ? 0 : core);
         bool meets_resting = stage != PAST_AWAKE && (loose || body->pressed || motion > DEEP_SHARE * core);
-        bool meets_awake = stage != PAST_RESTING && leaps;
-        aabb box = aabb_grow(aabb_sweep(part->box, vec3_from(body->travel)), (float)swing);
+        bool meets_awake = (stage == PAST_AWAKE || stage == PAST_SENSORS) && leaps;
+        aabb box = box_of_way(part, body, swing);
         self->nearby.count = 0;
         if (meets_resting)
             ode_find_parts(self, TREE_RESTING, box);
@@ -187,22 +192,47 @@ static void sweep_body(ode_backend *self, const ode_body *body, sweep_stage stag
     }
 }
 
-/* What moves may carry a body that it holds, so what rests comes after it and has the last word. */
-void ode_sweep(ode_backend *self) {
+static double motion_of(const ode_body *body) {
+    return dvec3_length(body->travel) + body->reach * dvec3_length(body->turn);
+}
+
+/* Two fast parts may meet where neither began. Returns the least thickness among the free bodies. */
+static double widen_boxes(ode_backend *self) {
     double thinnest = 1e300;
     for (uint32_t i = 0; i < self->awake.count; i++) {
         const ode_body *body = &self->bodies.items[self->awake.items[i]];
         thinnest = is_free(body) ? lesser(thinnest, body->thinnest) : thinnest;
     }
-    for (sweep_stage stage = PAST_AWAKE; stage <= PAST_SENSORS; stage++)
+    for (uint32_t i = 0; i < self->awake.count; i++) {
+        const ode_body *body = &self->bodies.items[self->awake.items[i]];
+        if (motion_of(body) <= thinnest)
+            continue;
+        FOR_EACH_PART(id, self, body) {
+            ode_part *part = &self->parts.items[id];
+            part->box = box_of_way(part, body, swing_of(part, body, body->turn));
+        }
+        self->awake_tree_stale = true;
+    }
+    return thinnest;
+}
+
+static bool is_due(const ode_body *body, sweep_stage stage, double thinnest) {
+    if (stage == PAST_AWAKE)
+        return motion_of(body) > thinnest;
+    if (stage == PAST_RESTING_AGAIN)
+        return body->carried;
+    if (stage == PAST_SENSORS)
+        return body->passing;
+    return body->pressed || motion_of(body) > 2 * lesser(SKIN, SKIN_SHARE * body->thinnest);
+}
+
+/* What rests comes first, since it settles how far the rest can give way, and has the last word. */
+void ode_sweep(ode_backend *self) {
+    double thinnest = widen_boxes(self);
+    for (sweep_stage stage = PAST_RESTING; stage <= PAST_SENSORS; stage++)
         for (uint32_t i = 0; i < self->awake.count; i++) {
             ode_body *body = &self->bodies.items[self->awake.items[i]];
-            if (stage == PAST_SENSORS && !body->passing)
-                continue;
-            double motion = dvec3_length(body->travel) + body->reach * dvec3_length(body->turn);
-            double least = lesser(is_free(body) ? body->thinnest : thinnest, body->thinnest);
-            bool due =
-                stage == PAST_AWAKE ? motion > least : body->pressed || motion > 2 * lesser(SKIN, SKIN_SHARE * least);
+            bool due = is_due(body, stage, thinnest);
             for (int lifts = 0; due; lifts++) {
                 body->lifted = false;
                 sweep_body(self, body, stage, thinnest, lifts < MOST_LIFTS);
