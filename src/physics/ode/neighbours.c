@@ -53,9 +53,15 @@ void ode_mend_points(ode_backend *self, const ode_part *a, const ode_part *b, tr
     seam_pair pair = {.pose = pose, .ahead = travel};
     if (!open_pair(&near, a, b, &pair))
         return;
+    contact_point *points = found->items;
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < found->count; i++)
-        if (seams_mend_point(&pair, &found->items[i]))
-            found->items[kept++] = found->items[i];
+    for (uint32_t first = 0, end = 0; first < found->count; first = end) {
+        while (end < found->count && (end == first || is_same_normal(points[end].normal, points[first].normal)))
+            end++;
+        seams_mend_points(&pair, points + first, end - first, !pair.of_b && b->shape->hull);
+        for (uint32_t i = first; i < end; i++)
+            if (points[i].separation < INFINITY)
+                points[kept++] = points[i];
+    }
     found->count = kept;
 }
