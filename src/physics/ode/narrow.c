@@ -6,7 +6,10 @@
 #include "collide/general.h"
 #include "collide/query.h"
 #include "physics/ode/geoms.h"
+#include "physics/ode/impact.h"
 #include "physics/ode/neighbours.h"
+
+#define FAR_SIDE_CORES 1.3f /* a part's two cores, less the most that sweeps let it sink */
 
 enum { CONVEX_POINTS = 4, MESH_PATCHES = MOST_POINTS / PATCH_POINTS };
 
@@ -60,6 +63,24 @@ static uint32_t collide_convex_parts(ode_backend *self, const ode_part *a, const
     return take_patch(a, &found, points);
 }
 
+/* A kernel guesses which side of a triangle a part is on. One that lies across a ridge may be taken for behind it, and
+ * would be pulled through. Such points are a whole thickness deep, while no triangle really cuts that far. */
+static void drop_far_side(const shape_part *surface, const shape_part *part, transform pose, contact_points *found) {
+    float far = -FAR_SIDE_CORES * part->core_radius;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < found->count; i++)
+        kept += found->items[i].separation > far;
+    part_hit hit;
+    if (kept == found->count ||
+        (part_overlap(surface, part, pose, &hit) && hit.distance > SUNK_SHARE * part->core_radius))
+        return;
+    kept = 0;
+    for (uint32_t i = 0; i < found->count; i++)
+        if (found->items[i].separation > far)
+            found->items[kept++] = found->items[i];
+    found->count = kept;
+}
+
 static uint32_t collide_with_mesh(ode_backend *self, const ode_part *a, const ode_part *b, ode_contact *points) {
     const shape_part *first = a->shape, *second = b->shape;
     transform pose = seen_from(a->frame, b->frame);
@@ -73,6 +94,8 @@ static uint32_t collide_with_mesh(ode_backend *self, const ode_part *a, const od
                                           : collide_mesh_general(first, second, pose, pair.travel, pair.margin,
                                                                  self->allocator, &self->points, &(uint64_t){0});
     self->out_of_memory |= !done;
+    if (!second->mesh && !first->mesh->solid_below)
+        drop_far_side(first, second, pose, &self->points);
     if (a->among_static || b->among_static)
         ode_mend_points(self, a, b, pose, travel_of(self, a, b), &self->points);
     return done ? take_clusters(self, a, b, points) : 0;

@@ -34,7 +34,7 @@ typedef struct ode_body {
     bool held;                      /* by a contact or a joint, in this step */
     bool pressed;                   /* deep into something that does not yield, in this step */
     bool lifted;                    /* by a sweep, so that its way must be swept again */
-    bool carried; /* along by something that moves, likewise */
+    bool carried;                   /* along by something that moves, likewise */
     bool passing;                   /* near a sensor, in this step */
     bool redefined, placed, pushed; /* what the twin has not heard: its mass, pose, velocity */
     uint32_t hindered;              /* for how many steps in a row a sweep has changed its motion */
@@ -58,8 +58,8 @@ typedef struct ode_part {
     const shape_part *shape;
     shove_surface surface;
     shove_pose frame; /* in the world */
-    aabb box;       /* during the sweeps, a fast part's holds its whole way */
-    aabb first_box; /* where the step began */
+    aabb box;         /* during the sweeps, a fast part's holds its whole way */
+    aabb first_box;   /* where the step began */
     shove_body body;
     uint32_t index; /* within the body's shape */
     uint32_t next;  /* of the same body, or the next free one; 0 ends both */

@@ -13,6 +13,10 @@ enum { MOST_HOLDS = 3, MOST_LIFTS = 2 }; /* in steps running; in one step */
 
 static dvec3 first_center(const ode_body *body) { return dvec3_sub(body->center, body->travel); }
 
+static double motion_of(const ode_body *body) {
+    return dvec3_length(body->travel) + body->reach * dvec3_length(body->turn);
+}
+
 /* How far a turn about the centre of mass moves the part's surface, at most. A capsule turns as its segment does. */
 static double swing_of(const ode_part *part, const ode_body *body, dvec3 turn) {
     const shape_part *shape = part->shape;
@@ -111,8 +115,6 @@ static void hinder(ode_backend *self, ode_body *body, passage past, const impact
 static void hold_at(ode_backend *self, uint32_t id, uint32_t other_id, bool may_lift) {
     const ode_part *part = &self->parts.items[id], *other = &self->parts.items[other_id];
     ode_body *body = body_of(self, part), *obstacle = body_of(self, other);
-    if (!is_free(body) || (body->joints.count && is_free(obstacle)))
-        return;
     bool plain = !is_free(obstacle) && (!body->joints.count || body->def.locked) &&
                  pair_restitution(&part->surface, &other->surface) == 0;
     passage past = passage_past(body, obstacle);
@@ -150,18 +152,26 @@ static void cross(ode_backend *self, uint32_t id, uint32_t other_id) {
 
 typedef enum sweep_stage { PAST_RESTING, PAST_AWAKE, PAST_RESTING_AGAIN, PAST_SENSORS } sweep_stage;
 
+static bool may_hold(const ode_body *body, const ode_body *obstacle) {
+    return is_free(body) && !(body->joints.count && is_free(obstacle));
+}
+
+/* Holding a body back carries it along with the other, so of two that could be held, the faster is. */
 static void meet(ode_backend *self, uint32_t id, uint32_t other_id, sweep_stage stage, bool may_lift) {
     const ode_part *part = &self->parts.items[id], *other = &self->parts.items[other_id];
-    ode_body *body = body_of(self, part);
+    ode_body *body = body_of(self, part), *obstacle = body_of(self, other);
     shove_pair_response response = ode_response(self, part, other);
     if (response == SHOVE_PAIR_NOTIFY) {
         body->passing = true;
         if (stage == PAST_SENSORS)
             cross(self, id, other_id);
     } else if (response != SHOVE_PAIR_IGNORE && stage != PAST_SENSORS) {
-        if (is_free(body) && response != SHOVE_PAIR_A_MOVES_B)
+        bool yields = may_hold(body, obstacle) && response != SHOVE_PAIR_A_MOVES_B;
+        bool other_yields = may_hold(obstacle, body) && response != SHOVE_PAIR_B_MOVES_A;
+        if (yields &&
+            !(other_yields && squared_length(obstacle->state.velocity) > squared_length(body->state.velocity)))
             hold_at(self, id, other_id, may_lift);
-        else if (body_of(self, other)->awake && response != SHOVE_PAIR_B_MOVES_A)
+        else if (other_yields)
             hold_at(self, other_id, id, may_lift);
     }
 }
@@ -190,10 +200,6 @@ static void sweep_body(ode_backend *self, const ode_body *body, sweep_stage stag
         for (uint32_t i = 0; i < self->nearby.count; i++)
             meet(self, id, self->nearby.items[i], stage, may_lift);
     }
-}
-
-static double motion_of(const ode_body *body) {
-    return dvec3_length(body->travel) + body->reach * dvec3_length(body->turn);
 }
 
 /* Two fast parts may meet where neither began. Returns the least thickness among the free bodies. */
