@@ -48,8 +48,9 @@ static inline vec3 slope_from(vec3 first, float first_rise, vec3 second, float s
     return vec3_scale(across, 1 / vec3_dot(vec3_cross(first, second), normal));
 }
 
-/* Replaces any three corners that are not in a row with those that the patch will settle on under a load at the
- * centre, and adds a fourth. False, with the corners spoilt, if it will not settle within a step. */
+/* Takes three corners that are not in a row, the deepest first. Replaces them with those that the patch will settle on
+ * under a load at the centre, and adds a fourth. False, with the corners spoilt, if it will not settle within a step.
+ */
 bool corners_settle(patch *result, const candidates *from);
 
 #endif

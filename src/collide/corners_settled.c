@@ -12,9 +12,8 @@
 #define GIVE_SHARE 2e-3f
 /* m. A step's fall from rest, g t^2. */
 #define STEP_FALL 3e-3f
-/* Shares of a triangle: one that is under this is rounding, and a centre within this of a side is as good as on it. */
+/* A share of a triangle that is under this is rounding. */
 #define LEAST_SHARE 1e-3f
-#define NEAR_SIDE 0.02f
 
 /* Most take one to three. */
 enum { MOST_SWAPS = 16 };
@@ -65,16 +64,46 @@ static bool surround(patch *three, const candidates *from, triangle *base) {
     return false;
 }
 
-/* The plane through three corners' separations, each less `bend` times its squared distance from the centre. */
+/* How much lower a point counts: the sum of the squares of its offset from the centre along two rows. They follow the
+ * points' spread, so that a narrow patch is widened as much as a round one. */
+typedef struct bowl {
+    vec3 rows[2];
+} bowl;
+
+static float lowering(const bowl *self, vec3 offset) {
+    float x = vec3_dot(self->rows[0], offset), y = vec3_dot(self->rows[1], offset);
+    return x * x + y * y;
+}
+
+/* The rows are the inverse of the Cholesky factor of the second moments, scaled so that no point gains over `give`. */
+static bowl bowl_of(const candidates *from, vec3 along, float give) {
+    vec3 aside = vec3_cross(from->normal, along), ahead = vec3_cross(aside, from->normal);
+    float xx = 0, xy = 0, yy = 0, most = 0;
+    for (uint32_t i = 0; i < from->count; i++) {
+        vec3 offset = vec3_sub(from->points[i].point, from->center);
+        float x = vec3_dot(ahead, offset), y = vec3_dot(aside, offset);
+        xx += x * x;
+        xy += x * y;
+        yy += y * y;
+    }
+    bowl made = {{vec3_scale(ahead, 1 / sqrtf(xx)),
+                  vec3_scale(vec3_add_scaled(aside, ahead, -xy / xx), 1 / sqrtf(maxf(yy - xy * xy / xx, 1e-6f * yy)))}};
+    for (uint32_t i = 0; i < from->count; i++)
+        most = maxf(most, lowering(&made, vec3_sub(from->points[i].point, from->center)));
+    return (bowl){{vec3_scale(made.rows[0], sqrtf(give / most)), vec3_scale(made.rows[1], sqrtf(give / most))}};
+}
+
+/* The plane through three corners' lowered separations. */
 typedef struct footing {
-    float bend, level;
+    bowl lower;
+    float level; /* at the centre */
     vec3 slope;
 } footing;
 
-static footing footing_of(const patch *three, const triangle *base, vec3 center, float bend) {
-    footing made = {bend, 0, {0, 0, 0}};
+static footing footing_of(const patch *three, const triangle *base, vec3 center, const bowl *lower) {
+    footing made = {*lower, 0, {0, 0, 0}};
     for (int i = 0; i < 3; i++) {
-        float height = three->separations[i] - bend * squared_across(vec3_sub(three->points[i], center), three->normal);
+        float height = three->separations[i] - lowering(lower, vec3_sub(three->points[i], center));
         made.level += base->shares[i] * height;
         made.slope = vec3_add_scaled(made.slope, base->gradients[i], height);
     }
@@ -83,14 +112,14 @@ static footing footing_of(const patch *three, const triangle *base, vec3 center,
 
 static float height_above(const footing *plane, const candidates *from, uint32_t i) {
     vec3 offset = vec3_sub(from->points[i].point, from->center);
-    return from->points[i].separation - plane->bend * squared_across(offset, from->normal) - plane->level -
-           vec3_dot(plane->slope, offset);
+    return from->points[i].separation - lowering(&plane->lower, offset) - plane->level - vec3_dot(plane->slope, offset);
 }
 
 /* Takes in the lowest point, in place of the corner whose loss keeps the centre inside, until none is lower. */
 static footing descend(patch *three, const candidates *from, float give, triangle *base) {
+    bowl lower = bowl_of(from, vec3_sub(three->points[1], three->points[0]), give);
     for (int swap = 0;; swap++) {
-        footing plane = footing_of(three, base, from->center, 4 * give / (from->width * from->width));
+        footing plane = footing_of(three, base, from->center, &lower);
         choice lowest = {0, 0};
         for (uint32_t i = 0; i < from->count; i++)
             offer(&lowest, i, -height_above(&plane, from, i));
@@ -106,20 +135,48 @@ static footing descend(patch *three, const candidates *from, float give, triangl
     }
 }
 
-/* The point that would touch next, if the load were a little way off the centre. */
+/* The point that would touch next, if the load moved over the nearest side that has any beyond it. */
 static choice next_to_touch(const candidates *from, const triangle *base, const footing *plane, float give) {
-    float urgency[3];
-    for (int k = 0; k < 3; k++)
-        urgency[k] = 1 / (maxf(base->shares[k], 0) + NEAR_SIDE);
+    float distances[3];
+    for (int side = 0; side < 3; side++)
+        distances[side] = base->shares[side] / vec3_length(base->gradients[side]);
     choice best = {0, 0};
-    for (uint32_t i = 0; i < from->count; i++) {
-        float beyond = 0;
-        for (int k = 0; k < 3; k++)
-            beyond = maxf(beyond, -(share_at(base, k, vec3_sub(from->points[i].point, from->center)) + LEAST_SHARE) *
-                                      urgency[k]);
-        offer(&best, i, beyond / (maxf(height_above(plane, from, i), 0) + give));
+    for (int tries = 0; tries < 3 && best.score <= 0; tries++) {
+        int side = (int)least_of(distances, 3);
+        distances[side] = 3e38f;
+        for (uint32_t i = 0; i < from->count; i++) {
+            float beyond = -share_at(base, side, vec3_sub(from->points[i].point, from->center)) - LEAST_SHARE;
+            offer(&best, i, beyond / (maxf(height_above(plane, from, i), 0) + give));
+        }
     }
     return best;
+}
+
+/* How far the centre is inside the four corners, or a negative distance: the least over the sides of their outline. */
+static float room_within(const vec3 corners[PATCH_POINTS], const candidates *from) {
+    float room = 3e38f;
+    for (int tail = 0; tail < PATCH_POINTS; tail++)
+        for (int step = 1; step < PATCH_POINTS; step++) {
+            vec3 span = vec3_sub(corners[(tail + step) % PATCH_POINTS], corners[tail]);
+            vec3 inward = vec3_unit_or(vec3_cross(from->normal, span), vec3_splat(0));
+            bool is_side = true;
+            for (int other = 1; other < PATCH_POINTS; other++)
+                is_side &= other == step ||
+                           vec3_dot(vec3_sub(corners[(tail + other) % PATCH_POINTS], corners[tail]), inward) >= 0;
+            room = is_side ? minf(room, vec3_dot(vec3_sub(from->center, corners[tail]), inward)) : room;
+        }
+    return room;
+}
+
+/* The corner that the point can best stand in for. */
+static uint32_t spare_corner(const patch *four, const candidates *from, vec3 point) {
+    choice best = {0, -3e38f};
+    for (uint32_t i = 0; i < PATCH_POINTS; i++) {
+        vec3 corners[PATCH_POINTS] = {four->points[0], four->points[1], four->points[2], four->points[3]};
+        corners[i] = point;
+        offer(&best, i, room_within(corners, from));
+    }
+    return best.point;
 }
 
 bool corners_settle(patch *result, const candidates *from) {
@@ -131,10 +188,11 @@ bool corners_settle(patch *result, const candidates *from) {
     footing plane = descend(result, from, give, &base);
     if (!(plane.level - deepest.separation < STEP_FALL))
         return false;
-    if (deepest.separation < result->separations[least_of(result->separations, 3)] - from->precision)
-        set_corner(result, result->count++, &deepest);
-    else
-        add_corner(result, from, next_to_touch(from, &base, &plane, give));
+    add_corner(result, from, next_to_touch(from, &base, &plane, give));
+    if (deepest.separation < result->separations[least_of(result->separations, result->count)] - give) {
+        uint32_t corner = result->count < PATCH_POINTS ? result->count++ : spare_corner(result, from, deepest.point);
+        set_corner(result, corner, &deepest);
+    }
     uint32_t first = least_of(result->separations, result->count);
     deepest = (contact_point){result->points[first], result->normal, result->separations[first]};
     set_corner(result, first, &(contact_point){result->points[0], result->normal, result->separations[0]});

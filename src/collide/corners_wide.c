@@ -18,6 +18,8 @@
  * is thinner than this is a line. */
 #define TIPPING_ROOM 0.1f
 #define SLIVER 2e-4f
+/* In widths of the patch: soft contacts may hold a load this far beyond their outline for a while. */
+#define OFF_CENTER 0.02f
 
 /* `level` is the first corner's separation, less the tolerance. */
 static float weight(const candidates *from, uint32_t i, float level) {
@@ -69,21 +71,34 @@ static choice enclose_center(const candidates *from, vec3 tail, vec3 head, vec3 
     return best;
 }
 
+/* The sides of three corners, and the one that the centre is furthest beyond. */
+typedef struct outline {
+    vec3 up, outward[3]; /* the corners run counter-clockwise about `up`; each of `outward` is as long as its side */
+    choice weakest;      /* its score is in metres, and negative inside */
+} outline;
+
+static outline outline_of(const patch *three, const candidates *from) {
+    const vec3 *corners = three->points;
+    vec3 turn = vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
+    outline made;
+    made.up = vec3_dot(turn, from->normal) < 0 ? vec3_neg(from->normal) : from->normal;
+    made.weakest = (choice){0, -3e38f};
+    for (uint32_t side = 0; side < 3; side++) {
+        vec3 outward = made.outward[side] = vec3_cross(vec3_sub(corners[(side + 1) % 3], corners[side]), made.up);
+        if (from->count > PATCH_POINTS)
+            offer(&made.weakest, side, vec3_dot(vec3_sub(from->center, corners[side]), outward) / vec3_length(outward));
+    }
+    return made;
+}
+
 /* The last corner guards the side that the load would tip over, if there is one. */
 static void add_fourth(patch *result, const candidates *from, float level) {
-    const vec3 *corners = result->points;
-    vec3 turn = vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
-    vec3 up = vec3_dot(turn, from->normal) < 0 ? vec3_neg(from->normal) : from->normal, outward[3];
-    for (int side = 0; side < 3; side++)
-        outward[side] = vec3_cross(vec3_sub(corners[(side + 1) % 3], corners[side]), up);
-    choice weakest = {0, 0}, best = {0, 0};
-    for (uint32_t side = 0; side < 3 && from->count > PATCH_POINTS; side++) {
-        float beyond = vec3_dot(vec3_sub(from->center, corners[side]), outward[side]) / vec3_length(outward[side]);
-        offer(&weakest, side, beyond + TIPPING_ROOM * from->width);
-    }
-    if (weakest.score > 0 &&
+    outline sides = outline_of(result, from);
+    const vec3 *corners = result->points, *outward = sides.outward;
+    choice weakest = sides.weakest, best = {0, 0};
+    if (weakest.score > -TIPPING_ROOM * from->width &&
         add_corner(result, from,
-                   enclose_center(from, corners[weakest.point], corners[(weakest.point + 1) % 3], up, level)))
+                   enclose_center(from, corners[weakest.point], corners[(weakest.point + 1) % 3], sides.up, level)))
         return;
     for (uint32_t i = 0; i < from->count; i++) {
         vec3 offset = vec3_sub(from->points[i].point, corners[0]);
@@ -113,22 +128,18 @@ static choice lowest_point(const patch *result, const candidates *from, float *u
     return lowest;
 }
 
-static uint32_t touching(const patch *result, float below) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < result->count; i++)
-        count += result->separations[i] < below;
-    return count;
+/* A patch that rests on three corners well away from the centre has its load elsewhere. */
+static bool rests_elsewhere(const patch *three, const candidates *from) {
+    return three->count == 3 && maxf(three->separations[1], three->separations[2]) < 0 &&
+           outline_of(three, from).weakest.score > OFF_CENTER * from->width;
 }
 
-/* A patch that rests on three corners other than the centre's has its load elsewhere, and keeps them. */
-static void reduce_uneven(patch *result, const candidates *from) {
+static void reduce_uneven(patch *result, const candidates *from, bool knows_center) {
     float level = result->separations[0] - from->precision, unevenness = 0;
     if (from->count > PATCH_POINTS) {
         patch settled = *result;
-        bool settles = settled.count == 3 && corners_settle(&settled, from);
-        if (!settles || touching(&settled, 2 * from->precision) < 3)
-            span(result, from, level);
-        if (settles && (touching(&settled, 2 * from->precision) >= 3 || touching(result, 0) < 3)) {
+        span(result, from, level);
+        if (knows_center && settled.count == 3 && !rests_elsewhere(result, from) && corners_settle(&settled, from)) {
             *result = settled;
             return;
         }
@@ -162,7 +173,7 @@ void patch_reduce_about(patch *result, const contact_point *points, uint32_t cou
         return;
     lowest_point(result, &from, &unevenness);
     if (unevenness > 2 * from.precision)
-        reduce_uneven(result, &from);
+        reduce_uneven(result, &from, center);
     else if (result->count == 3)
         add_fourth(result, &from, level);
 }

@@ -3,12 +3,12 @@
 #include "collide/overlay.h"
 
 /* A later point must be better by this much to be chosen, so that rounding does not swap equal points between steps. */
-static const double steadiness = 1.001;
+static const double steadiness = 1.001, equal_depth = 2e-5;
 
 static int deepest_point(const touch *all) {
     int best = 0;
     for (int i = 1; i < all->count; i++)
-        if (all->separations[i] < all->separations[best] - 2e-5)
+        if (all->separations[i] < all->separations[best] - equal_depth)
             best = i;
     return best;
 }
@@ -87,12 +87,17 @@ static void spread_over_faces(const convex *a, const shape_part *b, transform po
     all.normal = down;
     all.limit = margin;
     overlay_polygon(b->hull, corners, (uint32_t)side.count, &all);
-    for (contact_point *at = all.points; at < all.points + all.count; at++)
+    float deepest = 3e38f;
+    for (contact_point *at = all.points; at < all.points + all.count; at++) {
         at->point = transform_point(pose, vec3_add_scaled(at->point, down, -at->separation));
+        deepest = minf(deepest, at->separation);
+    }
     all.normal = result->normal;
     all.limit = 3e38f;
+    /* The overlay misses a disc's rim between its corners, and a straight side that lies along an edge. */
     for (uint32_t i = 0; i < result->count; i++)
-        overlay_add(&all, result->points[i], result->separations[i]);
+        if (side.count == 2 || result->separations[i] < deepest - (float)equal_depth)
+            overlay_add(&all, result->points[i], result->separations[i]);
     vec3 center = smaller_core(a->part, b, pose);
     patch_reduce_about(result, all.points, all.count, &center);
 }

@@ -42,8 +42,8 @@ typedef struct contact_point {
 typedef ARRAY(contact_point) contact_points;
 
 /* Keeps up to four of the points that will hold the patch steady across `result->normal`. The first is the deepest,
- * within 0.1 mm. `center` is where the load most likely is, such as the smaller part's core; null stands
- * for the middle of the points. */
+ * within 0.3 mm. `center` is where the load most likely is, such as the smaller part's core. If that is null the
+ * corners only spread from the deepest point, and the first is within 0.1 mm of it. */
 void patch_reduce_about(patch *result, const contact_point *points, uint32_t count, const vec3 *center);
 
 static inline void patch_reduce(patch *result, const contact_point *points, uint32_t count) {

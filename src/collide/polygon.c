@@ -67,5 +67,12 @@ vec3 edge_crossing(vec3 start_a, vec3 span_a, vec3 start_b, vec3 span_b) {
     vec3 across = vec3_cross(span_a, span_b);
     float fraction =
         vec3_dot(vec3_cross(vec3_sub(start_b, start_a), span_a), across) / (vec3_dot(across, across) + 1e-30f);
+    vec3 on_b = vec3_add_scaled(start_b, span_b, clampf(fraction, 0, 1));
+    /* Edges that are all but parallel may cross far beyond the end of a's. */
+    float along = vec3_dot(vec3_sub(on_b, start_a), span_a) / (vec3_dot(span_a, span_a) + 1e-30f);
+    if (along >= 0 && along <= 1)
+        return on_b;
+    vec3 end = along < 0 ? start_a : vec3_add(start_a, span_a);
+    fraction = vec3_dot(vec3_sub(end, start_b), span_b) / (vec3_dot(span_b, span_b) + 1e-30f);
     return vec3_add_scaled(start_b, span_b, clampf(fraction, 0, 1));
 }
