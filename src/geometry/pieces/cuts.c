@@ -1,12 +1,14 @@
-/* Where to cut a lump. A notch is an edge that keeps it from being convex: a solid's valley, or a sheet's fold or rim.
+/* Where to cut a lump. A notch is an edge that keeps it from being convex: a solid's valley or pinch, or a sheet's fold or rim.
  * A plane through notches ends them exactly (Chazelle, 1981), and one that leaves small hulls does well where the
  * notches are many and slight. Planes are weighed by both. */
 #include "geometry/pieces/splitter.h"
 
 /* Planes are drawn through this many notches, and the best of those are tried on about SAMPLED_SHARDS. */
-enum { SEED_NOTCHES = 8, NOTCH_TRIALS = 4, OTHER_TRIALS = 4, SAMPLED_SHARDS = 96 };
+enum { SEED_NOTCHES = 8, NOTCH_TRIALS = 4, OTHER_TRIALS = 5, SAMPLED_SHARDS = 64 };
 /* What halving a lump evenly is worth, against ending all its notches or losing all its volume. */
 static const double evenness_worth = 0.2;
+/* The share of the notches that a plane across a smooth hollow counts as ending. */
+static const double hollow_share = 0.03;
 
 typedef struct notch {
     dvec3 ends[2];
@@ -18,6 +20,7 @@ typedef struct notch {
 typedef struct candidate {
     cut_plane plane;
     double share; /* of the notches' weight that lies in it */
+    lump halves[2];
 } candidate;
 
 typedef struct cut_search {
@@ -34,7 +37,7 @@ static notch notch_at(const cut_search *self, const shard *face, uint32_t corner
     dvec3 span = shard_span(face, corner), out = shard_outward(split, face, corner);
     notch it = {{face->corners[corner], dvec3_add(face->corners[corner], span)}, split->normals[face->face], out, 0};
     uint32_t twin = split->draft.faces[face->face].twins[face->sides[corner]];
-    double sharpness = self->it->solid ? 0 : 1;
+    double sharpness = self->it->solid && twin == SIDE_ALONE ? 0 : 1;
     if (twin < SIDE_CROWDED) {
         uint32_t apex = split->draft.faces[twin / 3].vertices[(twin + 2) % 3];
         dvec3 away = dvec3_sub(dvec3_from(split->draft.vertices[apex]), it.ends[0]);
@@ -82,7 +85,7 @@ static double share_in(const cut_search *self, cut_plane plane) {
 }
 
 /* Keeps the `most` planes with the greatest shares, of those that part the lump. */
-static void offer(cut_search *self, dvec3 normal, dvec3 point, uint32_t most) {
+static void offer(cut_search *self, dvec3 normal, dvec3 point, uint32_t most, double least_share) {
     const splitter *split = self->split;
     cut_plane plane = {normal, dvec3_dot(normal, point)};
     for (const candidate *it = self->candidates; it < self->candidates + self->count; it++)
@@ -93,7 +96,7 @@ static void offer(cut_search *self, dvec3 normal, dvec3 point, uint32_t most) {
     find_extent(split, plane, extent);
     if (extent[0] > -least || extent[1] < least)
         return;
-    candidate offered = {plane, share_in(self, plane)};
+    candidate offered = {plane, greater(share_in(self, plane), least_share)};
     uint32_t place = self->count < most ? self->count++ : most;
     for (; place > 0 && self->candidates[place - 1].share < offered.share; place--)
         if (place < most)
@@ -113,13 +116,36 @@ static void offer_notches(cut_search *self) {
         if (passed * SEED_NOTCHES < (seeds + 0.5) * self->weight)
             continue;
         seeds = (int)(passed * SEED_NOTCHES / self->weight + 0.5);
-        offer(self, it->between, it->ends[0], NOTCH_TRIALS);
+        offer(self, it->between, it->ends[0], NOTCH_TRIALS, 0);
         if (self->it->solid)
-            offer(self, it->normal, it->ends[0], NOTCH_TRIALS);
+            offer(self, it->normal, it->ends[0], NOTCH_TRIALS, 0);
         for (int axis = 0; axis < 3; axis++)
             if (fabs(dvec3_dot(axis_at(axis), dvec3_sub(it->ends[1], it->ends[0]))) <= self->split->flat)
-                offer(self, axis_at(axis), it->ends[0], NOTCH_TRIALS);
+                offer(self, axis_at(axis), it->ends[0], NOTCH_TRIALS, 0);
     }
+}
+
+static void add_outer_square(linear_map *sum, dvec3 v, double weight) {
+    sum->x = dvec3_add_scaled(sum->x, v, weight * v.x);
+    sum->y = dvec3_add_scaled(sum->y, v, weight * v.y);
+    sum->z = dvec3_add_scaled(sum->z, v, weight * v.z);
+}
+
+/* A smooth hollow has no notch to speak of. Its depth grows with its curvature times the square of its width, so the
+ * plane through its middle is turned, by power iteration, across the direction in which that product is greatest. */
+static void offer_hollow(cut_search *self) {
+    const notch *first = self->notches.items, *end = first + self->notches.count;
+    dvec3 middle = {0, 0, 0}, normal = {0.5377, 0.7193, 0.4399};
+    linear_map bending = {{0, 0, 0}}, spread = bending;
+    for (const notch *it = first; it < end; it++)
+        middle = dvec3_add_scaled(middle, blend(it->ends[0], it->ends[1], 0.5), it->weight / self->weight);
+    for (const notch *it = first; it < end; it++) {
+        add_outer_square(&bending, it->between, it->weight / self->weight);
+        add_outer_square(&spread, dvec3_sub(blend(it->ends[0], it->ends[1], 0.5), middle), it->weight / self->weight);
+    }
+    for (int round = 0; round < 12; round++)
+        normal = dvec3_unit_or(linear_apply(&bending, dvec3_unit_or(linear_apply(&spread, normal), normal)), normal);
+    offer(self, normal, middle, NOTCH_TRIALS + OTHER_TRIALS, hollow_share);
 }
 
 /* The deepest shard's plane, which parts what is not connected, and three that halve the lump along its own axes. */
@@ -129,7 +155,7 @@ static void offer_others(cut_search *self) {
     for (uint32_t i = 1; i < self->it->shards.count; i++)
         deepest = self->it->shards.items[i].depth > deepest->depth ? &self->it->shards.items[i] : deepest;
     if (deepest)
-        offer(self, split->normals[deepest->face], deepest->corners[0], NOTCH_TRIALS + OTHER_TRIALS);
+        offer(self, split->normals[deepest->face], deepest->corners[0], NOTCH_TRIALS + OTHER_TRIALS, 0);
     uint32_t far[4];
     const dvec3 *points = split->points.items;
     wrap_find_extremes(points, NULL, split->points.count, far);
@@ -139,44 +165,55 @@ static void offer_others(cut_search *self) {
     for (int i = 0; i < 3; i++) {
         double extent[2];
         find_extent(split, (cut_plane){axes[i], 0}, extent);
-        offer(self, axes[i], dvec3_scale(axes[i], (extent[0] + extent[1]) / 2), NOTCH_TRIALS + OTHER_TRIALS);
+        offer(self, axes[i], dvec3_scale(axes[i], (extent[0] + extent[1]) / 2), NOTCH_TRIALS + OTHER_TRIALS, 0);
     }
 }
 
-/* The volumes of the hulls that a cut would leave. */
-static bool try_cut(splitter *split, const lump *it, cut_plane plane, lump halves[2], double volumes[2]) {
-    for (int side = 0; side < 2; side++)
-        halves[side].shards.count = halves[side].buried.count = 0;
-    if (!lump_divide(split, it, plane, 1 + it->shards.count / SAMPLED_SHARDS, halves))
-        return false;
+static bool is_sampled(const lump *it) { return it->shards.count > SAMPLED_SHARDS; }
+
+/* A sample of the shards has no inside, so it gets no buried corners. */
+static bool make_halves(splitter *split, const lump *it, candidate *tried) {
+    uint32_t stride = is_sampled(it) ? 1 + it->shards.count / SAMPLED_SHARDS : 1;
+    return lump_divide(split, it, tried->plane, stride, tried->halves) &&
+           (stride > 1 || lump_bury_corners(split, it, tried->plane, tried->halves));
+}
+
+/* In m^3. `whole` is the volume of the lump's hull. */
+static bool find_worth(splitter *split, const candidate *tried, double whole, double *worth) {
+    double volumes[2];
     for (int side = 0; side < 2; side++) {
-        if (!lump_gather(split, &halves[side]) || !splitter_wrap(split))
+        if (!lump_gather(split, &tried->halves[side]) || !splitter_wrap(split))
             return false;
         volumes[side] = splitter_volume(split);
     }
+    *worth = tried->share * whole - volumes[0] - volumes[1] + 2 * evenness_worth * lesser(volumes[0], volumes[1]);
     return true;
 }
 
 bool lump_choose_cut(splitter *self, const lump *it, cut_plane *cut) {
     cut_search search = {.split = self, .it = it};
-    lump halves[2] = {{.solid = false}, {.solid = false}};
     bool ok = list_notches(&search);
-    *cut = (cut_plane){{0, 0, 0}, 0};
     if (ok && self->plane_count) {
         offer_notches(&search);
-        offer_others(&search);
+        if (is_sampled(it) && search.notches.count)
+            offer_hollow(&search);
+        if (!is_sampled(it) || search.count == 0)
+            offer_others(&search);
     }
-    double whole = splitter_volume(self), best = -1e300;
-    for (uint32_t i = 0; ok && i < search.count; i++) {
-        double volumes[2] = {0, 0};
-        ok = try_cut(self, it, search.candidates[i].plane, halves, volumes);
-        double worth = search.candidates[i].share * whole - volumes[0] - volumes[1] +
-                       2 * evenness_worth * lesser(volumes[0], volumes[1]);
-        *cut = worth > best ? search.candidates[i].plane : *cut;
+    /* The hulls of a sample are too rough to be worth the time, but for the likeliest planes. */
+    if (is_sampled(it) && search.notches.count)
+        search.count = search.count > 1 && search.candidates[1].share >= hollow_share ? 2 : search.count > 0;
+    double whole = splitter_volume(self), best = -1e300, worth = 0;
+    for (uint32_t i = 0; ok && i < search.count; i++)
+        ok = make_halves(self, it, &search.candidates[i]);
+    *cut = (cut_plane){{0, 0, 0}, 0};
+    for (candidate *tried = search.candidates; tried < search.candidates + search.count; tried++) {
+        ok = ok && find_worth(self, tried, whole, &worth);
+        *cut = worth > best ? tried->plane : *cut;
         best = greater(worth, best);
+        lump_release(self, &tried->halves[0]);
+        lump_release(self, &tried->halves[1]);
     }
-    lump_release(self, &halves[0]);
-    lump_release(self, &halves[1]);
     ARRAY_RELEASE(self->allocator, search.notches);
     return ok;
 }

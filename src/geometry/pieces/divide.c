@@ -43,6 +43,7 @@ static bool divide_shard(const splitter *self, const shard *face, cut_plane cut,
 
 bool lump_divide(splitter *self, const lump *it, cut_plane cut, uint32_t stride, lump halves[2]) {
     for (int side = 0; side < 2; side++) {
+        halves[side].shell = it->shell;
         halves[side].solid = it->solid;
         halves[side].middle = it->middle;
     }

@@ -4,6 +4,8 @@
 
 /* A cosine. A ray that meets a plane more obliquely is taken to run along it. */
 static const double least_incidence = 0.1;
+/* A hull that falls short of the surface lets it be seen to sink, which counts this many times a hull that bulges. */
+static const double sinking_weight = 3;
 
 bool lump_thicken(splitter *self, const lump *it) {
     dvec3 across = {0, 0, 0}, middle = it->middle;
@@ -77,6 +79,13 @@ double splitter_volume(const splitter *self) {
     return sum * self->step * self->step * self->step / 6;
 }
 
+double splitter_area(const splitter *self) {
+    double sum = 0;
+    for (const wrap_face *face = self->hull.faces; face < self->hull.faces + self->plane_count; face++)
+        sum += dvec3_length(face->area);
+    return sum * self->step * self->step / 2;
+}
+
 /* How far a ray goes before it leaves the hull. */
 static double way_out(splitter *self, dvec3 from, dvec3 ray) {
     double least = 1e300;
@@ -121,6 +130,10 @@ bool lump_measure(splitter *self, lump *it) {
     if (!lump_gather(self, it) || !splitter_wrap(self))
         return false;
     it->error = 0;
+    it->volume = splitter_volume(self);
+    it->bounds = AABB_EMPTY;
+    for (const dvec3 *point = self->points.items; point < self->points.items + self->points.count; point++)
+        it->bounds = aabb_union(it->bounds, (aabb){vec3_from(*point), vec3_from(*point)});
     for (shard *face = it->shards.items; face < it->shards.items + it->shards.count; face++) {
         face->depth = greater(find_depth(self, face, it->solid), 0);
         it->error = greater(it->error, face->depth);
@@ -128,7 +141,7 @@ bool lump_measure(splitter *self, lump *it) {
     /* A hull has only so many vertices, and may leave some points outside. */
     for (const wrap_face *face = self->hull.faces; face < self->hull.faces + self->plane_count; face++)
         if (face->outside != WRAP_NONE)
-            it->error = greater(it->error, face->height * self->step);
+            it->error = greater(it->error, sinking_weight * face->height * self->step);
     return true;
 }
 

@@ -171,7 +171,7 @@ static bool make_lumps(splitter *self, const uint32_t *numbers, shell *shells, u
     for (uint32_t i = 0; i < count; i++) {
         shells[i].lump = find_host(self, shells, count, i);
         if (!ARRAY_PUSH(self->allocator, self->lumps,
-                        (lump){.solid = is_solid(self, &shells[i]), .middle = shells[i].middle}))
+                        (lump){.shell = i, .solid = is_solid(self, &shells[i]), .middle = shells[i].middle}))
             return false;
     }
     for (uint32_t f = 0; f < self->draft.face_count; f++) {

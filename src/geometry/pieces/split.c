@@ -1,4 +1,4 @@
-/* Cuts the lumps until they are near enough to convex. */
+/* Cuts the lumps until they are near enough to convex, and then joins those that are so together. */
 #include "geometry/pieces/splitter.h"
 
 /* As shares of the mesh's longest side: how far a hull may stray, and the thickness of a slab. A thin mesh is held
@@ -45,6 +45,50 @@ static bool cut_lumps(splitter *self) {
     return true;
 }
 
+static bool append_lump(const splitter *self, lump *to, const lump *from) {
+    for (uint32_t i = 0; i < from->shards.count; i++)
+        if (!ARRAY_PUSH(self->allocator, to->shards, from->shards.items[i]))
+            return false;
+    for (uint32_t i = 0; i < from->buried.count; i++)
+        if (!ARRAY_PUSH(self->allocator, to->buried, from->buried.items[i]))
+            return false;
+    return true;
+}
+
+/* Empties `other` into `it` if the two make a good hull together, and fill it. */
+static bool try_merge(splitter *self, lump *it, lump *other) {
+    if (it->shell != other->shell || !aabb_overlaps(aabb_grow(it->bounds, (float)self->flat), other->bounds))
+        return true;
+    lump before = *it;
+    double volume = it->volume + other->volume;
+    if (!append_lump(self, it, other) || !lump_gather(self, it) || !splitter_wrap(self))
+        return false;
+    bool fills = splitter_volume(self) - volume < splitter_area(self) * self->flat / 4;
+    if (fills && !lump_measure(self, it))
+        return false;
+    if (fills && it->error <= self->tolerance) {
+        it->volume = volume;
+        lump_release(self, other);
+        other->bounds = AABB_EMPTY;
+        return true;
+    }
+    it->volume = before.volume;
+    it->shards.count = before.shards.count;
+    it->buried.count = before.buried.count;
+    it->bounds = before.bounds;
+    return true;
+}
+
+/* A cut runs right through a lump, and also parts what needed no parting. */
+static bool merge_lumps(splitter *self) {
+    lump *lumps = self->lumps.items;
+    for (uint32_t i = 0; i < self->lumps.count; i++)
+        for (uint32_t k = 0; k < i && self->work < MOST_WORK; k++)
+            if (!try_merge(self, &lumps[i], &lumps[k]))
+                return false;
+    return true;
+}
+
 splitter *splitter_run(const shove_allocator *allocator, const shape_part *whole) {
     splitter *self = memory_allocate(allocator, 1, sizeof *self);
     if (!self)
@@ -60,7 +104,7 @@ splitter *splitter_run(const shove_allocator *allocator, const shape_part *whole
     self->flat = self->tolerance / 4;
     self->thickness = greater(lesser(slab_share * side, most_stray), greater(self->tolerance, SHAPE_MIN_SIZE));
     self->step = (side + 4 * self->thickness) / WRAP_GRID;
-    if (splitter_find_shells(self) && cut_lumps(self))
+    if (splitter_find_shells(self) && cut_lumps(self) && merge_lumps(self))
         return self;
     splitter_release(self);
     return NULL;

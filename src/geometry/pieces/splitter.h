@@ -23,6 +23,9 @@ typedef ARRAY(dvec3) point_array;
 typedef struct lump {
     ARRAY(shard) shards;
     point_array buried; /* the region's corners that lie within the solid */
+    aabb bounds;
+    double volume; /* m^3, of its hull */
+    uint32_t shell;
     bool solid;         /* else it is a sheet */
     dvec3 middle;       /* of its shell: a sheet is thickened towards it */
     double error;       /* m: how far its hull strays */
@@ -68,7 +71,8 @@ bool lump_thicken(splitter *self, const lump *it);
 /* Wraps the points that were gathered. There are no planes if they enclose nothing. */
 bool splitter_wrap(splitter *self);
 double splitter_volume(const splitter *self);
-/* Sets its error, and its shards' depths. */
+double splitter_area(const splitter *self);
+/* Sets its error, bounds and volume, and its shards' depths. */
 bool lump_measure(splitter *self, lump *it);
 void lump_release(const splitter *self, lump *it);
 
