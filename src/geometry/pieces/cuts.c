@@ -1,20 +1,18 @@
-/* Where to cut a lump. A notch is an edge that keeps it from being convex: a solid's valley or pinch, or a sheet's fold or rim.
- * A plane through notches ends them exactly (Chazelle, 1981), and one that leaves small hulls does well where the
- * notches are many and slight. Planes are weighed by both. */
+/* Where to cut a lump. A notch is an edge that keeps it from being convex: a solid's valley or pinch, or a sheet's fold
+ * or rim. A plane through notches ends them exactly (Chazelle, 1981), and one that leaves small hulls does well where
+ * the notches are many and slight. Planes are weighed by both. */
 #include "geometry/pieces/splitter.h"
 
 /* Planes are drawn through this many notches, and the best of those are tried on about SAMPLED_SHARDS. */
 enum { SEED_NOTCHES = 8, NOTCH_TRIALS = 4, OTHER_TRIALS = 5, SAMPLED_SHARDS = 64 };
 /* What halving a lump evenly is worth, against ending all its notches or losing all its volume. */
 static const double evenness_worth = 0.2;
-/* The share of the notches that a plane across a smooth hollow counts as ending. */
-static const double hollow_share = 0.03;
 
 typedef struct notch {
     dvec3 ends[2];
     dvec3 normal;  /* of its face */
     dvec3 between; /* the normal of the plane that halves its angle */
-    double weight; /* its length, times its sharpness, times the depth of its face */
+    double weight; /* its length, times its sharpness, times the depth of its face; negative for a ridge */
 } notch;
 
 typedef struct candidate {
@@ -27,7 +25,8 @@ typedef struct cut_search {
     splitter *split;
     const lump *it;
     ARRAY(notch) notches;
-    double weight;
+    double weight;      /* of them all */
+    linear_map bending; /* how the surface curves: positive along a direction in which it is hollow */
     uint32_t count;
     candidate candidates[NOTCH_TRIALS + OTHER_TRIALS];
 } cut_search;
@@ -44,10 +43,16 @@ static notch notch_at(const cut_search *self, const shard *face, uint32_t corner
         double rise = dvec3_dot(away, it.normal);
         away = dvec3_unit_or(dvec3_add_scaled(dvec3_scale(out, dvec3_dot(away, out)), it.normal, rise), out);
         it.between = dvec3_unit_or(dvec3_add(out, away), it.normal);
-        sharpness = self->it->solid && rise < 0 ? 0 : dvec3_length(dvec3_sub(out, away));
+        sharpness = (self->it->solid && rise < 0 ? -1 : 1) * dvec3_length(dvec3_sub(out, away));
     }
-    it.weight = sharpness > 1e-3 ? dvec3_length(span) * sharpness * face->depth : 0;
+    it.weight = fabs(sharpness) > 1e-3 ? dvec3_length(span) * sharpness * face->depth : 0;
     return it;
+}
+
+static void add_outer_square(linear_map *sum, dvec3 v, double weight) {
+    sum->x = dvec3_add_scaled(sum->x, v, weight * v.x);
+    sum->y = dvec3_add_scaled(sum->y, v, weight * v.y);
+    sum->z = dvec3_add_scaled(sum->z, v, weight * v.z);
 }
 
 static bool list_notches(cut_search *self) {
@@ -55,7 +60,8 @@ static bool list_notches(cut_search *self) {
     for (const shard *face = it->shards.items; face < it->shards.items + it->shards.count; face++)
         for (uint32_t i = 0; i < face->count && face->depth > self->split->flat; i++) {
             notch found = face->sides[i] == NO_SIDE ? (notch){.weight = 0} : notch_at(self, face, i);
-            self->weight += found.weight;
+            self->weight += greater(found.weight, 0);
+            add_outer_square(&self->bending, found.between, found.weight);
             if (found.weight > 0 && !ARRAY_PUSH(self->split->allocator, self->notches, found))
                 return false;
         }
@@ -85,7 +91,7 @@ static double share_in(const cut_search *self, cut_plane plane) {
 }
 
 /* Keeps the `most` planes with the greatest shares, of those that part the lump. */
-static void offer(cut_search *self, dvec3 normal, dvec3 point, uint32_t most, double least_share) {
+static void offer(cut_search *self, dvec3 normal, dvec3 point, uint32_t most) {
     const splitter *split = self->split;
     cut_plane plane = {normal, dvec3_dot(normal, point)};
     for (const candidate *it = self->candidates; it < self->candidates + self->count; it++)
@@ -96,7 +102,7 @@ static void offer(cut_search *self, dvec3 normal, dvec3 point, uint32_t most, do
     find_extent(split, plane, extent);
     if (extent[0] > -least || extent[1] < least)
         return;
-    candidate offered = {plane, greater(share_in(self, plane), least_share)};
+    candidate offered = {plane, share_in(self, plane)};
     uint32_t place = self->count < most ? self->count++ : most;
     for (; place > 0 && self->candidates[place - 1].share < offered.share; place--)
         if (place < most)
@@ -116,36 +122,34 @@ static void offer_notches(cut_search *self) {
         if (passed * SEED_NOTCHES < (seeds + 0.5) * self->weight)
             continue;
         seeds = (int)(passed * SEED_NOTCHES / self->weight + 0.5);
-        offer(self, it->between, it->ends[0], NOTCH_TRIALS, 0);
+        offer(self, it->between, it->ends[0], NOTCH_TRIALS);
         if (self->it->solid)
-            offer(self, it->normal, it->ends[0], NOTCH_TRIALS, 0);
+            offer(self, it->normal, it->ends[0], NOTCH_TRIALS);
         for (int axis = 0; axis < 3; axis++)
             if (fabs(dvec3_dot(axis_at(axis), dvec3_sub(it->ends[1], it->ends[0]))) <= self->split->flat)
-                offer(self, axis_at(axis), it->ends[0], NOTCH_TRIALS, 0);
+                offer(self, axis_at(axis), it->ends[0], NOTCH_TRIALS);
     }
-}
-
-static void add_outer_square(linear_map *sum, dvec3 v, double weight) {
-    sum->x = dvec3_add_scaled(sum->x, v, weight * v.x);
-    sum->y = dvec3_add_scaled(sum->y, v, weight * v.y);
-    sum->z = dvec3_add_scaled(sum->z, v, weight * v.z);
 }
 
 /* A smooth hollow has no notch to speak of. Its depth grows with its curvature times the square of its width, so the
- * plane through its middle is turned, by power iteration, across the direction in which that product is greatest. */
+ * plane through its middle is turned across the direction in which that product is greatest. */
 static void offer_hollow(cut_search *self) {
     const notch *first = self->notches.items, *end = first + self->notches.count;
-    dvec3 middle = {0, 0, 0}, normal = {0.5377, 0.7193, 0.4399};
-    linear_map bending = {{0, 0, 0}}, spread = bending;
+    dvec3 middle = {0, 0, 0}, best = middle;
+    linear_map spread = {{0, 0, 0}};
     for (const notch *it = first; it < end; it++)
         middle = dvec3_add_scaled(middle, blend(it->ends[0], it->ends[1], 0.5), it->weight / self->weight);
+    for (const notch *it = first; it < end; it++)
+        add_outer_square(&spread, dvec3_sub(blend(it->ends[0], it->ends[1], 0.5), middle), it->weight);
+    double most = 0;
     for (const notch *it = first; it < end; it++) {
-        add_outer_square(&bending, it->between, it->weight / self->weight);
-        add_outer_square(&spread, dvec3_sub(blend(it->ends[0], it->ends[1], 0.5), middle), it->weight / self->weight);
+        double depth = dvec3_dot(it->between, linear_apply(&self->bending, it->between)) *
+                       dvec3_dot(it->between, linear_apply(&spread, it->between));
+        best = depth > most ? it->between : best;
+        most = greater(depth, most);
     }
-    for (int round = 0; round < 12; round++)
-        normal = dvec3_unit_or(linear_apply(&bending, dvec3_unit_or(linear_apply(&spread, normal), normal)), normal);
-    offer(self, normal, middle, NOTCH_TRIALS + OTHER_TRIALS, hollow_share);
+    if (most > 0)
+        offer(self, best, middle, NOTCH_TRIALS + OTHER_TRIALS);
 }
 
 /* The deepest shard's plane, which parts what is not connected, and three that halve the lump along its own axes. */
@@ -155,7 +159,7 @@ static void offer_others(cut_search *self) {
     for (uint32_t i = 1; i < self->it->shards.count; i++)
         deepest = self->it->shards.items[i].depth > deepest->depth ? &self->it->shards.items[i] : deepest;
     if (deepest)
-        offer(self, split->normals[deepest->face], deepest->corners[0], NOTCH_TRIALS + OTHER_TRIALS, 0);
+        offer(self, split->normals[deepest->face], deepest->corners[0], NOTCH_TRIALS + OTHER_TRIALS);
     uint32_t far[4];
     const dvec3 *points = split->points.items;
     wrap_find_extremes(points, NULL, split->points.count, far);
@@ -165,11 +169,21 @@ static void offer_others(cut_search *self) {
     for (int i = 0; i < 3; i++) {
         double extent[2];
         find_extent(split, (cut_plane){axes[i], 0}, extent);
-        offer(self, axes[i], dvec3_scale(axes[i], (extent[0] + extent[1]) / 2), NOTCH_TRIALS + OTHER_TRIALS, 0);
+        offer(self, axes[i], dvec3_scale(axes[i], (extent[0] + extent[1]) / 2), NOTCH_TRIALS + OTHER_TRIALS);
     }
 }
 
 static bool is_sampled(const lump *it) { return it->shards.count > SAMPLED_SHARDS; }
+
+/* The notches of a coarsened mesh are noise, and so are the hulls of a sample of it. */
+static void offer_all(cut_search *self) {
+    bool noisy = self->split->coarsened && is_sampled(self->it);
+    if (!noisy)
+        offer_notches(self);
+    offer_hollow(self);
+    if (!noisy || !self->count)
+        offer_others(self);
+}
 
 /* A sample of the shards has no inside, so it gets no buried corners. */
 static bool make_halves(splitter *split, const lump *it, candidate *tried) {
@@ -193,16 +207,8 @@ static bool find_worth(splitter *split, const candidate *tried, double whole, do
 bool lump_choose_cut(splitter *self, const lump *it, cut_plane *cut) {
     cut_search search = {.split = self, .it = it};
     bool ok = list_notches(&search);
-    if (ok && self->plane_count) {
-        offer_notches(&search);
-        if (is_sampled(it) && search.notches.count)
-            offer_hollow(&search);
-        if (!is_sampled(it) || search.count == 0)
-            offer_others(&search);
-    }
-    /* The hulls of a sample are too rough to be worth the time, but for the likeliest planes. */
-    if (is_sampled(it) && search.notches.count)
-        search.count = search.count > 1 && search.candidates[1].share >= hollow_share ? 2 : search.count > 0;
+    if (ok && self->plane_count)
+        offer_all(&search);
     double whole = splitter_volume(self), best = -1e300, worth = 0;
     for (uint32_t i = 0; ok && i < search.count; i++)
         ok = make_halves(self, it, &search.candidates[i]);

@@ -68,7 +68,7 @@ static bool fill_draft(splitter *self) {
     self->normals = memory_allocate(self->allocator, faces, sizeof *self->normals);
     uint32_t *slots = memory_allocate_unset(self->allocator, VERTEX_SLOTS, sizeof *slots);
     bool ok = draft->vertices && draft->faces && self->normals && slots;
-    for (double width = draft->tolerance; ok && !cluster(draft, source, slots, width);)
+    for (double width = draft->tolerance; ok && !cluster(draft, source, slots, width); self->coarsened = true)
         width = greater(1.3 * width, self->flat);
     memory_release(self->allocator, slots);
     ok = ok && draft_connect(draft);

@@ -8,7 +8,11 @@ static const double stray_share = 0.0025, thin_share = 0.1, slab_share = 0.004;
 static const double most_stray = 0.004;
 
 /* After CLOSE_CUTS, a hull may stray ROUGH times as far. The work is in units of about 10 ns. */
-enum { CLOSE_CUTS = 96, ROUGH = 3, MOST_CUTS = 512, MOST_WORK = 40000000 };
+enum { CLOSE_CUTS = 96, ROUGH = 3, MOST_CUTS = 512, WORK_FOR_EACH_FACE = 20000, MOST_WORK = 40000000 };
+
+static bool has_work_left(const splitter *self) {
+    return self->work < MOST_WORK && self->work < (uint64_t)WORK_FOR_EACH_FACE * self->draft.face_count;
+}
 
 static bool cut_lump(splitter *self, uint32_t index) {
     if (!ARRAY_RESERVE(self->allocator, self->lumps, self->lumps.count + 1))
@@ -33,7 +37,7 @@ static bool cut_lumps(splitter *self) {
     for (uint32_t i = 0; i < self->lumps.count; i++)
         if (!lump_measure(self, &self->lumps.items[i]))
             return false;
-    for (uint32_t cuts = 0; cuts < MOST_CUTS && self->work < MOST_WORK && self->lumps.count; cuts++) {
+    for (uint32_t cuts = 0; cuts < MOST_CUTS && has_work_left(self) && self->lumps.count; cuts++) {
         uint32_t worst = 0;
         for (uint32_t i = 1; i < self->lumps.count; i++)
             worst = self->lumps.items[i].error > self->lumps.items[worst].error ? i : worst;
@@ -83,7 +87,7 @@ static bool try_merge(splitter *self, lump *it, lump *other) {
 static bool merge_lumps(splitter *self) {
     lump *lumps = self->lumps.items;
     for (uint32_t i = 0; i < self->lumps.count; i++)
-        for (uint32_t k = 0; k < i && self->work < MOST_WORK; k++)
+        for (uint32_t k = 0; k < i && has_work_left(self); k++)
             if (!try_merge(self, &lumps[i], &lumps[k]))
                 return false;
     return true;

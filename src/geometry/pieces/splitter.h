@@ -26,9 +26,9 @@ typedef struct lump {
     aabb bounds;
     double volume; /* m^3, of its hull */
     uint32_t shell;
-    bool solid;         /* else it is a sheet */
-    dvec3 middle;       /* of its shell: a sheet is thickened towards it */
-    double error;       /* m: how far its hull strays */
+    bool solid;   /* else it is a sheet */
+    dvec3 middle; /* of its shell: a sheet is thickened towards it */
+    double error; /* m: how far its hull strays */
 } lump;
 
 /* The points p with dot(normal, p) = offset. */
@@ -41,6 +41,7 @@ typedef struct splitter {
     const shove_allocator *allocator;
     const shape_part *whole;
     mesh_draft draft;
+    bool coarsened;
     dvec3 *normals;   /* of the draft's faces */
     double tolerance; /* m: a hull that strays less is good */
     double flat;      /* m: a point this near to a cut lies in it */
