@@ -25,7 +25,8 @@ static const double longest_way = 1e5;
 typedef struct probe {
     escape_problem *problem;
     escape_way *way;
-    double enough; /* m: beyond this, another way has its turn */
+    double enough;   /* m: beyond this, another way has its turn */
+    double *deepest; /* if set, depths are only measured */
     const posed_part *obstacle;
     dvec3 direction; /* in the obstacle's frame */
 } probe;
@@ -72,7 +73,9 @@ static void pass_piece(const probe *self, const convex *fixed, const convex *pie
     escape_problem *problem = self->problem;
     escape_way *way = self->way;
     double depth = depth_at(self, fixed, piece, from);
-    if (depth <= tolerance_for(self, piece))
+    if (self->deepest)
+        *self->deepest = greater(*self->deepest, depth);
+    if (self->deepest || depth <= tolerance_for(self, piece))
         return;
     problem->work += CAST_WORK;
     dvec3 back = reversed(self->direction);
@@ -142,7 +145,7 @@ static void pass_obstacle(const probe *self, const convex *piece) {
 
 static bool is_solid_below(const probe *self) {
     const mesh *surface = self->obstacle->shape->mesh;
-    return self->problem->solid_below && surface && surface->solid_below;
+    return self->problem->solid_below && !self->deepest && surface && surface->solid_below;
 }
 
 /* A part that crosses no triangle is on the side that any one of its points is on. */
@@ -203,6 +206,13 @@ static bool meet_obstacle(void *context, const posed_part *obstacle) {
     self->problem->work += PART_WORK;
     self->problem->movers(self->problem->context, obstacle_bounds(self, TRANSFORM_IDENTITY), meet_mover, self);
     return goes_on(self);
+}
+
+double escape_depth(escape_problem *problem) {
+    double deepest = 0;
+    probe look = {.problem = problem, .way = &(escape_way){.distance = 0}, .deepest = &deepest};
+    problem->obstacles(problem->context, problem->bounds, meet_obstacle, &look);
+    return deepest;
 }
 
 static double reach_of(const escape_problem *problem, const escape_way *way) {

@@ -47,6 +47,9 @@ typedef struct escape_way {
 
 static inline bool escape_is_spent(const escape_problem *problem) { return problem->work > problem->most_work; }
 
+/* m: the deepest overlap of any two pieces, where the movers stand. */
+double escape_depth(escape_problem *problem);
+
 /* Of the ways along which the movers first come clear of the obstacles, the one that costs least, and the earlier of
  * two alike. Null if there is none, or if the work is spent. */
 const escape_way *escape_find(escape_problem *problem, escape_way *ways, uint32_t count);

@@ -73,7 +73,8 @@ static bool needs_way(const native *self, const overlap *found) {
     bool buried = false;
     for (const overlap_contact *it = found->contacts; it < found->end; it++)
         buried |= is_buried(link_of(self, it));
-    return buried && (found->opposed || -found->deepest->separation > DENT_SHARE * found->thickness);
+    bool placed = found->on_mesh && !self->bodies.items[found->contacts->mover].moved_in_step;
+    return buried && (found->opposed || placed || -found->deepest->separation > DENT_SHARE * found->thickness);
 }
 
 bool overlap_judge(native *self, overlap *found) {

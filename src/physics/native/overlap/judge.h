@@ -28,9 +28,13 @@ static inline link *link_of(const native *self, const overlap_contact *it) {
 
 static inline bool is_buried(const link *it) { return it->load.size >= SIZE_BURIED; }
 
-/* It has many parts, and has been placed since it last moved. Some may be wholly beyond a surface. */
+static inline bool is_convex(const native *self, uint32_t id) {
+    return !self->efforts.items[id].many_parts && !self->parts.items[self->bodies.items[id].first_proxy].shape->mesh;
+}
+
+/* It has many parts or pieces, and has been placed since it last moved. Some may be wholly beyond a surface. */
 static inline bool is_new_build(const native *self, uint32_t id) {
-    return self->efforts.items[id].many_parts && !self->bodies.items[id].moved_in_step;
+    return !self->bodies.items[id].moved_in_step && !is_convex(self, id);
 }
 
 /* False when out of memory. */

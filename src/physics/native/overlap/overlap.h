@@ -1,4 +1,4 @@
-/* Bodies that are in each other further than their contacts can undo, or are wholly under a heightfield. */
+/* Bodies that are in each other further than their contacts can undo, or are under a heightfield. */
 #ifndef SHOVE_NATIVE_OVERLAP_OVERLAP_H
 #define SHOVE_NATIVE_OVERLAP_OVERLAP_H
 
@@ -31,7 +31,7 @@ const body_escape *escape_between(const escape_array *list, uint32_t mover, uint
 
 /* Call while the bodies that were changed between steps are still listed as disturbed. */
 bool heightfield_was_placed(const native *self);
-/* Lists the bodies that have just come to be wholly under a heightfield, or with `all`, any awake ones that are. The
+/* Lists the bodies that have just come to be under a heightfield, or with `all`, any awake ones that are. The
  * broad phase must be settled. False when out of memory. */
 bool sunken_find(native *self, bool all);
 /* Call once the step is over. */

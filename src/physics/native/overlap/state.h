@@ -23,7 +23,7 @@ typedef struct body_escape {
 
 typedef ARRAY(body_escape) escape_array;
 
-/* A body that is wholly under a heightfield, and its speed along gravity at the step's start, in m/s. */
+/* A body whose centre is under a heightfield, and its speed along gravity at the step's start, in m/s. */
 typedef struct sunken_body {
     uint32_t body;
     float fall;

@@ -1,11 +1,11 @@
-/* A body that is wholly under a heightfield touches nothing, and would fall for ever. If it was placed there, or the
- * heightfield was placed over it, it is raised until it meets the surface, where contacts take over. Each raise is a
- * placing too, so nothing else need be remembered.
+/* A body whose centre is under a heightfield may touch nothing, and would fall for ever. If it was placed there, or the
+ * heightfield was placed over it, it is raised in each step in which it falls. It counts as placed for as long as it
+ * rises, so nothing else need be remembered.
  *
  * One that came there by itself, as by falling past the edge, is left. So is one that has a roof or a floor, as in a
  * cave, or hangs from something, or does not fall. */
-#include "collide/convex.h"
 #include "collide/query.h"
+#include "geometry/affine.h"
 #include "physics/native/assembly/members.h"
 #include "physics/native/bodies.h"
 #include "physics/native/overlap/overlap.h"
@@ -65,32 +65,6 @@ static sounding sound(sounding ray, vec3 direction, float reach) {
     return ray;
 }
 
-static dvec3 part_top(const shape_part *shape, const affine_map *place, dvec3 up) {
-    if (!shape->mesh) {
-        convex solid = convex_from_part(shape, place);
-        return convex_extreme(&solid, up);
-    }
-    vec3 local_up = vec3_from(linear_apply_transposed(&place->axes, up)), top = shape->mesh->triangles[0].corners[0];
-    for (uint32_t i = 0; i < shape->mesh->triangle_count; i++)
-        for (int k = 0; k < 3; k++) {
-            vec3 corner = shape->mesh->triangles[i].corners[k];
-            top = vec3_dot(corner, local_up) > vec3_dot(top, local_up) ? corner : top;
-        }
-    return affine_apply(place, dvec3_from(top));
-}
-
-/* The body's highest solid point, from its centre. */
-static dvec3 body_top(const native *self, uint32_t id, dvec3 up) {
-    dvec3 center = pose_center(&self->poses.items[id]), top = dvec3_scale(up, -self->masses.items[id].radius);
-    FOR_EACH_OWNER (owner, self, id)
-        for (uint32_t part = first_part(self, owner); part; part = self->parts.items[part].sibling) {
-            affine_map place = affine_from_transform(part_frame_from(self, part, center));
-            dvec3 point = part_top(self->parts.items[part].shape, &place, up);
-            top = !self->parts.items[part].surface.sensor && dvec3_dot(dvec3_sub(point, top), up) > 0 ? point : top;
-        }
-    return top;
-}
-
 static uint32_t solid_part(const native *self, uint32_t id) {
     FOR_EACH_OWNER (owner, self, id)
         for (uint32_t part = first_part(self, owner); part; part = self->parts.items[part].sibling)
@@ -127,11 +101,7 @@ static bool is_sunken(const native *self, uint32_t id, vec3 up) {
     if (!ray.part || !sound(ray, up, DEEPEST_SUNKEN).underside)
         return false;
     ray.only_heightfields = false;
-    sounding from_top = ray;
-    /* A top that is flush with the surface may have no contact. */
-    from_top.from =
-        dvec3_add_scaled(dvec3_add(ray.from, body_top(self, id, dvec3_from(up))), dvec3_from(up), -MARGIN_MOST);
-    sounding above = sound(from_top, up, DEEPEST_SUNKEN);
+    sounding above = sound(ray, up, DEEPEST_SUNKEN);
     return above.underside &&
            !sound(ray, vec3_neg(up), FLOOR_DEPTHS * above.cast.reach + self->masses.items[id].radius).hit &&
            !hangs(self, id);
@@ -158,14 +128,16 @@ static void raise_body(native *self, sunken_body it, vec3 up) {
     const body_mass *mass = &self->masses.items[it.body];
     float fall = -vec3_dot(pose->velocity, up);
     float free_fall = mass->gravity_scale * vec3_length(self->gravity) * self->seconds;
-    if (free_fall <= 0 || fall - minf(it.fall, 0) < 0.5f * free_fall)
-        return;
     dvec3 way = dvec3_unit_or(without_locked(dvec3_from(up), mass->locked), (dvec3){0, 0, 0});
-    double fallen = greater(dvec3_dot(dvec3_sub(raised->previous_origin, raised->origin), way), 0);
-    body_place(self, it.body, dvec3_add_scaled(raised->origin, way, fallen + RECOVERY_SPEED * self->seconds),
-               pose->turn);
-    body_store_velocity(self, it.body, dvec3_add_scaled(dvec3_from(pose->velocity), way, maxf(fall, 0)),
-                        dvec3_from(pose->spin));
+    double risen = dvec3_dot(dvec3_sub(raised->origin, raised->previous_origin), way);
+    double rise = RECOVERY_SPEED * self->seconds;
+    if (free_fall > 0 && fall - minf(it.fall, 0) > 0.5f * free_fall) {
+        body_place(self, it.body, dvec3_add_scaled(raised->origin, way, greater(rise - risen, 0)), pose->turn);
+        body_store_velocity(self, it.body, dvec3_add_scaled(dvec3_from(pose->velocity), way, maxf(fall, 0)),
+                            dvec3_from(pose->spin));
+    } else if (risen <= 0) {
+        return;
+    }
     raised->moved_in_step = 0;
     body_changed(self, it.body);
 }

@@ -8,10 +8,6 @@
 /* A search may take milliseconds, so a heap in one spot would cost that times the square of its number. */
 enum { MOST_SEARCHES = 3 };
 
-static bool is_convex(const native *self, uint32_t id) {
-    return !self->efforts.items[id].many_parts && !self->parts.items[self->bodies.items[id].first_proxy].shape->mesh;
-}
-
 /* The one that is awake or, of two, the smaller. */
 static uint32_t mover_of(const native *self, uint32_t a, uint32_t b) {
     if (!node_is_awake(self->nodes.items[a]) || !node_is_awake(self->nodes.items[b]))
