@@ -2,12 +2,13 @@
  *
  * Along any fixed axis, the gap between two convex shapes is at most their signed distance. So the part may advance
  * until the gap along the last nearest direction is too deep. There the distance is measured again: either it is as
- * deep, or it gives a new axis. A mesh goes a triangle at a time. */
+ * deep, or it gives a new axis. A mesh that is hit goes a triangle at a time, and one that moves a piece at a time. */
 #include "physics/ode/impact.h"
 
 #include "base/trig.h"
 #include "collide/facet.h"
 #include "geometry/mesh_tree.h"
+#include "geometry/pieces/pieces.h"
 
 /* Gaps are sampled at turns of at most this many radians. Between two, a point strays 1/128 of its arm from the chord.
  */
@@ -27,15 +28,15 @@ typedef struct plane {
 
 typedef struct search {
     const impact_query *query;
-    const mesh_triangle *own; /* the piece of the part, if that is a mesh */
-    convex piece;             /* of the obstacle */
-    double span;              /* the share of the motion before the first impact so far */
+    const shape_part *own; /* the part, or a convex piece of it */
+    convex piece;          /* of the obstacle */
+    double span;           /* the share of the motion before the first impact so far */
     bool unsure;
     plane struck;
     uint32_t work;
     int samples; /* evenly up to `span` */
     affine_map places[MOST_SAMPLES + 1];
-    convex solids[MOST_SAMPLES + 1]; /* the part or its piece, at those places */
+    convex solids[MOST_SAMPLES + 1]; /* `own`, at those places */
 } search;
 
 typedef struct moment {
@@ -61,15 +62,16 @@ static affine_map place_at(const impact_query *query, double time) {
 
 static double sample_time(const search *self, int sample) { return self->span * sample / self->samples; }
 
-static convex placed(const search *self, const affine_map *place) {
-    return self->own ? convex_from_triangle(self->own->corners, place) : convex_from_part(self->query->part, place);
+static uint32_t piece_count(const shape_part *part) { return part->mesh ? part->mesh->pieces->count : 1; }
+
+static const shape_part *piece_of(const shape_part *part, uint32_t index) {
+    return part->mesh ? &part->mesh->pieces->items[index].part : part;
 }
 
-/* Null for a convex part. */
-static void choose_own(search *self, const mesh_triangle *own) {
+static void choose_own(search *self, const shape_part *own) {
     self->own = own;
-    for (int i = 0; (own || !self->query->part->mesh) && i <= self->samples; i++)
-        self->solids[i] = placed(self, &self->places[i]);
+    for (int i = 0; i <= self->samples; i++)
+        self->solids[i] = convex_from_part(own, &self->places[i]);
 }
 
 static void set_span(search *self, double span) {
@@ -87,10 +89,10 @@ static double gap_over(const plane *wall, const convex *solid) {
 
 static separation distance_at(search *self, double time) {
     affine_map place = place_at(self->query, time);
-    convex solid = placed(self, &place);
+    convex solid = convex_from_part(self->own, &place);
     separation nearest;
     self->work += DISTANCE_WORK;
-    if (!self->piece.part && !self->own) { /* mostly the lowest point is over the triangle's face */
+    if (!self->piece.part) { /* mostly the lowest point is over the triangle's face */
         facet face = facet_from(&self->piece, NULL);
         dvec3 normal = facet_height(&face, solid.center) < 0 ? reversed(face.normal) : face.normal;
         dvec3 lowest = convex_extreme(&solid, reversed(normal));
@@ -110,7 +112,7 @@ static double find_root(search *self, const plane *wall, moment clear, moment de
         moment now = {clear.time + share * (deep.time - clear.time)};
         if (wall) {
             affine_map place = place_at(self->query, now.time);
-            convex solid = placed(self, &place);
+            convex solid = convex_from_part(self->own, &place);
             now.gap = gap_over(wall, &solid);
         } else {
             now.gap = distance_at(self, now.time).distance;
@@ -187,9 +189,7 @@ static bool stays_clear(const search *self, const mesh_triangle *triangle) {
 }
 
 static aabb bounds_at(const search *self, int sample) {
-    if (self->own)
-        return convex_bounds(&self->solids[sample]);
-    const shape_part *part = self->query->part;
+    const shape_part *part = self->own;
     const affine_map *place = &self->places[sample];
     vec3 half = vec3_sub(aabb_half(part->bounds), vec3_splat(part->radius)), extent = vec3_splat(part->radius);
     extent = vec3_add_scaled(extent, vec3_abs(vec3_from(place->axes.x)), half.x);
@@ -228,7 +228,7 @@ static void meet_obstacle(search *self) {
 static double lift_for(const search *self) {
     double skin = self->query->skin, excess = greater(-gap_over(&self->struck, &self->solids[0]) - skin, 0), lift = 0;
     bool overhangs = excess > self->query->thickness;
-    for (int i = 1; i <= self->samples && !(overhangs && self->own); i++) {
+    for (int i = 1; i <= self->samples && !(overhangs && self->query->part->mesh); i++) {
         double time = sample_time(self, i), goal = -skin - excess * (overhangs ? 1 : 1 - time);
         lift = greater(lift, (goal - gap_over(&self->struck, &self->solids[i])) / time);
     }
@@ -236,11 +236,10 @@ static double lift_for(const search *self) {
 }
 
 static dvec3 find_lift(search *self) {
-    const mesh *surface = self->query->part->mesh;
     double lift = 0;
     set_span(self, 1);
-    for (uint32_t i = 0; i < (surface ? surface->triangle_count : 1); i++) {
-        choose_own(self, surface ? &surface->triangles[i] : NULL);
+    for (uint32_t i = 0; i < piece_count(self->query->part); i++) {
+        choose_own(self, piece_of(self->query->part, i));
         lift = greater(lift, lift_for(self));
     }
     return dvec3_scale(self->struck.normal, lift);
@@ -249,14 +248,13 @@ static dvec3 find_lift(search *self) {
 impact ode_find_impact(const impact_query *query) {
     search self; /* its samples are too large to clear */
     self.query = query;
-    self.own = NULL;
+    self.own = piece_of(query->part, 0);
     self.unsure = false;
     self.work = 0;
     set_span(&self, 1);
-    const mesh *surface = query->part->mesh;
-    for (uint32_t i = 0; i < (surface ? surface->triangle_count : 1) && self.work < MOST_WORK; i++) {
-        if (surface)
-            choose_own(&self, &surface->triangles[i]);
+    for (uint32_t i = 0; i < piece_count(query->part) && self.work < MOST_WORK; i++) {
+        if (i)
+            choose_own(&self, piece_of(query->part, i));
         meet_obstacle(&self);
     }
     impact found = {self.span, .unsure = self.unsure || self.work >= MOST_WORK};

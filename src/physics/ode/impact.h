@@ -13,7 +13,7 @@
 
 /* A part's motion over a step, in the obstacle's frame: at steady rates, along a line and about one axis. */
 typedef struct impact_query {
-    const shape_part *obstacle, *part;
+    const shape_part *obstacle, *part; /* if the part is a mesh, it has its pieces */
     affine_map start;
     dvec3 center, travel; /* of the point that it turns about */
     dvec3 turn;           /* the axis times the angle */

@@ -50,6 +50,7 @@ void ode_enlist(ode_backend *self, shove_body id) {
         dBodySetQuaternion(body->twin, (const dQuaternion){turn.w, turn.x, turn.y, turn.z});
     }
     body->redefined = body->placed = body->held = body->pressed = body->carried = body->passing = false;
+    body->sunk = 0;
     body->island = id;
     FOR_EACH_PART(part_id, self, body) {
         ode_part *part = &self->parts.items[part_id];

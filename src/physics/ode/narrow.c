@@ -4,6 +4,7 @@
 #include "physics/ode/narrow.h"
 
 #include "collide/general.h"
+#include "collide/pieces.h"
 #include "collide/query.h"
 #include "physics/ode/geoms.h"
 #include "physics/ode/impact.h"
@@ -18,16 +19,6 @@ static uint32_t take_patch(const ode_part *a, const patch *found, ode_contact *p
     for (uint32_t i = 0; i < found->count; i++)
         points[i] = (ode_contact){pose_point(a->frame, dvec3_from(found->points[i])), normal, -found->separations[i]};
     return found->count;
-}
-
-/* `self->points` are in the frame of the mesh part a. */
-static uint32_t take_clusters(ode_backend *self, const ode_part *a, const ode_part *b, ode_contact *points) {
-    patch patches[MESH_PATCHES];
-    uint32_t count = 0;
-    uint32_t found = patch_cluster(self->points.items, self->points.count, b->shape->radius, patches, MESH_PATCHES);
-    for (uint32_t i = 0; i < found; i++)
-        count += take_patch(a, &patches[i], points + count);
-    return count;
 }
 
 static uint32_t collide_in_ode(ode_backend *self, ode_part *a, ode_part *b, ode_contact *points) {
@@ -81,24 +72,49 @@ static void drop_far_side(const shape_part *surface, const shape_part *part, tra
     found->count = kept;
 }
 
+static bool is_dynamic(const ode_backend *self, const ode_part *part) {
+    return body_of(self, part)->def.motion == SHOVE_MOTION_DYNAMIC;
+}
+
+/* Into `self->points`. False when out of memory. */
+static bool find_mesh_points(ode_backend *self, const piece_pair *pieces) {
+    const mesh_pair *pair = pieces->b;
+    uint64_t work = 0;
+    self->points.count = 0;
+    if (has_dynamic_mesh(pieces))
+        return collide_pieces(pieces, &self->points, &work);
+    bool done = pair->convex->kind < PART_ROUND
+                    ? self->kernels->collide_mesh(pair, &self->points)
+                    : collide_mesh_general(pieces->a, pair->convex, pair->pose, pair->travel, pair->margin,
+                                           self->allocator, &self->points, &work);
+    if (!pair->surface->solid_below)
+        drop_far_side(pieces->a, pair->convex, pair->pose, &self->points);
+    return done;
+}
+
 static uint32_t collide_with_mesh(ode_backend *self, const ode_part *a, const ode_part *b, ode_contact *points) {
-    const shape_part *first = a->shape, *second = b->shape;
     transform pose = seen_from(a->frame, b->frame);
-    mesh_pair pair = {first->mesh, second, pose, .margin = margin_of(second), self->allocator, &self->triangles};
-    if (second->kind == PART_MESH || is_free(body_of(self, a))) { /* a mesh that has sunk in shows no way out */
+    mesh_pair pair = {a->shape->mesh, b->shape, pose, .margin = margin_of(b->shape), self->allocator, &self->triangles};
+    piece_pair pieces = {self->kernels, a->shape, is_dynamic(self, a), is_dynamic(self, b), &pair};
+    if (has_dynamic_mesh(&pieces)) { /* its walls may be thin */
         pair.travel = travel_of(self, a, b);
         pair.margin = CONTACT_MARGIN;
     }
-    self->points.count = 0;
-    bool done = second->kind < PART_ROUND ? self->kernels->collide_mesh(&pair, &self->points)
-                                          : collide_mesh_general(first, second, pose, pair.travel, pair.margin,
-                                                                 self->allocator, &self->points, &(uint64_t){0});
-    self->out_of_memory |= !done;
-    if (!second->mesh && !first->mesh->solid_below)
-        drop_far_side(first, second, pose, &self->points);
+    if (!find_mesh_points(self, &pieces)) {
+        self->out_of_memory = true;
+        return 0;
+    }
+    contact_points *found = &self->points;
     if (a->among_static || b->among_static)
-        ode_mend_points(self, a, b, pose, travel_of(self, a, b), &self->points);
-    return done ? take_clusters(self, a, b, points) : 0;
+        ode_mend_points(self, a, b, pose, travel_of(self, a, b), found);
+    patch patches[MESH_PATCHES];
+    uint32_t made = has_dynamic_mesh(&pieces)
+                        ? pieces_cluster(found->items, found->count, &pair, patches, MESH_PATCHES)
+                        : patch_cluster(found->items, found->count, b->shape->radius, patches, MESH_PATCHES);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < made; i++)
+        count += take_patch(a, &patches[i], points + count);
+    return count;
 }
 
 /* ODE gives such a capsule one point, at one end and then at the other, so that it rocks and sinks. */
@@ -140,7 +156,12 @@ uint32_t ode_collide(ode_backend *self, ode_part *a, ode_part *b, ode_contact *p
     return count;
 }
 
-bool ode_parts_overlap(const ode_part *a, const ode_part *b) {
+static bool is_filled(const ode_backend *self, const ode_part *part) {
+    return part_is_filled(part->shape, part->surface.sensor, body_of(self, part)->def.motion != SHOVE_MOTION_STATIC);
+}
+
+bool ode_parts_overlap(const ode_backend *self, const ode_part *a, const ode_part *b) {
     part_hit hit;
-    return part_overlap(a->shape, b->shape, seen_from(a->frame, b->frame), &hit);
+    return part_overlap_filled(a->shape, is_filled(self, a), b->shape, is_filled(self, b),
+                               seen_from(a->frame, b->frame), &hit);
 }

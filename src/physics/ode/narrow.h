@@ -9,7 +9,7 @@ enum { MOST_POINTS = 16 };
 /* Writes up to MOST_POINTS, with normals from a to b, and returns how many. */
 uint32_t ode_collide(ode_backend *self, ode_part *a, ode_part *b, ode_contact *points);
 /* Unlike contacts, this also holds for a part that lies wholly inside another. */
-bool ode_parts_overlap(const ode_part *a, const ode_part *b);
+bool ode_parts_overlap(const ode_backend *self, const ode_part *a, const ode_part *b);
 
 /* `part` as seen from `frame`. */
 static inline transform seen_from(shove_pose frame, shove_pose part) {

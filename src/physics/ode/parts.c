@@ -89,6 +89,8 @@ void ode_add_parts(ode_backend *self, shove_body id, const shove_surface *surfac
         *part = (ode_part){.shape = &shape_parts(body->def.shape)[i], .surface = surfaces[i], .body = id, .index = i};
         place_part(part, body->state.pose);
         file_part(self, tree_for(self, body->awake), *tail);
+        self->heightfields += is_heightfield(part->shape);
+        self->ground_placed_after = is_heightfield(part->shape) ? self->step : self->ground_placed_after;
         tail = &part->next;
     }
 }
@@ -99,6 +101,7 @@ void ode_remove_parts(ode_backend *self, ode_body *body) {
         ode_part *part = &self->parts.items[id];
         while (part->touches.first)
             ode_end_touch(self, part->touches.first / 2);
+        self->heightfields -= is_heightfield(part->shape);
         ode_destroy_geom(self, part);
         tree_remove(tree_for(self, body->awake), part->entry);
         body->first_part = part->next;
@@ -113,6 +116,7 @@ void ode_place_parts(ode_backend *self, ode_body *body) {
         ode_part *part = &self->parts.items[id];
         place_part(part, body->state.pose);
         if (!body->awake) {
+            self->ground_placed_after = is_heightfield(part->shape) ? self->step : self->ground_placed_after;
             tree_remove(tree_for(self, false), part->entry);
             file_part(self, tree_for(self, false), id);
         } else if (!self->awake_tree_stale) {

@@ -1,5 +1,7 @@
 #include "physics/ode/queries.h"
 
+#include "collide/query.h"
+#include "physics/ode/narrow.h"
 #include "physics/ode/parts.h"
 #include "shove/backend_shapes.h"
 
@@ -62,10 +64,22 @@ static bool visit_overlap(void *context, uint32_t id) {
     search *asked = context;
     const ode_part *part = &asked->owner->parts.items[id];
     const ode_body *body = visible_body(asked, part);
-    shove_body_hit hit;
-    if (!body || !shove_part_overlap(body->def.shape, part->index, &body->state.pose, asked->shape, &asked->pose, &hit))
+    if (!body)
         return true;
-    hit.tag = body->def.tag;
+    bool filled = part_is_filled(part->shape, part->surface.sensor, body->def.motion == SHOVE_MOTION_DYNAMIC);
+    transform place = seen_from(part->frame, asked->pose);
+    part_hit deepest = {.distance = -1}, found;
+    for (uint32_t i = 0; i < shape_part_count(asked->shape); i++) {
+        const shape_part *other = &shape_parts(asked->shape)[i];
+        if (part_overlap_filled(part->shape, filled, other, false, transform_mul(place, other->frame), &found) &&
+            found.distance > deepest.distance)
+            deepest = found;
+    }
+    if (deepest.distance < 0)
+        return true;
+    shove_body_hit hit = {body->def.tag, part->index, deepest.distance,
+                          pose_point(part->frame, dvec3_from(deepest.point)),
+                          dquat_rotate(part->frame.rotation, dvec3_from(deepest.normal))};
     return asked->found(asked->context, &hit);
 }
 

@@ -20,8 +20,16 @@
 #define SURFACE_LAYER 0.001  /* m of overlap that thick parts' contacts keep, so that they do not come and go */
 #define THIN_CORE 0.026f     /* m: a part with a smaller core falls a tenth of it in one step from rest, at 60 Hz */
 #define CONTACT_MARGIN 0.01f /* m at which a thin part or a moving mesh begins to have contacts */
-#define MESH_THICKNESS 0.004 /* m: twice the depth to which the kernels trust a mesh's contacts */
+#define MESH_THICKNESS 0.004 /* m: a mesh may have walls far thinner than its mean */
 #define NO_VECTOR ((dvec3){0, 0, 0})
+
+/* A body's way out of another. */
+typedef struct ode_escape {
+    uint64_t step;   /* the last in which it had one */
+    shove_body from; /* SHOVE_NO_BODY for all that is static */
+    dvec3 direction;
+    bool pushed; /* along it, in place of its contacts */
+} ode_escape;
 
 /* What each contact reads comes first. */
 typedef struct ode_body {
@@ -39,6 +47,7 @@ typedef struct ode_body {
     bool redefined, placed, pushed; /* what the twin has not heard: its mass, pose, velocity */
     uint32_t hindered;              /* for how many steps in a row a sweep has changed its motion */
     uint64_t hindered_in;           /* the last of them */
+    uint32_t sunk;                  /* its deepest touch in this step, if that is past SUNK_SHARE */
     uint32_t place_in_awake;
     uint32_t first_part; /* for a free slot, the next free one */
     shove_body_def def;  /* without its surfaces */
@@ -50,6 +59,7 @@ typedef struct ode_body {
     dvec3 force, torque; /* for the next step only */
     double idle, calm;   /* s near `idle_pose`; for an island's root, the least among its bodies */
     shove_pose idle_pose;
+    ode_escape escape;
     double reach;    /* m from its centre of mass to its farthest point, at most */
     double thinnest; /* m: the least core among its parts */
 } ode_body;
@@ -78,6 +88,7 @@ typedef struct ode_touch {
     uint64_t seen_in, checked_in; /* steps */
     uint32_t missed;              /* steps in a row */
     bool fresh;                   /* it has had no event yet */
+    uint32_t first_contact;       /* in the step that it was seen in; the rest follow */
     dvec3 point, normal;          /* the normal points from the first part to the second */
     double separation, impulse;
 } ode_touch;
@@ -140,6 +151,8 @@ typedef struct ode_backend {
     index_array awake;
     uint32_t passing_count; /* touches that still owe a leave event */
     uint32_t free_part_count;
+    uint32_t heightfields;        /* parts */
+    uint64_t ground_placed_after; /* the last step after which one was placed */
 
     tree trees[TREE_COUNT];
     bool awake_tree_stale;
@@ -179,11 +192,12 @@ static inline ode_body *body_of(const ode_backend *self, const ode_part *part) {
     return &self->bodies.items[part->body];
 }
 
+static inline bool is_heightfield(const shape_part *shape) { return shape->mesh && shape->mesh->solid_below; }
 static inline bool is_thin(const shape_part *shape) { return shape->core_radius < THIN_CORE; }
 
-/* How deep a part can be in a surface and still show which side it came from. A mesh is only a skin. */
+/* How deep a part can be in a surface and still show which side it came from. A mesh's core is its mean thickness. */
 static inline double thickness_of(const shape_part *shape) {
-    return shape->mesh ? lesser(shape->core_radius, MESH_THICKNESS) : shape->core_radius;
+    return shape->mesh ? lesser(shape->core_radius / 2, MESH_THICKNESS) : shape->core_radius;
 }
 
 /* How far a part's bounds are grown, to find its pairs. */

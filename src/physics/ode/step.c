@@ -4,6 +4,7 @@
 #include "base/platform.h"
 #include "physics/ode/activity.h"
 #include "physics/ode/contacts.h"
+#include "physics/ode/escapes.h"
 #include "physics/ode/joints.h"
 #include "physics/ode/library.h"
 #include "physics/ode/motion.h"
@@ -104,6 +105,7 @@ shove_status ode_step(void *backend, double seconds, shove_vec3 gravity) {
     run(self, ode_meet_awake);
     end_stage(self, STAGE_PAIRS, &since);
     run_colliders(self, ode_collide_pairs);
+    run(self, ode_find_escapes);
     end_stage(self, STAGE_CONTACTS, &since);
     run(self, constrain);
     end_stage(self, STAGE_CONSTRAINTS, &since);

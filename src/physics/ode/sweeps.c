@@ -1,6 +1,7 @@
 #include "physics/ode/sweeps.h"
 
 #include "collide/query.h"
+#include "physics/ode/escapes.h"
 #include "physics/ode/impact.h"
 #include "physics/ode/motion.h"
 #include "physics/ode/narrow.h"
@@ -59,8 +60,8 @@ static void guard_core(ode_backend *self, const ode_part *part, const ode_part *
     dvec3 normal = dquat_rotate(frame, dvec3_from(hit.normal));
     double height = -hit.distance * dvec3_dot(direction, normal);
     double excess = -dvec3_dot(travel, normal) - greater(height - standoff, 0);
-    const mesh *surface = other->shape->mesh;
-    if (excess <= 0 || (surface && surface->solid_below && hit.normal.y < 0))
+    bool way_out = is_escaping(self, body, other) && dvec3_dot(normal, body->escape.direction) < 0.5;
+    if (excess <= 0 || way_out || (is_heightfield(other->shape) && hit.normal.y < 0))
         return;
     ode_take_back(body, dvec3_scale(normal, -excess), NO_VECTOR);
     double closing = dvec3_dot(dvec3_sub(point_velocity(obstacle, from), body->state.velocity), normal);
@@ -128,7 +129,8 @@ static void hold_at(ode_backend *self, uint32_t id, uint32_t other_id, bool may_
     if (depth + dvec3_length(past.travel) + query.swing <=
         (query.landing ? 2 * query.skin : DEEP_SHARE * query.thickness))
         return;
-    bool sunk = depth > SUNK_SHARE * query.thickness;
+    bool sunk =
+        depth > SUNK_SHARE * query.thickness || is_escaping(self, body, other) || is_escaping(self, obstacle, part);
     impact found = sunk ? (impact){1, .unsure = true} : find_impact(body, part, other, past, &query);
     body->carried |= found.share < 1 && obstacle->awake;
     if (found.share < 1)

@@ -1,0 +1,127 @@
+/* A contact knows only its own two parts, and the shortest way out of one may lead into the next, or through a floor.
+ * So the contacts between two bodies are judged together, and must lead the way out or give place. */
+#include "physics/ode/escapes.h"
+
+#include "physics/ode/activity.h"
+#include "physics/ode/impact.h"
+#include "physics/ode/touches.h"
+#include "physics/ode/ways.h"
+
+/* Cosines. A contact opposes a way from 12 degrees past square, and leads along it within 26 degrees. */
+#define OPPOSING (-0.2)
+#define LEADING 0.9
+enum { PUSH_POINTS = 4 };
+
+/* The touch at a part's link, if it has contacts in this step with `from`. */
+static ode_touch *touch_with(const ode_backend *self, uint32_t link, shove_body from) {
+    ode_touch *touch = &self->touches.items[link / 2];
+    bool counts = touch->seen_in == self->step && touch->response != SHOVE_PAIR_NOTIFY;
+    return counts && obstacle_of(self, &self->parts.items[touch->parts[1 - link % 2]]) == from ? touch : NULL;
+}
+
+/* Contacts that lead the way are kept, since they turn the body as a real blow or load does. */
+static bool contacts_lead(const ode_backend *self, const ode_body *body, shove_body from, const way_out *way) {
+    bool leads = false;
+    FOR_EACH_PART(id, self, body) {
+        FOR_EACH_LINK(link, self->touch_links, self->parts.items[id].touches) {
+            const ode_touch *touch = touch_with(self, link, from);
+            double along = touch ? dvec3_dot(touch->normal, way->direction) * (link % 2 ? 1 : -1) : 0;
+            if (along < OPPOSING && touch->separation + along * way->distance < 0)
+                return false;
+            leads |= along > LEADING && -2 * touch->separation > way->distance;
+        }
+    }
+    return leads;
+}
+
+/* A contact with no touch is taken out later. */
+static void drop_contacts(ode_backend *self, const ode_body *body, shove_body from) {
+    FOR_EACH_PART(id, self, body) {
+        FOR_EACH_LINK(link, self->touch_links, self->parts.items[id].touches) {
+            const ode_touch *touch = touch_with(self, link, from);
+            uint32_t i = touch ? touch->first_contact : self->contacts.count;
+            for (; i < self->contacts.count && self->contacts.items[i].touch == link / 2; i++)
+                self->contacts.items[i].touch = 0;
+        }
+    }
+}
+
+/* Points round the body's centre, so that it moves straight. Its way then stays the same, and only gets shorter. */
+static void push(ode_backend *self, ode_body *body, const way_out *way) {
+    bool second = way->part > way->other_part;
+    uint32_t a = second ? way->other_part : way->part, b = second ? way->part : way->other_part;
+    uint32_t id = ode_note_touch(self, a, b, 0, ode_response(self, &self->parts.items[a], &self->parts.items[b]));
+    self->out_of_memory |= !ARRAY_RESERVE(self->allocator, self->contacts, (size_t)self->contacts.count + PUSH_POINTS);
+    if (self->out_of_memory)
+        return;
+    ode_touch *touch = &self->touches.items[id];
+    touch->point = body->center;
+    touch->normal = second ? way->direction : reversed(way->direction);
+    touch->separation = -way->distance;
+    touch->first_contact = self->contacts.count;
+    dvec3 arm = dvec3_scale(dvec3_unit_or(any_perpendicular(way->direction), NO_VECTOR), body->reach);
+    for (int i = 0; i < PUSH_POINTS; i++) {
+        self->contacts.items[self->contacts.count++] =
+            (ode_contact){dvec3_add(body->center, arm), touch->normal, way->distance, id};
+        arm = dvec3_cross(way->direction, arm);
+    }
+    ode_bind(self, body, body_of(self, &self->parts.items[way->other_part]));
+}
+
+static bool is_convex(const ode_backend *self, const ode_body *body) {
+    const ode_part *first = &self->parts.items[body->first_part];
+    return !first->next && !first->shape->mesh;
+}
+
+/* Two convex bodies' own contact is their way out. Of two that could move, the lighter does. */
+static bool needs_way(const ode_backend *self, const ode_body *body, shove_body from) {
+    const ode_body *other = body_at_end(self, from);
+    if (!other)
+        return true;
+    if (!other->first_part || !other->def.shape || (is_convex(self, body) && is_convex(self, other)))
+        return false;
+    return !is_free(other) || body->def.mass < other->def.mass || (body->def.mass == other->def.mass && body > other);
+}
+
+/* Returns whether the body has a way out of `from`. */
+static bool judge(ode_backend *self, ode_body *body, shove_body from, dvec3 hint, double least) {
+    if (!needs_way(self, body, from))
+        return false;
+    way_out way = ode_find_way(self, body, from, hint);
+    if (way.distance <= least)
+        return false;
+    body->escape = (ode_escape){self->step, from, way.direction, !contacts_lead(self, body, from, &way)};
+    if (body->escape.pushed) {
+        drop_contacts(self, body, from);
+        push(self, body, &way);
+    }
+    return true;
+}
+
+/* A body that has just been placed may have parts that are wholly beyond a surface, with no contact. */
+static void find_escape(ode_backend *self, ode_body *body) {
+    double least = SUNK_SHARE * body->thinnest;
+    if (body->escape.step && body->escape.step + 1 == self->step && judge(self, body, body->escape.from, NO_VECTOR, 0))
+        return;
+    if (body->sunk) {
+        const ode_touch *touch = &self->touches.items[body->sunk];
+        const ode_part *a = &self->parts.items[touch->parts[0]], *b = &self->parts.items[touch->parts[1]];
+        if (judge(self, body, obstacle_of(self, body_of(self, a) == body ? b : a), touch->normal, least))
+            return;
+    }
+    if (!body->moved_in || (self->heightfields && self->ground_placed_after + 1 == self->step))
+        judge(self, body, SHOVE_NO_BODY, NO_VECTOR, least);
+}
+
+void ode_find_escapes(ode_backend *self) {
+    uint32_t before = self->contacts.count, kept = 0;
+    for (uint32_t i = 0; i < self->awake.count && !self->out_of_memory; i++)
+        if (is_free(&self->bodies.items[self->awake.items[i]]))
+            find_escape(self, &self->bodies.items[self->awake.items[i]]);
+    if (self->contacts.count == before && !self->out_of_memory)
+        return;
+    for (uint32_t i = 0; i < self->contacts.count; i++)
+        if (self->contacts.items[i].touch)
+            self->contacts.items[kept++] = self->contacts.items[i];
+    self->contacts.count = kept;
+}

@@ -1,0 +1,20 @@
+/* Bodies that are in others further than their contacts can undo, or have been put under a heightfield. */
+#ifndef SHOVE_ODE_ESCAPES_H
+#define SHOVE_ODE_ESCAPES_H
+
+#include "physics/ode/state.h"
+
+/* Where this step's contacts would not part two bodies, replaces them with a push that does. */
+void ode_find_escapes(ode_backend *self);
+
+/* All that is static counts as one body. */
+static inline shove_body obstacle_of(const ode_backend *self, const ode_part *part) {
+    return body_of(self, part)->def.motion == SHOVE_MOTION_STATIC ? SHOVE_NO_BODY : part->body;
+}
+
+/* Whether the body is being pushed out of what has the part. */
+static inline bool is_escaping(const ode_backend *self, const ode_body *body, const ode_part *from) {
+    return body->escape.step == self->step && body->escape.pushed && body->escape.from == obstacle_of(self, from);
+}
+
+#endif

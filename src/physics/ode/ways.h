@@ -1,0 +1,17 @@
+/* The way along which a body can leave another. */
+#ifndef SHOVE_ODE_WAYS_H
+#define SHOVE_ODE_WAYS_H
+
+#include "physics/ode/state.h"
+
+typedef struct way_out {
+    dvec3 direction;
+    double distance;           /* m; 0 if it is clear already, or has no way */
+    uint32_t part, other_part; /* two that are in the way of each other */
+} way_out;
+
+/* `from` is SHOVE_NO_BODY for all that is static. `hint` is one direction to try, or 0. All that is under a heightfield
+ * counts as in it, unless the body has a roof or a floor there, as in a cave. */
+way_out ode_find_way(ode_backend *self, const ode_body *body, shove_body from, dvec3 hint);
+
+#endif
