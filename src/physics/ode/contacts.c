@@ -19,6 +19,11 @@ static void add_pair(ode_backend *self, uint32_t a, uint32_t b) {
     self->out_of_memory |= !ARRAY_PUSH(self->allocator, self->pairs, (proxy_pair){a < b ? a : b, a < b ? b : a});
 }
 
+/* A body that is driven cannot be held back at a sleeper, so it wakes those on its way beforehand. */
+static dvec3 driven_travel(const ode_backend *self, const ode_body *body) {
+    return is_free(body) ? NO_VECTOR : dvec3_scale(body->state.velocity, self->seconds);
+}
+
 static void wake_if_touched(ode_backend *self, ode_part *waker, ode_part *sleeper) {
     ode_contact points[MOST_POINTS];
     const ode_body *by = body_of(self, waker), *body = body_of(self, sleeper);
@@ -26,7 +31,7 @@ static void wake_if_touched(ode_backend *self, ode_part *waker, ode_part *sleepe
         return;
     shove_pair_response response = ode_response(self, waker, sleeper);
     if ((response == SHOVE_PAIR_COLLIDE || response == SHOVE_PAIR_A_MOVES_B) &&
-        ode_collide(self, waker, sleeper, points))
+        (ode_collide(self, waker, sleeper, points) || ode_runs_into(waker, sleeper, driven_travel(self, by))))
         ode_wake(self, sleeper->body);
 }
 
@@ -38,7 +43,8 @@ void ode_meet_resting(ode_backend *self) {
         self->pairs_before_body = self->pairs.count;
         FOR_EACH_PART(id, self, &self->bodies.items[self->awake.items[self->next_pair]]) {
             self->nearby.count = 0;
-            ode_find_parts(self, TREE_RESTING, self->parts.items[id].box);
+            dvec3 travel = driven_travel(self, body_of(self, &self->parts.items[id]));
+            ode_find_parts(self, TREE_RESTING, aabb_sweep(self->parts.items[id].box, vec3_from(travel)));
             uint32_t statics = 0;
             for (uint32_t i = 0; i < self->nearby.count; i++) {
                 statics += body_of(self, &self->parts.items[self->nearby.items[i]])->def.motion == SHOVE_MOTION_STATIC;
@@ -162,8 +168,7 @@ static meeting meeting_for(const ode_backend *self, const ode_touch *touch) {
                    b_yields ? 1 : -1};
     met.belt = dvec3_sub(belt_of(met.second), belt_of(met.first));
     met.drags = !is_zero(met.belt) || (!met.mutual && is_moving(met.second));
-    double core = lesser(a_yields ? thickness_of(a->shape) : 1, b_yields ? thickness_of(b->shape) : 1);
-    met.layer = lesser(SURFACE_LAYER, RESTING_SHARE * core);
+    met.layer = (a_yields && margin_of(a->shape) > 0) || (b_yields && margin_of(b->shape) > 0) ? 0 : SURFACE_LAYER;
     met.surface.mu = pair_friction(&a->surface, &b->surface);
     met.surface.bounce = pair_restitution(&a->surface, &b->surface);
     met.surface.bounce_vel =

@@ -10,7 +10,6 @@
 /* Cosines. A contact opposes a way from 12 degrees past square, and leads along it within 26 degrees. */
 #define OPPOSING (-0.2)
 #define LEADING 0.9
-enum { PUSH_POINTS = 4 };
 
 /* The touch at a part's link, if it has contacts in this step with `from`. */
 static ode_touch *touch_with(const ode_backend *self, uint32_t link, shove_body from) {
@@ -46,12 +45,12 @@ static void drop_contacts(ode_backend *self, const ode_body *body, shove_body fr
     }
 }
 
-/* Points round the body's centre, so that it moves straight. Its way then stays the same, and only gets shorter. */
+/* At the body's centre, and with its spin stopped, so that it moves straight. Its way then stays the same, and only gets shorter. */
 static void push(ode_backend *self, ode_body *body, const way_out *way) {
     bool second = way->part > way->other_part;
     uint32_t a = second ? way->other_part : way->part, b = second ? way->part : way->other_part;
     uint32_t id = ode_note_touch(self, a, b, 0, ode_response(self, &self->parts.items[a], &self->parts.items[b]));
-    self->out_of_memory |= !ARRAY_RESERVE(self->allocator, self->contacts, (size_t)self->contacts.count + PUSH_POINTS);
+    self->out_of_memory |= !ARRAY_RESERVE(self->allocator, self->contacts, (size_t)self->contacts.count + 1);
     if (self->out_of_memory)
         return;
     ode_touch *touch = &self->touches.items[id];
@@ -59,12 +58,9 @@ static void push(ode_backend *self, ode_body *body, const way_out *way) {
     touch->normal = second ? way->direction : reversed(way->direction);
     touch->separation = -way->distance;
     touch->first_contact = self->contacts.count;
-    dvec3 arm = dvec3_scale(dvec3_unit_or(any_perpendicular(way->direction), NO_VECTOR), body->reach);
-    for (int i = 0; i < PUSH_POINTS; i++) {
-        self->contacts.items[self->contacts.count++] =
-            (ode_contact){dvec3_add(body->center, arm), touch->normal, way->distance, id};
-        arm = dvec3_cross(way->direction, arm);
-    }
+    self->contacts.items[self->contacts.count++] = (ode_contact){body->center, touch->normal, way->distance, id};
+    body->state.angular_velocity = NO_VECTOR;
+    body->pushed = true;
     ode_bind(self, body, body_of(self, &self->parts.items[way->other_part]));
 }
 

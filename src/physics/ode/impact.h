@@ -6,7 +6,6 @@
 #include "geometry/shape.h"
 
 /* Depths, as shares of a pair's thickness. Below 1, a part's core is still on the side that it came from. */
-#define RESTING_SHARE 0.1 /* contacts keep at most this overlap */
 #define SKIN_SHARE 0.2    /* a part is held at most this deep */
 #define DEEP_SHARE 0.5    /* going deeper than this is an impact */
 #define SUNK_SHARE 0.7    /* a part that begins deeper is left to its contacts */

@@ -165,3 +165,12 @@ bool ode_parts_overlap(const ode_backend *self, const ode_part *a, const ode_par
     return part_overlap_filled(a->shape, is_filled(self, a), b->shape, is_filled(self, b),
                                seen_from(a->frame, b->frame), &hit);
 }
+
+bool ode_runs_into(const ode_part *part, const ode_part *other, dvec3 travel) {
+    float length = (float)dvec3_length(travel);
+    vec3 direction = vec3_from(dvec3_unit_or(dquat_unrotate(other->frame.rotation, travel), (dvec3){1, 0, 0}));
+    part_hit hit;
+    return length > 0 &&
+           part_cast_part(other->shape, part->shape, seen_from(other->frame, part->frame), direction, length, &hit) &&
+           hit.distance > 0 && (hit.distance - length) * vec3_dot(direction, hit.normal) > SURFACE_LAYER;
+}

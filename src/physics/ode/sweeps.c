@@ -142,13 +142,7 @@ static void hold_at(ode_backend *self, uint32_t id, uint32_t other_id, bool may_
 /* A part that ends the step inside is noted here too, a step before ODE would see it. */
 static void cross(ode_backend *self, uint32_t id, uint32_t other_id) {
     const ode_part *part = &self->parts.items[id], *other = &self->parts.items[other_id];
-    dvec3 travel = passage_past(body_of(self, part), body_of(self, other)).travel;
-    float length = (float)dvec3_length(travel);
-    vec3 direction = vec3_from(dvec3_unit_or(dquat_unrotate(other->frame.rotation, travel), (dvec3){1, 0, 0}));
-    part_hit hit;
-    if (length > 0 &&
-        part_cast_part(other->shape, part->shape, seen_from(other->frame, part->frame), direction, length, &hit) &&
-        hit.distance > 0 && (hit.distance - length) * vec3_dot(direction, hit.normal) > SURFACE_LAYER)
+    if (ode_runs_into(part, other, passage_past(body_of(self, part), body_of(self, other)).travel))
         ode_note_touch(self, id < other_id ? id : other_id, id < other_id ? other_id : id, 0, SHOVE_PAIR_NOTIFY);
 }
 
