@@ -45,7 +45,8 @@ static void drop_contacts(ode_backend *self, const ode_body *body, shove_body fr
     }
 }
 
-/* At the body's centre, and with its spin stopped, so that it moves straight. Its way then stays the same, and only gets shorter. */
+/* At the body's centre, and with its spin stopped, so that it moves straight. Its way then stays the same, and only
+ * gets shorter. */
 static void push(ode_backend *self, ode_body *body, const way_out *way) {
     bool second = way->part > way->other_part;
     uint32_t a = second ? way->other_part : way->part, b = second ? way->part : way->other_part;

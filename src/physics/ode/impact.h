@@ -6,9 +6,9 @@
 #include "geometry/shape.h"
 
 /* Depths, as shares of a pair's thickness. Below 1, a part's core is still on the side that it came from. */
-#define SKIN_SHARE 0.2    /* a part is held at most this deep */
-#define DEEP_SHARE 0.5    /* going deeper than this is an impact */
-#define SUNK_SHARE 0.7    /* a part that begins deeper is left to its contacts */
+#define SKIN_SHARE 0.2 /* a part is held at most this deep */
+#define DEEP_SHARE 0.5 /* going deeper than this is an impact */
+#define SUNK_SHARE 0.7 /* a part that begins deeper is left to its contacts */
 
 /* A part's motion over a step, in the obstacle's frame: at steady rates, along a line and about one axis. */
 typedef struct impact_query {
