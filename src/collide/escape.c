@@ -114,9 +114,6 @@ static void pass_triangle(const probe *self, const mesh_triangle *triangle, cons
     if (!straddles(triangle, &here, tolerance_for(self, piece)))
         return;
     convex solid = convex_from_triangle(triangle->corners, NULL);
-    escape_problem *problem = self->problem;
-    problem->pinched |= ahead && depth_at(self, &solid, piece, way->distance) <= problem->tolerance &&
-                        depth_at(self, &solid, piece, from) > problem->tolerance;
     pass_piece(self, &solid, piece, from);
 }
 
@@ -162,6 +159,13 @@ static void pass_underground(const probe *self, const shape_part *shape, transfo
     self->way->distance += surfaces ? greater(hit.distance, self->problem->tolerance) : INFINITY;
 }
 
+static bool takes_center_through(const probe *self) {
+    self->problem->work += RAY_WORK;
+    part_hit hit;
+    return part_cast_ray(self->obstacle->shape, untransform_point(self->obstacle->pose, vec3_splat(0)),
+                         vec3_from(self->direction), (float)self->way->distance, &hit);
+}
+
 /* The obstacle's bounds, as the movers see them from the way's present end. */
 static aabb obstacle_bounds(const probe *self, transform viewer) {
     aabb bounds = aabb_grow(self->obstacle->shape->bounds, lead_of(self->problem));
@@ -196,6 +200,8 @@ static bool meet_mover(void *context, const posed_part *mover) {
     }
     if (is_solid_below(self) && goes_on(self))
         pass_underground(self, shape, pose);
+    if (self->way->keeps_side && self->obstacle->shape->mesh && goes_on(self) && takes_center_through(self))
+        self->way->distance = INFINITY;
     return goes_on(self);
 }
 

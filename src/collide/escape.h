@@ -5,7 +5,7 @@
 #include "geometry/affine.h"
 #include "geometry/shape.h"
 
-/* Both sets are placed in one frame, whose origin should be near them. */
+/* Both sets are placed in one frame, whose origin is the movers' centre. */
 typedef struct posed_part {
     const shape_part *shape;
     transform pose;
@@ -25,7 +25,6 @@ typedef struct escape_problem {
     double tolerance;               /* m: a shallower overlap is in nobody's way */
     double reach, near, most_depth; /* m: see ESCAPE_SLIDES */
     bool solid_below;               /* all that is under a heightfield counts as in it */
-    bool pinched;                   /* set once a way has led to a triangle between two flush parts */
     uint64_t work, most_work;       /* in units of about 10 ns */
 } escape_problem;
 
@@ -40,7 +39,8 @@ typedef struct escape_way {
     dvec3 direction; /* unit */
     double weight;   /* its cost is this times its distance */
     escape_freedom freedom;
-    bool on_sheet; /* it has just left a triangle, at `exit` */
+    bool keeps_side; /* the centre may cross no mesh */
+    bool on_sheet;   /* it has just left a triangle, at `exit` */
     vec3 exit;
     double distance; /* m. Start it at 0 */
 } escape_way;

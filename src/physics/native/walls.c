@@ -105,6 +105,15 @@ static bool leaves_its_path(const native *self, uint32_t id, const body_result *
     return aside + turned > 0.5f * self->tree_nodes.items[self->bodies.items[id].first_proxy].thinnest;
 }
 
+static bool turns_about_core(const native *self, uint32_t id) {
+    uint32_t first = self->bodies.items[id].first_proxy;
+    if (is_tree_box(self, first) || self->parts.items[first].next || self->parts.items[first].shape->kind == PART_MESH)
+        return false;
+    const part_geometry *geometry = &self->geometries.items[first];
+    vec3 core = transform_point((transform){geometry->position, geometry->turn}, self->parts.items[first].shape->core);
+    return vec3_length(core) < 0.01f * geometry->thickness;
+}
+
 void body_stop_short_of_walls(const native *self, uint32_t id, body_result *result) {
     guard work = {self, id, result, 1};
     uint32_t first = self->bodies.items[id].first_proxy;
@@ -119,8 +128,11 @@ void body_stop_short_of_walls(const native *self, uint32_t id, body_result *resu
     quat from = self->poses.items[id].turn, to = result->turn;
     float rest = from.x * to.x + from.y * to.y + from.z * to.z + from.w * to.w < 0 ? share - 1 : 1 - share;
     vec3 center = self->masses.items[id].center;
-    result->turn = quat_unit((quat){from.x * rest + to.x * share, from.y * rest + to.y * share,
-                                    from.z * rest + to.z * share, from.w * rest + to.w * share});
+    /* Where the one core is at the centre of mass, no turn moves it. Holding that too could leave a corner sunk for
+     * ever. */
+    if (!turns_about_core(self, id))
+        result->turn = quat_unit((quat){from.x * rest + to.x * share, from.y * rest + to.y * share,
+                                        from.z * rest + to.z * share, from.w * rest + to.w * share});
     result->center = quat_rotate(result->turn, center);
     result->shift = vec3_add_scaled(vec3_sub(quat_rotate(from, center), result->center), result->travel, share);
 }

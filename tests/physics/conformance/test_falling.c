@@ -132,7 +132,6 @@ static void sunk_props_come_up(void **state) {
 
 static void raised_ground_lifts_props(void **state) {
     (void)state;
-    skip_on_native();
     random_state = 4;
     for (prop_kind kind = 0; kind < PROP_KINDS; kind++) {
         shove_world *world = world_on(HEIGHTFIELD);

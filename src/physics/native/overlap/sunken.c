@@ -112,8 +112,10 @@ bool sunken_find(native *self, bool all) {
     self->overlaps.sunken.count = 0;
     for (uint32_t i = 0; (all || self->newcomers) && vec3_dot(up, up) > 0 && i < self->awake.count; i++) {
         uint32_t id = self->awake.items[i];
-        if ((all || !self->bodies.items[id].moved_in_step) && is_sunken(self, id, up) &&
-            !ARRAY_PUSH(self->allocator, self->overlaps.sunken,
+        if ((!all && self->bodies.items[id].moved_in_step) || !is_sunken(self, id, up))
+            continue;
+        self->efforts.items[id].still_time = 0; /* it may have been about to sleep */
+        if (!ARRAY_PUSH(self->allocator, self->overlaps.sunken,
                         (sunken_body){id, -vec3_dot(self->poses.items[id].velocity, up)}))
             return false;
     }

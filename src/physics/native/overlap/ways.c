@@ -11,6 +11,8 @@ enum { MOST_NORMALS = 3, MOST_WAYS = 4 + 2 * (MOST_NORMALS + 6) };
 #define SAME_WAY 0.999
 /* A sine. A way that falls by over 3 degrees leads down; a level one may be tilted as much as its body. */
 #define DOWNWARD (-0.05)
+/* A sine. One that climbs by over 30 degrees leads up. */
+#define UPWARD 0.5
 /* In units of about 10 ns: a search's ceiling, and what each of its contacts adds to that. */
 enum { BASE_WORK = 300000, CONTACT_WORK = 5000 };
 /* A body that is this many times the size of another is like the ground to it. */
@@ -57,7 +59,8 @@ static double weight_of(preference preferred, double rise) {
                                        : 1;
 }
 
-/* No way leads down into the ground, for beyond a floor there may be nothing to land on. */
+/* No way leads down into the ground, for beyond a floor there may be nothing to land on. Only one that leads up
+ * takes the centre through a mesh. */
 static void add_way(way_list *list, vec3 direction) {
     dvec3 along = dvec3_unit_or(without_locked(dvec3_from(direction), list->locked), (dvec3){0, 0, 0});
     for (uint32_t i = 0; i < list->count; i++)
@@ -67,8 +70,9 @@ static void add_way(way_list *list, vec3 direction) {
         return;
     double rise = dvec3_dot(along, list->up);
     bool sinks = rise < DOWNWARD && list->preferred != PREFER_LEVEL;
+    bool keeps_side = rise < UPWARD && list->preferred == PREFER_UP && !is_zero(list->up);
     list->ways[list->count++] =
-        (escape_way){along, weight_of(list->preferred, rise), sinks ? ESCAPE_RETREATS : list->freedom};
+        (escape_way){along, weight_of(list->preferred, rise), sinks ? ESCAPE_RETREATS : list->freedom, keeps_side};
 }
 
 static void add_senses(way_list *list, vec3 direction) {
@@ -155,12 +159,13 @@ static way_list start_list(const two_bodies *bodies, const overlap *found) {
                       .up = dvec3_unit_or(reversed(dvec3_from(self->gravity)), (dvec3){0, 0, 0})};
 }
 
-/* A body that has a part's core in the other, or a mesh through its middle, may leave through anything. */
+/* A body that has a part's core in the other may leave through anything. So may a new build that no other way gets
+ * out of a mesh, and that is not squeezed: the mesh passes between its parts. */
 static const escape_way *search(two_bodies *bodies, const overlap *found, double depth, way_list *list) {
     bool squeezed = depth <= found->thickness;
     list_ways(bodies, found, squeezed, list);
     const escape_way *best = escape_find(&bodies->problem, list->ways, list->count);
-    if (best || !squeezed || !bodies->problem.pinched)
+    if (best || !squeezed || !found->on_mesh || found->opposed || !is_new_build(bodies->self, bodies->mover))
         return best;
     list_ways(bodies, found, false, list);
     return escape_find(&bodies->problem, list->ways, list->count);
