@@ -57,6 +57,17 @@ static void offer_hull(seam_probe *probe, const seen_probe *seen, const hull *so
     offer_cone(probe, seen, &cone, column_at(solid->normals, facing));
 }
 
+/* Most triangles at a point are wholly behind the contact's plane, which is quick to see. */
+static bool rises(const mesh_triangle *triangle, const seen_probe *seen) {
+    for (int i = 0; i < 3; i++) {
+        vec3 way = vec3_sub(triangle->corners[i], seen->point);
+        float rise = vec3_dot(way, seen->normal);
+        if (rise > 0 && rise * rise > 0.1f * LEAST_LEAN * LEAST_LEAN * vec3_dot(way, way))
+            return true;
+    }
+    return false;
+}
+
 static void offer_mesh(seam_probe *probe, const seen_probe *seen, const mesh *surface, aabb box) {
     mesh_walk walk;
     mesh_walk_start(&walk, surface, box);
@@ -65,7 +76,7 @@ static void offer_mesh(seam_probe *probe, const seen_probe *seen, const mesh *su
             const mesh_triangle *triangle = &surface->triangles[i];
             tangent_cone cone;
             probe->work++;
-            if (!aabb_overlaps(mesh_triangle_bounds(triangle), box) ||
+            if (!aabb_overlaps(mesh_triangle_bounds(triangle), box) || !rises(triangle, seen) ||
                 !cone_of_triangle(triangle, seen->point, probe->tolerance, &cone))
                 continue;
             bool behind = vec3_dot(triangle->normal, vec3_sub(seen->outside, seen->point)) < 0;

@@ -5,10 +5,6 @@
 #include "collide/feature.h"
 #include "geometry/mesh_tree.h"
 
-/* In grazing widths, so 1.2 mm at most: a crack or a step that is smaller is a rounding of the builder's. */
-static const float seam_width = 0.6f;
-/* In seam widths: how far under an edge a buried side may be touched. It covers the depth of an advanced pair. */
-static const float skim = 10;
 /* A cosine: a face within 45 degrees of the normal is the one that is touched, and no other above it. */
 static const float facing = 0.7f;
 /* A cosine: the kernels let a normal lean up to 2 degrees past those that its triangle has. */
@@ -33,8 +29,8 @@ static seam_view view_of(const seam_pair *pair) {
                            vec3_neg(quat_rotate(back, pair->ahead)),
                            0};
     }
-    view.tolerance =
-        seam_width * minf(GRAZE_WIDTH, GRAZE_SHARE * view.other->core_radius) + 1e-6f * vec3_length(view.pose.position);
+    view.tolerance = SEAM_WIDTH * minf(GRAZE_WIDTH, GRAZE_SHARE * view.other->core_radius) +
+                     SEAM_ROUNDING * vec3_length(view.pose.position);
     return view;
 }
 
@@ -52,12 +48,12 @@ static contact_point reverse(contact_point contact, transform pose) {
  * point is then slid up to that face. */
 static bool place_on_hull(const seam_view *view, seam_probe *probe) {
     const hull *solid = view->part->hull;
-    float depth = skim * view->tolerance;
+    float depth = SEAM_SKIM * view->tolerance;
     uint32_t near = 0, above = UINT32_MAX;
     bool on_face = false, overhangs = false;
     for (uint32_t face = 0; face < solid->face_count; face++) {
         float height = height_over_face(solid, face, probe->point);
-        if (height < -skim * view->tolerance)
+        if (height < -SEAM_SKIM * view->tolerance)
             continue;
         vec3 normal = column_at(solid->normals, face);
         near += height >= -view->tolerance;
@@ -118,16 +114,21 @@ static void offer_rim(rim_search *search, const mesh_triangle *triangle, int sid
     vec3 end = forward ? head : tail;
     float beyond = (forward ? 1.0f : -1.0f) * vec3_dot(along, vec3_sub(probe->outside, end));
     bool slides =
-        vec3_length(vec3_sub(end, point)) < skim * view->tolerance && beyond > 0.5f * view->other->core_radius;
+        vec3_length(vec3_sub(end, point)) < SEAM_SKIM * view->tolerance && beyond > 0.5f * view->other->core_radius;
     probe->point = slides ? end : point;
     search->least = score;
     search->found = cone_of_triangle(triangle, probe->point, view->tolerance, &probe->own);
 }
 
+static bool passes_through(const mesh_triangle *triangle, int side, aabb box) {
+    vec3 tail = triangle->corners[side], head = triangle->corners[(side + 1) % 3];
+    return aabb_overlaps((aabb){vec3_min(tail, head), vec3_max(tail, head)}, box);
+}
+
 /* A contact with a mesh may be for any moment of the step, so its rim lies somewhere along the travel. */
 static bool place_on_mesh(const seam_view *view, seam_probe *probe) {
     vec3 way = vec3_add_scaled(view->ahead, probe->normal, -vec3_dot(view->ahead, probe->normal));
-    rim_search search = {view, probe->point, way, skim * view->tolerance, false};
+    rim_search search = {view, probe->point, way, SEAM_SKIM * view->tolerance, false};
     aabb box = aabb_sweep(aabb_around(search.from, vec3_splat(search.least)), way);
     mesh_walk walk;
     mesh_walk_start(&walk, view->part->mesh, box);
@@ -135,8 +136,10 @@ static bool place_on_mesh(const seam_view *view, seam_probe *probe) {
         for (uint32_t i = leaf.first; i < leaf.end; i++) {
             const mesh_triangle *triangle = &view->part->mesh->triangles[i];
             probe->work++;
+            if (!aabb_overlaps(mesh_triangle_bounds(triangle), box))
+                continue;
             for (int side = 0; side < 3; side++)
-                if (edge_may_be_seam(triangle->bends[side]) && aabb_overlaps(mesh_triangle_bounds(triangle), box))
+                if (is_rim(triangle, side) && passes_through(triangle, side, box))
                     offer_rim(&search, triangle, side, probe);
         }
     return search.found;
@@ -145,9 +148,11 @@ static bool place_on_mesh(const seam_view *view, seam_probe *probe) {
 /* A face that reaches further round the contact than the step goes is a true plane, as a floor is under a raft. */
 static bool is_amid_face(const seam_view *view, const contact_point *contact) {
     const hull *solid = view->other->hull;
+    if (!solid)
+        return false;
     vec3 point = untransform_point(view->pose, contact->point);
     vec3 inward = quat_unrotate(view->pose.rotation, contact->normal);
-    float reach = skim * view->tolerance + vec3_length(vec3_sub(view->ahead, view->behind));
+    float reach = SEAM_SKIM * view->tolerance + vec3_length(vec3_sub(view->ahead, view->behind));
     bool on_face = false;
     for (uint32_t face = 0; face < solid->face_count; face++) {
         vec3 normal = column_at(solid->normals, face);
@@ -159,17 +164,28 @@ static bool is_amid_face(const seam_view *view, const contact_point *contact) {
     return on_face;
 }
 
+/* A point on the side of the surface that the other part is on. A mesh may hook round a thin one, with its middle on
+ * the far side, so that only leans a point that is found along the normal. */
+static vec3 point_outside(const seam_view *view, const contact_point *contact) {
+    vec3 core = transform_point(view->pose, view->other->core);
+    if (!view->part->mesh || !view->other->mesh)
+        return core;
+    vec3 inward = vec3_unit_or(vec3_sub(core, contact->point), contact->normal);
+    return vec3_add_scaled(contact->point, vec3_add_scaled(contact->normal, inward, 0.5f),
+                           view->other->core_radius - minf(contact->separation, 0));
+}
+
 static seam_probe probe_at(const seam_view *view, const contact_point *contact) {
     return (seam_probe){.point = on_part(contact),
-                        .outside = transform_point(view->pose, view->other->core),
+                        .outside = point_outside(view, contact),
                         .tolerance = view->tolerance,
                         .normal = contact->normal};
 }
 
 static bool is_on_seam(seam_pair *pair, const seam_view *view, const contact_point *contact, seam_probe *probe) {
     *probe = probe_at(view, contact);
-    bool on_seam = (view->part->mesh ? place_on_mesh(view, probe) : place_on_hull(view, probe)) &&
-                   !(view->other->hull && is_amid_face(view, contact)) &&
+    bool on_seam = (view->part->mesh || place_on_hull(view, probe)) && !is_amid_face(view, contact) &&
+                   (view->part->hull || place_on_mesh(view, probe)) &&
                    seam_probe_run(probe, view->part, pair->search, pair->context);
     pair->work += probe->work;
     return on_seam;
@@ -218,7 +234,7 @@ static bool move_to_plane(const seam_view *view, const seam_probe *probe, vec3 r
     height = view->part->hull ? highest : height;
     float deepest = minf(contact->separation, 0);
     *contact = (contact_point){point, normal, maxf(height, deepest)};
-    return height > deepest - skim * view->tolerance &&
+    return height > deepest - SEAM_SKIM * view->tolerance &&
            vec3_dot(across, vec3_sub(point, rim)) +
                    minf(vec3_dot(across, view->behind), vec3_dot(across, view->ahead)) <
                2 * view->tolerance;

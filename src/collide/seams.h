@@ -5,6 +5,15 @@
 #include "collide/patch.h"
 #include "collide/seam_probe.h"
 
+/* In grazing widths, so 1.2 mm at most: a smaller crack or step is a rounding of the builder's. That of single
+ * precision is added, as a share of the distance between the parts. */
+#define SEAM_WIDTH 0.6f
+#define SEAM_ROUNDING 1e-6f
+/* In seam widths: how far under an edge a buried side may be touched. It covers the depth of an advanced pair. */
+#define SEAM_SKIM 10.0f
+/* A sine. A mesh can meet another only at a rim: an open edge, or one that bends by 30 degrees or more. */
+#define RIM_BEND 0.5f
+
 /* Two parts, of which one may have neighbours. Contacts and motion are those of b, in a's frame. */
 typedef struct seam_pair {
     const shape_part *a, *b;
@@ -25,8 +34,8 @@ void seams_mend_points(seam_pair *pair, contact_point *contacts, uint32_t count,
 
 static inline bool is_same_normal(vec3 a, vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
 
-/* An edge of a mesh can be a seam only if it is open, or a ridge of 30 degrees or more, as a tile's rim is. */
-static inline bool edge_may_be_seam(float bend) { return fabsf(bend) >= 0.5f; }
+/* A valley counts too, for a tile's buried side may be touched from within. */
+static inline bool is_rim(const mesh_triangle *triangle, int side) { return fabsf(triangle->bends[side]) >= RIM_BEND; }
 
 /* For a caller that knows no neighbours but the other cells of a solid. */
 void seams_mend_cells(const shape_part *a, const shape_part *b, transform pose, patch *found);

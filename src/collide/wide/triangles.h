@@ -38,6 +38,16 @@ KERNEL wide find_side(const wide_triangles *self, const mesh_pair *pair) {
     return wide_sign(wv_dot(normal, wv_sub(inside, self->stored.corners[0])));
 }
 
+/* Those for which `sign` is -1 are seen from their other side. */
+KERNEL void turn_over(wide_triangles *self, wide sign) {
+    self->side *= sign;
+    UNROLLED for (int i = 0; i < 3; i++) {
+        wide bend = self->stored.bends[i];
+        self->stored.bends[i] = choose(less(splat(1.5f), bend), bend, bend * sign);
+    }
+    self->stored.normal = wv_scale(self->stored.normal, sign);
+}
+
 KERNEL void load_triangles(wide_triangles *self, const mesh_pair *pair, uint32_t first, vec3 core) {
     uint32_t left = pair->triangles->count - first;
     lane_indices indices;
@@ -51,12 +61,9 @@ KERNEL void load_triangles(wide_triangles *self, const mesh_pair *pair, uint32_t
         wvec3 outward = wv_cross(self->spans[i], self->stored.normal);
         self->outward[i] = wv_scale(outward, inverse_or_zero(wv_length(outward)));
     }
-    self->side = pair->surface->solid_below ? splat(1) : find_side(self, pair);
-    UNROLLED for (int i = 0; i < 3; i++) {
-        wide bend = self->stored.bends[i];
-        self->stored.bends[i] = choose(less(splat(1.5f), bend), bend, bend * self->side);
-    }
-    self->stored.normal = wv_scale(self->stored.normal, self->side);
+    self->side = splat(1);
+    if (!pair->surface->solid_below)
+        turn_over(self, find_side(self, pair));
 }
 
 /* Whether the surface really faces this way at an edge. A normal that leans further over the edge than the neighbour's

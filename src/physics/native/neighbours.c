@@ -1,9 +1,12 @@
 #include "physics/native/neighbours.h"
 
+#include "base/quad.h"
 #include "collide/seams.h"
 #include "physics/native/pairs.h"
 #include "physics/native/parts.h"
 #include "physics/native/work.h"
+
+#include <stddef.h>
 
 typedef struct neighbourhood {
     const native *self;
@@ -120,12 +123,19 @@ bool pair_mend_patch(native *self, const pair *owner, const pair_path *path, uin
     return changed;
 }
 
-/* Whether a point is outside one of the triangle's rims. */
-static bool overhangs(const mesh_triangle *triangle, vec3 point) {
-    for (int i = 0; i < 3; i++) {
-        vec3 tail = triangle->corners[i], span = vec3_sub(triangle->corners[(i + 1) % 3], tail);
-        if (edge_may_be_seam(triangle->bends[i]) &&
-            vec3_dot(vec3_cross(span, triangle->normal), vec3_sub(point, tail)) > 0)
+/* Whether the hull stands over one of the triangle's rims, and all the contacts are just under that. */
+static bool skims(const mesh_pair *input, const mesh_triangle *triangle, const contact_point *run, uint32_t count) {
+    vec3 core = transform_point(input->pose, input->convex->core);
+    for (int side = 0; side < 3; side++) {
+        if (!is_rim(triangle, side))
+            continue;
+        vec3 tail = triangle->corners[side], span = vec3_sub(triangle->corners[(side + 1) % 3], tail);
+        vec3 out = vec3_unit_or(vec3_cross(span, triangle->normal), triangle->normal);
+        float depth = SEAM_SKIM * SEAM_WIDTH * GRAZE_WIDTH + fabsf(vec3_dot(out, input->travel));
+        bool skimming = vec3_dot(out, vec3_sub(core, tail)) > 0;
+        for (uint32_t i = 0; skimming && i < count; i++)
+            skimming = vec3_dot(out, vec3_sub(run[i].point, tail)) > -depth;
+        if (skimming)
             return true;
     }
     return false;
@@ -135,29 +145,31 @@ static bool overhangs(const mesh_triangle *triangle, vec3 point) {
 typedef enum normal_source { FROM_EDGE, FROM_FACE, FROM_ANY } normal_source;
 
 /* A kernel gives a contact with a triangle's face that triangle's own normal. It is true unless the face is a tile's
- * buried side, which only a hull can touch, and only while it stands over the rim. */
-static normal_source source_of(const mesh_pair *input, const index_array *triangles, vec3 normal) {
+ * buried side, which only a hull can touch. */
+static normal_source source_of(const mesh_pair *input, const index_array *triangles, const contact_point *run,
+                               uint32_t count) {
     normal_source source = FROM_EDGE;
     for (uint32_t i = 0; i < triangles->count; i++) {
         const mesh_triangle *triangle = &input->surface->triangles[triangles->items[i]];
-        if (!is_same_normal(vec3_abs(triangle->normal), vec3_abs(normal)))
+        if (!is_same_normal(vec3_abs(triangle->normal), vec3_abs(run->normal)))
             continue;
         if (!input->convex->hull)
             return FROM_FACE;
-        if (overhangs(triangle, transform_point(input->pose, input->convex->core)))
+        if (skims(input, triangle, run, count))
             return FROM_ANY;
         source = FROM_FACE;
     }
     return source;
 }
 
+/* The fourth word that is loaded is a triangle's number, which is left out. */
 static bool has_rim(const mesh *surface, const index_array *triangles) {
+    quad_mask sharp = {0};
     for (uint32_t i = 0; i < triangles->count; i++) {
-        const float *bends = surface->triangles[triangles->items[i]].bends;
-        if (edge_may_be_seam(maxf(fabsf(bends[0]), maxf(fabsf(bends[1]), fabsf(bends[2])))))
-            return true;
+        const char *triangle = (const char *)&surface->triangles[triangles->items[i]];
+        sharp |= quad_abs(quad_load(triangle + offsetof(mesh_triangle, bends))) >= RIM_BEND;
     }
-    return false;
+    return quad_bits(sharp) & 7;
 }
 
 /* `triangles` are those that a kernel took, or null. */
@@ -172,7 +184,7 @@ static void mend_points(native *self, const pair *owner, const mesh_pair *input,
         vec3 normal = points->items[end++].normal;
         while (end < points->count && is_same_normal(points->items[end].normal, normal))
             end++;
-        normal_source source = triangles ? source_of(input, triangles, normal) : FROM_ANY;
+        normal_source source = triangles ? source_of(input, triangles, &points->items[first], end - first) : FROM_ANY;
         if (source != FROM_FACE)
             seams_mend_points(&seams, &points->items[first], end - first, source == FROM_EDGE);
     }

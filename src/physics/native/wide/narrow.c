@@ -6,7 +6,6 @@
  * advancement, after Mirtich), and that manifold is carried back to the step's start. */
 #include "physics/native/wide/narrow.h"
 
-#include "physics/native/neighbours.h"
 #include "physics/native/wide/arcs.h"
 #include "physics/native/wide/idle_spin.h"
 #include "physics/native/wide/rocking.h"
@@ -185,40 +184,6 @@ KERNEL void run_convex_kernel(const native *self, uint32_t route, const meeting 
     }
 }
 
-/* Mends the patches in `lanes` that are on a seam. Returns whether any has changed. */
-static bool mend_seams(native *self, const meeting *met, const wide_convex_pair *input, uint32_t lanes,
-                       wide_patch *local) {
-    uint32_t suspects = 0;
-    while (lanes) {
-        uint32_t lane = take_lane(&lanes);
-        bool suspect = may_have_seams(self, (uint32_t)((wide_int)met->pair.proxy_a)[lane]) ||
-                       may_have_seams(self, (uint32_t)((wide_int)met->pair.proxy_b)[lane]);
-        suspects |= (uint32_t)suspect << lane;
-    }
-    if (!suspects)
-        return false;
-    convex_pair poses[LANES];
-    patch patches[LANES];
-    lane_indices row = indices_in_row(0, met->count);
-    SCATTER(*input, poses, row.at);
-    SCATTER(*local, patches, row.at);
-    wvec3 approach = wq_unrotate(met->part_turn, met->approach);
-    bool changed = false;
-    while (suspects) {
-        uint32_t lane = take_lane(&suspects);
-        vec3 velocity = wv_lane(&approach, lane);
-        float time = met->task.time[lane];
-        pair_path path = {{poses[lane].position, poses[lane].turn},
-                          vec3_scale(velocity, -time),
-                          vec3_scale(velocity, met->seconds - time)};
-        const pair *owner = &self->pairs.items[((wide_int)met->task.pair)[lane]];
-        changed |= pair_mend_patch(self, owner, &path, met->worker, &patches[lane]);
-    }
-    if (changed)
-        GATHER(*local, patches, row.at);
-    return changed;
-}
-
 /* Writes the tasks that must run again to `again`, and returns how many. */
 static uint32_t collide_convex_batch(native *self, uint32_t route, meeting *met, const wide_convex_pair *input,
                                      narrow_task *again) {
@@ -237,7 +202,7 @@ static uint32_t collide_convex_batch(native *self, uint32_t route, meeting *met,
     mask standing = invert(advance | brushes | has_bit(local.grazing, 0));
     mask tried = route == ROUTE_GENERAL ? invert(advance | brushes) : standing;
     if (route != ROUTE_CAPSULES &&
-        mend_seams(self, met, input, mask_bits(tried & first_lanes(met->count) & has_point(found.count, 0)), &local)) {
+        WIDE(mend_seams)(self, route, met, input, tried & has_point(found.count, 0), &local)) {
         to_world(met, &local, &found);
         standing = invert(advance | brushes | has_bit(local.grazing, 0));
     }

@@ -55,6 +55,9 @@ job_function WIDE(update_chunks);
 void WIDE(collide_tasks)(native *self, uint32_t route, narrow_task *tasks, uint32_t count, const narrow_step *step);
 /* The patches of a pair with a mesh, of which `input` has the pose, travel and margin. Returns how many. */
 uint32_t WIDE(find_mesh_patches)(native *self, const pair *owner, mesh_pair *input, uint32_t worker, patch *patches);
+/* Mends the patches of convex pairs that are on a seam, among the `tried` lanes. Returns whether any has changed. */
+bool WIDE(mend_seams)(native *self, uint32_t route, const meeting *met, const wide_convex_pair *input, mask tried,
+                      wide_patch *local);
 /* Writes manifold `place` of each pair in the `kept` lanes, and hands on the forces of the one that it replaces. */
 void WIDE(keep_manifolds)(native *self, const meeting *met, const world_patch *found, int place, mask kept);
 
