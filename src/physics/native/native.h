@@ -227,8 +227,8 @@ struct native {
     uint64_t step;
     uint32_t break_rounds;      /* trials so far in this step */
     bool retrying;              /* something has broken in this step, which is being planned again */
-    bool escaping;              /* false only if no active pair has SLACK_ESCAPING */
-    bool newcomers;             /* false only if no awake body has been placed since it last moved */
+    bool escaping;              /* false only if the last step gave no pair SLACK_ESCAPING */
+    bool newcomers;             /* false only if no body has been placed or woken since the last narrow phase */
     _Atomic bool out_of_memory; /* reported by this step or, between steps, by the next */
 
     /* By body. Every list of bodies has room for all of them. */

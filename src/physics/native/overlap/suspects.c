@@ -64,7 +64,8 @@ static void forget_repeats(escape_array *list) {
 bool overlaps_recall(native *self) {
     escape_array *recalled = &self->overlaps.recalled;
     recalled->count = 0;
-    for (uint32_t i = 0; self->escaping && i < self->pairs.count; i++)
+    /* A body that has woken may have brought such a pair back. */
+    for (uint32_t i = 0; (self->escaping || self->newcomers) && i < self->pairs.count; i++)
         if (self->pairs.items[i].slack == SLACK_ESCAPING && !recall_pair(self, &self->pairs.items[i]))
             return false;
     self->escaping = recalled->count > 0;
