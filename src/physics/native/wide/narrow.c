@@ -12,6 +12,8 @@
 #include "physics/native/work.h"
 
 enum { MOST_ADVANCES = 4 };
+/* m, between the middles of two parts that touch. Thinner ones go that far in a step after a fall of 7 cm. */
+#define THIN_PAIR 0.02f
 
 KERNEL wquat turn_at(const wide_pose *pose, wide time) {
     if (!any(positive(time)))
@@ -28,6 +30,16 @@ KERNEL void set_motion(meeting *met, mask a_smaller, wvec3 mark, wvec3 origin_b,
     met->sweep = met->pair.lever * wide_min(wv_length(wv_sub(spin_b, spin_a)), splat(2 / met->seconds));
     met->whirl = wide_min(met->sweep, met->pair.lever * wv_length(wv_choose(a_smaller, spin_a, spin_b)));
     met->swerve = wv_length(wv_choose(a_smaller, spin_b, spin_a));
+}
+
+/* Two parts that fall together have no contact. If the first then lands, the second runs into it, and thin ones pass
+ * through each other. So those reach as far as the slower one goes in a step, and are collided on every step. */
+KERNEL void allow_for_stops(meeting *met, wide thickness) {
+    met->thin = less(thickness, splat(THIN_PAIR));
+    if (!any(met->thin))
+        return;
+    wide common = wide_min(wv_length(met->a.velocity), wv_length(met->b.velocity)) * met->seconds;
+    met->task.lunge += only(met->thin & equal(met->task.round, splat(0)), common);
 }
 
 /* Fills the meeting and the kernels' input, and marks where the pair stands now. */
@@ -68,6 +80,7 @@ KERNEL void meet(const native *self, uint32_t route, const narrow_task *tasks, c
     wide thickness = wide_min(part_a.thickness, part_b.thickness);
     met->margin = contact_margin(choose(a_smaller, part_a.thickness, part_b.thickness));
     met->graze = wide_min(GRAZE_SHARE * thickness, splat(GRAZE_WIDTH));
+    allow_for_stops(met, part_a.thickness + part_b.thickness);
 
     wide left = met->seconds - met->task.time;
     *input = (wide_convex_pair){wq_unrotate(met->part_turn, wv_sub(origin_b, met->part_origin)),
@@ -96,11 +109,11 @@ KERNEL void to_world(const meeting *met, const wide_patch *local, world_patch *f
 /* The solver takes a point to move in a straight line, so a part that turns far within the step could seem to lift its
  * corner while it drives its middle through. Where it spins that fast, or is hit hard enough to, its middle gets a
  * point too. The larger part's turning does not count: a wheel that rolls on a small tile never gets to its middle. */
-KERNEL void guard_middle(const meeting *met, float seconds, world_patch *found) {
+KERNEL void guard_middle(const meeting *met, mask guarded, world_patch *found) {
     wide closing = -wv_dot(found->normal, met->approach);
     wide blow = wide_min(closing, found->closing[0] + met->whirl);
-    mask wild = has_point(found->count, 0) & positive(met->pair.lever) &
-                less(0.5f * met->pair.lever, wide_max(met->whirl, blow) * seconds);
+    mask wild =
+        guarded & has_point(found->count, 0) & less(0.5f * met->pair.lever, wide_max(met->whirl, blow) * met->seconds);
     if (!any(wild))
         return;
     wide height = wv_dot(found->normal, wv_sub(met->middle, found->points[0]));
@@ -160,7 +173,7 @@ KERNEL wide slack_for(const meeting *met, uint32_t route, mask in_contact, wide 
     wide in_reach =
         choose(has_bit(met->pair.state, PAIR_TOUCHED_BIT), tolerance, wide_clamp(0.5f * gap, least, tolerance));
     return only(equal(met->task.time, splat(0)),
-                choose(in_contact, in_reach, wide_max(gap - 0.5f * met->margin, least)));
+                choose(in_contact, in_reach, only(invert(met->thin), wide_max(gap - 0.5f * met->margin, least))));
 }
 
 KERNEL void run_convex_kernel(const native *self, uint32_t route, const meeting *met, const wide_convex_pair *input,
@@ -206,7 +219,7 @@ static uint32_t collide_convex_batch(native *self, uint32_t route, meeting *met,
         to_world(met, &local, &found);
         standing = invert(advance | brushes | has_bit(local.grazing, 0));
     }
-    guard_middle(met, met->seconds, &found);
+    guard_middle(met, positive(met->pair.lever), &found);
     follow_arcs(met, left, &found);
     mask kept = comes_near(met, &found, left) & standing;
     if (any(kept))
@@ -257,6 +270,14 @@ static void place_patches(const native *self, const pair *owner, const patch *pa
         *placed[take_lane(&open)] = patches[take_lane(&unplaced)];
 }
 
+/* The lanes in which a convex part spins so fast that its middle needs a guard. A mesh has no solid middle. */
+KERNEL mask tumbles_on_mesh(const native *self, uint32_t route, const meeting *met) {
+    wide inner = only(less(0.5f * met->pair.lever, met->whirl * met->seconds), met->inner);
+    for (uint32_t lane = 0; route == ROUTE_MESH_GENERAL && lane < LANES; lane++)
+        inner[lane] = lane_shape(self, met->pair.proxy_b, lane)->mesh ? 0 : inner[lane];
+    return positive(inner);
+}
+
 static void collide_mesh_batch(native *self, uint32_t route, meeting *met, const wide_convex_pair *input) {
     convex_pair poses[LANES];
     patch patches[MESH_MANIFOLDS][LANES];
@@ -275,12 +296,15 @@ static void collide_mesh_batch(native *self, uint32_t route, meeting *met, const
         place_patches(self, owner, unplaced, WIDE(find_mesh_patches)(self, owner, &near, met->worker, unplaced),
                       placed);
     }
+    mask tumbles = tumbles_on_mesh(self, route, met);
     wide places = splat(0), rocking = splat(0);
     for (int place = 0; place < MESH_MANIFOLDS; place++) {
         wide_patch local;
         world_patch found;
         GATHER(local, patches[place], row.at);
         to_world(met, &local, &found);
+        if (any(tumbles))
+            guard_middle(met, tumbles, &found);
         follow_arcs(met, splat(met->seconds), &found);
         mask kept = comes_near(met, &found, splat(met->seconds));
         if (any(kept))

@@ -33,6 +33,7 @@ typedef struct meeting {
     wide curve;  /* m: the largest radius of curvature that either part has, apart from its flat faces */
     wide margin; /* between parts at rest */
     wide graze;
+    mask thin;
     wvec3 middle;   /* of the smaller part */
     wide inner;     /* m: how far its surface is sure to be from there; negative if it is part a */
     wvec3 approach; /* of b, at the smaller part's middle */
