@@ -183,6 +183,9 @@ static seam_probe probe_at(const seam_view *view, const contact_point *contact) 
 }
 
 static bool is_on_seam(seam_pair *pair, const seam_view *view, const contact_point *contact, seam_probe *probe) {
+    /* A part that is this deep is not crossing a seam, and must keep its contact to be got out. */
+    if (contact->separation < -2 * SEAM_SKIM * view->tolerance)
+        return false;
     *probe = probe_at(view, contact);
     bool on_seam = (view->part->mesh || place_on_hull(view, probe)) && !is_amid_face(view, contact) &&
                    (view->part->hull || place_on_mesh(view, probe)) &&

@@ -2,10 +2,13 @@
 #ifndef SHOVE_COLLIDE_WIDE_TRIANGLES_H
 #define SHOVE_COLLIDE_WIDE_TRIANGLES_H
 
+#include "collide/query.h"
 #include "collide/wide/wide.h"
 
 /* A normal may lean this far (a sine) past the neighbouring triangle's, and an edge that bends less counts as flat. */
 #define LEAN_TOLERANCE 0.01f
+/* A part that reaches this many half thicknesses beyond its core can sink an end through while it lies almost flat. */
+#define THIN_PART 4.0f
 
 typedef struct wide_triangles {
     struct {
@@ -22,8 +25,23 @@ typedef struct wide_triangles {
 
 _Static_assert(sizeof(mesh_triangle) == 16 * sizeof(float), "wide_triangles mirrors mesh_triangle");
 
+/* Of the `lanes`, those in which the surface stands between the part's core and a point that is measured from it. */
+KERNEL mask is_through(const mesh_pair *pair, wvec3 points, uint32_t lanes) {
+    const shape_part surface = {.kind = PART_MESH, .mesh = pair->surface};
+    vec3 core = transform_point(pair->pose, pair->convex->core);
+    wide through = splat(0);
+    while (lanes) {
+        uint32_t lane = take_lane(&lanes);
+        vec3 way = wv_lane(&points, lane);
+        part_hit hit;
+        through[lane] = part_cast_ray(&surface, core, vec3_unit_or(way, (vec3){0, 1, 0}), vec3_length(way), &hit);
+    }
+    return positive(through);
+}
+
 /* Which side of each triangle the part is on: 1 for the front. A long part's core may be behind the plane of a small,
- * far triangle whose front it rests on, so the nearest point of the part's inner box decides. */
+ * far triangle whose front it rests on, so the nearest point of the part's inner box decides. But if a thin
+ * part has sunk an end through the surface, its core decides, or it would be held from both sides. */
 KERNEL wide find_side(const wide_triangles *self, const mesh_pair *pair) {
     const shape_part *convex = pair->convex;
     wvec3 normal = self->stored.normal, nearest = wv_scale(normal, wv_dot(normal, self->stored.corners[0]));
@@ -35,7 +53,11 @@ KERNEL wide find_side(const wide_triangles *self, const mesh_pair *pair) {
     wvec3 half = wv_splat(convex->kind == PART_HULL ? convex->half : inner);
     wmat3 turn = wm_splat(mat3_from_quat(pair->pose.rotation));
     wvec3 inside = wm_apply(turn, wv_min(wv_max(wm_apply_transposed(turn, nearest), wv_neg(half)), half));
-    return wide_sign(wv_dot(normal, wv_sub(inside, self->stored.corners[0])));
+    wide side = wide_sign(wv_dot(normal, wv_sub(inside, self->stored.corners[0])));
+    if (vec3_length(inner) < THIN_PART * convex->core_radius)
+        return side;
+    mask differs = self->live & positive(side * wv_dot(normal, self->stored.corners[0]));
+    return any(differs) ? choose(is_through(pair, inside, mask_bits(differs)), -side, side) : side;
 }
 
 /* Those for which `sign` is -1 are seen from their other side. */

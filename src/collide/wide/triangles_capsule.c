@@ -46,12 +46,16 @@ KERNEL void find_face_points(const wide_triangles *triangles, const moving_capsu
 }
 
 /* A rod that lies across a ridge at a slant is behind the far triangle's plane where it is nearest to its middle. So if
- * all of the stretch that is over a triangle is well behind it, the rod is on the other side. */
-KERNEL void correct_sides(wide_triangles *triangles, const moving_capsule *capsule, lane_points points[2]) {
+ * all of the stretch that is over a triangle is well behind it, the rod is on the other side, unless it has come
+ * through the surface. */
+KERNEL void correct_sides(const mesh_pair *pair, wide_triangles *triangles, const moving_capsule *capsule,
+                          lane_points points[2]) {
     mask behind = less(wide_max(points[0].separation, points[1].separation), splat(-1.5f * capsule->radius));
     uint32_t lanes = mask_bits(behind) & points[0].lanes;
     if (!lanes)
         return;
+    wvec3 middle = wv_add_scaled(capsule->start, capsule->span, 0.5f * (points[0].along + points[1].along));
+    lanes &= ~mask_bits(is_through(pair, middle, lanes));
     wide sign = splat(1);
     while (lanes)
         sign[take_lane(&lanes)] = -1;
@@ -117,7 +121,7 @@ bool WIDE(collide_triangles_capsule)(const mesh_pair *pair, contact_points *foun
         if (pair->convex->half.y == 0)
             points[1].lanes = 0;
         else if (!pair->surface->solid_below)
-            correct_sides(&triangles, &capsule, points);
+            correct_sides(pair, &triangles, &capsule, points);
         for (int edge = 0; edge < 3; edge++)
             points[2 + edge] = find_edge_point(&triangles, edge, &capsule);
         /* Triangle by triangle, so that the order is the same at every width. */

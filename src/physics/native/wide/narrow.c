@@ -270,12 +270,12 @@ static void place_patches(const native *self, const pair *owner, const patch *pa
         *placed[take_lane(&open)] = patches[take_lane(&unplaced)];
 }
 
-/* The lanes in which a convex part spins so fast that its middle needs a guard. A mesh has no solid middle. */
-KERNEL mask tumbles_on_mesh(const native *self, uint32_t route, const meeting *met) {
-    wide inner = only(less(0.5f * met->pair.lever, met->whirl * met->seconds), met->inner);
+/* For the kinds that take only the general route. */
+KERNEL mask b_is(const native *self, uint32_t route, const meeting *met, part_kind kind) {
+    wide matches = splat(0);
     for (uint32_t lane = 0; route == ROUTE_MESH_GENERAL && lane < LANES; lane++)
-        inner[lane] = lane_shape(self, met->pair.proxy_b, lane)->mesh ? 0 : inner[lane];
-    return positive(inner);
+        matches[lane] = lane_shape(self, met->pair.proxy_b, lane)->kind == kind;
+    return positive(matches);
 }
 
 static void collide_mesh_batch(native *self, uint32_t route, meeting *met, const wide_convex_pair *input) {
@@ -296,7 +296,9 @@ static void collide_mesh_batch(native *self, uint32_t route, meeting *met, const
         place_patches(self, owner, unplaced, WIDE(find_mesh_patches)(self, owner, &near, met->worker, unplaced),
                       placed);
     }
-    mask tumbles = tumbles_on_mesh(self, route, met);
+    /* A mesh has no solid middle to guard. */
+    mask tumbles = less(0.5f * met->pair.lever, met->whirl * met->seconds) & positive(met->inner) &
+                   invert(b_is(self, route, met, PART_MESH));
     wide places = splat(0), rocking = splat(0);
     for (int place = 0; place < MESH_MANIFOLDS; place++) {
         wide_patch local;
@@ -312,7 +314,8 @@ static void collide_mesh_batch(native *self, uint32_t route, meeting *met, const
         places += only(kept, splat((float)(1 << place)));
         rocking += only(kept & may_rock(met, &found), splat(1));
     }
-    met->pair.slack = slack_for(met, route, positive(places), met->margin);
+    met->pair.slack = choose(b_is(self, route, met, PART_ROUND), slack_for(met, route, positive(places), met->margin),
+                             slack_for(met, ROUTE_MESH, positive(places), met->margin));
     met->pair.state = with_manifolds(met->pair.state, places);
     note_rocking(met, positive(rocking));
     SCATTER(met->pair, self->pairs.items, indices_from_bits(met->task.pair).at);
