@@ -1,5 +1,6 @@
-/* Two concave shapes may be near to touching along many normals, and a pair has room for few. Each patch starts from
- * the point that the travel would sink deepest, and the travel is then deflected by it, as in an active set method. */
+/* Two concave shapes may be near to touching along many normals, and a pair has room for few. The first patch starts
+ * from the nearest point, and each other from the one that the travel would sink deepest. The travel is deflected by
+ * each in turn, as in an active set method. */
 #include "collide/pieces.h"
 
 /* Normals within about 3 degrees share a patch. */
@@ -12,8 +13,9 @@ uint32_t pieces_cluster(contact_point *points, uint32_t count, const mesh_pair *
     uint32_t made = 0;
     for (; count && made < capacity; made++) {
         contact_point seed = points[0];
+        vec3 ahead = vec3_scale(travel, made > 0);
         for (uint32_t i = 1; i < count; i++)
-            seed = gap_after(points[i], travel) < gap_after(seed, travel) ? points[i] : seed;
+            seed = gap_after(points[i], ahead) < gap_after(seed, ahead) ? points[i] : seed;
         travel = vec3_add_scaled(travel, seed.normal, maxf(-gap_after(seed, travel), 0));
         patches[made] = (patch){.normal = seed.normal, .gap = seed.separation};
         uint32_t alike = 0;

@@ -1,5 +1,6 @@
 #include "collide/piece_seams.h"
 
+#include "collide/convex.h"
 #include "geometry/mesh_tree.h"
 
 /* The sine of the least angle by which a neighbour must stand above a contact's plane to be in the way. */
@@ -53,37 +54,48 @@ bool piece_is_sheltered(const mesh_pieces *all, const mesh_piece *piece, vec3 po
     return false;
 }
 
-/* How far the hull at `pose` stays in front of the face. */
-static float gap_over(const hull *solid, uint32_t face, const hull *other, transform pose) {
-    vec3 outward = column_at(solid->normals, face), seen = quat_unrotate(pose.rotation, outward);
-    float least = 3e38f;
-    for (uint32_t i = 0; i < other->vertex_count; i++)
-        least = minf(least, vec3_dot(column_at(other->vertices, i), seen));
-    return least + vec3_dot(outward, pose.position) - solid->offsets[face];
+/* The other part's point that is furthest behind the face. */
+static vec3 lowest_point(const hull *solid, uint32_t face, const convex *other) {
+    return vec3_from(convex_extreme(other, dvec3_from(vec3_neg(column_at(solid->normals, face)))));
 }
 
-bool piece_is_grazed(const mesh_piece *piece, const hull *other, transform pose, vec3 normal, float width) {
+static float height_over(const hull *solid, uint32_t face, vec3 point) {
+    return vec3_dot(column_at(solid->normals, face), point) - solid->offsets[face];
+}
+
+static convex place(const shape_part *part, transform pose) {
+    affine_map map = affine_from_transform(pose);
+    return convex_from_part(part, &map);
+}
+
+bool piece_is_grazed(const mesh_piece *piece, const shape_part *other, transform pose, vec3 normal, float width) {
     const hull *solid = piece->part.hull;
+    convex placed = place(other, pose);
     for (uint32_t face = 0; face < solid->face_count; face++)
         if (piece->exposed[face] && fabsf(vec3_dot(column_at(solid->normals, face), normal)) < 0.7f &&
-            gap_over(solid, face, other, pose) > -width)
+            height_over(solid, face, lowest_point(solid, face, &placed)) > -width)
             return true;
     return false;
 }
 
-bool piece_redirect(const mesh_piece *piece, const hull *other, transform pose, patch *found) {
+bool piece_redirect(const mesh_piece *piece, const shape_part *other, transform pose, patch *found) {
     const hull *solid = piece->part.hull;
+    convex placed = place(other, pose);
     uint32_t best = UINT32_MAX;
     float widest = -3e38f;
     for (uint32_t face = 0; face < solid->face_count; face++) {
-        float gap = piece->exposed[face] ? gap_over(solid, face, other, pose) : widest;
+        float gap = piece->exposed[face] ? height_over(solid, face, lowest_point(solid, face, &placed)) : widest;
         best = gap > widest ? face : best;
         widest = maxf(gap, widest);
     }
     if (best == UINT32_MAX)
         return false;
     found->normal = column_at(solid->normals, best);
+    if (!other->hull) {
+        found->count = 1;
+        found->points[0] = lowest_point(solid, best, &placed);
+    }
     for (uint32_t i = 0; i < found->count; i++)
-        found->separations[i] = maxf(vec3_dot(found->normal, found->points[i]) - solid->offsets[best], found->gap);
+        found->separations[i] = maxf(height_over(solid, best, found->points[i]), found->gap);
     return true;
 }

@@ -14,7 +14,7 @@ static const float large_ratio = 3;
 /* A cosine that allows only for rounding. */
 static const float same_normal = 0.99999f;
 
-enum { MOST_ADVANCES = 3 };
+enum { MOST_ADVANCES = 8 };
 /* In units of about 10 ns. */
 enum {
     BOX_WORK = 2,
@@ -91,16 +91,17 @@ static bool only_grazes(const encounter *self, member host, member guest, transf
         return false;
     transform back = transform_relative(pose, TRANSFORM_IDENTITY);
     float width = graze_width(self->host.part, self->guest.part);
-    return (!host.piece || piece_is_grazed(host.piece, guest.part->hull, pose, found->normal, width)) &&
-           (!guest.piece || piece_is_grazed(guest.piece, host.part->hull, back,
+    return (!host.piece || piece_is_grazed(host.piece, guest.part, pose, found->normal, width)) &&
+           (!guest.piece || piece_is_grazed(guest.piece, host.part, back,
                                             quat_rotate(back.rotation, vec3_neg(found->normal)), width));
 }
 
-/* A patch on a cut would stop what only slides past. Where a hull already touches there, it is turned onto the surface:
+/* A patch on a cut would stop what only slides past. Where a hull already touches there, or a curve is sunk, it is turned onto the surface:
  * where two cuts cross, as they do between linked rings, no other piece would hold. Otherwise it is left to the
  * neighbouring piece. Returns whether it stands. */
 static bool mend_patch(const encounter *self, member host, member guest, transform pose, patch *found) {
-    bool touches = host.part->hull && guest.part->hull && found->gap < graze_width(self->host.part, self->guest.part);
+    float width = graze_width(self->host.part, self->guest.part);
+    bool touches = found->gap < (host.part->hull && guest.part->hull ? width : -2 * width);
     transform back = transform_relative(pose, TRANSFORM_IDENTITY);
     patch seen = seen_from_other(found, pose);
     vec3 on_host[PATCH_POINTS], on_guest[PATCH_POINTS];
@@ -109,10 +110,10 @@ static bool mend_patch(const encounter *self, member host, member guest, transfo
         on_guest[i] = transform_point(back, found->points[i]);
     }
     if (is_on_cut(self->host.pieces, host.piece, on_host, found->count, found->normal))
-        return touches && piece_redirect(host.piece, guest.part->hull, pose, found);
+        return touches && piece_redirect(host.piece, guest.part, pose, found);
     if (!is_on_cut(self->guest.pieces, guest.piece, on_guest, found->count, seen.normal))
         return true;
-    if (!touches || !piece_redirect(guest.piece, host.part->hull, back, &seen))
+    if (!touches || !piece_redirect(guest.piece, host.part, back, &seen))
         return false;
     *found = seen_from_other(&seen, back);
     return true;
@@ -148,7 +149,7 @@ static void meet_convex_members(encounter *self, member host, member guest) {
         float left = (1 - share) * closing;
         if (found.gap > self->margin + left)
             return;
-        bool may_advance = round < MOST_ADVANCES && left > maxf(found.gap, 0) + width;
+        bool may_advance = round < MOST_ADVANCES && left > maxf(found.gap - width, width);
         if (may_advance && found.gap > width / 2) {
             share = minf(share + (found.gap + width) / closing, 1);
             continue;
@@ -211,14 +212,28 @@ static void meet_triangles(encounter *self, member guest) {
     found->count = kept;
 }
 
+static float least_separation(const encounter *self, uint32_t first) {
+    float least = INFINITY;
+    for (uint32_t i = first; i < self->found->count; i++)
+        least = minf(least, self->found->items[i].separation);
+    return least;
+}
+
 static bool goes_on(const encounter *self) { return self->work < self->most_work && !self->out_of_memory; }
 
-static bool is_within_host(encounter *self, member guest) {
+/* Returns whether the triangles will do. They show no way out to what is sunk in the host's solid. */
+static bool meet_surface(encounter *self, member guest) {
     const shape_part *host = self->host.part;
-    if (!self->host.pieces || host->mesh->inside_out)
+    bool solid = self->host.pieces && host->mesh->closed && !host->mesh->inside_out;
+    self->work += solid ? RAY_WORK : 0;
+    if (solid && part_encloses(host, transform_point(self->pose, guest.part->core)))
         return false;
-    self->work += RAY_WORK;
-    return part_encloses(host, transform_point(self->pose, guest.part->core));
+    uint32_t first = self->found->count;
+    meet_triangles(self, guest);
+    if (!solid || least_separation(self, first) > -2 * (self->host.pieces->slack + GRAZE_WIDTH))
+        return true;
+    self->found->count = first;
+    return false;
 }
 
 static void meet_host(encounter *self, member guest) {
@@ -227,10 +242,8 @@ static void meet_host(encounter *self, member guest) {
     self->work += BOX_WORK;
     if (!aabb_overlaps(box, self->host.part->bounds))
         return;
-    if (self->on_triangles && !is_within_host(self, guest)) {
-        meet_triangles(self, guest);
+    if (self->on_triangles && meet_surface(self, guest))
         return;
-    }
     if (!pieces) {
         meet_convex_members(self, (member){self->host.part, NULL}, guest);
         return;
@@ -284,11 +297,8 @@ static void drop_far_sides(encounter *self, uint32_t first) {
 /* A contact on a cut is left to the neighbouring piece. But deep within a mesh, or where two cuts cross, each piece may
  * have left it to another. Then the deepest stands. */
 static void show_hidden(encounter *self, uint32_t first) {
-    float limit = self->hidden.separation + graze_width(self->host.part, self->guest.part);
-    for (uint32_t i = first; i < self->found->count; i++)
-        if (self->found->items[i].separation < limit)
-            return;
-    if (self->hidden.separation < INFINITY && !ARRAY_PUSH(self->pair->b->allocator, *self->found, self->hidden))
+    if (self->hidden.separation + graze_width(self->host.part, self->guest.part) < least_separation(self, first) &&
+!ARRAY_PUSH(self->pair->b->allocator, *self->found, self->hidden))
         self->out_of_memory = true;
 }
 

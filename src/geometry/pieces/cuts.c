@@ -90,6 +90,18 @@ static double share_in(const cut_search *self, cut_plane plane) {
     return sum > 0 ? sum / self->weight : 0;
 }
 
+static bool peels(const cut_search *self, cut_plane plane) {
+    const lump *it = self->it;
+    for (const shard *face = it->shards.items; !it->solid && face < it->shards.items + it->shards.count; face++) {
+        uint32_t within = 0;
+        while (within < face->count && fabs(height_over_cut(plane, face->corners[within])) <= self->split->flat)
+            within++;
+        if (within == face->count)
+            return true;
+    }
+    return false;
+}
+
 /* Keeps the `most` planes with the greatest shares, of those that part the lump. */
 static void offer(cut_search *self, dvec3 normal, dvec3 point, uint32_t most) {
     const splitter *split = self->split;
@@ -100,7 +112,10 @@ static void offer(cut_search *self, dvec3 normal, dvec3 point, uint32_t most) {
             return;
     double extent[2], least = 2 * split->flat + (self->it->solid ? 0 : split->thickness);
     find_extent(split, plane, extent);
-    if (extent[0] > -least || extent[1] < least)
+    /* What lies in a cut goes below it, so a flat part may be peeled off a sheet. */
+    if (!self->it->solid && -extent[0] > extent[1])
+        plane = (cut_plane){reversed(normal), -plane.offset};
+    if (greater(-extent[0], extent[1]) < least || (lesser(-extent[0], extent[1]) < least && !peels(self, plane)))
         return;
     candidate offered = {plane, share_in(self, plane)};
     uint32_t place = self->count < most ? self->count++ : most;
@@ -123,8 +138,7 @@ static void offer_notches(cut_search *self) {
             continue;
         seeds = (int)(passed * SEED_NOTCHES / self->weight + 0.5);
         offer(self, it->between, it->ends[0], NOTCH_TRIALS);
-        if (self->it->solid)
-            offer(self, it->normal, it->ends[0], NOTCH_TRIALS);
+        offer(self, it->normal, it->ends[0], NOTCH_TRIALS);
         for (int axis = 0; axis < 3; axis++)
             if (fabs(dvec3_dot(axis_at(axis), dvec3_sub(it->ends[1], it->ends[0]))) <= self->split->flat)
                 offer(self, axis_at(axis), it->ends[0], NOTCH_TRIALS);

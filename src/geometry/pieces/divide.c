@@ -9,13 +9,14 @@ static void add_corner(shard *part, dvec3 corner, uint8_t side) {
 }
 
 /* Keeps what has `sign` times its height at or above 0. */
-static shard clip_shard(const shard *face, const double *heights, double sign) {
+static shard clip_shard(const splitter *self, const shard *face, const double *heights, double sign) {
     shard part = {.face = face->face};
     for (uint32_t i = 0; i < face->count; i++) {
         uint32_t next = (i + 1) % face->count;
         double from = sign * heights[i], to = sign * heights[next];
+        bool on_cut = from == 0 && (to < 0 || (to == 0 && !shard_has_rim(self, face, i)));
         if (from >= 0)
-            add_corner(&part, face->corners[i], from == 0 && to <= 0 ? NO_SIDE : face->sides[i]);
+            add_corner(&part, face->corners[i], on_cut ? NO_SIDE : face->sides[i]);
         if (from * to < 0)
             add_corner(&part, blend(face->corners[i], face->corners[next], from / (from - to)),
                        from > 0 ? NO_SIDE : face->sides[i]);
@@ -23,7 +24,7 @@ static shard clip_shard(const shard *face, const double *heights, double sign) {
     return part;
 }
 
-/* A shard that lies in the cut goes with the solid behind it. */
+/* A shard that lies in the cut goes with the solid behind it, or below if it is a sheet's. */
 static bool divide_shard(const splitter *self, const shard *face, cut_plane cut, lump halves[2]) {
     double heights[SHARD_CORNERS];
     bool below = false, above = false;
@@ -34,11 +35,11 @@ static bool divide_shard(const splitter *self, const shard *face, cut_plane cut,
         above |= heights[i] > 0;
     }
     if (!below && !above) {
-        below = dvec3_dot(self->normals[face->face], cut.normal) > 0;
+        below = !halves[0].solid || dvec3_dot(self->normals[face->face], cut.normal) > 0;
         above = !below;
     }
-    return (!below || ARRAY_PUSH(self->allocator, halves[0].shards, clip_shard(face, heights, -1))) &&
-           (!above || ARRAY_PUSH(self->allocator, halves[1].shards, clip_shard(face, heights, 1)));
+    return (!below || ARRAY_PUSH(self->allocator, halves[0].shards, clip_shard(self, face, heights, -1))) &&
+           (!above || ARRAY_PUSH(self->allocator, halves[1].shards, clip_shard(self, face, heights, 1)));
 }
 
 bool lump_divide(splitter *self, const lump *it, cut_plane cut, uint32_t stride, lump halves[2]) {
