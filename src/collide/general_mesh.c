@@ -51,7 +51,7 @@ void meeting_untangle(mesh_meeting *self, double depth, dvec3 center_a, dvec3 ce
 
 bool collide_mesh_general(const shape_part *a, const shape_part *b, transform pose, vec3 travel, float margin,
                           const shove_allocator *allocator, contact_points *found, uint64_t *work) {
-    uint64_t triangles = (uint64_t)a->mesh->triangle_count + (b->mesh ? b->mesh->triangle_count : 0);
+    uint64_t triangles = a->mesh->triangle_count;
     mesh_meeting meeting = {.a = a,
                             .b = b,
                             .place = affine_from_transform(pose),
@@ -63,10 +63,7 @@ bool collide_mesh_general(const shape_part *a, const shape_part *b, transform po
                             .first = found->count,
                             .most_work = BASE_WORK + WORK_FOR_EACH_TRIANGLE * triangles};
     meeting.back = rigid_inverse(&meeting.place);
-    if (b->mesh)
-        meet_mesh(&meeting);
-    else
-        meet_convex(&meeting);
+    meet_convex(&meeting);
     *work += meeting.work + meeting.visiting;
     return !meeting.out_of_memory;
 }

@@ -1,4 +1,4 @@
-/* What the two halves of collide_mesh_general share. Everything is in the frame of the mesh a. */
+/* The state of collide_mesh_general. Everything is in the frame of the mesh a. */
 #ifndef SHOVE_COLLIDE_GENERAL_MESH_H
 #define SHOVE_COLLIDE_GENERAL_MESH_H
 
@@ -47,6 +47,5 @@ double meeting_tangle_depth(const mesh_meeting *self);
 void meeting_untangle(mesh_meeting *self, double depth, dvec3 center_a, dvec3 center_b);
 
 void meet_convex(mesh_meeting *self);
-void meet_mesh(mesh_meeting *self);
 
 #endif

@@ -1,5 +1,7 @@
 #include "collide/general.h"
+#include "collide/pieces.h"
 #include "geometry/fixtures.h"
+#include "geometry/pieces/pieces.h"
 
 static const dquat upright = {0, 0, 0, 1};
 static const vec3 still = {0, 0, 0};
@@ -12,10 +14,23 @@ typedef struct summary {
     aabb spread;
 } summary;
 
-static summary collide(const shove_shape *a, const shove_shape *b, transform pose, vec3 travel, vec3 expected_normal) {
+static void find_points(const shove_shape *a, bool a_is_dynamic, const shove_shape *b, transform pose, vec3 travel,
+                        contact_points *found) {
+    index_array triangles = {NULL, 0, 0};
+    mesh_pair near = {shape_parts(a)->mesh, shape_parts(b), pose, travel, 0.02f, &heap, &triangles};
+    piece_pair pair = {collide_kernels_for(SHOVE_SIMD_SCALAR), shape_parts(a), a_is_dynamic, true, &near};
+    uint64_t work = 0;
+    assert_true((!a_is_dynamic || shape_split_meshes(a)) && shape_split_meshes(b));
+    assert_true(has_dynamic_mesh(&pair)
+                    ? collide_pieces(&pair, found, &work)
+                    : collide_mesh_general(pair.a, near.convex, pose, travel, near.margin, &heap, found, &work));
+    ARRAY_RELEASE(&heap, triangles);
+}
+
+static summary collide_as(const shove_shape *a, bool a_is_dynamic, const shove_shape *b, transform pose, vec3 travel,
+                          vec3 expected_normal) {
     contact_points found = {NULL, 0, 0};
-    assert_true(
-        collide_mesh_general(shape_parts(a), shape_parts(b), pose, travel, 0.02f, &heap, &found, &(uint64_t){0}));
+    find_points(a, a_is_dynamic, b, pose, travel, &found);
     summary result = {found.count, 1e9f, still, 1, AABB_EMPTY};
     for (uint32_t i = 0; i < found.count; i++) {
         contact_point contact = found.items[i];
@@ -26,6 +41,11 @@ static summary collide(const shove_shape *a, const shove_shape *b, transform pos
     }
     ARRAY_RELEASE(&heap, found);
     return result;
+}
+
+/* With a anchored. */
+static summary collide(const shove_shape *a, const shove_shape *b, transform pose, vec3 travel, vec3 expected_normal) {
+    return collide_as(a, false, b, pose, travel, expected_normal);
 }
 
 static transform resting(const shove_shape *shape, dvec3 position, dquat turn) {
@@ -62,7 +82,7 @@ static void a_mesh_on_a_huge_box_is_pushed_straight_up(void **state) {
         dvec3 position = random_in_cube(&seed, -100, 100);
         position.y = 0.5 + uniform(&seed, -0.004, 0.015);
         transform pose = resting(prop, position, round % 3 ? random_rotation(&seed) : upright);
-        summary result = collide(prop, floor, transform_relative(pose, TRANSFORM_IDENTITY), still,
+        summary result = collide_as(prop, true, floor, transform_relative(pose, TRANSFORM_IDENTITY), still,
                                  quat_unrotate(pose.rotation, (vec3){0, -1, 0}));
         assert_near(result.least, position.y - 0.5, 1e-4);
         assert_near(result.worst_alignment, 1, 1e-5);
@@ -86,7 +106,7 @@ static void the_deepest_contact_matches_the_solid(void **state) {
         double depth = uniform(&seed, 0.0002, 0.008);
         transform pose = placed(dvec3_add_scaled(position, dvec3_from(solid.normal), -depth - solid.gap), turn);
         collide_convex(shape_parts(box), shape_parts(other), pose, 0.02f, &solid);
-        summary result = collide(outline, round % 2 ? other : outline, pose, still, solid.normal);
+        summary result = collide_as(outline, true, round % 2 ? other : outline, pose, still, solid.normal);
         /* Against a polyhedron's rim, an overlap of under 2 mm may be a graze. */
         bool may_graze = round % 2 && shape_parts(other)->hull;
         assert_below(may_graze ? minf(result.least, 0) : result.least, solid.gap + (may_graze ? 2e-3 : 2e-4));
@@ -105,7 +125,7 @@ static void stacked_meshes_rest_on_their_overlap(void **state) {
         shove_shape *above = make_cube_mesh((dvec3){1, 1, 1}, round < 16 ? 12 : 10);
         double offset = offsets[round % 4], gap = gaps[round / 4 % 4];
         summary result =
-            collide(below, above, placed((dvec3){offset, 1 + gap, offset / 2}, upright), still, (vec3){0, 1, 0});
+            collide_as(below, true, above, placed((dvec3){offset, 1 + gap, offset / 2}, upright), still, (vec3){0, 1, 0});
         assert_near(result.least, gap, 1e-6);
         assert_near(result.worst_alignment, 1, 1e-6);
         assert_near(aabb_half(result.spread).x, (1 - offset) / 2, 1e-5);
@@ -144,7 +164,7 @@ static void a_mesh_slides_onto_the_next_tile(void **state) {
         dvec3 position = {-1.35 + 0.00025 * round, round % 2 ? 1.1995 : 1.2005, round % 5 ? 0 : 0.9};
         transform pose = placed(position, turn_about((dvec3){0, 1, 0}, round % 3 * 0.4));
         vec3 travel = quat_unrotate(pose.rotation, (vec3){round % 7 ? -0.08f : -0.001f, 0, 0});
-        summary result = collide(crate, tile, transform_relative(pose, TRANSFORM_IDENTITY), travel, (vec3){0, -1, 0});
+        summary result = collide_as(crate, true, tile, transform_relative(pose, TRANSFORM_IDENTITY), travel, (vec3){0, -1, 0});
         assert_near(result.worst_alignment, 1, 1e-6);
         assert_true(position.x < -1.1 || result.count >= 3);
     }

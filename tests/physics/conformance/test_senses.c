@@ -36,6 +36,61 @@ static void a_sensor_reports_and_never_blocks(void **state) {
     }
 }
 
+/* A prism of five sides about the origin, as a closed mesh. */
+static const shove_shape *tent(shove_world *world, double half) {
+    shove_vec3 corners[6];
+    for (int i = 0; i < 6; i++)
+        corners[i] = (shove_vec3){i < 3 ? -half : half, i % 3 ? -half : half, i % 3 ? (2 * (i % 3) - 3) * half : 0};
+    const uint32_t triangles[] = {0, 1, 2, 3, 5, 4, 0, 3, 4, 0, 4, 1, 1, 4, 5, 1, 5, 2, 2, 5, 3, 2, 3, 0};
+    return shove_mesh(world, corners, 6, triangles, 8);
+}
+
+static const shove_shape *small_shape(shove_world *world, int which) {
+    return which == 0 ? shove_sphere(world, 0.1) : which == 1 ? shove_cylinder(world, 0.1, 0.2) : tent(world, 0.1);
+}
+
+/* The small one is wholly inside from 1.05 to 1.95 s, or from the start. */
+static void a_closed_mesh_has_an_inside_for_sensors(void **state) {
+    (void)state;
+    const struct {
+        shove_mobility large, small;
+        bool large_senses;
+    } cases[] = {{SHOVE_ANCHORED, SHOVE_RIGID, true},
+                 {SHOVE_SCRIPTED, SHOVE_ANCHORED, true},
+                 {SHOVE_RIGID, SHOVE_RIGID, true},
+                 {SHOVE_RIGID, SHOVE_ANCHORED, false},
+                 {SHOVE_SCRIPTED, SHOVE_ANCHORED, false}};
+    for (size_t i = 0; i < 6 * COUNT(cases); i++) {
+        shove_world *world = space();
+        bool senses = cases[i / 6].large_senses, starts_inside = i % 2;
+        double pace = cases[i / 6].large == SHOVE_ANCHORED ? 0 : -2;
+        SPAWN(world, .shape = tent(world, 1), .mobility = cases[i / 6].large, .sensor = senses, .velocity = {pace, 0, 0});
+        SPAWN(world, .shape = small_shape(world, (int)(i / 2 % 3)), .mobility = cases[i / 6].small, .sensor = !senses,
+              .position = {starts_inside ? 0 : -3, -0.3, 0.1}, .velocity = {2 + pace, 0, 0});
+        assert_near((double)run_until(world, 60, SHOVE_ENTER).step, starts_inside ? 1 : 57, 1.5);
+        assert_near((double)run_until(world, 90, SHOVE_LEAVE).step, starts_inside ? 33 : 123, 1.5);
+        assert_int_equal(run_counting(world, 30, SHOVE_ENTER), 0);
+        finish(world);
+    }
+}
+
+static void an_anchored_closed_mesh_is_a_room_and_a_loose_one_is_solid(void **state) {
+    (void)state;
+    for (int loose = 0; loose < 2; loose++) {
+        shove_world *world = space();
+        SPAWN(world, .shape = tent(world, 1), .mobility = loose ? SHOVE_RIGID : SHOVE_ANCHORED);
+        shove_hit hit = {0};
+        size_t count = 0;
+        shove_pose pose = {{0.1, -0.7, 0}, {0, 0, 0, 1}};
+        assert_ok(shove_overlap(world, shove_sphere(world, 0.1), pose, NULL, &hit, 1, &count));
+        assert_int_equal(count, loose);
+        assert_at(dvec3_scale(hit.normal, hit.distance), 0, -0.4 * loose, 0, 1e-5);
+        BALL(world, 0.1, .position = pose.position, .sensor = true);
+        assert_int_equal(run_counting(world, 3, SHOVE_ENTER), loose);
+        finish(world);
+    }
+}
+
 static void a_sleeper_stays_in_a_sensor_until_removed(void **state) {
     (void)state;
     shove_world *world = ground();
@@ -151,6 +206,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_touch_comes_once_with_its_impulse),
         cmocka_unit_test(a_sensor_reports_and_never_blocks),
+        cmocka_unit_test(a_closed_mesh_has_an_inside_for_sensors),
+        cmocka_unit_test(an_anchored_closed_mesh_is_a_room_and_a_loose_one_is_solid),
         cmocka_unit_test(a_sleeper_stays_in_a_sensor_until_removed),
         cmocka_unit_test(a_moving_sensor_finds_what_stands_still),
         cmocka_unit_test(classes_ignore_notify_or_push_one_way),

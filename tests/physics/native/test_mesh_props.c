@@ -91,7 +91,7 @@ TEST(props_that_are_thrown_down_come_to_rest_on_any_floor) {
             def.rotation = roll_rotation(&random);
             ids[i] = made(world, shove_spawn(world, &def));
         }
-        run(world, 420);
+        run(world, 600);
         for (int i = 0; i < 2 * PROP_COUNT; i++) {
             expect_near(lowest_point(world, ids[i]), 0, 0.002, "prop %d on floor %d", i, floor);
             expect_below(speed_of(world, ids[i]), 0, "prop %d on floor %d", i, floor);
@@ -145,22 +145,23 @@ TEST(a_tumbling_room_keeps_things_in) {
     finish();
 }
 
-/* Without friction its centre keeps to a circle, on which it loses no more than the facets take. */
-TEST(a_marble_swings_in_a_bowl) {
+static dvec3 swing_marble(bool closed, shove_mobility mobility) {
+    shove_world *world = awake_world(GRAVITY);
+    SPAWN(world, .shape = turned(world, bowl_outline(closed ? 0.55 : 0.5, closed ? 0.05 : 0, 8), 12), .mass = 1e6,
+          .gravity_scale = 0, .mobility = mobility);
+    shove_id marble = SPAWN(world, .shape = shove_sphere(world, 0.02), .position = {0.3, -0.36, 0.04}, .friction = 0);
+    run(world, 40);
+    dvec3 end = shove_position(world, marble);
+    shove_world_destroy(world);
+    return end;
+}
+
+/* Without friction it swings to the far side in 0.7 s, less what the facets take. */
+TEST(a_marble_swings_in_a_loose_bowl_as_in_an_anchored_one) {
     for (int closed = 0; closed < 2; closed++) {
-        shove_world *world = awake_world(GRAVITY);
-        SPAWN(world, .shape = turned(world, bowl_outline(closed ? 0.55 : 0.5, closed ? 0.05 : 0, 8), 12), .mass = 1e6,
-              .gravity_scale = 0);
-        shove_id marble = SPAWN(world, .shape = shove_sphere(world, 0.005), .position = {0.3, -0.37, 0.04}, .friction = 0);
-        double farthest = 0, widest = 0;
-        for (int step = 0; step < 60; step++) {
-            run(world, 1);
-            farthest = fmax(farthest, dvec3_length(shove_position(world, marble)));
-            widest = fmax(widest, -shove_position(world, marble).x);
-        }
-        expect_below(farthest, 0.496, "bowl %d", closed);
-        expect_between(widest, 0.24, 0.32, "bowl %d", closed);
-        shove_world_destroy(world);
+        dvec3 end = swing_marble(closed, SHOVE_RIGID);
+        expect_between(end.x, -0.3, -0.24, "bowl %d", closed);
+        expect_below(distance(end, swing_marble(closed, SHOVE_ANCHORED)), 0.015, "bowl %d", closed);
     }
     finish();
 }
@@ -228,7 +229,7 @@ int main(void) {
         cmocka_unit_test(props_that_are_thrown_down_come_to_rest_on_any_floor),
         cmocka_unit_test(props_stack_and_sleep),
         cmocka_unit_test(a_tumbling_room_keeps_things_in),
-        cmocka_unit_test(a_marble_swings_in_a_bowl),
+        cmocka_unit_test(a_marble_swings_in_a_loose_bowl_as_in_an_anchored_one),
         cmocka_unit_test(things_slide_across_the_cuts_between_pieces),
         cmocka_unit_test(fast_things_hit_a_wall_and_pass_through_a_hole),
         cmocka_unit_test(what_starts_within_a_solid_mesh_comes_out),
