@@ -24,13 +24,6 @@ bool piece_faces(const mesh_piece *piece, vec3 normal) {
     return false;
 }
 
-static bool holds(const hull *solid, vec3 point, float slack) {
-    for (uint32_t face = 0; face < solid->face_count; face++)
-        if (vec3_dot(column_at(solid->normals, face), point) - solid->offsets[face] > slack)
-            return false;
-    return true;
-}
-
 /* A convex neighbour that holds the point rises from there if any of its vertices is higher. */
 static bool rises(const hull *solid, vec3 point, vec3 normal, float slack) {
     for (uint32_t i = 0; i < solid->vertex_count; i++) {
@@ -48,8 +41,7 @@ bool piece_is_sheltered(const mesh_pieces *all, const mesh_piece *piece, vec3 po
     mesh_walk_start(&walk, &all->tree, near);
     for (triangle_range leaf; mesh_walk_next(&walk, &leaf);)
         for (const mesh_piece *it = all->items + leaf.first; it < all->items + leaf.end; it++)
-            if (it != piece && aabb_overlaps(near, it->part.bounds) && holds(it->part.hull, point, all->slack) &&
-                rises(it->part.hull, point, normal, all->slack))
+            if (it != piece && piece_holds(it, point, all->slack) && rises(it->part.hull, point, normal, all->slack))
                 return true;
     return false;
 }
@@ -68,11 +60,11 @@ static convex place(const shape_part *part, transform pose) {
     return convex_from_part(part, &map);
 }
 
-bool piece_is_grazed(const mesh_piece *piece, const shape_part *other, transform pose, vec3 normal, float width) {
-    const hull *solid = piece->part.hull;
+bool hull_is_grazed(const hull *solid, const bool *exposed, const shape_part *other, transform pose, vec3 normal,
+                    float width) {
     convex placed = place(other, pose);
     for (uint32_t face = 0; face < solid->face_count; face++)
-        if (piece->exposed[face] && fabsf(vec3_dot(column_at(solid->normals, face), normal)) < 0.7f &&
+        if ((!exposed || exposed[face]) && fabsf(vec3_dot(column_at(solid->normals, face), normal)) < 0.7f &&
             height_over(solid, face, lowest_point(solid, face, &placed)) > -width)
             return true;
     return false;

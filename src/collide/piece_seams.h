@@ -9,11 +9,12 @@
 bool piece_faces(const mesh_piece *piece, vec3 normal);
 /* Whether another piece meets this one at the point, and stands in the way of the outward normal. */
 bool piece_is_sheltered(const mesh_pieces *all, const mesh_piece *piece, vec3 point, vec3 normal);
-/* Whether the convex part at `pose` reaches less than `width` behind one of the piece's exposed faces that is far from facing
- * along `normal`. */
-bool piece_is_grazed(const mesh_piece *piece, const shape_part *other, transform pose, vec3 normal, float width);
-/* Turns a patch on a cut into one on the exposed face that the other part is least far behind, no deeper than it was. False
- * if the piece has no such face. */
+/* Whether the convex part at `pose` reaches less than `width` behind one of the hull's exposed faces that is far from
+ * facing along `normal`. If `exposed` is null, all are. */
+bool hull_is_grazed(const hull *solid, const bool *exposed, const shape_part *other, transform pose, vec3 normal,
+                    float width);
+/* Turns a patch on a cut into one on the exposed face that the other part is least far behind, no deeper than it was.
+ * False if the piece has no such face. */
 bool piece_redirect(const mesh_piece *piece, const shape_part *other, transform pose, patch *found);
 
 #endif

@@ -85,20 +85,23 @@ static patch seen_from_other(const patch *found, transform pose) {
     return seen;
 }
 
-/* The kernel finds grazes by every face of a hull, so its word is checked against the exposed ones. */
+/* The kernel finds grazes by every face of a hull, so its word is checked against the exposed ones. It also goes by a
+ * piece's thickness, where the whole mesh's counts. */
 static bool only_grazes(const encounter *self, member host, member guest, transform pose, const patch *found) {
-    if (!found->grazing || !host.part->hull || !guest.part->hull)
+    float width = graze_width(self->host.part, self->guest.part);
+    if (!host.part->hull || !guest.part->hull || (!found->grazing && graze_width(host.part, guest.part) >= width))
         return false;
     transform back = transform_relative(pose, TRANSFORM_IDENTITY);
-    float width = graze_width(self->host.part, self->guest.part);
-    return (!host.piece || piece_is_grazed(host.piece, guest.part, pose, found->normal, width)) &&
-           (!guest.piece || piece_is_grazed(guest.piece, host.part, back,
-                                            quat_rotate(back.rotation, vec3_neg(found->normal)), width));
+    vec3 out_of_guest = quat_rotate(back.rotation, vec3_neg(found->normal));
+    return hull_is_grazed(host.part->hull, host.piece ? host.piece->exposed : NULL, guest.part, pose, found->normal,
+                          width) &&
+           hull_is_grazed(guest.part->hull, guest.piece ? guest.piece->exposed : NULL, host.part, back, out_of_guest,
+                          width);
 }
 
-/* A patch on a cut would stop what only slides past. Where a hull already touches there, or a curve is sunk, it is turned onto the surface:
- * where two cuts cross, as they do between linked rings, no other piece would hold. Otherwise it is left to the
- * neighbouring piece. Returns whether it stands. */
+/* A patch on a cut would stop what only slides past. Where a hull already touches there, or a curve is sunk, it is
+ * turned onto the surface: where two cuts cross, as they do between linked rings, no other piece would hold. Otherwise
+ * it is left to the neighbouring piece. Returns whether it stands. */
 static bool mend_patch(const encounter *self, member host, member guest, transform pose, patch *found) {
     float width = graze_width(self->host.part, self->guest.part);
     bool touches = found->gap < (host.part->hull && guest.part->hull ? width : -2 * width);
@@ -154,7 +157,7 @@ static void meet_convex_members(encounter *self, member host, member guest) {
             share = minf(share + (found.gap + width) / closing, 1);
             continue;
         }
-        bool grazes = only_grazes(self, host, guest, pose_at(self, share), &found);
+        bool grazes = found.count && only_grazes(self, host, guest, pose_at(self, share), &found);
         if (!found.count || (!grazes && mend_patch(self, host, guest, pose_at(self, share), &found)))
             break;
         if (!grazes)
@@ -298,7 +301,7 @@ static void drop_far_sides(encounter *self, uint32_t first) {
  * have left it to another. Then the deepest stands. */
 static void show_hidden(encounter *self, uint32_t first) {
     if (self->hidden.separation + graze_width(self->host.part, self->guest.part) < least_separation(self, first) &&
-!ARRAY_PUSH(self->pair->b->allocator, *self->found, self->hidden))
+        !ARRAY_PUSH(self->pair->b->allocator, *self->found, self->hidden))
         self->out_of_memory = true;
 }
 

@@ -26,7 +26,8 @@ static inline void outline_add(lathe_outline *line, double radius, double height
 }
 
 /* Angles are in half turns, from straight down. */
-static inline void outline_add_arc(lathe_outline *line, double center, double radius, double from, double to, int sides) {
+static inline void outline_add_arc(lathe_outline *line, double center, double radius, double from, double to,
+                                   int sides) {
     for (int i = 0; i <= sides; i++) {
         double angle = 3.14159265358979323846 * (from + (to - from) * i / sides);
         outline_add(line, center + radius * sin(angle), -radius * cos(angle));

@@ -36,7 +36,8 @@ static void assert_surface_is_covered(const shove_shape *shape, double slack) {
     for (uint32_t i = 0; i < surface->triangle_count; i += 1 + surface->triangle_count / 200) {
         const vec3 *c = surface->triangles[i].corners;
         assert_below(height_over_pieces(shape, dvec3_from(c[0])), slack);
-        assert_below(height_over_pieces(shape, dvec3_from(vec3_scale(vec3_add(c[0], vec3_add(c[1], c[2])), 1 / 3.0f))), slack);
+        assert_below(height_over_pieces(shape, dvec3_from(vec3_scale(vec3_add(c[0], vec3_add(c[1], c[2])), 1 / 3.0f))),
+                     slack);
     }
 }
 

@@ -9,11 +9,11 @@
 /* A hull's face is part of the surface if its normal is within 25 degrees of a shard's. */
 static const double surface_cosine = 0.9;
 
-static void release_unqualified(const shove_allocator *allocator, const void *block) {
+static void release_hull(const shove_allocator *allocator, const hull *solid) {
     union {
-        const void *finished;
-        void *owned;
-    } same = {block};
+        const hull *finished;
+        hull *owned;
+    } same = {solid};
     memory_release(allocator, same.owned);
 }
 
@@ -21,11 +21,21 @@ void mesh_pieces_release(const shove_allocator *allocator, mesh_pieces *pieces) 
     if (!pieces)
         return;
     for (uint32_t i = 0; i < pieces->count; i++) {
-        release_unqualified(allocator, pieces->items[i].part.hull);
-        release_unqualified(allocator, pieces->items[i].exposed);
+        release_hull(allocator, pieces->items[i].part.hull);
+        memory_release(allocator, pieces->items[i].exposed);
     }
     memory_release(allocator, pieces->tree.nodes);
     memory_release(allocator, pieces);
+}
+
+bool piece_holds(const mesh_piece *piece, vec3 point, float slack) {
+    const hull *solid = piece->part.hull;
+    if (!aabb_overlaps(aabb_around(point, vec3_splat(slack)), piece->part.bounds))
+        return false;
+    for (uint32_t face = 0; face < solid->face_count; face++)
+        if (vec3_dot(column_at(solid->normals, face), point) - solid->offsets[face] > slack)
+            return false;
+    return true;
 }
 
 static mesh_pieces *allocate_pieces(const shove_allocator *allocator, uint32_t count) {
@@ -41,9 +51,8 @@ static bool *add_piece(const shove_allocator *allocator, mesh_pieces *pieces, co
         return NULL;
     hull_measure(solid, core, &added->part);
     added->part.core_radius = maxf(added->part.core_radius, (float)SHAPE_MIN_SIZE / 100);
-    bool *exposed = memory_allocate(allocator, solid->face_count + solid->edge_count, sizeof *exposed);
-    added->exposed = exposed;
-    return exposed;
+    added->exposed = memory_allocate(allocator, solid->face_count + solid->edge_count, sizeof *added->exposed);
+    return added->exposed;
 }
 
 static bool faces_outside(const splitter *split, const lump *it, dvec3 normal) {
@@ -63,12 +72,26 @@ static bool is_normal_of(const hull *solid, uint32_t face, vec3 normal) {
            solid->normals.z[face] == normal.z;
 }
 
-static void mark_exposed(const splitter *split, const lump *it, const hull *solid, bool *exposed) {
-    bool *edges = exposed + solid->face_count;
+static bool is_covered(const mesh_pieces *pieces, const hull *solid, uint32_t face) {
+    vec3 probe = vec3_scale(column_at(solid->normals, face), pieces->slack / 2);
+    uint32_t first = solid->face_start[face], end = solid->face_start[face + 1];
+    for (uint32_t i = first; i < end; i++)
+        probe = vec3_add_scaled(probe, column_at(solid->vertices, solid->face_vertices[i]), 1 / (float)(end - first));
+    for (const mesh_piece *it = pieces->items; it < pieces->items + pieces->count; it++)
+        if (piece_holds(it, probe, pieces->slack / 4))
+            return true;
+    return false;
+}
+
+/* A cut that no other piece covers is exposed too, as the foot of a sheet's wall is. An edge is if both its faces are.
+ */
+static void finish_exposure(const mesh_pieces *pieces, const mesh_piece *piece) {
+    const hull *solid = piece->part.hull;
+    bool *edges = piece->exposed + solid->face_count;
     memset(edges, true, solid->edge_count);
     for (uint32_t face = 0; face < solid->face_count; face++) {
-        exposed[face] = faces_outside(split, it, dvec3_from(column_at(solid->normals, face)));
-        for (uint32_t edge = 0; edge < solid->edge_count && !exposed[face]; edge++)
+        piece->exposed[face] = piece->exposed[face] || !is_covered(pieces, solid, face);
+        for (uint32_t edge = 0; edge < solid->edge_count && !piece->exposed[face]; edge++)
             edges[edge] &= !is_normal_of(solid, face, column_at(solid->edge_left, edge)) &&
                            !is_normal_of(solid, face, column_at(solid->edge_right, edge));
     }
@@ -89,8 +112,9 @@ static bool add_lump(splitter *split, const lump *it, mesh_pieces *pieces) {
     if (status != SHOVE_OK)
         return status == SHOVE_INVALID;
     bool *exposed = add_piece(split->allocator, pieces, &outline, polyhedron_moments(&outline).center);
-    if (exposed)
-        mark_exposed(split, it, pieces->items[pieces->count - 1].part.hull, exposed);
+    const hull *solid = pieces->items[pieces->count - 1].part.hull;
+    for (uint32_t face = 0; exposed && face < solid->face_count; face++)
+        exposed[face] = faces_outside(split, it, dvec3_from(column_at(solid->normals, face)));
     return exposed != NULL;
 }
 
@@ -147,6 +171,8 @@ mesh_pieces *mesh_pieces_make(const shove_allocator *allocator, const shape_part
     ok = ok && (pieces->count || add_bounds(split, pieces));
     if (ok)
         pieces->slack = (float)split->tolerance;
+    for (uint32_t i = 0; ok && i < pieces->count; i++)
+        finish_exposure(pieces, &pieces->items[i]);
     splitter_release(split);
     return plant_tree(allocator, pieces, ok);
 }

@@ -9,7 +9,7 @@
 typedef struct mesh_piece {
     shape_part part; /* a hull, in the mesh's frame */
     /* For each face and then each edge: whether it is part of the mesh's surface, and not of a cut. */
-    const bool *exposed;
+    bool *exposed;
 } mesh_piece;
 
 struct mesh_pieces {
@@ -22,6 +22,9 @@ struct mesh_pieces {
 /* Gives each of the shape's meshes its pieces, unless it has them. Nothing else about it changes, so nothing that is
  * simulated may ask whether this has been done. It takes one thread at a time. False when out of memory. */
 bool shape_split_meshes(const shove_shape *shape);
+
+/* Whether the point is in the piece, or no further than about `slack` from it. */
+bool piece_holds(const mesh_piece *piece, vec3 point, float slack);
 
 /* Each is null when out of memory. */
 mesh_pieces *mesh_pieces_make(const shove_allocator *allocator, const shape_part *whole);

@@ -8,7 +8,14 @@ static const double stray_share = 0.0025, thin_share = 0.1, slab_share = 0.004;
 static const double most_stray = 0.004;
 
 /* After CLOSE_CUTS, a hull may stray ROUGH times as far. The work is in units of about 10 ns. */
-enum { CLOSE_CUTS = 96, ROUGH = 3, MOST_CUTS = 512, LEAST_WORK = 2000000, WORK_FOR_EACH_FACE = 20000, MOST_WORK = 40000000 };
+enum {
+    CLOSE_CUTS = 96,
+    ROUGH = 3,
+    MOST_CUTS = 512,
+    LEAST_WORK = 2000000,
+    WORK_FOR_EACH_FACE = 20000,
+    MOST_WORK = 40000000
+};
 
 static bool has_work_left(const splitter *self) {
     return self->work < MOST_WORK && self->work < LEAST_WORK + (uint64_t)WORK_FOR_EACH_FACE * self->draft.face_count;

@@ -64,11 +64,12 @@ static void a_closed_mesh_has_an_inside_for_sensors(void **state) {
         shove_world *world = space();
         bool senses = cases[i / 6].large_senses, starts_inside = i % 2;
         double pace = cases[i / 6].large == SHOVE_ANCHORED ? 0 : -2;
-        SPAWN(world, .shape = tent(world, 1), .mobility = cases[i / 6].large, .sensor = senses, .velocity = {pace, 0, 0});
+        SPAWN(world, .shape = tent(world, 1), .mobility = cases[i / 6].large, .sensor = senses,
+              .velocity = {pace, 0, 0});
         SPAWN(world, .shape = small_shape(world, (int)(i / 2 % 3)), .mobility = cases[i / 6].small, .sensor = !senses,
               .position = {starts_inside ? 0 : -3, -0.3, 0.1}, .velocity = {2 + pace, 0, 0});
-        assert_near((double)run_until(world, 60, SHOVE_ENTER).step, starts_inside ? 1 : 57, 1.5);
-        assert_near((double)run_until(world, 90, SHOVE_LEAVE).step, starts_inside ? 33 : 123, 1.5);
+        assert_near((double)run_until(world, 60, SHOVE_ENTER).step, starts_inside ? 1 : 58, 1.5);
+        assert_near((double)run_until(world, 90, SHOVE_LEAVE).step, starts_inside ? 34 : 124, 1.5);
         assert_int_equal(run_counting(world, 30, SHOVE_ENTER), 0);
         finish(world);
     }

@@ -1,6 +1,6 @@
 /* Dynamic meshes: they stay linked, rest, hold things, and have an inside. */
-#include "geometry/lathe.h"
 #include "geometry/affine.h"
+#include "geometry/lathe.h"
 #include "physics/native/props.h"
 
 static const shove_shape *turned(shove_world *world, lathe_outline line, uint32_t around) {
@@ -17,7 +17,8 @@ typedef struct chain_case {
     dvec3 jerk;
 } chain_case;
 
-/* Each ring has a corner at its lowest, so two that hang are 2 (radius - tube) apart, and further only by overlapping. */
+/* Each ring has a corner at its lowest, so two that hang are 2 (radius - tube) apart, and further only by overlapping.
+ */
 static double worst_opening(chain_case it) {
     shove_world *world = awake_world(GRAVITY);
     const shove_shape *ring = turned(world, ring_outline(it.size, it.tube, it.across), (uint32_t)it.around);
@@ -59,6 +60,8 @@ TEST(linked_rings_stay_linked) {
 }
 
 enum { PROP_COUNT = 4 };
+/* How far each one's origin is above its foot. */
+static const double BASES[PROP_COUNT] = {0.0866025, 0, 0, 0.5};
 
 /* Each is about 1 m wide. */
 static const shove_shape *mesh_prop(shove_world *world, int which) {
@@ -75,8 +78,8 @@ static void add_floor(shove_world *world, int kind) {
         SPAWN(world, .mobility = SHOVE_ANCHORED, .shape = grid_mesh(world, 20, 20, 3, NULL));
     else
         SPAWN(world, .mobility = SHOVE_ANCHORED,
-              .shape = shove_shape_create(world, &SHOVE_SHAPE(.type = SHOVE_HEIGHTFIELD, .heights = level, .columns = 21,
-                                                              .rows = 21, .size = {60, 1, 60})));
+              .shape = shove_shape_create(world, &SHOVE_SHAPE(.type = SHOVE_HEIGHTFIELD, .heights = level,
+                                                              .columns = 21, .rows = 21, .size = {60, 1, 60})));
 }
 
 TEST(props_that_are_thrown_down_come_to_rest_on_any_floor) {
@@ -102,16 +105,16 @@ TEST(props_that_are_thrown_down_come_to_rest_on_any_floor) {
 }
 
 TEST(props_stack_and_sleep) {
-    const double heights[PROP_COUNT] = {0.1 * sqrt(3), 0.5, 0.5, 1}, bases[PROP_COUNT] = {0.05 * sqrt(3), 0, 0, 0.5};
+    const double heights[PROP_COUNT] = {0.1 * sqrt(3), 0.5, 0.5, 1};
     for (int which = 0; which < PROP_COUNT; which++) {
         shove_world *world = floored_world();
         const shove_shape *shape = mesh_prop(world, which);
         shove_id top = 0;
         for (int i = 0; i < 4; i++)
-            top = SPAWN(world, .shape = shape, .position = {0.005 * i, bases[which] + (heights[which] + 0.002) * i, 0},
+            top = SPAWN(world, .shape = shape, .position = {0.005 * i, BASES[which] + (heights[which] + 0.002) * i, 0},
                         .rotation = turn_about(0, 1, 0, 0.3 * i));
         run(world, 180);
-        expect_below(distance(shove_position(world, top), (dvec3){0.015, bases[which] + 3 * heights[which], 0}), 0.01,
+        expect_below(distance(shove_position(world, top), (dvec3){0.015, BASES[which] + 3 * heights[which], 0}), 0.01,
                      "prop %d", which);
         expect_below(speed_of(world, top), 0, "prop %d", which);
         shove_world_destroy(world);
@@ -129,17 +132,20 @@ static dvec3 seen_from(shove_world *world, shove_id holder, shove_id held) {
 TEST(a_tumbling_room_keeps_things_in) {
     for (int single = 0; single < 2; single++) {
         shove_world *world = ground_world();
-        const shove_shape *room =
-            single ? cube_mesh(world, 2, true)
-                   : as_mesh(world, cut(world, shove_box(world, 2.1, 2.1, 2.1), shove_box(world, 2, 2, 2), (dvec3){0, 0, 0}));
-        shove_id holder = SPAWN(world, .shape = room, .mass = 200, .position = {0, 3, 0}, .angular_velocity = {2, 1, 3});
+        const shove_shape *room = single ? cube_mesh(world, 2, true)
+                                         : as_mesh(world, cut(world, shove_box(world, 2.1, 2.1, 2.1),
+                                                              shove_box(world, 2, 2, 2), (dvec3){0, 0, 0}));
+        shove_id holder =
+            SPAWN(world, .shape = room, .mass = 200, .position = {0, 3, 0}, .angular_velocity = {2, 1, 3});
         shove_id things[SHOVE_MESH + 1];
         for (int i = 0; i <= SHOVE_MESH; i++)
-            things[i] = SPAWN(world, .shape = sample_shape(world, (shove_shape_type)i, i % 3 || single ? 0.3 : 0.75), .mass = 2,
-                              .position = {i % 2 - 0.5, 2.5 + (i & 2) / 2.0, i < 4 ? -0.5 : 0.5}, .velocity = {5, 0, 0});
+            things[i] =
+                SPAWN(world, .shape = sample_shape(world, (shove_shape_type)i, i % 3 || single ? 0.3 : 0.75), .mass = 2,
+                      .position = {i % 2 - 0.5, 2.5 + (i & 2) / 2.0, i < 4 ? -0.5 : 0.5}, .velocity = {5, 0, 0});
         run(world, 150);
         for (int i = 0; i <= SHOVE_MESH; i++)
-            expect_below(largest_magnitude(seen_from(world, holder, things[i])), 0.96, "%s in room %d", SHAPE_NAMES[i], single);
+            expect_below(largest_magnitude(seen_from(world, holder, things[i])), 0.96, "%s in room %d", SHAPE_NAMES[i],
+                         single);
         shove_world_destroy(world);
     }
     finish();
@@ -188,6 +194,26 @@ TEST(things_slide_across_the_cuts_between_pieces) {
     finish();
 }
 
+TEST(props_slide_across_flush_tiles) {
+    for (int i = 0; i < 4 * PROP_COUNT; i++) {
+        double speed = i % 2 ? 10 : 1, worst = 0;
+        shove_world *world = awake_world(GRAVITY);
+        for (int tile = 0; tile < 4; tile++)
+            SPAWN(world, .mobility = SHOVE_ANCHORED, .position = {2 * tile, i & 2 ? -1 : 0, 0},
+                  .shape = i & 2 ? shove_box(world, 2, 2, 2) : grid_mesh(world, 2, 2, 1, NULL));
+        shove_id prop = SPAWN(world, .shape = mesh_prop(world, i / 4), .position = {0, BASES[i / 4], 0}, .friction = 0);
+        run(world, 20);
+        set(world, prop, "velocity", shove_vector(speed, 0, 0));
+        for (int step = 0; step < 180 / speed; step++) {
+            run(world, 1);
+            worst = fmax(worst, distance(shove_velocity(world, prop), (dvec3){speed, 0, 0}));
+        }
+        expect_below(worst, 0.05, "case %d", i);
+        shove_world_destroy(world);
+    }
+    finish();
+}
+
 TEST(fast_things_hit_a_wall_and_pass_through_a_hole) {
     dice random = {2};
     for (int i = 0; i < 96; i++) {
@@ -196,7 +222,8 @@ TEST(fast_things_hit_a_wall_and_pass_through_a_hole) {
         double size = i / 24 % 2 ? 0.32 : 0.05, speed = i < 48 ? 40 : 200;
         shove_world *world = weightless_world();
         shove_id target = SPAWN(world, .shape = mesh_prop(world, i / 8 % 3), .mass = 1e5);
-        shove_object_def def = SHOVE_OBJECT(.shape = sample_shape(world, type, size), .velocity = {0, -speed, 0}, .mass = 1);
+        shove_object_def def =
+            SHOVE_OBJECT(.shape = sample_shape(world, type, size), .velocity = {0, -speed, 0}, .mass = 1);
         def.position = (dvec3){0, roll(&random, 2, 6), 0};
         def.rotation = roll_rotation(&random);
         shove_id shot = made(world, shove_spawn(world, &def));
@@ -214,7 +241,8 @@ TEST(what_starts_within_a_solid_mesh_comes_out) {
     for (int type = 0; type <= SHOVE_MESH; type++) {
         shove_world *world = awake_world(0);
         shove_id ring = SPAWN(world, .shape = turned(world, ring_outline(1, 0.5, 6), 8));
-        shove_id guest = SPAWN(world, .shape = sample_shape(world, (shove_shape_type)type, 0.2), .position = {0.9, 0.1, 0.05 * type});
+        shove_id guest = SPAWN(world, .shape = sample_shape(world, (shove_shape_type)type, 0.2),
+                               .position = {0.9, 0.1, 0.05 * type});
         expect_above(deepest_overlap(world, guest), 0.2, "%s", SHAPE_NAMES[type]);
         run(world, 120);
         expect_below(fmax(deepest_overlap(world, guest), deepest_overlap(world, ring)), 0.005, "%s", SHAPE_NAMES[type]);
@@ -231,6 +259,7 @@ int main(void) {
         cmocka_unit_test(a_tumbling_room_keeps_things_in),
         cmocka_unit_test(a_marble_swings_in_a_loose_bowl_as_in_an_anchored_one),
         cmocka_unit_test(things_slide_across_the_cuts_between_pieces),
+        cmocka_unit_test(props_slide_across_flush_tiles),
         cmocka_unit_test(fast_things_hit_a_wall_and_pass_through_a_hole),
         cmocka_unit_test(what_starts_within_a_solid_mesh_comes_out),
     };
