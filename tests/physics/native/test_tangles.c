@@ -84,6 +84,18 @@ TEST(a_ball_in_a_cup_s_wall_goes_back_into_the_cup) {
     shove_world_destroy(world);
 }
 
+TEST(a_crate_in_a_room_s_corner_comes_back_into_the_room) {
+    for (int i = 0; i < 2; i++) {
+        shove_world *world = weightless_world();
+        const shove_shape *walls = cut(world, shove_box(world, 4.1, 4.1, 4.1), shove_box(world, 4, 4, 4), (dvec3){0});
+        shove_id room = SPAWN(world, .shape = i ? as_mesh(world, walls) : walls, .mass = 1e4);
+        shove_id crate = BLOCK(world, 0.3, 0.3, 0.3, .position = {0, -1.92, 1.93}, .mass = 1);
+        run(world, 30);
+        assert_at(dvec3_sub(shove_position(world, crate), shove_position(world, room)), 0, -1.85, 1.85, 0.02);
+        shove_world_destroy(world);
+    }
+}
+
 /* How far a square peg moves along a hole of 0.5 m. */
 static double peg_travel(double width) {
     shove_world *world = weightless_world();
@@ -108,6 +120,7 @@ int main(void) {
         cmocka_unit_test(welded_builds_part),
         cmocka_unit_test(links_that_are_sunk_in_each_other_stay_linked),
         cmocka_unit_test(a_ball_in_a_cup_s_wall_goes_back_into_the_cup),
+        cmocka_unit_test(a_crate_in_a_room_s_corner_comes_back_into_the_room),
         cmocka_unit_test(a_tight_peg_stays_in_its_hole_and_one_that_is_far_too_thick_slides_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

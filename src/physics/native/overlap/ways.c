@@ -4,9 +4,11 @@
 #include "physics/native/overlap/two_bodies.h"
 #include "physics/native/work.h"
 
-/* The last way, up, the line of centres, that made level, and both senses of some contacts' normals and of two parts'
- * axes. */
-enum { MOST_NORMALS = 3, MOST_WAYS = 4 + 2 * (MOST_NORMALS + 6) };
+/* The last way, up, the line of centres, that made level, the contacts' common way, and both senses of some contacts'
+ * normals and of two parts' axes. */
+enum { MOST_NORMALS = 3, MOST_WAYS = 5 + 2 * (MOST_NORMALS + 6) };
+/* In a corner of 60 degrees each round leaves a quarter of the error. */
+enum { PROJECTION_ROUNDS = 3 };
 /* A cosine. Directions within 2.5 degrees are one. */
 #define SAME_WAY 0.999
 /* A sine. A way that falls by over 3 degrees leads down; a level one may be tilted as much as its body. */
@@ -88,6 +90,16 @@ static void add_axes(way_list *list, const native *self, uint32_t proxy_id) {
     add_senses(list, axes.z);
 }
 
+/* The move that undoes all the contacts at once, as out of a corner, by projecting on each in turn (Kaczmarz). It is
+ * exact after one round where they are square to each other. */
+static vec3 common_way(const overlap *found) {
+    vec3 move = {0, 0, 0};
+    for (int round = 0; round < PROJECTION_ROUNDS; round++)
+        for (const overlap_contact *it = found->contacts; it < found->end; it++)
+            move = vec3_add_scaled(move, it->normal, maxf(-it->separation - vec3_dot(it->normal, move), 0));
+    return move;
+}
+
 /* The deepest contact's normal, and then each time the deepest that is no way yet. */
 static void add_normals(way_list *list, const overlap *found) {
     for (int round = 0; round < MOST_NORMALS; round++) {
@@ -142,6 +154,7 @@ static void list_ways(const two_bodies *bodies, const overlap *found, bool squee
     if (list->preferred == PREFER_LEVEL)
         add_way(list, vec3_add_scaled(plain, up, -vec3_dot(plain, up)));
     add_way(list, vec3_neg(self->gravity));
+    add_way(list, common_way(found));
     add_normals(list, found);
     add_axes(list, self, found->deepest->owner->proxy_a);
     add_axes(list, self, found->deepest->owner->proxy_b);
