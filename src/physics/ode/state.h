@@ -19,7 +19,8 @@
 #define ERROR_REDUCTION 0.2  /* the share of an overlap or a joint's gap that a step removes: ODE's default */
 #define SURFACE_LAYER 0.001  /* m of overlap that thick parts' contacts keep, so that they do not come and go */
 #define THIN_CORE 0.026f     /* m: a part with a smaller core falls a tenth of it in one step from rest, at 60 Hz */
-#define CONTACT_MARGIN 0.01f /* m at which a thin part or a moving mesh begins to have contacts */
+#define FLAT_SHARE 0.1f /* of half its diagonal: the core of a flat part */
+#define CONTACT_MARGIN 0.01f /* m at which some parts begin to have contacts */
 #define MESH_THICKNESS 0.004 /* m: a mesh may have walls far thinner than its mean */
 #define NO_VECTOR ((dvec3){0, 0, 0})
 
@@ -193,6 +194,7 @@ static inline ode_body *body_of(const ode_backend *self, const ode_part *part) {
 }
 
 static inline bool is_heightfield(const shape_part *shape) { return shape->mesh && shape->mesh->solid_below; }
+
 static inline bool is_thin(const shape_part *shape) { return shape->core_radius < THIN_CORE; }
 
 /* How deep a part can be in a surface and still show which side it came from. A mesh's core is its mean thickness. */
@@ -200,8 +202,11 @@ static inline double thickness_of(const shape_part *shape) {
     return shape->mesh ? lesser(shape->core_radius / 2, MESH_THICKNESS) : shape->core_radius;
 }
 
-/* How far a part's bounds are grown, to find its pairs. */
-static inline float margin_of(const shape_part *shape) { return shape->mesh || is_thin(shape) ? CONTACT_MARGIN : 0; }
+/* The gap across which a part has contacts. With none, a flat hull or disc would rock from rim to rim. */
+static inline float margin_of(const shape_part *shape) {
+    bool flat = shape->kind > PART_BOX && shape->core_radius < FLAT_SHARE * vec3_length(aabb_half(shape->bounds));
+    return shape->mesh || flat || is_thin(shape) ? CONTACT_MARGIN : 0;
+}
 
 /* Null for the world. */
 static inline ode_body *body_at_end(const ode_backend *self, shove_body id) {

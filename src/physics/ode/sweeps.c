@@ -10,6 +10,7 @@
 
 #define SKIN 0.005 /* m: how deep a thick part is held, well past SURFACE_LAYER so that ODE finds the contact */
 
+#define ROUND_THICKNESS 0.03 /* m: a round solid that is deeper in a mesh may come to rest on a face beneath */
 enum { MOST_HOLDS = 3, MOST_LIFTS = 2 }; /* in steps running; in one step */
 
 static dvec3 first_center(const ode_body *body) { return dvec3_sub(body->center, body->travel); }
@@ -72,6 +73,8 @@ static void guard_core(ode_backend *self, const ode_part *part, const ode_part *
  * time, which would blunt a collision and pull on joints, so only a plain landing is not given more of that depth. */
 static double thickness_for(const ode_body *body, const ode_part *part, const ode_part *other, bool plain) {
     double core = thickness_of(part->shape), beneath = other->shape->core_radius;
+    if (other->shape->mesh && part->shape->round && !body->joints.count)
+        return lesser(core, ROUND_THICKNESS);
     if (plain || other->shape->mesh || part->shape->mesh)
         return core;
     return core + (body->joints.count ? beneath : lesser(beneath, core));

@@ -98,19 +98,19 @@ static uint32_t sound(ode_backend *self, const ode_body *body, dvec3 direction, 
     return first;
 }
 
-/* How far its centre is under a heightfield, or 0. One with joints may hang there, unless it reaches the surface. */
-static double find_burial(two_bodies *bodies, dvec3 up) {
+/* Whether its centre is under a heightfield. One with joints may hang there, unless it reaches the surface. */
+static bool is_buried(two_bodies *bodies, dvec3 up) {
     ode_backend *self = bodies->self;
     const ode_body *body = bodies->body;
     part_hit above, below;
     if (!self->heightfields || bodies->from != SHOVE_NO_BODY || is_zero(up) || body->def.gravity_scale <= 0)
-        return 0;
+        return false;
     uint32_t id = sound(self, body, up, body->joints.count ? body->reach : DEEPEST_BURIAL, &above);
     if (!id || !is_heightfield(self->parts.items[id].shape) || above.normal.y >= 0 ||
         sound(self, body, reversed(up), FLOOR_DEPTHS * above.distance + body->reach, &below))
-        return 0;
-    bodies->found = (way_out){up, above.distance, body->first_part, id};
-    return above.distance;
+        return false;
+    bodies->found = (way_out){up, above.distance + body->reach, body->first_part, id};
+    return true;
 }
 
 /* Up has the weight 1, level 2 and down 4. No way leads down into anything, as there may be nothing to land on. */
@@ -139,7 +139,7 @@ static uint32_t list_ways(const two_bodies *bodies, dvec3 up, dvec3 hint, escape
 way_out ode_find_way(ode_backend *self, const ode_body *body, shove_body from, dvec3 hint) {
     two_bodies bodies = {self, body, from, {body->center, {0, 0, 0, 1}}};
     dvec3 up = dvec3_unit_or(reversed(self->gravity), NO_VECTOR);
-    if (find_burial(&bodies, up) > 0)
+    if (is_buried(&bodies, up))
         return bodies.found;
     escape_way ways[MOST_WAYS];
     escape_problem problem = {&bodies,
