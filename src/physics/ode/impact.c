@@ -17,8 +17,8 @@
 #define CREEP_SHARE 0.02
 /* A part that rocks on an edge advances slowly. After FREE_ADVANCES, each covers 1 / FORCED_ADVANCES of the step. */
 enum { MOST_SAMPLES = 64, FREE_ADVANCES = 6, FORCED_ADVANCES = 32, ROOT_ITERATIONS = 24 };
-/* One search's ceiling, in pairs of pieces that are looked at; a distance counts as several. */
-enum { MOST_WORK = 200000, DISTANCE_WORK = 20 };
+/* In units of about 10 ns: one search's ceiling, and its prices. */
+enum { MOST_WORK = 600000, TRIANGLE_WORK = 3, DISTANCE_WORK = 60 };
 
 /* A piece lies behind this. */
 typedef struct plane {
@@ -215,7 +215,7 @@ static void meet_obstacle(search *self) {
     for (triangle_range leaf; self->work < MOST_WORK && mesh_walk_next(&walk, &leaf);)
         for (uint32_t i = leaf.first; i < leaf.end; i++) {
             const mesh_triangle *triangle = &obstacle->mesh->triangles[i];
-            self->work++;
+            self->work += TRIANGLE_WORK;
             if (!aabb_overlaps(box, mesh_triangle_bounds(triangle)) || stays_clear(self, triangle))
                 continue;
             self->piece = convex_from_triangle(triangle->corners, NULL);
@@ -257,7 +257,7 @@ impact ode_find_impact(const impact_query *query) {
             choose_own(&self, piece_of(query->part, i));
         meet_obstacle(&self);
     }
-    impact found = {self.span, .unsure = self.unsure || self.work >= MOST_WORK};
+    impact found = {self.span, .unsure = self.unsure || self.work >= MOST_WORK, self.work};
     if (found.share < 1)
         found.lift = find_lift(&self);
     return found;

@@ -23,9 +23,10 @@ typedef struct impact_query {
 } impact_query;
 
 typedef struct impact {
-    double share; /* of the motion that the part may make; 1 with no impact */
-    dvec3 lift;   /* or else the added travel that lets it make the whole, if what it hits goes on as a plane */
-    bool unsure;  /* some of the obstacle was left out, as the part began sunk in it or the search grew too long */
+    double share;  /* of the motion that the part may make; 1 with no impact */
+    dvec3 lift;    /* or else the added travel that lets it make the whole, if what it hits goes on as a plane */
+    bool unsure;   /* some of the obstacle was left out, as the part began sunk in it or the search grew too long */
+    uint32_t work; /* in units of about 10 ns */
 } impact;
 
 impact ode_find_impact(const impact_query *query);

@@ -1,6 +1,6 @@
-/* ODE collides spheres, capsules and boxes. It has no cones, tapered solids or two-sided meshes, gives hulls and
- * cylinders one point, on which they cannot rest, and finds no contact across a gap, which a thin part needs. Those
- * pairs go to Shove's collision layer. */
+/* ODE collides spheres, capsules and boxes. It has no cones, tapered solids or two-sided meshes, and gives hulls and
+ * cylinders one point, on which they cannot rest. Nor does it find contacts across a gap, which a thin part needs, or
+ * points on a known surface, which mending a seam does. Those pairs go to Shove's collision layer. */
 #include "physics/ode/narrow.h"
 
 #include "collide/general.h"

@@ -19,7 +19,7 @@
 #define ERROR_REDUCTION 0.2  /* the share of an overlap or a joint's gap that a step removes: ODE's default */
 #define SURFACE_LAYER 0.001  /* m of overlap that thick parts' contacts keep, so that they do not come and go */
 #define THIN_CORE 0.026f     /* m: a part with a smaller core falls a tenth of it in one step from rest, at 60 Hz */
-#define FLAT_SHARE 0.1f /* of half its diagonal: the core of a flat part */
+#define FLAT_SHARE 0.1f      /* of half its diagonal: the core of a flat part */
 #define CONTACT_MARGIN 0.01f /* m at which some parts begin to have contacts */
 #define MESH_THICKNESS 0.004 /* m: a mesh may have walls far thinner than its mean */
 #define NO_VECTOR ((dvec3){0, 0, 0})
@@ -61,8 +61,9 @@ typedef struct ode_body {
     double idle, calm;   /* s near `idle_pose`; for an island's root, the least among its bodies */
     shove_pose idle_pose;
     ode_escape escape;
-    double reach;    /* m from its centre of mass to its farthest point, at most */
-    double thinnest; /* m: the least core among its parts */
+    uint64_t searching; /* work for its sweeps and ways out that has yet to be charged */
+    double reach;       /* m from its centre of mass to its farthest point, at most */
+    double thinnest;    /* m: the least core among its parts */
 } ode_body;
 
 typedef struct ode_part {

@@ -135,6 +135,7 @@ static void hold_at(ode_backend *self, uint32_t id, uint32_t other_id, bool may_
     bool sunk =
         depth > SUNK_SHARE * query.thickness || is_escaping(self, body, other) || is_escaping(self, obstacle, part);
     impact found = sunk ? (impact){1, .unsure = true} : find_impact(body, part, other, past, &query);
+    body->searching += found.work;
     body->carried |= found.share < 1 && obstacle->awake;
     if (found.share < 1)
         hinder(self, body, past, &query, found, may_lift && touch);

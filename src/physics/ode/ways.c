@@ -113,6 +113,16 @@ static bool is_buried(two_bodies *bodies, dvec3 up) {
     return true;
 }
 
+static bool touches_heightfield(const ode_backend *self, const ode_body *body) {
+    FOR_EACH_PART(id, self, body) {
+        FOR_EACH_LINK(link, self->touch_links, self->parts.items[id].touches) {
+            if (is_heightfield(self->parts.items[self->touches.items[link / 2].parts[1 - link % 2]].shape))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* Up has the weight 1, level 2 and down 4. No way leads down into anything, as there may be nothing to land on. */
 static uint32_t add_way(escape_way *ways, uint32_t count, dvec3 direction, const ode_body *body, dvec3 up) {
     direction = dvec3_unit_or(without_locked(direction, body->def.locked), NO_VECTOR);
@@ -136,7 +146,7 @@ static uint32_t list_ways(const two_bodies *bodies, dvec3 up, dvec3 hint, escape
     return count;
 }
 
-way_out ode_find_way(ode_backend *self, const ode_body *body, shove_body from, dvec3 hint) {
+way_out ode_find_way(ode_backend *self, ode_body *body, shove_body from, dvec3 hint) {
     two_bodies bodies = {self, body, from, {body->center, {0, 0, 0, 1}}};
     dvec3 up = dvec3_unit_or(reversed(self->gravity), NO_VECTOR);
     if (is_buried(&bodies, up))
@@ -148,8 +158,10 @@ way_out ode_find_way(ode_backend *self, const ode_body *body, shove_body from, d
                               parts_collide,
                               aabb_around((vec3){0}, vec3_splat((float)body->reach)),
                               .tolerance = lesser(5 * SURFACE_LAYER, DEEP_SHARE * body->thinnest),
+                              .solid_below = touches_heightfield(self, body),
                               .most_work = MOST_WORK};
     const escape_way *best = escape_find(&problem, ways, list_ways(&bodies, up, hint, ways));
+    body->searching += problem.work;
     if (best) {
         bodies.found.direction = best->direction;
         bodies.found.distance = best->distance;

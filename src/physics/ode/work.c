@@ -28,8 +28,9 @@ static uint64_t moving_triangles(const ode_backend *self, const ode_part *part) 
 void ode_count_work(ode_backend *self) {
     self->work.count = 0;
     for (uint32_t i = 0; i < self->awake.count; i++) {
-        const ode_body *body = &self->bodies.items[self->awake.items[i]];
-        charge(self, body, (uint64_t)shape_part_count(body->def.shape) * PART_PRICE);
+        ode_body *body = &self->bodies.items[self->awake.items[i]];
+        charge(self, body, (uint64_t)shape_part_count(body->def.shape) * PART_PRICE + body->searching);
+        body->searching = 0;
     }
     if (!self->work.count)
         return;
