@@ -12,9 +12,14 @@ static inline shove_body obstacle_of(const ode_backend *self, const ode_part *pa
     return body_of(self, part)->def.motion == SHOVE_MOTION_STATIC ? SHOVE_NO_BODY : part->body;
 }
 
-/* Whether the body is being pushed out of what has the part. */
+/* Whether the body has a way out of what has the part, in this step. */
+static inline bool has_way_out(const ode_backend *self, const ode_body *body, const ode_part *from) {
+    return body->escape.step == self->step && body->escape.from == obstacle_of(self, from);
+}
+
+/* Whether it is pushed along that way. */
 static inline bool is_escaping(const ode_backend *self, const ode_body *body, const ode_part *from) {
-    return body->escape.step == self->step && body->escape.pushed && body->escape.from == obstacle_of(self, from);
+    return has_way_out(self, body, from) && body->escape.pushed;
 }
 
 #endif

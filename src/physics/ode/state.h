@@ -18,7 +18,7 @@
 
 #define ERROR_REDUCTION 0.2  /* the share of an overlap or a joint's gap that a step removes: ODE's default */
 #define SURFACE_LAYER 0.001  /* m of overlap that thick parts' contacts keep, so that they do not come and go */
-#define THIN_CORE 0.026f     /* m: a part with a smaller core falls a tenth of it in one step from rest, at 60 Hz */
+#define THIN_CORE 0.026f     /* m: a part with a smaller core falls over a tenth of it in a step from rest */
 #define FLAT_SHARE 0.1f      /* of half its diagonal: the core of a flat part */
 #define CONTACT_MARGIN 0.01f /* m at which some parts begin to have contacts */
 #define MESH_THICKNESS 0.004 /* m: a mesh may have walls far thinner than its mean */
