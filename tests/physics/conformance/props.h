@@ -117,16 +117,15 @@ static inline double lowest_of(shove_world *world, shove_id id, const prop *it) 
     return height_of(world, id) + lowest - it->radius;
 }
 
-/* A square of `cells` by `cells`, whose odd rows are raised by `ripple`. */
-static inline const shove_shape *grid_mesh(shove_world *world, uint32_t cells, double ripple) {
+/* A level square of `cells` by `cells`. */
+static inline const shove_shape *grid_mesh(shove_world *world, uint32_t cells) {
     static shove_vec3 corners[(GRID_CELLS + 1) * (GRID_CELLS + 1)];
     static uint32_t triangles[6 * GRID_CELLS * GRID_CELLS];
     uint32_t row = cells + 1, count = 0;
     for (uint32_t z = 0; z < row; z++)
         for (uint32_t x = 0; x < row; x++) {
             uint32_t at = z * row + x;
-            corners[at] = (shove_vec3){FLOOR_SIDE * (1.0 * x / cells - 0.5), x % 2 * ripple,
-                                       FLOOR_SIDE * (1.0 * z / cells - 0.5)};
+            corners[at] = (shove_vec3){FLOOR_SIDE * (1.0 * x / cells - 0.5), 0, FLOOR_SIDE * (1.0 * z / cells - 0.5)};
             const uint32_t quad[] = {at, at + row, at + 1, at + 1, at + row, at + row + 1};
             for (int i = 0; i < 6 && x < cells && z < cells; i++)
                 triangles[count++] = quad[i];
@@ -141,7 +140,7 @@ static inline const shove_shape *floor_shape(shove_world *world, floor_kind kind
         return shove_shape_create(world, &SHOVE_SHAPE(.type = SHOVE_HEIGHTFIELD, .heights = level, .columns = 21,
                                                       .rows = 21, .size = {FLOOR_SIDE, 1, FLOOR_SIDE}));
     if (kind != CLOSED_MESH)
-        return grid_mesh(world, kind == FINE_MESH ? GRID_CELLS : 1, 0);
+        return grid_mesh(world, kind == FINE_MESH ? GRID_CELLS : 1);
     add_box(world, &slab, (shove_vec3){FLOOR_SIDE, 0.05, FLOOR_SIDE}, (shove_vec3){0, -0.025, 0});
     return shove_mesh(world, slab.points, 8, BOX_FACES, 12);
 }

@@ -104,6 +104,25 @@ static void sliding_over_seams_is_smooth(void **state) {
     finish(world);
 }
 
+static void rolling_over_tiles_is_smooth(void **state) {
+    (void)state;
+    shove_world *world = air();
+    for (int i = 0; i < 20; i++)
+        WALL(world, 2.03, 1, 9, .position = {2.03 * i, -0.5, 0});
+    shove_id ids[] = {
+        BALL(world, 0.25, .position = {0, 0.25, 2}, .velocity = {20, 0, 0}, .angular_velocity = {0, 0, -80}),
+        SPAWN(world, .shape = shove_cylinder(world, 0.25, 0.2), .position = {0, 0.25, -2},
+              .rotation = turn_about(1, 0, 0, HALF_TURN / 2), .velocity = {20, 0, 0}, .angular_velocity = {0, 0, -80})};
+    for (int step = 0; step < 110; step++) {
+        run(world, 1);
+        for (size_t i = 0; i < COUNT(ids); i++)
+            assert_below(shove_velocity(world, ids[i]).y, 0.05);
+    }
+    for (size_t i = 0; i < COUNT(ids); i++)
+        assert_share(shove_velocity(world, ids[i]).x, 20, 0.01);
+    finish(world);
+}
+
 /* It slides v^2 / 2 mu g, less half a step's travel for a first-order step. */
 static void friction_is_coulombs_in_every_direction(void **state) {
     (void)state;
@@ -153,6 +172,20 @@ static void a_ball_rebounds_by_its_restitution(void **state) {
     assert_share(top, 4 * 0.8 * 0.8, tested->bounce);
     assert_below(hop, 0.005);
     finish(world);
+}
+
+/* Its contacts begin before it touches, which must not blunt the bounce. */
+static void a_marble_rebounds_by_its_restitution(void **state) {
+    (void)state;
+    for (int phase = 0; phase < 8; phase++) {
+        shove_world *world = space();
+        WALL(world, 1, 1, 1, .position = {0, -0.5, 0});
+        shove_id id =
+            BALL(world, 0.008, .position = {0, 0.1 + 0.004 * phase, 0}, .velocity = {0, -2, 0}, .restitution = 0.8);
+        run(world, 10);
+        assert_share(shove_velocity(world, id).y, 1.6, tested->share);
+        finish(world);
+    }
 }
 
 static void a_collision_keeps_momentum(void **state) {
@@ -236,9 +269,11 @@ int main(void) {
         cmocka_unit_test(every_shape_rests_on_either_side_of_a_mesh),
         cmocka_unit_test(every_shape_rests_on_a_heightfield),
         cmocka_unit_test(sliding_over_seams_is_smooth),
+        cmocka_unit_test(rolling_over_tiles_is_smooth),
         cmocka_unit_test(friction_is_coulombs_in_every_direction),
         cmocka_unit_test(friction_holds_on_a_gentle_slope),
         cmocka_unit_test(a_ball_rebounds_by_its_restitution),
+        cmocka_unit_test(a_marble_rebounds_by_its_restitution),
         cmocka_unit_test(a_collision_keeps_momentum),
         cmocka_unit_test(a_belt_carries),
         cmocka_unit_test(a_bullet_stops_at_a_thin_wall),

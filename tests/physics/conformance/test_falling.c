@@ -55,8 +55,7 @@ static void a_rising_floor_carries_props(void **state) {
     random_state = 2;
     for (prop_kind kind = 0; kind < PROP_KINDS; kind++) {
         shove_world *world = air();
-        shove_id lift =
-            SPAWN(world, .mobility = SHOVE_SCRIPTED, .shape = grid_mesh(world, 1, 0), .velocity = {0, 6, 0});
+        shove_id lift = SPAWN(world, .mobility = SHOVE_SCRIPTED, .shape = grid_mesh(world, 1), .velocity = {0, 6, 0});
         prop it = make_prop(world, kind);
         shove_id ids[COPIES];
         for (int i = 0; i < COPIES; i++) {
@@ -77,7 +76,7 @@ static void a_fast_floor_wakes_what_sleeps_on_its_way(void **state) {
     shove_id id = SPAWN(world, .shape = coin.shape, .position = {0, 0.001, 0});
     run(world, 90);
     assert_true(shove_is_asleep(world, id));
-    shove_id lift = SPAWN(world, .mobility = SHOVE_SCRIPTED, .shape = grid_mesh(world, 1, 0), .position = {3, -1.05, 0},
+    shove_id lift = SPAWN(world, .mobility = SHOVE_SCRIPTED, .shape = grid_mesh(world, 1), .position = {3, -1.05, 0},
                           .velocity = {0, 6, 0});
     run(world, 90);
     assert_near(lowest_of(world, id, &coin), height_of(world, lift), tested->rest);
@@ -159,6 +158,19 @@ static void a_cave_keeps_what_is_in_it(void **state) {
     finish(world);
 }
 
+static void a_closed_mesh_senses_what_is_inside(void **state) {
+    (void)state;
+    shove_world *world = space();
+    prop cube = {0};
+    add_box(world, &cube, (shove_vec3){2, 2, 2}, (shove_vec3){0});
+    SPAWN(world, .mobility = SHOVE_ANCHORED, .sensor = true, .shape = shove_mesh(world, cube.points, 8, BOX_FACES, 12));
+    shove_id ball = BALL(world, 0.1, .position = {-2, 0.1, 0.2}, .velocity = {2, 0, 0});
+    run_until(world, 60, SHOVE_ENTER);
+    run_until(world, 90, SHOVE_LEAVE);
+    assert_near(shove_position(world, ball).x, 1.1, 0.1);
+    finish(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(props_land_on_every_floor),
@@ -169,6 +181,7 @@ int main(void) {
         cmocka_unit_test(sunk_props_come_up),
         cmocka_unit_test(raised_ground_lifts_props),
         cmocka_unit_test(a_cave_keeps_what_is_in_it),
+        cmocka_unit_test(a_closed_mesh_senses_what_is_inside),
     };
     RUN_ON_EVERY_BACKEND(tests);
 }
