@@ -106,7 +106,8 @@ static void find_escape(ode_backend *self, ode_body *body) {
         if (judge(self, body, obstacle_of(self, body_of(self, a) == body ? b : a), touch->normal, least))
             return;
     }
-    if (!body->moved_in || (self->heightfields && self->ground_placed_after + 1 == self->step))
+    bool placed = !body->moved_in || (self->heightfields && self->ground_placed_after + 1 == self->step);
+    if (placed && (!is_convex(self, body) || ode_is_buried(self, body)))
         judge(self, body, SHOVE_NO_BODY, NO_VECTOR, least);
 }
 

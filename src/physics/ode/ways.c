@@ -23,6 +23,8 @@ typedef struct two_bodies {
     way_out found;
 } two_bodies;
 
+static dvec3 up_in(const ode_backend *self) { return dvec3_unit_or(reversed(self->gravity), NO_VECTOR); }
+
 static bool stops(const ode_backend *self, const ode_part *part, const ode_part *obstacle) {
     shove_pair_response response = ode_response(self, part, obstacle);
     return response == SHOVE_PAIR_COLLIDE || response == SHOVE_PAIR_B_MOVES_A;
@@ -99,9 +101,10 @@ static uint32_t sound(ode_backend *self, const ode_body *body, dvec3 direction, 
 }
 
 /* Whether its centre is under a heightfield. One with joints may hang there, unless it reaches the surface. */
-static bool is_buried(two_bodies *bodies, dvec3 up) {
+static bool is_buried(two_bodies *bodies) {
     ode_backend *self = bodies->self;
     const ode_body *body = bodies->body;
+    dvec3 up = up_in(self);
     part_hit above, below;
     if (!self->heightfields || bodies->from != SHOVE_NO_BODY || is_zero(up) || body->def.gravity_scale <= 0)
         return false;
@@ -111,6 +114,10 @@ static bool is_buried(two_bodies *bodies, dvec3 up) {
         return false;
     bodies->found = (way_out){up, above.distance + body->reach, body->first_part, id};
     return true;
+}
+
+bool ode_is_buried(ode_backend *self, const ode_body *body) {
+    return is_buried(&(two_bodies){self, body, SHOVE_NO_BODY});
 }
 
 static bool touches_heightfield(const ode_backend *self, const ode_body *body) {
@@ -148,8 +155,7 @@ static uint32_t list_ways(const two_bodies *bodies, dvec3 up, dvec3 hint, escape
 
 way_out ode_find_way(ode_backend *self, ode_body *body, shove_body from, dvec3 hint) {
     two_bodies bodies = {self, body, from, {body->center, {0, 0, 0, 1}}};
-    dvec3 up = dvec3_unit_or(reversed(self->gravity), NO_VECTOR);
-    if (is_buried(&bodies, up))
+    if (is_buried(&bodies))
         return bodies.found;
     escape_way ways[MOST_WAYS];
     escape_problem problem = {&bodies,
@@ -160,7 +166,7 @@ way_out ode_find_way(ode_backend *self, ode_body *body, shove_body from, dvec3 h
                               .tolerance = lesser(5 * SURFACE_LAYER, DEEP_SHARE * body->thinnest),
                               .solid_below = touches_heightfield(self, body),
                               .most_work = MOST_WORK};
-    const escape_way *best = escape_find(&problem, ways, list_ways(&bodies, up, hint, ways));
+    const escape_way *best = escape_find(&problem, ways, list_ways(&bodies, up_in(self), hint, ways));
     body->searching += problem.work;
     if (best) {
         bodies.found.direction = best->direction;
