@@ -77,7 +77,9 @@ static void choose_own(search *self, const shape_part *own) {
 static void set_span(search *self, double span) {
     double angle = self->query->swing > 0 ? span * dvec3_length(self->query->turn) : 0;
     self->span = span;
-    self->samples = 1 + (int)lesser(angle / SAMPLE_ANGLE, MOST_SAMPLES - 1);
+    self->samples = 1;
+    while (self->samples < MOST_SAMPLES && self->samples * SAMPLE_ANGLE < angle)
+        self->samples++;
     for (int i = 0; i <= self->samples; i++)
         self->places[i] = place_at(self->query, sample_time(self, i));
     choose_own(self, self->own);
