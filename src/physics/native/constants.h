@@ -114,7 +114,11 @@ enum { CRUMBLING_STEPS = 15 };
 
 /* ---- Contacts, in both solvers ---- */
 
-/* m/s. Slower impacts do not bounce: it is three steps' fall, so a body at rest never hops. */
+/* A contact bounces if it closes faster than what presses it would make it in this many steps, so a body at rest never
+ * hops; and faster than SLOWEST_BOUNCE, in m/s, which is four times the direct solver's SPEED_TOLERANCE. */
+#define BOUNCE_STEPS 3.0f
+#define SLOWEST_BOUNCE 0.002f
+/* m/s. A faster impact is a blow. It is what a fall of BOUNCE_STEPS gives. */
 #define LEAST_BOUNCE 0.5f
 /* Under even pressure, friction about the normal acts at the mean radius. A square's is 0.54 of its corners'. */
 #define TWIST_LEVER 0.55f
@@ -198,6 +202,37 @@ enum { FREE_LOOPS = 256 };
 /* A system that is over its ceiling is tried again after this many steps, so that trying costs it under 2%. */
 enum { DENSE_RETRY_STEPS = 120 };
 
+/* ---- Inner steps (turning.c, direct/inner.c) ---- */
+
+/* rad. A part that turns by SWIFT_TURN in a step leaves its straight path by an eighth of its reach. It then gets inner
+ * steps of INNER_TURN, which leave it by a fiftieth. */
+#define SWIFT_TURN 0.5f
+#define INNER_TURN 0.2f
+/* rad. The iterative solver follows a lopsided body in free flight up to this turn in a step. */
+#define FREE_TURN 1.5f
+/* In its own thickness: how far a tooth may leave its straight path in an inner step. It is a tenth of a usual
+ * backlash. One step may be four times as far out. */
+#define TOOTH_ERROR 0.02f
+/* A moving mesh is taken to have teeth as thick as this share of its reach. */
+#define MESH_TOOTH_SHARE 0.05f
+/* rad. A track that bends a path by the angle x in each step takes pi x of its speed in a full circle. From twice this
+ * angle, it gets inner steps of this one: 4%. */
+#define INNER_BEND 0.0125f
+/* m/s. Gravity bends a slower path by more than 2 INNER_BEND, and a body that hops along rough ground is no faster. */
+#define TRACK_SPEED 3.0f
+/* In a body's radii: the radius that a track is taken to have before it is known. */
+#define TIGHTEST_TRACK 10.0f
+/* rad. A contact that bends a path by more than this at once is a wall, and no track. */
+#define MOST_BEND 0.8f
+/* An island's ceiling: this many inner steps, which is 0.13 ms each; and, in inner steps times bodies, constraints and
+ * pairs, LEAST_INNER_STEPS for each and INNER_WORK besides, which takes about 10 ms. */
+enum { MOST_INNER_STEPS = 128, LEAST_INNER_STEPS = 2, INNER_WORK = 16384 };
+/* The ceiling on a step's rounds of impacts times its bodies and constraints. A blow passes along a row of 128 balls.
+ */
+enum { IMPACT_WORK = 32768 };
+/* The share of its gap by which an impact may be overshot: three times what gravity adds to the slowest bounce. */
+#define IMPACT_OVERSHOOT 0.5
+
 /* ---- The iterative solver ---- */
 
 /* m or rad. Within this of touching, a one-sided constraint is already soft. A hard edge right at the resting point
@@ -222,6 +257,8 @@ enum { DENSE_RETRY_STEPS = 120 };
 #define STALE_MASS 0.01f
 /* rad. Of an angle's two limits, the further is left out of a step while it is this far off: 60 rad/s. */
 #define FAR_LIMIT 1.0f
+/* rad. In a smaller turn, the step's torques are turned with the body, which bends them by under a degree. */
+#define LEAST_TURN 0.015f
 /* Sweeps over one patch's points: for an impact that must end evenly, and in recovery. Each about halves the error. */
 enum { CAREFUL_SWEEPS = 10, RECOVERY_SWEEPS = 3 };
 /* Sweeps of recovery over a group with buried bodies. One moves a push only a body or two through a heap. */

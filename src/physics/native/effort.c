@@ -5,6 +5,7 @@
  * it (Clapeyron's theorem), from the last step's forces or, before there are any, from its heaviest load and lightest
  * mass. Its shock is how far a heavy body's impact would compress it. The island gets the lowest tier that is within
  * its tolerance, or the direct solver where that is cheaper or no tier will do. */
+#include "physics/native/inner_plan.h"
 #include "physics/native/plan.h"
 
 /* The higher tiers spend part of their stiffness on damping, so that a heavy body does not rebound from light ones. */
@@ -176,9 +177,34 @@ static bool is_overstiff(const island *judged) {
     return strikes || (judged->bodies > FEW_BODIES && judged->repeats >= MOST_REPEATS * judged->bodies);
 }
 
+/* A bounce must pass from body to body, and a blow between free bodies keep their angular momentum. Both need the
+ * impact to be solved at its own time. */
+static bool has_timed_impact(const island *judged) {
+    const island_load *carried = &judged->carried;
+    if (judged->supported || !carried->constraints)
+        return judged->bounces && carried->constraints > 1;
+    bool rubs = judged->pieces > 1 && carried->force > 0 && judged->pace > LEAST_BOUNCE;
+    return judged->bounces || (judged->pieces <= FEW_BODIES && (carried->impact_speed > LEAST_BOUNCE || rubs));
+}
+
+/* Settles its inner steps, and returns whether its turning or its impacts need the direct solver. */
+static bool is_swift(island *judged) {
+    bool fits = judged->pieces <= SMALL_SYSTEM ||
+                (judged->pieces <= HEAP_BODIES &&
+                 (judged->bounces ? is_orderly(judged) : 2 * judged->carried.joints >= judged->bodies));
+    judged->inner_steps = !fits ? 0 : judged->inner_steps ? judged->inner_steps : has_timed_impact(judged);
+    return judged->inner_steps ||
+           (fits && judged->tumbling > (judged->carried.constraints || judged->twisted ? 0 : FREE_TURN));
+}
+
 void effort_choose(const native *self, island *judged) {
     const island_load *carried = &judged->carried;
-    if (!carried->constraints || judged->stored || island_sleeps(self, judged))
+    if (judged->stored || island_sleeps(self, judged))
+        return;
+    inner_note_track(self, judged);
+    if (is_swift(judged))
+        judged->most_products = MOST_PRODUCTS;
+    if (!carried->constraints)
         return;
     bool orderly = is_orderly(judged), small = judged->pieces <= SMALL_SYSTEM;
     judged->overloaded =
@@ -194,7 +220,7 @@ void effort_choose(const native *self, island *judged) {
         carried->impact_speed * self->seconds > SHOCK_TOLERANCE * SAG_TOLERANCE * (float)tier_at(judged->tier).substeps;
     bool costly = (orderly || judged->pieces == 1) && tier_at(judged->tier).substeps > CHEAP_SUBSTEPS;
     bool fits = small || (judged->pieces <= HEAP_BODIES && !judged->unstoppable && !self->retrying);
-    if (((rests || judged->overloaded) && fits) || (small && judged->demanding) ||
+    if (judged->most_products || ((rests || judged->overloaded) && fits) || (small && judged->demanding) ||
         (is_overstiff(judged) && (small || (fits && orderly))))
         judged->most_products = MOST_PRODUCTS;
     else if ((small && (struck || lands || costly)) || (judged->holds && judged->bodies <= SMALL_MACHINE))

@@ -1,4 +1,5 @@
 /* Islands are found afresh in each step, by union-find over the links, so nothing is ever merged or split. */
+#include "physics/native/inner_plan.h"
 #include "physics/native/plan.h"
 
 #include <string.h>
@@ -16,22 +17,23 @@ static uint32_t find_root(uint32_t *parents, uint32_t index) {
 }
 
 /* A parent always comes before its child. */
-static inline void join_ends(const native *self, const link *joined) {
+static inline void join_ends(const native *self, uint32_t body_a, uint32_t body_b) {
     uint32_t *parents = self->plan.island_of.items;
     const uint32_t *nodes = self->nodes.items;
-    if (!node_is_awake(nodes[joined->a]) || !node_is_awake(nodes[joined->b]))
+    if (!node_is_awake(nodes[body_a]) || !node_is_awake(nodes[body_b]))
         return;
-    uint32_t a = parents[nodes[joined->a] - NODE_FIRST_AWAKE], b = parents[nodes[joined->b] - NODE_FIRST_AWAKE];
+    uint32_t a = parents[nodes[body_a] - NODE_FIRST_AWAKE], b = parents[nodes[body_b] - NODE_FIRST_AWAKE];
     if (a == b)
         return;
     a = find_root(parents, a);
     b = find_root(parents, b);
     uint32_t root = a < b ? a : b;
     parents[a] = parents[b] = root;
-    parents[nodes[joined->a] - NODE_FIRST_AWAKE] = parents[nodes[joined->b] - NODE_FIRST_AWAKE] = root;
+    parents[nodes[body_a] - NODE_FIRST_AWAKE] = parents[nodes[body_b] - NODE_FIRST_AWAKE] = root;
 }
 
-/* What joints alone hold together is a machine. A motor or a brake by itself holds nothing. */
+/* What joints alone hold together is a machine. A motor or a brake by itself holds nothing. A swift pair may come
+ * to touch within the step, so it joins its bodies too. */
 static void join_bodies(native *self) {
     step_plan *plan = &self->plan;
     for (uint32_t i = 0; i < self->awake.count; i++)
@@ -39,7 +41,7 @@ static void join_bodies(native *self) {
     const link *first = plan->joint_links.items;
     for (uint32_t i = 0; i < plan->joint_links.count; i++)
         if (first[i].holds)
-            join_ends(self, &first[i]);
+            join_ends(self, first[i].a, first[i].b);
     for (uint32_t i = 0; i < self->awake.count; i++)
         plan->machine_of.items[i] = plan->island_of.items[i] = plan->island_of.items[plan->island_of.items[i]];
     for (uint32_t list = 0; list < link_list_count(self); list++) {
@@ -48,8 +50,13 @@ static void join_bodies(native *self) {
             prefetch_links(link_list(self, list + 1));
         for (uint32_t i = 0; i < links->count; i++)
             if (list || !links->items[i].holds)
-                join_ends(self, &links->items[i]);
+                join_ends(self, links->items[i].a, links->items[i].b);
     }
+    for (const pair_chunk *chunk = self->chunks.items; chunk < self->chunks.items + self->chunk_count; chunk++)
+        for (uint32_t i = 0; i < chunk->swift_count; i++) {
+            const pair *swift = &self->pairs.items[chunk->first + chunk->swift[i]];
+            join_ends(self, proxy_body(self, swift->proxy_a), proxy_body(self, swift->proxy_b));
+        }
 }
 
 static void note_impact(island *struck, float mass, float speed) {
@@ -96,7 +103,10 @@ static void measure_bodies(native *self) {
         }
         island *home = &plan->islands.items[island_of[i]];
         home->pieces += plan->machine_of.items[i] == i;
-        measure_body(home, &self->efforts.items[id], &self->memories.items[id]);
+        const body_effort *effort = &self->efforts.items[id];
+        measure_body(home, effort, &self->memories.items[id]);
+        if ((effort->pace + effort->jolt) * self->seconds > SWIFT_TURN * effort->radius)
+            inner_note_spin(self, home, id);
     }
 }
 
@@ -118,6 +128,7 @@ static void add_sums(link_sums sums, bool joints) {
     carried->constraints += sums.count;
     carried->joints += joints ? sums.count : 0;
     carried->supports += sums.supports;
+    sums.home->supported |= sums.supports > 0;
     carried->unloaded += sums.unloaded;
     carried->strain += joints ? JOINT_STRAIN_SHARE * sums.strain : sums.strain;
     carried->force = maxf(carried->force, sums.force);
@@ -148,6 +159,8 @@ static inline __attribute__((always_inline)) void measure_links(native *self, ui
         sums.worst = maxf(sums.worst, carried.strain / (carried.force + 1e-20f));
         if (carried.impact > 0)
             note_impact(home, maxf(awake_mass(self, measured->a), awake_mass(self, measured->b)), carried.impact);
+        if (carried.impact > 0 && home->pieces <= HEAP_BODIES && !rest)
+            inner_note_impact(self, home, measured);
         if (measured->restless || lesser == NODE_DRIVEN)
             home->still_time = 0;
         home->unstoppable |= measured->unfelt || lesser == NODE_DRIVEN;
@@ -198,6 +211,7 @@ bool islands_find(native *self) {
     measure_bodies(self);
     for (uint32_t list = 0; list < link_list_count(self); list++)
         measure_links(self, list, false);
+    inner_note_swift_pairs(self);
     return count_repeats(self);
 }
 

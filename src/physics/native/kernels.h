@@ -6,6 +6,9 @@
 
 struct native_kernels {
     job_function *update_chunks; /* on a chunk_range */
+    /* Collides those of the pairs that have moved. `poses` has two for each, as they stand in an inner step. */
+    void (*update_pairs)(native *self, const uint32_t *pairs, uint32_t count, const body_pose *poses, float seconds,
+                         bool all_timed, uint32_t worker);
     /* `pool` is null unless all threads are to share this group. False when out of memory. */
     bool (*solve_group)(native *self, const group *solved, workspace *space, jobs *pool);
     /* Moves the group's bodies by their stored results. */

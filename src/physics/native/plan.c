@@ -117,6 +117,7 @@ static void fill_systems(native *self) {
             continue;
         group *filled = &plan->groups.items[home->group];
         plan->group_systems.items[filled->first_system + filled->system_count++] = i;
+        placed->inner_steps = is_direct(home) ? placed->inner_steps : 0;
         placed->substeps = is_direct(home) ? placed->substeps : tier_at(home->tier).substeps;
     }
 }
@@ -165,6 +166,7 @@ bool plan_step(native *self) {
 void island_remember(const island *home, island_memory *memory) {
     memory->sag = home->sag > 1e-4f ? home->sag : 0;
     memory->gap = home->gap > 1e-4f ? home->gap : 0;
+    memory->bend = home->bend;
     memory->tier = (uint8_t)(is_direct(home) ? TIER_COUNT : home->tier);
     for (int scope = 0; scope < SCOPE_COUNT; scope++)
         memory->retry_steps[scope] -= memory->retry_steps[scope] > 0;

@@ -20,6 +20,10 @@ typedef struct link {
 
 typedef ARRAY(link) link_array;
 
+static inline uint8_t unfelt_by(const manifold_surface *surface) {
+    return (uint8_t)((surface->feels_a == 0) + 2 * (surface->feels_b == 0));
+}
+
 /* `size` is the link's, for the iterative solver. In a system it is the link's `unfelt`, and on trial its kind. */
 typedef struct link_ends {
     uint32_t a, b, item, size;
@@ -30,7 +34,7 @@ typedef enum system_scope { SCOPE_ISLAND, SCOPE_MACHINE, SCOPE_COUNT } system_sc
 
 /* What a body remembers of its island in the last step. */
 typedef struct island_memory {
-    float sag, gap;
+    float sag, gap, bend;
     uint8_t tier;                     /* TIER_COUNT if the island was one system */
     bool stored;                      /* while a step is retried: its results stand */
     uint8_t retry_steps[SCOPE_COUNT]; /* since it was in a system that was too dense */
@@ -55,6 +59,12 @@ typedef struct island {
     uint32_t most_products;                   /* for each body and constraint, if it wants to be one system; else 0 */
     uint32_t system;                          /* which that would be */
     uint32_t systems, direct_links, substeps; /* of the systems that it has got */
+    uint32_t inner_steps;                     /* that it wants; 1 if it wants them only between impacts */
+    float tumbling;                           /* rad in a step: of its fastest lopsided body, if that is swift */
+    float bend;                               /* rad: how far something immovable is about to turn a body's path */
+    bool twisted;                             /* a torque acts on such a body */
+    bool bounces;                             /* some impact will */
+    bool supported;                           /* something immovable has a link to it */
     bool holds, demanding;                    /* as in some link */
     bool many_parts;                          /* as in some body */
     bool unstoppable;                         /* a driven body pushes it, or one that does not feel the push */
@@ -65,6 +75,7 @@ typedef struct island {
 } island;
 
 typedef struct direct_system direct_system;
+typedef struct inner_step inner_step;
 
 /* Bodies that the direct solver takes together. Its bodies and links are runs of the plan's arrays. */
 typedef struct system_plan {
@@ -76,6 +87,9 @@ typedef struct system_plan {
     uint32_t most_products; /* for each body and link */
     float load;             /* N */
     uint64_t work;          /* the products, blocks and constraints that its step has gone through */
+    uint32_t inner_steps;   /* 0 if it keeps its contacts through the step; else the least, and then how many it took */
+    uint32_t first_pair, pair_count; /* that its inner steps collide */
+    inner_step *inner;               /* the one in progress */
     direct_system *state;
 } system_plan;
 
@@ -103,7 +117,7 @@ typedef struct step_plan {
     index_array bodies, sleepers, group_systems, lone_groups;
     ARRAY(link_ends) links, system_links, tried_links;
     ARRAY(system_plan) systems;
-    index_array system_bodies;
+    index_array system_bodies, inner_pairs;
     ordering orders;
     uint32_t contact_count;
     bool may_break;
@@ -113,7 +127,7 @@ typedef struct step_plan {
 #define FOR_EACH_PLAN_ARRAY(X) \
     X(joint_links) X(island_of) X(machine_of) X(system_of) X(places) X(islands) X(groups) X(bodies) X(sleepers) \
     X(group_systems) X(lone_groups) X(links) X(system_links) X(tried_links) X(systems) X(system_bodies) \
-    X(orders.vertices) X(orders.edges) X(orders.ready) X(orders.columns) X(orders.neighbours)
+    X(inner_pairs) X(orders.vertices) X(orders.edges) X(orders.ready) X(orders.columns) X(orders.neighbours)
 /* clang-format on */
 
 #endif

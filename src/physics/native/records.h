@@ -69,7 +69,9 @@ enum {
     PAIR_CRUMBLES = 1 << PAIR_CRUMBLES_BIT,
     PAIR_ROCKS_BIT = 11, /* a body may rock on its contact: see wide/rocking.h */
     PAIR_ROCKS = 1 << PAIR_ROCKS_BIT,
-    PAIR_ROUTE_SHIFT = 12,
+    PAIR_TOOTHED_BIT = 12, /* both bodies have many parts, which may mesh as they turn */
+    PAIR_TOOTHED = 1 << PAIR_TOOTHED_BIT,
+    PAIR_ROUTE_SHIFT = 13,
 };
 
 /* A contact patch, kept in the bodies' frames so that it stays good while they move a little. Point i is x[i] along

@@ -1,5 +1,6 @@
 #include "physics/native/solve.h"
 
+#include "physics/native/direct/inner.h"
 #include "physics/native/direct/step.h"
 #include "physics/native/kernels.h"
 #include "physics/native/plan.h"
@@ -14,9 +15,8 @@ static uint64_t group_work(const group *sized) {
 static bool run_systems(native *self, const group *solved, workspace *space) {
     for (uint32_t i = 0; i < solved->system_count; i++) {
         system_plan *plan = group_system(self, solved, i);
-        if (!ARRAY_RESERVE(self->allocator, space->systems, system_size(self, plan) / CACHE_LINE))
+        if (!(plan->inner_steps ? system_run_inner : system_run)(self, plan, space))
             return false;
-        system_run(self, plan, space->systems.items);
     }
     return true;
 }

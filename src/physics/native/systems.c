@@ -1,5 +1,6 @@
 /* Gathers the direct solver's systems. An island that wants to be one is tried whole. In any other, and in one that
  * proves too dense, each machine is tried alone if it has a demanding joint or the island is overloaded. */
+#include "physics/native/inner_plan.h"
 #include "physics/native/joints.h"
 #include "physics/native/plan.h"
 
@@ -16,6 +17,8 @@ static bool propose_islands(native *self) {
         it->system = NO_SYSTEM;
         if (it->most_products && !add_system(self, it, it->most_products, &it->system))
             return false;
+        if (it->most_products)
+            plan->systems.items[it->system].inner_steps = it->inner_steps;
     }
     for (uint32_t i = 0; i < self->awake.count; i++)
         plan->system_of.items[i] = plan->islands.items[plan->island_of.items[i]].system;
@@ -131,6 +134,13 @@ static bool build_graph(native *self, const system_plan *system) {
         if (node_is_awake(self->nodes.items[it->a]) && node_is_awake(self->nodes.items[it->b]) && !it->size &&
             !ordering_join(graph, *place_of(self, it->a), *place_of(self, it->b)))
             return false;
+    for (uint32_t i = 0; i < system->pair_count; i++) {
+        const pair *near = &self->pairs.items[self->plan.inner_pairs.items[system->first_pair + i]];
+        uint32_t a = proxy_body(self, near->proxy_a), b = proxy_body(self, near->proxy_b);
+        if (node_is_awake(self->nodes.items[a]) && node_is_awake(self->nodes.items[b]) &&
+            !ordering_join(graph, *place_of(self, a), *place_of(self, b)))
+            return false;
+    }
     return true;
 }
 
@@ -149,11 +159,10 @@ static order_result order_bodies(native *self, system_plan *system) {
     return result;
 }
 
-/* Enough to follow the fastest jointed body and the fastest spring, within the system's ceiling. */
+/* Enough to follow the fastest jointed or lopsided body and the fastest spring, within the system's ceiling. */
 static uint32_t substeps_for(const native *self, const system_plan *system) {
-    if (!system->link_count[JOINTS])
-        return 1;
-    float wanted = LEAST_JOINT_SUBSTEPS;
+    float wanted = maxf(system->link_count[JOINTS] ? LEAST_JOINT_SUBSTEPS : 1,
+                        self->plan.islands.items[system->island].tumbling / (float)MOST_SUBSTEP_TURN);
     const link_ends *links = &self->plan.system_links.items[system->first_link];
     for (const link_ends *it = links; it < links + system->link_count[JOINTS]; it++) {
         vec3 a = self->poses.items[it->a].spin, b = self->poses.items[it->b].spin;
@@ -212,7 +221,7 @@ bool systems_gather(native *self) {
     if (!ARRAY_RESERVE(self->allocator, plan->system_of, self->awake.count) ||
         !ARRAY_RESERVE(self->allocator, plan->places, self->awake.count) ||
         !ARRAY_RESERVE(self->allocator, plan->system_bodies, 2 * (size_t)self->awake.count) || !propose_islands(self) ||
-        !try_systems(self, 0, SCOPE_ISLAND))
+        !inner_list_pairs(self) || !try_systems(self, 0, SCOPE_ISLAND))
         return false;
     uint32_t whole = plan->systems.count;
     return propose_machines(self) && try_systems(self, whole, SCOPE_MACHINE);

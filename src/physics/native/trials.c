@@ -97,12 +97,44 @@ static void mark_stored(native *self) {
     }
 }
 
+/* Inner steps have made contacts that the plan did not list. */
+static bool list_inner_contacts(native *self, const system_plan *solved) {
+    for (uint32_t i = 0; i < solved->pair_count; i++) {
+        const pair *near = &self->pairs.items[self->plan.inner_pairs.items[solved->first_pair + i]];
+        uint32_t a = proxy_body(self, near->proxy_a), b = proxy_body(self, near->proxy_b);
+        for (uint32_t place = 0; place < MESH_MANIFOLDS && (is_fragile(self, a) || is_fragile(self, b)); place++)
+            if ((near->state >> place & 1) && !ARRAY_PUSH(self->allocator, self->plan.tried_links,
+                                                          (link_ends){a, b, near->manifold + place, CONTACTS}))
+                return false;
+    }
+    return true;
+}
+
+static bool was_tried(const native *self, const system_plan *solved) {
+    return solved->body_count && solved->inner_steps && self->plan.islands.items[solved->island].trial;
+}
+
+/* Its pairs were last collided late in the step, which is now to begin again. */
+static void forget_inner_contacts(native *self, const system_plan *solved) {
+    if (self->memories.items[self->plan.system_bodies.items[solved->first_body]].stored)
+        return;
+    for (uint32_t i = 0; i < solved->pair_count; i++)
+        self->pairs.items[self->plan.inner_pairs.items[solved->first_pair + i]].slack = -1;
+}
+
 bool trials_judge(native *self, double share, bool *broke) {
+    const system_plan *first = self->plan.systems.items, *end = first + self->plan.systems.count;
+    for (const system_plan *it = first; self->fragile_assemblies && it < end; it++)
+        if (was_tried(self, it) && !list_inner_contacts(self, it))
+            return false;
     uint32_t before = self->welding.braking.count;
     if ((self->fragile_assemblies && !suspects_break(self, share)) || !break_joints(self, share))
         return false;
     *broke = self->welding.braking.count > before;
     if (*broke)
         mark_stored(self);
+    for (const system_plan *it = first; *broke && it < end; it++)
+        if (was_tried(self, it))
+            forget_inner_contacts(self, it);
     return true;
 }

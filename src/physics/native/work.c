@@ -91,12 +91,15 @@ static void charge_link(native *self, const link_ends *it, uint64_t price) {
     share(self, self->work.items, (uint32_t[]){it->a, it->b}, runs, price);
 }
 
-/* Its constraints share what it has counted. */
+/* Its constraints share what it has counted or, if it began with none, its bodies. */
 static void charge_system(native *self, const system_plan *solved) {
     uint32_t links = solved->link_count[JOINTS] + solved->link_count[CONTACTS];
     for (uint32_t i = 0; i < links; i++)
         charge_link(self, &self->plan.system_links.items[solved->first_link + i],
                     solved->work * BLOCK_PRICE / links + (uint64_t)(solved->substeps + 1) * SYSTEM_PRICE);
+    for (uint32_t i = 0; !links && i < solved->body_count; i++)
+        charge_body(self, self->plan.system_bodies.items[solved->first_body + i],
+                    solved->work * BLOCK_PRICE / solved->body_count);
 }
 
 static void charge_group(native *self, const group *solved) {

@@ -1,5 +1,6 @@
 #include "physics/native/direct/contact_rows.h"
 
+#include "physics/native/bounce.h"
 #include "physics/native/direct/motion.h"
 #include "physics/native/direct/rows.h"
 
@@ -8,6 +9,22 @@ static dvec3 patch_point(const contact_part *part, double x, double y) {
 }
 
 static spatial direction_at(dvec3 point, dvec3 along) { return spatial_of(along, dvec3_cross(point, along)); }
+
+static double least_impact(const direct_system *system, const constraint *it, const manifold *source) {
+    const system_plan *plan = system->plan;
+    if (source->surface.restitution > 0)
+        return least_bounce(system->self, it->ends[0]->id, it->ends[1]->id, vec3_from(it->contact->normal),
+                            plan->inner ? 0 : source->surface.force);
+    return plan->inner && !system->self->plan.islands.items[plan->island].supported ? LEAST_BOUNCE : INFINITY;
+}
+
+/* An inner step ends at the next impact, and leaves that whole for the one after. */
+static void leave_impacts(const direct_system *system, const constraint *it) {
+    for (uint32_t i = 0; i < it->row_count; i++)
+        if (it->contact->approach[i] > it->contact->least_impact &&
+            it->rows[i].error > it->contact->approach[i] * system->plan->inner->shortest)
+            it->rows[i].error += IMPACT_OVERSHOOT * it->rows[i].error + 2 * scaled_length(it, TOUCHING_GAP);
+}
 
 /* Each gap is the stored one, plus how far the arms' ends have parted, plus what b's tilt has done at that point. */
 static void load_points(direct_system *system, constraint *it, const manifold *source, double opened) {
@@ -24,7 +41,10 @@ static void load_points(direct_system *system, constraint *it, const manifold *s
         part->approach[i] = -spatial_dot(added->direction, velocity);
         fastest = greater(fastest, part->approach[i]);
     }
-    part->restitution = fastest > LEAST_BOUNCE ? source->surface.restitution : 0;
+    part->least_impact = least_impact(system, it, source);
+    part->restitution = fastest > part->least_impact && !system->plan->inner ? source->surface.restitution : 0;
+    if (system->plan->inner && !system->striking)
+        leave_impacts(system, it);
     bool driven = it->ends[0]->driven || it->ends[1]->driven;
     const system_body *mover = it->ends[is_free_body(system, it->ends[0])];
     part->jam_speed = driven ? fastest + dvec3_length(DVEC3(mover->velocity.linear)) +
@@ -40,11 +60,21 @@ static void load_drift(const direct_system *system, constraint *it, dvec3 drift)
     dvec3 spin = DVEC3(it->ends[arm_b > arm_a]->velocity.angular);
     dvec3 veer = dvec3_cross(spin, dvec3_cross(spin, dvec3_sub(it->ends[0]->now.center, it->ends[1]->now.center)));
     bool carries = greater(arm_a, arm_b) > PLATFORM_ARMS * PLATFORM_ARMS * lesser(arm_a, arm_b) &&
-                   dvec3_length(spin) * system->self->seconds < PLATFORM_TURN;
+                   dvec3_length(spin) * system->seconds < PLATFORM_TURN;
     for (int i = 0; i < 2; i++) {
         part->drift[i] = dvec3_dot(drift, i ? part->across : part->tangent);
         part->veer[i] = carries ? dvec3_dot(veer, i ? part->across : part->tangent) : 0;
     }
+}
+
+/* Angular momentum is kept only if both bodies are pushed at one point. That goes with the smaller, which slides over
+ * the other. A support takes up momentum anyway, and there the arms stay as they are best for rolling and rocking. */
+static void share_point(const direct_system *system, constraint *it, const placement *a, const placement *b) {
+    if (system->plan->supports || system->coupled)
+        return;
+    int larger = it->ends[1]->radius > it->ends[0]->radius;
+    dvec3 arm = dvec3_add_scaled(DVEC3(it->arms[!larger]), dvec3_sub(b->center, a->center), larger ? -1 : 1);
+    it->arms[larger] = TRIPLE(arm);
 }
 
 void contact_rows_load(direct_system *system, constraint *it) {
@@ -59,6 +89,7 @@ void contact_rows_load(direct_system *system, constraint *it) {
     dvec3 arm_b = dvec3_add_scaled(linear_apply(&b->axes, dvec3_from(shape->arm_b)), part->normal, -shape->radius_b);
     it->arms[0] = TRIPLE(arm_a);
     it->arms[1] = TRIPLE(arm_b);
+    share_point(system, it, a, b);
     load_points(system, it, source,
                 dvec3_dot(part->normal, dvec3_add(dvec3_sub(b->center, a->center), dvec3_sub(arm_b, arm_a))));
     for (int i = 0; i < FRICTION_ROWS; i++)
@@ -67,7 +98,7 @@ void contact_rows_load(direct_system *system, constraint *it) {
     part->friction = source->surface.friction;
     part->friction_force = dvec3_from(source->forces.friction);
     part->friction_total = (dvec3){0, 0, 0};
-    part->least_push = INFINITY;
+    part->least_push = system->striking ? 0 : INFINITY;
 }
 
 bool contact_bounces(const constraint *it) {
@@ -94,7 +125,9 @@ void contact_rows_set_targets(const direct_system *system, constraint *it) {
         row *point = &it->rows[i];
         row_set_target(system, it, point);
         point->most = most_push(system, it);
-        if (bounces && (point->total > 0 || row_is_closed(it, point)))
+        if (system->striking)
+            point->target = part->struck >> i & 1 ? 0 : -(double)MOST_FORCE;
+        if (bounces && (system->striking ? part->struck >> i & 1 : point->total > 0 || row_is_closed(it, point)))
             point->target = part->restitution * greater(part->approach[i], 0);
     }
 }
@@ -159,6 +192,7 @@ void contact_rows_accept(const direct_system *system, constraint *it) {
     spatial velocity = relative_velocity_of(it, it->ends[0]->velocity, it->ends[1]->velocity);
     for (row *point = it->rows; point < friction_rows(it); point++)
         point->error += system->substep * spatial_dot(point->direction, velocity);
+    share_point(system, it, &it->ends[0]->next, &it->ends[1]->next);
 }
 
 /* The next step starts from the mean forces, scaled down to the least of any kick: an impact must not be repeated. Nor
@@ -169,9 +203,9 @@ void contact_rows_store(const direct_system *system, const constraint *it, doubl
     double impulse = 0, strain = 0;
     for (const row *point = it->rows; point < friction_rows(it); point++)
         impulse += greater(point->total, 0);
-    double scale = impulse > 0 ? between(lesser(part->least_push, most_force) / impulse, LEAST_KEPT_SHARE,
-                                         1.0 / system->self->seconds)
-                               : 0;
+    double scale =
+        impulse > 0 ? between(lesser(part->least_push, most_force) / impulse, LEAST_KEPT_SHARE, 1.0 / system->seconds)
+                    : 0;
     kept->forces = (manifold_forces){.friction = stored_forces(dvec3_scale(part->friction_total, scale)),
                                      .impulse = stored_force(impulse)};
     for (uint32_t i = 0; i < it->row_count - FRICTION_ROWS; i++) {

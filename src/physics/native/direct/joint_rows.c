@@ -233,7 +233,7 @@ void joint_rows_store(const direct_system *system, const constraint *it) {
                 stored_force(kept->law <= LAW_STOP ? share * kept->force : kept->force);
     if (it->joint->traits >> JOINT_WOUND_BIT & 1)
         rules->twist = (float)it->joint->twist;
-    spatial load = spatial_scale(it->total, 1.0 / self->seconds);
+    spatial load = spatial_scale(it->total, 1.0 / system->seconds);
     double force = dvec3_length(DVEC3(load.linear)), torque = dvec3_length(DVEC3(load.angular));
     self->joint_cores.items[it->item].forces =
         (joint_forces){.pin = {pin[0], pin[1], pin[2]},

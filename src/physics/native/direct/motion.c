@@ -2,23 +2,42 @@
 
 #include "physics/native/assembly/composite.h"
 
+spatial motion_mean_velocity(dvec3 travel, quat turn, double seconds) {
+    /* The angle is 2 asin(s), which is 2 s (1 + s^2 / 6) for the small turns that matter here. */
+    dvec3 sines = {turn.x, turn.y, turn.z};
+    dvec3 angle = dvec3_scale(sines, (turn.w < 0 ? -2 : 2) * (1 + squared_length(sines) / 6));
+    return spatial_scale(spatial_of(travel, angle), 1.0 / seconds);
+}
+
 static spatial last_mean_velocity(const native *self, uint32_t id, spatial present) {
     const body *source = &self->bodies.items[id];
     if (!source->moved_in_step || source->moved_in_step + 1 != self->step)
         return present;
     const body_pose *pose = &self->poses.items[id];
     dvec3 arm = dvec3_from(quat_rotate(source->previous_turn, self->masses.items[id].center));
-    dvec3 travel = dvec3_sub(pose_center(pose), dvec3_add(source->previous_origin, arm));
-    quat turn = quat_mul(pose->turn, quat_conjugate(source->previous_turn));
-    /* The angle is 2 asin(s), which is 2 s (1 + s^2 / 6) for the small turns that matter here. */
-    dvec3 sines = {turn.x, turn.y, turn.z};
-    dvec3 angle = dvec3_scale(sines, (turn.w < 0 ? -2 : 2) * (1 + squared_length(sines) / 6));
-    return spatial_scale(spatial_of(travel, angle), 1.0 / self->seconds);
+    return motion_mean_velocity(dvec3_sub(pose_center(pose), dvec3_add(source->previous_origin, arm)),
+                                quat_mul(pose->turn, quat_conjugate(source->previous_turn)), self->seconds);
+}
+
+/* A driven body keeps its velocities through the world's step. */
+body_pose motion_start_pose(const native *self, const system_plan *plan, uint32_t id) {
+    uint32_t node = self->nodes.items[id];
+    body_pose pose = self->poses.items[id];
+    if (!plan->inner || node < NODE_DRIVEN)
+        return pose;
+    if (node_is_awake(node))
+        return plan->inner->bodies[self->plan.places.items[node - NODE_FIRST_AWAKE]].pose;
+    double time = plan->inner->elapsed;
+    pose_set_center(&pose, dvec3_add_scaled(pose_center(&pose), dvec3_from(pose.velocity), time));
+    double half = 0.5 * time * dvec3_length(dvec3_from(pose.spin));
+    dvec3 sines = dvec3_scale(dvec3_unit_or(dvec3_from(pose.spin), (dvec3){0, 0, 0}), trig_sin(half));
+    pose.turn = quat_from(dquat_mul((dquat){sines.x, sines.y, sines.z, trig_cos(half)}, dquat_from(pose.turn)));
+    return pose;
 }
 
 static void load_placement(const direct_system *system, system_body *it, uint32_t id) {
     const native *self = system->self;
-    const body_pose *pose = &self->poses.items[id];
+    const body_pose start = motion_start_pose(self, system->plan, id), *pose = &start;
     it->id = id;
     it->start = it->now.center = dvec3_sub(pose_center(pose), system->origin);
     it->now.turn = dquat_unit(dquat_from(pose->turn));
@@ -47,13 +66,15 @@ static void load_mass(const direct_system *system, system_body *it) {
     it->force = dvec3_add_scaled(dvec3_from(mass->force), dvec3_from(self->gravity), mass->gravity_scale * it->mass);
     it->torque = dvec3_from(mass->torque);
     it->coupling = SPATIAL_ZERO;
-    it->velocity.linear *= decay((double)mass->linear_damping * self->seconds);
-    it->velocity.angular *= decay((double)mass->angular_damping * self->seconds);
+    double seconds = system->striking ? 0 : system->seconds;
+    it->velocity.linear *= decay(mass->linear_damping * seconds);
+    it->velocity.angular *= decay(mass->angular_damping * seconds);
 }
 
 void motion_load_bodies(direct_system *system) {
     const native *self = system->self;
     const uint32_t *ids = &self->plan.system_bodies.items[system->plan->first_body];
+    const inner_step *inner = system->plan->inner;
     system->origin = pose_center(&self->poses.items[ids[0]]);
     system->all_bodies = system->body_count;
     system->mass = 0;
@@ -61,7 +82,8 @@ void motion_load_bodies(direct_system *system) {
         system_body *it = &system->bodies[i];
         load_placement(system, it, ids[i]);
         if (system->joint_count)
-            it->trend = last_mean_velocity(self, ids[i], it->velocity);
+            it->trend =
+                inner && inner->elapsed > 0 ? inner->bodies[i].trend : last_mean_velocity(self, ids[i], it->velocity);
         load_mass(system, it);
         system->mass += it->mass;
         system->extent = greater(system->extent, dvec3_length(it->start));
@@ -305,7 +327,8 @@ void motion_store_poses(const direct_system *system) {
     for (const system_body *it = system->bodies; it < system->bodies + system->body_count; it++) {
         body_result *result = &system->self->results.items[it->id];
         result->travel = finite_vector(dvec3_sub(it->now.center, it->start));
-        result->turn = is_zero(it->turned) ? system->self->poses.items[it->id].turn : quat_from(it->now.turn);
+        result->turn =
+            is_zero(it->turned) ? motion_start_pose(system->self, system->plan, it->id).turn : quat_from(it->now.turn);
         result->angle = (float)lesser(dvec3_length(it->turned), 2);
         result->pushed = system->kind == SOLVE_POSITIONS ? (float)sqrt(spatial_dot(it->velocity, it->velocity)) : 0;
     }

@@ -4,6 +4,10 @@
 
 #include "physics/native/direct/system.h"
 
+/* Where a body stands when the plan's step begins, be that an inner one. */
+body_pose motion_start_pose(const native *self, const system_plan *plan, uint32_t id);
+/* The mean velocity of a body that has moved and turned so far. */
+spatial motion_mean_velocity(dvec3 travel, quat turn, double seconds);
 void motion_load_bodies(direct_system *system);
 /* Sets a constraint's ends, and what follows from them. An end that the system cannot move is added to its bodies. */
 void motion_attach(direct_system *system, constraint *it, const link_ends *ends);

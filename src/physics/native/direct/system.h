@@ -92,7 +92,9 @@ typedef struct contact_part {
     dvec3 normal, tangent, across;
     double x[PATCH_POINTS], y[PATCH_POINTS], approach[PATCH_POINTS];
     double friction, restitution;
-    double drift[2], veer[2];     /* m/s and m/s^2: of the surface, along each tangent */
+    double least_impact;      /* m/s: it bounces above this. In inner steps, such an impact is solved at its own time */
+    unsigned struck;          /* a bit for each point that takes part in a round of impacts */
+    double drift[2], veer[2]; /* m/s and m/s^2: of the surface, along each tangent */
     double grip[2], twist_lever;  /* the centre of pressure, and the lever of friction about it */
     dvec3 friction_force;         /* in the last kick: along each tangent, and about the normal at the patch's centre */
     dvec3 friction_total;         /* the same for the step's impulses */
@@ -130,9 +132,26 @@ typedef struct kick_time {
 typedef enum solve_kind {
     SOLVE_DRIFTING, /* for the velocities of a sub-step */
     SOLVE_FINAL,    /* for those that the step ends with */
+    SOLVE_IMPACT,   /* for those that stop the points that are struck */
     SOLVE_BOUNCE,
     SOLVE_POSITIONS, /* for a velocity that takes out errors, and is then thrown away */
 } solve_kind;
+
+/* What inner steps have made of one of a system's bodies so far. */
+typedef struct inner_body {
+    spatial trend;
+    body_pose pose;
+    float angle, pushed; /* as in its result */
+} inner_body;
+
+/* A part of the world's step, which a system takes as a step of its own. */
+struct inner_step {
+    double elapsed, seconds; /* s: before it, and in it */
+    double shortest;         /* s: impacts that come sooner are solved at once */
+    inner_body *bodies;
+    link_ends *links;
+    uint32_t rounds; /* of impacts, that are left for the world's step */
+};
 
 struct direct_system {
     native *self;
@@ -147,6 +166,7 @@ struct direct_system {
     uint32_t parity; /* which of each joint's poses is the present one */
     uint32_t done;   /* sub-steps */
     dvec3 origin;
+    double seconds; /* of its step */
     double substep, mass;
     double extent;      /* m: from the first body to the furthest */
     double pushed_mass; /* kg: without the unfeeling bodies */
@@ -156,9 +176,14 @@ struct direct_system {
     double gain;       /* J: the work of the constraints that should do none */
     bool torn, coarse; /* its sub-steps have proved too long: for its joints to stay closed, or for its energy */
     bool has_loops;    /* of joints */
+    bool striking;     /* it is solving rounds of impacts */
     bool coupled;      /* the iterative solver has other constraints on its bodies */
     bool factored;     /* and no row's slope has changed since */
 };
+
+static inline const link_ends *system_links(const native *self, const system_plan *plan) {
+    return plan->inner ? plan->inner->links : &self->plan.system_links.items[plan->first_link];
+}
 
 static inline double kick_seconds(const direct_system *system) { return system->kick.before + system->kick.after; }
 static inline bool is_free_body(const direct_system *system, const system_body *it) {
@@ -169,6 +194,7 @@ static inline spatial relative_velocity_of(const constraint *it, spatial a, spat
     return spatial_sub(velocity_at_arm(b, &it->arms[1]), velocity_at_arm(a, &it->arms[0]));
 }
 
+static inline bool is_passive(const row *it) { return it->law != LAW_MOTOR && it->law != LAW_SPRING; }
 static inline double row_load(const row *it) { return it->impulse - it->self_stress; }
 
 /* The impulse of its rows on b, at its point, without their self-stress. */

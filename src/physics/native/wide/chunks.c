@@ -1,12 +1,17 @@
 /* Visits a chunk of active pairs: collides those that have moved, and lists what the rest of the step needs. Most pairs
  * keep their manifolds from step to step (contact recycling, after Catto's Box2D and Box3D). */
+#include "physics/native/wide/chunks.h"
+
 #include "physics/native/assembly/members.h"
 #include "physics/native/kernels.h"
 #include "physics/native/pairs.h"
+#include "physics/native/turning.h"
 #include "physics/native/wide/narrow.h"
 
 /* How far ahead the pairs are fetched from memory. */
 enum { PAIRS_AHEAD = 64 };
+/* How many of an inner step's pairs are sorted by route together. */
+enum { PAIRS_AT_ONCE = 64 };
 
 typedef struct chunk_work {
     native *self;
@@ -18,17 +23,41 @@ typedef struct chunk_work {
 } chunk_work;
 
 /* Whether the parts will have moved by the pair's slack when this step ends. */
-KERNEL mask is_stale(const native *self, const wide_pair *pairs, const wide_proxy *proxy_a, const wide_proxy *proxy_b,
-                     wide lunge) {
-    wide_pose a, b;
-    GATHER(a, self->poses.items, indices_from_bits(proxy_a->body).at);
-    GATHER(b, self->poses.items, indices_from_bits(proxy_b->body).at);
-    wvec3 arm_a = wq_rotate(a.turn, pairs->mark_a), arm_b = wq_rotate(b.turn, pairs->mark_b);
-    wvec3 moved = wv_sub(wv_add(centers_apart(&a, &b), arm_b), arm_a);
-    wide turned = 2 * wv_length(wq_axis(wq_mul(wq_conjugate(wq_mul(a.turn, pairs->turn)), b.turn)));
-    wide distance = wv_length(moved) + wv_length(relative_velocity(&a, arm_a, &b, arm_b)) * self->seconds;
-    wide angle = turned + wv_length(wv_sub(b.spin, a.spin)) * self->seconds;
+KERNEL mask is_stale(const wide_pair *pairs, const wide_pose *a, const wide_pose *b, wide lunge, float seconds) {
+    wvec3 arm_a = wq_rotate(a->turn, pairs->mark_a), arm_b = wq_rotate(b->turn, pairs->mark_b);
+    wvec3 moved = wv_sub(wv_add(centers_apart(a, b), arm_b), arm_a);
+    wide turned = 2 * wv_length(wq_axis(wq_mul(wq_conjugate(wq_mul(a->turn, pairs->turn)), b->turn)));
+    wide distance = wv_length(moved) + wv_length(relative_velocity(a, arm_a, b, arm_b)) * seconds;
+    wide angle = turned + wv_length(wv_sub(b->spin, a->spin)) * seconds;
     return at_most(pairs->slack, distance + angle * pairs->lever + lunge);
+}
+
+/* Lists those of the lanes that need inner steps. */
+static void note_swift(chunk_work *work, uint32_t first, uint32_t lanes) {
+    pair_chunk *chunk = work->chunk;
+    while (lanes) {
+        uint32_t index = first + take_lane(&lanes);
+        uint32_t steps = pair_inner_steps(work->self, &work->self->pairs.items[chunk->first + index]);
+        chunk->swift[chunk->swift_count] = (uint8_t)index;
+        chunk->inner_steps[chunk->swift_count] = (uint8_t)steps;
+        chunk->swift_count += steps > 0;
+    }
+}
+
+/* Returns those of the lanes that are to be collided. */
+KERNEL uint32_t find_stale(chunk_work *work, uint32_t first, const wide_pair *pairs, wide lunge, uint32_t lanes) {
+    const native *self = work->self;
+    wide_pose a, b;
+    GATHER(a, self->poses.items, &work->body_a[first]);
+    GATHER(b, self->poses.items, &work->body_b[first]);
+    uint32_t stale = lanes & mask_bits(is_stale(pairs, &a, &b, lunge, self->seconds));
+    if (stale) {
+        wide turn = wide_max(wv_dot(a.spin, a.spin), wv_dot(b.spin, b.spin)) * (self->seconds * self->seconds);
+        uint32_t swift =
+            mask_bits(less(splat(SWIFT_TURN * SWIFT_TURN), turn) | has_bit(pairs->state, PAIR_TOOTHED_BIT));
+        note_swift(work, first, stale & swift);
+    }
+    return self->retrying ? lanes & mask_bits(negative(pairs->slack)) : stale;
 }
 
 /* A sleeper wakes when something active touches it, or when what it touched is gone. */
@@ -86,13 +115,12 @@ static void check_pairs(chunk_work *work, uint32_t first) {
     uint32_t parted =
         mask_bits(invert(wv_at_most(a.min, b.max) & wv_at_most(b.min, a.max)) | has_bit(pairs.state, PAIR_PARTED_BIT));
     uint32_t leaving = live & (parted | mask_bits(negative(a.lunge) & negative(b.lunge)));
-    uint32_t stale = live & ~leaving &
-                     mask_bits((self->retrying ? negative(pairs.slack) : is_stale(self, &pairs, &a, &b, lunge)) &
-                               invert(has_bit(pairs.state, PAIR_SENSES_BIT)));
+    uint32_t solid = live & ~leaving & mask_bits(invert(has_bit(pairs.state, PAIR_SENSES_BIT)));
     for (uint32_t crumbling = live & ~leaving & mask_bits(has_bit(pairs.state, PAIR_CRUMBLES_BIT)); crumbling;) {
         uint32_t lane = take_lane(&crumbling);
-        stale &= ~((uint32_t)still_crumbles(work, first + lane) << lane);
+        solid &= ~((uint32_t)still_crumbles(work, first + lane) << lane);
     }
+    uint32_t stale = find_stale(work, first, &pairs, lunge, solid);
     while (leaving) {
         uint32_t lane = take_lane(&leaving);
         note_leaving(work, first + lane, parted >> lane & 1);
@@ -125,7 +153,7 @@ static void list_links(chunk_work *work, uint32_t index, const pair *touching) {
                                               item,
                                               {surface->strain, surface->force, surface->impact, surface->size},
                                               conveys,
-                                              (uint8_t)((surface->feels_a == 0) + 2 * (surface->feels_b == 0)),
+                                              unfelt_by(surface),
                                               .demanding = surface->feels_a * surface->feels_b == 0};
         if (conveys)
             self->manifolds.items[item].shape.drift = vec3_sub(world_surface_velocity(self, touching->proxy_b),
@@ -165,13 +193,12 @@ static void update_chunk(native *self, pair_chunk *chunk, uint32_t worker) {
     work.chunk = chunk;
     memset(work.resting, 0, sizeof work.resting);
     memset(work.task_counts, 0, sizeof work.task_counts);
-    chunk->links.count = chunk->leaving_count = chunk->waking_count = chunk->watched_count = 0;
+    chunk->links.count = chunk->leaving_count = chunk->waking_count = chunk->watched_count = chunk->swift_count = 0;
     for (uint32_t first = 0; first < chunk->count; first += LANES)
         check_pairs(&work, first);
     for (uint32_t route = 0; route < ROUTE_COUNT; route++)
         WIDE(collide_tasks)
-        (self, route, work.tasks[route], work.task_counts[route],
-         &(narrow_step){self->poses.items, self->seconds, worker});
+    (self, route, work.tasks[route], work.task_counts[route], &(narrow_step){self->poses.items, self->seconds, worker});
     if (!list_results(&work))
         self->out_of_memory = true;
 }
@@ -180,4 +207,53 @@ void WIDE(update_chunks)(void *context, uint32_t begin, uint32_t end, uint32_t w
     const chunk_range *range = context;
     for (uint32_t i = begin; i < end; i++)
         update_chunk(range->self, &range->self->chunks.items[range->first + i], worker);
+}
+
+static float part_lunge(const native *self, uint32_t proxy_id) {
+    return maxf(self->broad.proxies.items[proxy_id].lunge, 0);
+}
+
+/* Inner steps find a timed impact's moment themselves, so its pair is collided where it stands. */
+static void update_some(native *self, const uint32_t *ids, uint32_t count, const narrow_step *step, bool all_timed) {
+    narrow_task tasks[ROUTE_COUNT][PAIRS_AT_ONCE];
+    uint32_t task_counts[ROUTE_COUNT] = {0};
+    float share = step->seconds / self->seconds;
+    for (uint32_t first = 0; first < count; first += LANES) {
+        lane_indices items, ends[2];
+        float lunges[LANES];
+        for (uint32_t lane = 0; lane < LANES; lane++) {
+            uint32_t index = first + lane < count ? first + lane : first;
+            const pair *checked = &self->pairs.items[items.at[lane] = ids[index]];
+            ends[0].at[lane] = 2 * index;
+            ends[1].at[lane] = 2 * index + 1;
+            lunges[lane] = share * share * (part_lunge(self, checked->proxy_a) + part_lunge(self, checked->proxy_b));
+        }
+        wide_pair pairs;
+        wide_pose a, b;
+        GATHER(pairs, self->pairs.items, items.at);
+        GATHER(a, step->poses, ends[0].at);
+        GATHER(b, step->poses, ends[1].at);
+        uint32_t stale =
+            mask_bits(first_lanes(count - first) & is_stale(&pairs, &a, &b, wide_load(lunges), step->seconds));
+        while (stale) {
+            uint32_t lane = take_lane(&stale);
+            const pair *near = &self->pairs.items[items.at[lane]];
+            uint32_t route = pair_route(near);
+            bool timed = all_timed || self->manifolds.items[near->manifold].surface.restitution > 0;
+            tasks[route][task_counts[route]++] = (narrow_task){.pair = items.at[lane],
+                                                               .body_a = ends[0].at[lane],
+                                                               .body_b = ends[1].at[lane],
+                                                               .lunge = lunges[lane],
+                                                               .round = timed ? INFINITY : 0};
+        }
+    }
+    for (uint32_t route = 0; route < ROUTE_COUNT; route++)
+        WIDE(collide_tasks)(self, route, tasks[route], task_counts[route], step);
+}
+
+void WIDE(update_pairs)(native *self, const uint32_t *pairs, uint32_t count, const body_pose *poses, float seconds,
+                        bool all_timed, uint32_t worker) {
+    for (uint32_t first = 0; first < count; first += PAIRS_AT_ONCE)
+        update_some(self, &pairs[first], count - first < PAIRS_AT_ONCE ? count - first : PAIRS_AT_ONCE,
+                    &(narrow_step){&poses[2 * (size_t)first], seconds, worker}, all_timed);
 }

@@ -1,4 +1,5 @@
 /* Brings manifolds into world axes and lane batches for a step. */
+#include "physics/native/bounce.h"
 #include "physics/native/wide/friction.h"
 
 /* How the three numbers of each kind respond to impulses on one body. In this file `spread` is false only if no lane
@@ -83,17 +84,32 @@ KERNEL void prepare_points(const solver *work, contact_batch *batch, const wide_
     batch->deflection = positive_part(batch->deflection - unloaded);
 }
 
-KERNEL void prepare_impact(contact_batch *batch, const wide_pose *a, const wide_pose *b, wide restitution,
-                           wide crowding, bool spread) {
+/* The restitution of the lanes that close fast enough to bounce. */
+static wide find_restitution(const native *self, const contact_batch *batch, const wide_seat *seats,
+                             const wide_surface *surface, wide fastest) {
+    wide restitution = splat(0);
+    for (uint32_t lanes = mask_bits(positive(surface->restitution) & less(splat(SLOWEST_BOUNCE), fastest)); lanes;) {
+        uint32_t lane = take_lane(&lanes), a = ((wide_int)seats->body_a)[lane], b = ((wide_int)seats->body_b)[lane];
+        if (fastest[lane] > least_bounce(self, a, b, wv_lane(&batch->normal, lane), surface->force[lane]))
+            restitution[lane] = surface->restitution[lane];
+    }
+    return restitution;
+}
+
+/* Returns the speed at which its fastest point closes. */
+KERNEL wide prepare_approach(contact_batch *batch, const wide_pose *a, const wide_pose *b, bool spread) {
     wvec3 spin = wv_sub(b->spin, a->spin);
     batch->approach = (wvec3){-wv_dot(batch->normal, relative_velocity(a, batch->a.arm, b, batch->b.arm)),
                               wv_dot(spin, batch->across), -wv_dot(spin, batch->tangent)};
     wide fastest = splat(0);
     UNROLLED for (int i = 0; i < points_of(spread); i++) fastest = wide_max(
         fastest, batch->approach.x + batch->points[i].x * batch->approach.y + batch->points[i].y * batch->approach.z);
-    batch->restitution = only(less(splat(LEAST_BOUNCE), fastest), restitution);
+    return fastest;
+}
+
+KERNEL void prepare_impact(contact_batch *batch, wide fastest, wide crowding) {
     /* An impact between two bodies alone can be solved exactly, and then needs no softness. */
-    mask alone = less(splat(LEAST_BOUNCE), fastest) & equal(crowding, splat(0));
+    mask alone = (less(splat(LEAST_BOUNCE), fastest) | positive(batch->restitution)) & equal(crowding, splat(0));
     batch->decay = only(invert(alone), batch->decay);
     batch->careful_lanes = (positive(batch->restitution) | alone) & less(splat(1), batch->point_counts);
     batch->careful = any(batch->careful_lanes);
@@ -142,18 +158,21 @@ void WIDE(prepare_contacts)(const solver *work, contact_batch *batch, batch_span
     batch->a.arm = wm_apply(turn_a, shape.arm_a);
     batch->b.arm = wv_sub_scaled(wm_apply(turn_b, shape.arm_b), batch->normal, shape.radius_b);
     wide opened = wv_dot(batch->normal, wv_sub(wv_add(centers_apart(&a, &b), batch->b.arm), batch->a.arm));
-    wide crowding = inertia_a.crowded + inertia_b.crowded;
+    wide fastest;
     batch->point_counts = shape.count;
     batch->point_count = (int)lanes_max(shape.count);
     if (batch->point_count > 1) {
         prepare_responses(batch, true);
         prepare_points(work, batch, &shape, &forces, opened, wm_apply(turn_b, shape.normal_b), true);
-        prepare_impact(batch, &a, &b, surface.restitution, crowding, true);
+        fastest = prepare_approach(batch, &a, &b, true);
     } else {
         prepare_responses(batch, false);
         prepare_points(work, batch, &shape, &forces, opened, wv_zero(), false);
-        prepare_impact(batch, &a, &b, surface.restitution, crowding, false);
+        fastest = prepare_approach(batch, &a, &b, false);
     }
+    batch->restitution =
+        any(positive(surface.restitution)) ? find_restitution(self, batch, &seats, &surface, fastest) : splat(0);
+    prepare_impact(batch, fastest, inertia_a.crowded + inertia_b.crowded);
     batch->fall = wv_dot(batch->normal, wv_sub(inertia_a.fall, inertia_b.fall));
     batch->friction = surface.friction;
     forces.friction.z = only(less(splat(1), shape.count), forces.friction.z);

@@ -127,7 +127,7 @@ bool WIDE(begin_systems)(const solver *work) {
     char *room = (char *)work->space->systems.items;
     for (uint32_t i = 0; i < work->solved->system_count; i++) {
         system_plan *plan = group_system(self, work->solved, i);
-        plan->state = system_begin(self, plan, room, true);
+        plan->state = system_begin(self, plan, room, USE_COUPLED);
         room += system_size(self, plan);
     }
     return true;

@@ -27,6 +27,18 @@ KERNEL void hold_locked_axes(wide locked, wide_state *state) {
     state->turn = wq_choose(upright, wq_identity(), state->turn);
 }
 
+/* The solver's spin stands for an angular momentum, by the inertia of the step's start. The body ends with that
+ * momentum, but no more energy than the spin would have if it had turned with the body, as `carried` has. */
+KERNEL wvec3 spin_of_momentum(const ending *bodies, wvec3 spin, wvec3 tumble, wvec3 carried) {
+    wsym3 inertia = {bodies->mass.moments, bodies->mass.products};
+    inertia = ws_scale(inertia, inverse_or_zero(ws_trace(inertia)));
+    wquat from = bodies->pose.turn, to = bodies->result.turn;
+    wvec3 momentum = wq_unrotate(to, wq_rotate(from, ws_apply(inertia, wv_sub(wq_unrotate(from, spin), tumble))));
+    wvec3 kept = ws_apply(ws_inverse(inertia), momentum), own = wq_unrotate(to, carried);
+    wide share = wv_dot(own, ws_apply(inertia, own)) * inverse_or_zero(wv_dot(kept, momentum));
+    return wq_rotate(to, wv_scale(kept, wide_sqrt(wide_clamp(share, splat(0), splat(1)))));
+}
+
 KERNEL void finish_lanes(const solver *work, uint32_t index, ending *bodies) {
     const native *self = work->self;
     const body_block *block = &work->blocks[index];
@@ -48,6 +60,10 @@ KERNEL void finish_lanes(const solver *work, uint32_t index, ending *bodies) {
     /* A spin that turns with the body keeps the energy that the solver gave it. */
     wvec3 spin = within(state.spin, 100 * MOST_SPIN), free_turn = freedom(&bodies->mass, 3);
     wvec3 carried = wv_add(wq_rotate(state.turn, spin), wq_rotate(result->turn, block->tumble));
+    mask twisted = (positive(result->held) | positive(wv_dot(block->spin_kick, block->spin_kick))) &
+                   less(splat(LEAST_TURN), result->angle);
+    if (any(twisted))
+        carried = wv_choose(twisted, spin_of_momentum(bodies, spin, block->tumble, carried), carried);
     result->spin = wv_choose(positive(free_turn.x * free_turn.y * free_turn.z), carried, spin);
 }
 

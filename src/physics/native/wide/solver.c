@@ -4,6 +4,7 @@
 #include "physics/native/assembly/wide/relax.h"
 #include "physics/native/direct/wide/laws.h"
 #include "physics/native/kernels.h"
+#include "physics/native/wide/chunks.h"
 #include "physics/native/wide/commit.h"
 #include "physics/native/wide/narrow.h"
 
@@ -183,6 +184,7 @@ static bool solve_group(native *self, const group *solved, workspace *space, job
 
 extern const native_kernels WIDE(native_table);
 const native_kernels WIDE(native_table) = {.update_chunks = WIDE(update_chunks),
+                                           .update_pairs = WIDE(update_pairs),
                                            .solve_group = solve_group,
                                            .commit_results = WIDE(commit_results),
                                            .system_guess = WIDE(system_guess),

@@ -1,0 +1,92 @@
+/* Taking out the errors that a step has left, by position alone. */
+#include "physics/native/direct/recovery.h"
+
+#include "physics/native/direct/kick.h"
+#include "physics/native/direct/motion.h"
+#include "physics/native/direct/rows.h"
+
+/* m: the root of the sum of the squares of the errors, now or where the bodies will be `next`. Contacts count for as
+ * much more as their penalties may be. */
+static double total_error(const direct_system *system, bool next) {
+    double sum = 0;
+    for (const constraint *it = system->constraints; it < system->constraints + system->constraint_count; it++) {
+        spatial velocity = next ? relative_velocity_of(it, it->ends[0]->velocity, it->ends[1]->velocity) : SPATIAL_ZERO;
+        for (const row *firm = it->rows; firm < it->rows + it->row_count; firm++) {
+            if (firm->law > LAW_STOP)
+                continue;
+            double change = next ? system->substep * spatial_dot(firm->direction, velocity) + firm->curvature : 0;
+            double excess = row_excess(it, firm, firm->error + change) * firm->lever;
+            sum += excess * excess * (it->contact ? MOST_CONTACT_PENALTY / MOST_JOINT_PENALTY : 1);
+        }
+    }
+    return sqrt(sum);
+}
+
+/* Returns whether anything outside the system pushes it. */
+static bool start_recovery(direct_system *system) {
+    bool pushed = false;
+    for (uint32_t i = 0; i < system->all_bodies; i++) {
+        system_body *it = &system->bodies[i];
+        it->velocity = i < system->body_count ? it->coupling : SPATIAL_ZERO;
+        it->trend = it->external = SPATIAL_ZERO;
+        it->wanted = (dvec3){0, 0, 0};
+        pushed |= spatial_dot(it->velocity, it->velocity) > 0;
+    }
+    for (uint32_t i = 0; i < system->row_count; i++)
+        system->rows[i].force = 0;
+    return pushed;
+}
+
+/* Scales the velocities, and returns the speed of the fastest point then; infinity if they are not finite. */
+static double slow_down(direct_system *system, double most_speed) {
+    double share = 1, fastest = 0;
+    for (const system_body *it = system->bodies; it < system->bodies + system->body_count; it++) {
+        double spin = dvec3_length(DVEC3(it->velocity.angular));
+        double speed = dvec3_length(DVEC3(it->velocity.linear)) + spin * it->radius;
+        if (!(speed < INFINITY))
+            return INFINITY;
+        fastest = greater(fastest, speed);
+        share = lesser(share, MOST_SUBSTEP_TURN / (spin * system->substep));
+    }
+    share = lesser(share, most_speed / fastest);
+    for (system_body *it = system->bodies; it < system->bodies + system->body_count; it++)
+        it->velocity = spatial_scale(it->velocity, share);
+    return share * fastest;
+}
+
+/* Whether the move is so long that its curvature opens a joint by more than the slop, and than any is open now. */
+static bool opens_joints(const direct_system *system) {
+    double opened = 0, open = 0;
+    for (const constraint *it = system->constraints; it < system->constraints + system->joint_count; it++)
+        for (const row *lock = it->rows; lock < it->rows + it->row_count; lock++) {
+            if (lock->law != LAW_LOCK)
+                continue;
+            opened = greater(opened, fabs(lock->curvature) * lock->lever - scaled_length(it, RECOVERY_SLOP));
+            open = greater(open, fabs(lock->error) * lock->lever);
+        }
+    return opened > open;
+}
+
+void system_recover(direct_system *system) {
+    double error = total_error(system, false), speed = RECOVERY_SPEED;
+    bool pushed = start_recovery(system);
+    if (!pushed && error == 0)
+        return;
+    system->substep = system->seconds;
+    system_solve_for(system, SOLVE_POSITIONS, (kick_time){0, 0});
+    for (int tries = 0; tries < RECOVERY_TRIES; tries++) {
+        speed = slow_down(system, tries ? speed / 4 : speed);
+        system_predict(system);
+        if (tries + 1 < RECOVERY_TRIES && opens_joints(system))
+            continue;
+        if ((pushed && speed < INFINITY) ||
+            (error - total_error(system, true)) * MOST_LEVERAGE > speed * system->substep) {
+            if (!pushed && (system->joint_count || system->plan->inner))
+                motion_keep_angular_momentum(system, error);
+            motion_accept(system);
+            return;
+        }
+    }
+    for (system_body *it = system->bodies; it < system->bodies + system->body_count; it++)
+        it->velocity = SPATIAL_ZERO;
+}

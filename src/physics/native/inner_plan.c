@@ -1,0 +1,129 @@
+#include "physics/native/inner_plan.h"
+
+#include "physics/native/bounce.h"
+#include "physics/native/plan.h"
+#include "physics/native/turning.h"
+
+static void want_steps(island *home, uint32_t steps) {
+    home->inner_steps = steps > home->inner_steps ? steps : home->inner_steps;
+}
+
+void inner_note_spin(const native *self, island *home, uint32_t id) {
+    float turn = tumbling_turn(self, id);
+    if (turn <= SWIFT_TURN)
+        return;
+    home->tumbling = maxf(home->tumbling, turn);
+    home->twisted |= !is_zero(dvec3_from(self->masses.items[id].torque));
+}
+
+void inner_note_impact(const native *self, island *home, const link *struck) {
+    const manifold *source = &self->manifolds.items[struck->item];
+    bool fast = home->most_pace > TRACK_SPEED &&
+                !(node_is_awake(self->nodes.items[struck->a]) && node_is_awake(self->nodes.items[struck->b]));
+    if (!fast && (source->surface.restitution == 0 || home->bounces))
+        return;
+    vec3 normal = quat_rotate(self->poses.items[struck->a].turn, source->shape.normal);
+    if (source->surface.restitution > 0 && !home->bounces)
+        home->bounces = struck->load.impact > least_bounce(self, struck->a, struck->b, normal, struck->load.force);
+    if (fast && !node_is_awake(self->nodes.items[struck->a]))
+        home->bend = maxf(home->bend, path_bend(self, struck->b, struck->a, normal));
+    else if (fast)
+        home->bend = maxf(home->bend, path_bend(self, struck->a, struck->b, vec3_neg(normal)));
+}
+
+/* One bend is a bump, and two in a row are a track. Inner steps then follow it, and show how far it bends. A body that
+ * goes further than its radius in a step sees only the first facet, and cannot wait to learn. */
+void inner_note_track(const native *self, island *home) {
+    const island_memory *last = &self->memories.items[home->first_body];
+    if (last->bend > 0 && last->tier == TIER_COUNT && home->supported) {
+        home->bend = maxf(home->bend, last_path_bend(self, home->first_body));
+        home->bend = home->bend > INNER_BEND ? home->bend : 0;
+    }
+    if (home->bend == 0)
+        return;
+    float radii = vec3_length(self->poses.items[home->first_body].velocity) * self->seconds /
+                  self->efforts.items[home->first_body].radius;
+    float bend = last->bend > 0 ? home->bend : radii > 1 ? maxf(home->bend, radii / TIGHTEST_TRACK) : 0;
+    if (bend > 2 * INNER_BEND)
+        want_steps(home, (uint32_t)ceilf(minf(bend, MOST_BEND) / INNER_BEND));
+}
+
+static uint32_t higher_node(const native *self, const pair *near) {
+    uint32_t a = self->nodes.items[proxy_body(self, near->proxy_a)],
+             b = self->nodes.items[proxy_body(self, near->proxy_b)];
+    return a > b ? a : b;
+}
+
+void inner_note_swift_pairs(native *self) {
+    for (const pair_chunk *chunk = self->chunks.items; chunk < self->chunks.items + self->chunk_count; chunk++)
+        for (uint32_t i = 0; i < chunk->swift_count; i++) {
+            island *home = plan_island_of(self, higher_node(self, &self->pairs.items[chunk->first + chunk->swift[i]]));
+            if (home)
+                want_steps(home, chunk->inner_steps[i]);
+        }
+}
+
+/* Null unless the node is in a system with inner steps. */
+static system_plan *inner_system(const native *self, uint32_t node) {
+    const island *home = plan_island_of(self, node);
+    return home && home->inner_steps && home->system != NO_SYSTEM ? &self->plan.systems.items[home->system] : NULL;
+}
+
+/* A sleeper that nothing has woken is out of reach. One that has no contact yet is watched for its first touch. */
+static void take_pair(native *self, pair_chunk *chunk, uint32_t index, bool fills) {
+    const pair *near = &self->pairs.items[chunk->first + index];
+    system_plan *home = inner_system(self, higher_node(self, near));
+    if (!home || self->nodes.items[proxy_body(self, near->proxy_a)] == NODE_ASLEEP ||
+        self->nodes.items[proxy_body(self, near->proxy_b)] == NODE_ASLEEP)
+        return;
+    if (fills)
+        self->plan.inner_pairs.items[home->first_pair + home->pair_count] = chunk->first + index;
+    if (fills && !(near->state & PAIR_MANIFOLDS))
+        chunk->watched[chunk->watched_count++] = (uint8_t)index;
+    home->pair_count++;
+}
+
+/* A chunk's links are in the order of its pairs, so one search finds the pairs of them all. */
+static void take_pairs(native *self, pair_chunk *chunk, bool fills) {
+    const pair *pairs = &self->pairs.items[chunk->first];
+    uint32_t index = 0;
+    for (const link *it = chunk->links.items; it < chunk->links.items + chunk->links.count; it++) {
+        uint32_t a = self->nodes.items[it->a], b = self->nodes.items[it->b];
+        if (!inner_system(self, a > b ? a : b))
+            continue;
+        uint32_t found = index;
+        while (found < chunk->count &&
+               !(it->item - pairs[found].manifold < MESH_MANIFOLDS &&
+                 (pairs[found].state & PAIR_MANIFOLDS) >> (it->item - pairs[found].manifold) & 1))
+            found++;
+        if (found < chunk->count) {
+            take_pair(self, chunk, found, fills);
+            index = found + 1;
+        }
+    }
+    for (uint32_t i = 0; i < chunk->swift_count; i++)
+        if (!(pairs[chunk->swift[i]].state & PAIR_MANIFOLDS))
+            take_pair(self, chunk, chunk->swift[i], fills);
+}
+
+bool inner_list_pairs(native *self) {
+    step_plan *plan = &self->plan;
+    system_plan *first = plan->systems.items, *end = first + plan->systems.count, *found = first;
+    while (found < end && !found->inner_steps)
+        found++;
+    if (found == end)
+        return true;
+    for (uint32_t i = 0; i < self->chunk_count; i++)
+        take_pairs(self, &self->chunks.items[i], false);
+    size_t count = 0;
+    for (system_plan *it = first; it < end; it++) {
+        it->first_pair = (uint32_t)count;
+        count += it->pair_count;
+        it->pair_count = 0;
+    }
+    if (!ARRAY_RESIZE(self->allocator, plan->inner_pairs, count))
+        return false;
+    for (uint32_t i = 0; i < self->chunk_count; i++)
+        take_pairs(self, &self->chunks.items[i], true);
+    return true;
+}

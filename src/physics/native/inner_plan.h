@@ -1,0 +1,16 @@
+/* Which islands take inner steps, and which pairs those collide. */
+#ifndef SHOVE_NATIVE_INNER_PLAN_H
+#define SHOVE_NATIVE_INNER_PLAN_H
+
+#include "physics/native/native.h"
+
+/* These measure an island: for a body that is fast for its size, a link with an impact, and all the chunks' lists. */
+void inner_note_spin(const native *self, island *home, uint32_t id);
+void inner_note_impact(const native *self, island *home, const link *struck);
+void inner_note_swift_pairs(native *self);
+/* Call after those. */
+void inner_note_track(const native *self, island *home);
+/* Lists the pairs of the systems that take inner steps. False when out of memory. */
+bool inner_list_pairs(native *self);
+
+#endif

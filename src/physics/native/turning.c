@@ -1,0 +1,74 @@
+#include "physics/native/turning.h"
+
+#include "geometry/round.h"
+
+static uint32_t whole_steps(float steps) { return (uint32_t)ceilf(minf(steps, MOST_INNER_STEPS)); }
+
+/* The axis, in the body's frame, about which the part looks the same however it is turned; or zero. */
+static vec3 round_axis(const shape_part *shape, const part_geometry *part, vec3 spin) {
+    if (shape->kind == PART_CAPSULE && shape->half.y == 0)
+        return vec3_unit_or(spin, vec3_splat(0));
+    const linear_map *stretch = shape->round && shape->round->stretched ? &shape->round->stretch : NULL;
+    if (stretch && (stretch->x.x != stretch->z.z || stretch->y.x != 0 || stretch->z.x != 0 || stretch->z.y != 0))
+        return vec3_splat(0);
+    return shape->kind == PART_CAPSULE || shape->round ? quat_rotate(part->turn, (vec3){0, 1, 0}) : vec3_splat(0);
+}
+
+/* A point at r from an axis that it turns about by x leaves its tangent by r x^2 / 2. That is `swing` for the part's
+ * middle; a turn about its own round axis moves none of the rest of it. */
+typedef struct part_error {
+    float swing, tumble, size, thickness; /* m */
+} part_error;
+
+static part_error error_of(const native *self, uint32_t proxy_id) {
+    const body_pose *pose = &self->poses.items[proxy_body(self, proxy_id)];
+    const part_geometry *part = &self->geometries.items[proxy_id];
+    const shape_part *shape = self->parts.items[proxy_id].shape;
+    vec3 turn = quat_unrotate(pose->turn, vec3_scale(pose->spin, self->seconds)), axis = round_axis(shape, part, turn);
+    vec3 tilt = vec3_add_scaled(turn, axis, -vec3_dot(turn, axis));
+    return (part_error){0.5f * vec3_length(vec3_cross(turn, vec3_cross(turn, part->middle))),
+                        0.5f * vec3_dot(tilt, tilt) * part->reach, part->reach + part->radius,
+                        shape->mesh ? minf(MESH_TOOTH_SHARE * part->reach, part->thickness) : part->thickness};
+}
+
+/* The errors fall with the square of the number of steps. */
+uint32_t pair_inner_steps(const native *self, const pair *near) {
+    part_error ends[2] = {error_of(self, near->proxy_a), error_of(self, near->proxy_b)};
+    float turn = 0, teeth = 0;
+    for (int i = 0; i < 2; i++) {
+        const part_error *it = &ends[i];
+        bool is_mesh = self->parts.items[i ? near->proxy_b : near->proxy_a].shape->mesh;
+        turn = maxf(turn, sqrtf(2 * (it->swing + it->tumble) / it->size));
+        teeth += it->swing + (is_mesh ? it->tumble : 0);
+    }
+    teeth = near->state & PAIR_TOOTHED ? sqrtf(teeth / (TOOTH_ERROR * minf(ends[0].thickness, ends[1].thickness))) : 0;
+    return whole_steps(maxf(turn > SWIFT_TURN ? turn / INNER_TURN : 0, teeth > 2 ? teeth : 0));
+}
+
+float path_bend(const native *self, uint32_t id, uint32_t track, vec3 normal) {
+    vec3 velocity = vec3_sub(self->poses.items[id].velocity, self->poses.items[track].velocity);
+    float speed = vec3_length(velocity), closing = -vec3_dot(velocity, normal);
+    return speed > TRACK_SPEED && closing > INNER_BEND / 4 * speed && closing < MOST_BEND * speed ? closing / speed : 0;
+}
+
+/* A chord lies half of the bend behind the heading at its end. Gravity's part of that is no track's. */
+float last_path_bend(const native *self, uint32_t id) {
+    const body *it = &self->bodies.items[id];
+    const body_pose *pose = &self->poses.items[id];
+    const body_mass *mass = &self->masses.items[id];
+    float squared = vec3_dot(pose->velocity, pose->velocity);
+    if (!it->moved_in_step || it->moved_in_step + 1 != self->step || squared < TRACK_SPEED * TRACK_SPEED)
+        return 0;
+    dvec3 before = dvec3_add(it->previous_origin, dvec3_from(quat_rotate(it->previous_turn, mass->center)));
+    vec3 chord = vec3_scale(vec3_from(dvec3_sub(pose_center(pose), before)), 1 / self->seconds);
+    float bend = vec3_length(vec3_cross(chord, pose->velocity));
+    chord = vec3_add_scaled(chord, self->gravity, 0.5f * self->seconds * mass->gravity_scale);
+    return minf(2 * minf(bend, vec3_length(vec3_cross(chord, pose->velocity))) / squared, MOST_BEND);
+}
+
+float tumbling_turn(const native *self, uint32_t id) {
+    const body_mass *mass = &self->masses.items[id];
+    vec3 d = mass->moments, off = vec3_abs(mass->products);
+    bool lopsided = fabsf(d.x - d.y) + fabsf(d.x - d.z) + off.x + off.y + off.z > 1e-3f * d.x;
+    return lopsided && !(mass->locked & SHOVE_LOCK_TURN) ? vec3_length(self->poses.items[id].spin) * self->seconds : 0;
+}

@@ -1,0 +1,25 @@
+/* What turns too fast for one step. Both solvers keep a contact's normal and arms through a step, and the iterative one
+ * keeps each body's inertia too. An island in which that would show takes inner steps (direct/inner.c). */
+#ifndef SHOVE_NATIVE_TURNING_H
+#define SHOVE_NATIVE_TURNING_H
+
+#include "physics/native/native.h"
+
+/* Whether the part is one of many, or has many itself, so that it may mesh with others as a gear's tooth does. */
+static inline bool part_is_tooth(const native *self, uint32_t proxy_id) {
+    uint32_t id = proxy_body(self, proxy_id);
+    return self->efforts.items[id].many_parts ||
+           (self->parts.items[proxy_id].shape->mesh && self->masses.items[id].inverse_mass > 0);
+}
+
+/* How many inner steps the turning of its parts asks for, or 0. */
+uint32_t pair_inner_steps(const native *self, const pair *near);
+/* rad: how far a track that the body runs into bends its path, or 0 if that is too little or is no glancing touch. The
+ * normal is the track's. */
+float path_bend(const native *self, uint32_t id, uint32_t track, vec3 normal);
+/* rad: how far its path did bend in the last step, if it did so evenly. */
+float last_path_bend(const native *self, uint32_t id);
+/* rad: how far the body turns in a step, if that changes its inertia in world axes; else 0. */
+float tumbling_turn(const native *self, uint32_t id);
+
+#endif

@@ -1,0 +1,11 @@
+/* Colliding pairs again, for an inner step. */
+#ifndef SHOVE_NATIVE_WIDE_CHUNKS_H
+#define SHOVE_NATIVE_WIDE_CHUNKS_H
+
+#include "physics/native/wide/records.h"
+
+/* An entry point of `native_kernels`. */
+void WIDE(update_pairs)(native *self, const uint32_t *pairs, uint32_t count, const body_pose *poses, float seconds,
+                        bool all_timed, uint32_t worker);
+
+#endif
