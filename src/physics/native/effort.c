@@ -187,11 +187,16 @@ static bool has_timed_impact(const island *judged) {
     return judged->bounces || (judged->pieces <= FEW_BODIES && (carried->impact_speed > LEAST_BOUNCE || rubs));
 }
 
+/* A large one must be mostly joints, as a clockwork is, or mostly still, as a row of balls is. */
+static bool fits_inner_steps(const island *judged) {
+    return judged->pieces <= SMALL_SYSTEM ||
+           (judged->pieces <= HEAP_BODIES && (is_orderly(judged) || 2 * judged->carried.joints >= judged->bodies));
+}
+
 /* Settles its inner steps, and returns whether its turning or its impacts need the direct solver. */
 static bool is_swift(island *judged) {
-    bool fits = judged->pieces <= SMALL_SYSTEM ||
-                (judged->pieces <= HEAP_BODIES &&
-                 (judged->bounces ? is_orderly(judged) : 2 * judged->carried.joints >= judged->bodies));
+    bool fits = fits_inner_steps(judged);
+    judged->heaped = !fits;
     judged->inner_steps = !fits ? 0 : judged->inner_steps ? judged->inner_steps : has_timed_impact(judged);
     return judged->inner_steps ||
            (fits && judged->tumbling > (judged->carried.constraints || judged->twisted ? 0 : FREE_TURN));

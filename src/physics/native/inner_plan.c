@@ -1,6 +1,7 @@
 #include "physics/native/inner_plan.h"
 
 #include "physics/native/bounce.h"
+#include "physics/native/overlap/judge.h"
 #include "physics/native/plan.h"
 #include "physics/native/turning.h"
 
@@ -69,13 +70,16 @@ static system_plan *inner_system(const native *self, uint32_t node) {
     return home && home->inner_steps && home->system != NO_SYSTEM ? &self->plan.systems.items[home->system] : NULL;
 }
 
-/* A sleeper that nothing has woken is out of reach. One that has no contact yet is watched for its first touch. */
+/* A sleeper that nothing has woken is out of reach. One that has no contact yet is watched for its first touch. A body
+ * that is on its way out of another keeps the contact that it was given for that. */
 static void take_pair(native *self, pair_chunk *chunk, uint32_t index, bool fills) {
     const pair *near = &self->pairs.items[chunk->first + index];
     system_plan *home = inner_system(self, higher_node(self, near));
     if (!home || self->nodes.items[proxy_body(self, near->proxy_a)] == NODE_ASLEEP ||
         self->nodes.items[proxy_body(self, near->proxy_b)] == NODE_ASLEEP)
         return;
+    if (near->slack == SLACK_ESCAPING)
+        home->inner_steps = 0;
     if (fills)
         self->plan.inner_pairs.items[home->first_pair + home->pair_count] = chunk->first + index;
     if (fills && !(near->state & PAIR_MANIFOLDS))

@@ -36,6 +36,7 @@ typedef enum system_scope { SCOPE_ISLAND, SCOPE_MACHINE, SCOPE_COUNT } system_sc
 typedef struct island_memory {
     float sag, gap, bend;
     uint8_t tier;                     /* TIER_COUNT if the island was one system */
+    bool heaped;                      /* it was too large for inner steps */
     bool stored;                      /* while a step is retried: its results stand */
     uint8_t retry_steps[SCOPE_COUNT]; /* since it was in a system that was too dense */
 } island_memory;
@@ -62,6 +63,7 @@ typedef struct island {
     uint32_t inner_steps;                     /* that it wants; 1 if it wants them only between impacts */
     float tumbling;                           /* rad in a step: of its fastest lopsided body, if that is swift */
     float bend;                               /* rad: how far something immovable is about to turn a body's path */
+    bool heaped;                              /* it is too large for inner steps */
     bool twisted;                             /* a torque acts on such a body */
     bool bounces;                             /* some impact will */
     bool supported;                           /* something immovable has a link to it */
@@ -117,7 +119,7 @@ typedef struct step_plan {
     index_array bodies, sleepers, group_systems, lone_groups;
     ARRAY(link_ends) links, system_links, tried_links;
     ARRAY(system_plan) systems;
-    index_array system_bodies, inner_pairs;
+    index_array system_bodies, inner_pairs, rebounding;
     ordering orders;
     uint32_t contact_count;
     bool may_break;
@@ -127,7 +129,7 @@ typedef struct step_plan {
 #define FOR_EACH_PLAN_ARRAY(X) \
     X(joint_links) X(island_of) X(machine_of) X(system_of) X(places) X(islands) X(groups) X(bodies) X(sleepers) \
     X(group_systems) X(lone_groups) X(links) X(system_links) X(tried_links) X(systems) X(system_bodies) \
-    X(inner_pairs) X(orders.vertices) X(orders.edges) X(orders.ready) X(orders.columns) X(orders.neighbours)
+    X(inner_pairs) X(rebounding) X(orders.vertices) X(orders.edges) X(orders.ready) X(orders.columns) X(orders.neighbours)
 /* clang-format on */
 
 #endif

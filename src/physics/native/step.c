@@ -12,6 +12,7 @@
 #include "physics/native/overlap/overlap.h"
 #include "physics/native/pairs.h"
 #include "physics/native/plan.h"
+#include "physics/native/rebound.h"
 #include "physics/native/scratch.h"
 #include "physics/native/solve.h"
 #include "physics/native/trials.h"
@@ -45,10 +46,16 @@ static bool find_pairs(native *self) {
     return pairs_add_new(self, !self->retrying);
 }
 
+static bool update_pairs(native *self) {
+    bool widened = false;
+    return pairs_update(self) && (self->retrying || rebounds_widen(self, &widened)) &&
+           (!widened || (pairs_add_new(self, false) && pairs_update(self)));
+}
+
 /* A wall that was just placed has now woken what it touches. It rests at once, so that it stops fast bodies in this
  * step. */
 static bool collide(native *self) {
-    if (!overlaps_recall(self) || !pairs_update(self))
+    if (!overlaps_recall(self) || !update_pairs(self))
         return false;
     bool new_ground = heightfield_was_placed(self);
     bodies_rest_disturbed(self);

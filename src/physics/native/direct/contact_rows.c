@@ -59,7 +59,8 @@ static void load_drift(const direct_system *system, constraint *it, dvec3 drift)
     double arm_a = squared_length(DVEC3(it->arms[0])), arm_b = squared_length(DVEC3(it->arms[1]));
     dvec3 spin = DVEC3(it->ends[arm_b > arm_a]->velocity.angular);
     dvec3 veer = dvec3_cross(spin, dvec3_cross(spin, dvec3_sub(it->ends[0]->now.center, it->ends[1]->now.center)));
-    bool carries = greater(arm_a, arm_b) > PLATFORM_ARMS * PLATFORM_ARMS * lesser(arm_a, arm_b) &&
+    bool carries = is_free_body(system, it->ends[arm_b <= arm_a]) &&
+                   greater(arm_a, arm_b) > PLATFORM_ARMS * PLATFORM_ARMS * lesser(arm_a, arm_b) &&
                    dvec3_length(spin) * system->seconds < PLATFORM_TURN;
     for (int i = 0; i < 2; i++) {
         part->drift[i] = dvec3_dot(drift, i ? part->across : part->tangent);

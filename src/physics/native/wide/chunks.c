@@ -155,6 +155,7 @@ static void list_links(chunk_work *work, uint32_t index, const pair *touching) {
                                               conveys,
                                               unfelt_by(surface),
                                               .demanding = surface->feels_a * surface->feels_b == 0};
+        work->chunk->bounces |= surface->impact * surface->restitution > 0;
         if (conveys)
             self->manifolds.items[item].shape.drift = vec3_sub(world_surface_velocity(self, touching->proxy_b),
                                                                world_surface_velocity(self, touching->proxy_a));
@@ -194,6 +195,7 @@ static void update_chunk(native *self, pair_chunk *chunk, uint32_t worker) {
     memset(work.resting, 0, sizeof work.resting);
     memset(work.task_counts, 0, sizeof work.task_counts);
     chunk->links.count = chunk->leaving_count = chunk->waking_count = chunk->watched_count = chunk->swift_count = 0;
+    chunk->bounces = false;
     for (uint32_t first = 0; first < chunk->count; first += LANES)
         check_pairs(&work, first);
     for (uint32_t route = 0; route < ROUTE_COUNT; route++)

@@ -121,7 +121,9 @@ KERNEL void prepare_drift(const solver *work, contact_batch *batch, const wide_p
                           wvec3 drift) {
     wide arm_a = wv_dot(batch->a.arm, batch->a.arm), arm_b = wv_dot(batch->b.arm, batch->b.arm);
     const float ratio = PLATFORM_ARMS * PLATFORM_ARMS;
-    wvec3 spin = wv_choose(less(ratio * arm_b, arm_a), a->spin, wv_only(less(ratio * arm_a, arm_b), b->spin));
+    mask b_rides = less(ratio * arm_b, arm_a) & positive(wv_dot(batch->b.inverse_mass, batch->b.inverse_mass));
+    mask a_rides = less(ratio * arm_a, arm_b) & positive(wv_dot(batch->a.inverse_mass, batch->a.inverse_mass));
+    wvec3 spin = wv_choose(b_rides, a->spin, wv_only(a_rides, b->spin));
     mask gentle =
         less(wv_dot(spin, spin) * (work->self->seconds * work->self->seconds), splat(PLATFORM_TURN * PLATFORM_TURN));
     wvec3 veer = wv_scale(wv_cross(spin, wv_cross(spin, centers_apart(a, b))), only(gentle, splat(-work->substep)));
