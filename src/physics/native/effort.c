@@ -181,7 +181,7 @@ static bool is_overstiff(const island *judged) {
  * impact to be solved at its own time. */
 static bool has_timed_impact(const island *judged) {
     const island_load *carried = &judged->carried;
-    if (judged->supported || !carried->constraints)
+    if (!island_is_free(judged) || !carried->constraints)
         return judged->bounces && carried->constraints > 1;
     bool rubs = judged->pieces > 1 && carried->force > 0 && judged->pace > LEAST_BOUNCE;
     return judged->bounces || (judged->pieces <= FEW_BODIES && (carried->impact_speed > LEAST_BOUNCE || rubs));

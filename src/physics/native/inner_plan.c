@@ -5,6 +5,8 @@
 #include "physics/native/plan.h"
 #include "physics/native/turning.h"
 
+#include <string.h>
+
 static void want_steps(island *home, uint32_t steps) {
     home->inner_steps = steps > home->inner_steps ? steps : home->inner_steps;
 }
@@ -82,7 +84,7 @@ static void take_pair(native *self, pair_chunk *chunk, uint32_t index, bool fill
         home->inner_steps = 0;
     if (fills)
         self->plan.inner_pairs.items[home->first_pair + home->pair_count] = chunk->first + index;
-    if (fills && !(near->state & PAIR_MANIFOLDS))
+    if (fills && !(near->state & PAIR_MANIFOLDS) && !memchr(chunk->watched, (int)index, chunk->watched_count))
         chunk->watched[chunk->watched_count++] = (uint8_t)index;
     home->pair_count++;
 }

@@ -72,6 +72,9 @@ static inline uint32_t link_system(const native *self, const link *found) {
     return !node_is_awake(low) || systems[low - NODE_FIRST_AWAKE] == system ? system : NO_SYSTEM;
 }
 
+/* Only its own bodies act on it, so its momentum is kept. */
+static inline bool island_is_free(const island *it) { return !it->supported && !it->unstoppable; }
+
 static inline bool island_sleeps(const native *self, const island *judged) {
     return self->def.sleep && judged->still_time >= SLEEP_DELAY;
 }

@@ -3,6 +3,7 @@
 #include "physics/native/bounce.h"
 #include "physics/native/direct/motion.h"
 #include "physics/native/direct/rows.h"
+#include "physics/native/plan.h"
 
 static dvec3 patch_point(const contact_part *part, double x, double y) {
     return dvec3_add_scaled(dvec3_scale(part->tangent, x), part->across, y);
@@ -15,7 +16,7 @@ static double least_impact(const direct_system *system, const constraint *it, co
     if (source->surface.restitution > 0)
         return least_bounce(system->self, it->ends[0]->id, it->ends[1]->id, vec3_from(it->contact->normal),
                             plan->inner ? 0 : source->surface.force);
-    return plan->inner && !system->self->plan.islands.items[plan->island].supported ? LEAST_BOUNCE : INFINITY;
+    return plan->inner && island_is_free(&system->self->plan.islands.items[plan->island]) ? LEAST_BOUNCE : INFINITY;
 }
 
 /* An inner step ends at the next impact, and leaves that whole for the one after. */
@@ -45,11 +46,9 @@ static void load_points(direct_system *system, constraint *it, const manifold *s
     part->restitution = fastest > part->least_impact && !system->plan->inner ? source->surface.restitution : 0;
     if (system->plan->inner && !system->striking)
         leave_impacts(system, it);
-    bool driven = it->ends[0]->driven || it->ends[1]->driven;
-    const system_body *mover = it->ends[is_free_body(system, it->ends[0])];
-    part->jam_speed = driven ? fastest + dvec3_length(DVEC3(mover->velocity.linear)) +
-                                   mover->radius * dvec3_length(DVEC3(mover->velocity.angular))
-                             : 0;
+    const system_body *driver = it->ends[it->ends[1]->driven];
+    spatial driving = velocity_at_arm(driver->velocity, &it->arms[it->ends[1]->driven]);
+    part->jam_speed = driver->driven ? fastest + dvec3_length(DVEC3(driving.linear)) : 0;
 }
 
 /* With fixed arms, a rider on a turning platform would leave along the tangent. Instead the surface is given the

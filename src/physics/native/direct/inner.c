@@ -7,6 +7,7 @@
 #include "physics/native/direct/room.h"
 #include "physics/native/direct/step.h"
 #include "physics/native/kernels.h"
+#include "physics/native/plan.h"
 
 /* What a manifold's place has carried so far. `strongest` is the manifold of its greatest impulse. */
 typedef struct contact_sum {
@@ -31,7 +32,7 @@ static pair *pair_at(const inner_run *run, uint32_t index) { return &run->self->
 static uint32_t places_of(const pair *it) { return pair_route(it) >= ROUTE_MESH ? MESH_MANIFOLDS : 1; }
 
 /* With no support, all its blows are timed, and not only those that bounce. */
-static bool is_free(const inner_run *run) { return !run->self->plan.islands.items[run->whole->island].supported; }
+static bool is_free(const inner_run *run) { return island_is_free(&run->self->plan.islands.items[run->whole->island]); }
 
 static void lay_out(inner_run *run, room *from) {
     const system_plan *whole = run->whole;

@@ -1,17 +1,14 @@
 /* Visits a chunk of active pairs: collides those that have moved, and lists what the rest of the step needs. Most pairs
  * keep their manifolds from step to step (contact recycling, after Catto's Box2D and Box3D). */
-#include "physics/native/wide/chunks.h"
-
 #include "physics/native/assembly/members.h"
 #include "physics/native/kernels.h"
 #include "physics/native/pairs.h"
 #include "physics/native/turning.h"
 #include "physics/native/wide/narrow.h"
+#include "physics/native/wide/stale.h"
 
 /* How far ahead the pairs are fetched from memory. */
 enum { PAIRS_AHEAD = 64 };
-/* How many of an inner step's pairs are sorted by route together. */
-enum { PAIRS_AT_ONCE = 64 };
 
 typedef struct chunk_work {
     native *self;
@@ -21,16 +18,6 @@ typedef struct chunk_work {
     uint32_t task_counts[ROUTE_COUNT];
     narrow_task tasks[ROUTE_COUNT][PAIRS_PER_CHUNK];
 } chunk_work;
-
-/* Whether the parts will have moved by the pair's slack when this step ends. */
-KERNEL mask is_stale(const wide_pair *pairs, const wide_pose *a, const wide_pose *b, wide lunge, float seconds) {
-    wvec3 arm_a = wq_rotate(a->turn, pairs->mark_a), arm_b = wq_rotate(b->turn, pairs->mark_b);
-    wvec3 moved = wv_sub(wv_add(centers_apart(a, b), arm_b), arm_a);
-    wide turned = 2 * wv_length(wq_axis(wq_mul(wq_conjugate(wq_mul(a->turn, pairs->turn)), b->turn)));
-    wide distance = wv_length(moved) + wv_length(relative_velocity(a, arm_a, b, arm_b)) * seconds;
-    wide angle = turned + wv_length(wv_sub(b->spin, a->spin)) * seconds;
-    return at_most(pairs->slack, distance + angle * pairs->lever + lunge);
-}
 
 /* Lists those of the lanes that need inner steps. */
 static void note_swift(chunk_work *work, uint32_t first, uint32_t lanes) {
@@ -209,53 +196,4 @@ void WIDE(update_chunks)(void *context, uint32_t begin, uint32_t end, uint32_t w
     const chunk_range *range = context;
     for (uint32_t i = begin; i < end; i++)
         update_chunk(range->self, &range->self->chunks.items[range->first + i], worker);
-}
-
-static float part_lunge(const native *self, uint32_t proxy_id) {
-    return maxf(self->broad.proxies.items[proxy_id].lunge, 0);
-}
-
-/* Inner steps find a timed impact's moment themselves, so its pair is collided where it stands. */
-static void update_some(native *self, const uint32_t *ids, uint32_t count, const narrow_step *step, bool all_timed) {
-    narrow_task tasks[ROUTE_COUNT][PAIRS_AT_ONCE];
-    uint32_t task_counts[ROUTE_COUNT] = {0};
-    float share = step->seconds / self->seconds;
-    for (uint32_t first = 0; first < count; first += LANES) {
-        lane_indices items, ends[2];
-        float lunges[LANES];
-        for (uint32_t lane = 0; lane < LANES; lane++) {
-            uint32_t index = first + lane < count ? first + lane : first;
-            const pair *checked = &self->pairs.items[items.at[lane] = ids[index]];
-            ends[0].at[lane] = 2 * index;
-            ends[1].at[lane] = 2 * index + 1;
-            lunges[lane] = share * share * (part_lunge(self, checked->proxy_a) + part_lunge(self, checked->proxy_b));
-        }
-        wide_pair pairs;
-        wide_pose a, b;
-        GATHER(pairs, self->pairs.items, items.at);
-        GATHER(a, step->poses, ends[0].at);
-        GATHER(b, step->poses, ends[1].at);
-        uint32_t stale =
-            mask_bits(first_lanes(count - first) & is_stale(&pairs, &a, &b, wide_load(lunges), step->seconds));
-        while (stale) {
-            uint32_t lane = take_lane(&stale);
-            const pair *near = &self->pairs.items[items.at[lane]];
-            uint32_t route = pair_route(near);
-            bool timed = all_timed || self->manifolds.items[near->manifold].surface.restitution > 0;
-            tasks[route][task_counts[route]++] = (narrow_task){.pair = items.at[lane],
-                                                               .body_a = ends[0].at[lane],
-                                                               .body_b = ends[1].at[lane],
-                                                               .lunge = lunges[lane],
-                                                               .round = timed ? INFINITY : 0};
-        }
-    }
-    for (uint32_t route = 0; route < ROUTE_COUNT; route++)
-        WIDE(collide_tasks)(self, route, tasks[route], task_counts[route], step);
-}
-
-void WIDE(update_pairs)(native *self, const uint32_t *pairs, uint32_t count, const body_pose *poses, float seconds,
-                        bool all_timed, uint32_t worker) {
-    for (uint32_t first = 0; first < count; first += PAIRS_AT_ONCE)
-        update_some(self, &pairs[first], count - first < PAIRS_AT_ONCE ? count - first : PAIRS_AT_ONCE,
-                    &(narrow_step){&poses[2 * (size_t)first], seconds, worker}, all_timed);
 }

@@ -4,8 +4,8 @@
 #include "physics/native/assembly/wide/relax.h"
 #include "physics/native/direct/wide/laws.h"
 #include "physics/native/kernels.h"
-#include "physics/native/wide/chunks.h"
 #include "physics/native/wide/commit.h"
+#include "physics/native/wide/inner_pairs.h"
 #include "physics/native/wide/narrow.h"
 
 /* How many constraints a thread takes at a time, where all share one region. */

@@ -1,6 +1,6 @@
 /* Colliding pairs again, for an inner step. */
-#ifndef SHOVE_NATIVE_WIDE_CHUNKS_H
-#define SHOVE_NATIVE_WIDE_CHUNKS_H
+#ifndef SHOVE_NATIVE_WIDE_INNER_PAIRS_H
+#define SHOVE_NATIVE_WIDE_INNER_PAIRS_H
 
 #include "physics/native/wide/records.h"
 
