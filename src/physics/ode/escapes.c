@@ -103,7 +103,10 @@ static void find_escape(ode_backend *self, ode_body *body) {
     if (body->sunk) {
         const ode_touch *touch = &self->touches.items[body->sunk];
         const ode_part *a = &self->parts.items[touch->parts[0]], *b = &self->parts.items[touch->parts[1]];
-        if (judge(self, body, obstacle_of(self, body_of(self, a) == body ? b : a), touch->normal, least))
+        const ode_part *own = body_of(self, a) == body ? a : b, *other = own == a ? b : a;
+        bool alone = is_convex(self, body) && !own->among_static && !other->shape->mesh &&
+                     obstacle_of(self, other) == SHOVE_NO_BODY;
+        if (!alone && judge(self, body, obstacle_of(self, other), touch->normal, least))
             return;
     }
     bool placed = !body->moved_in || (self->heightfields && self->ground_placed_after + 1 == self->step);
