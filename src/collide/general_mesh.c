@@ -9,10 +9,12 @@ void meeting_add(mesh_meeting *self, dvec3 on_b, dvec3 normal, double distance) 
     uint32_t count = self->found->count;
     self->offered++;
     for (uint32_t i = count; i > self->first && i + RECENT_CONTACTS > count; i--) {
-        const contact_point *other = &self->found->items[i - 1];
+        contact_point *other = &self->found->items[i - 1];
         vec3 apart = vec3_sub(other->point, contact.point);
-        if (vec3_dot(apart, apart) < 1e-9f && vec3_dot(other->normal, contact.normal) > 0.9999f)
+        if (vec3_dot(apart, apart) < 1e-9f && vec3_dot(other->normal, contact.normal) > 0.9999f) {
+            other->separation = minf(other->separation, contact.separation);
             return;
+        }
     }
     if (!ARRAY_PUSH(self->allocator, *self->found, contact))
         self->out_of_memory = true;

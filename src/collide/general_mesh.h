@@ -36,7 +36,7 @@ static inline dvec3 meeting_approach(const mesh_meeting *self, dvec3 normal, dou
     return dvec3_scale(self->travel, lesser(1, distance / greater(-dvec3_dot(normal, self->travel), 1e-12)));
 }
 
-/* Adds a contact, unless a neighbouring triangle has just given the same. */
+/* Adds a contact. Where another triangle has just given the same point and normal, only the deeper stands. */
 void meeting_add(mesh_meeting *self, dvec3 on_b, dvec3 normal, double distance);
 float meeting_least_separation(const mesh_meeting *self);
 

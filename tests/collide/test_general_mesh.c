@@ -193,6 +193,17 @@ static void a_closed_room_holds_things_in(void **state) {
     shape_release(room);
 }
 
+static void the_near_side_of_a_thin_wall_is_felt(void **state) {
+    (void)state;
+    shove_shape *wall = make_cube_mesh((dvec3){4, 0.01, 4}, 12), *can = make_cylinder(0.2, 0.4);
+    for (int side = -1; side <= 1; side += 2) {
+        transform pose = placed((dvec3){0.5, side * 0.206, -0.9}, upright);
+        assert_near(collide(wall, can, pose, still, still).least, 0.001, 1e-6);
+    }
+    shape_release(wall);
+    shape_release(can);
+}
+
 static void a_near_miss_gives_no_contact(void **state) {
     (void)state;
     shove_shape *block = make_cube_mesh((dvec3){1, 1, 1}, 12);
@@ -229,6 +240,7 @@ int main(void) {
         cmocka_unit_test(walls_buried_between_tiles_are_not_felt),
         cmocka_unit_test(a_mesh_slides_onto_the_next_tile),
         cmocka_unit_test(a_closed_room_holds_things_in),
+        cmocka_unit_test(the_near_side_of_a_thin_wall_is_felt),
         cmocka_unit_test(a_near_miss_gives_no_contact),
         cmocka_unit_test(a_heightfield_pushes_up_from_below),
     };

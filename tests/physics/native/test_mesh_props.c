@@ -142,7 +142,7 @@ TEST(a_tumbling_room_keeps_things_in) {
             things[i] =
                 SPAWN(world, .shape = sample_shape(world, (shove_shape_type)i, i % 3 || single ? 0.3 : 0.75), .mass = 2,
                       .position = {i % 2 - 0.5, 2.5 + (i & 2) / 2.0, i < 4 ? -0.5 : 0.5}, .velocity = {5, 0, 0});
-        run(world, 150);
+        run(world, 240);
         for (int i = 0; i <= SHOVE_MESH; i++)
             expect_below(largest_magnitude(seen_from(world, holder, things[i])), 0.96, "%s in room %d", SHAPE_NAMES[i],
                          single);

@@ -9,6 +9,27 @@ static bool is_dynamic(const native *self, uint32_t proxy_id) {
     return self->bodies.items[self->parts.items[proxy_id].owner].motion == SHOVE_MOTION_DYNAMIC;
 }
 
+/* Seams are judged from the side that a part's middle is on. That says nothing where a mesh hooks round what it
+ * touches, so a contact that pulls the mesh from its middle is left as it is. */
+static void mend_outer_points(native *self, const pair *owner, const piece_pair *pieces, uint32_t worker) {
+    contact_points *points = &self->workspaces[worker].points;
+    const shape_part *b = pieces->b->convex;
+    vec3 middle_b = transform_point(pieces->b->pose, b->core);
+    uint32_t all = points->count, outer = 0;
+    for (uint32_t i = 0; i < all; i++) {
+        contact_point point = points->items[i];
+        if ((pieces->a_is_dynamic && vec3_dot(point.normal, vec3_sub(point.point, pieces->a->core)) < 0) ||
+            (pieces->b_is_dynamic && b->mesh && vec3_dot(point.normal, vec3_sub(middle_b, point.point)) < 0))
+            continue;
+        points->items[i] = points->items[outer];
+        points->items[outer++] = point;
+    }
+    points->count = outer;
+    pair_mend_points(self, owner, pieces->b, worker);
+    for (uint32_t i = outer; i < all; i++)
+        points->items[points->count++] = points->items[i];
+}
+
 uint32_t WIDE(find_mesh_patches)(native *self, const pair *owner, mesh_pair *input, uint32_t worker, patch *patches) {
     uint32_t route = pair_route(owner);
     workspace *space = &self->workspaces[worker];
@@ -30,8 +51,10 @@ uint32_t WIDE(find_mesh_patches)(native *self, const pair *owner, mesh_pair *inp
         self->out_of_memory = true;
     if (self->accounts)
         work_note_mesh(self, owner, route == ROUTE_MESH ? space->triangles.count : work, worker);
-    pair_mend_points(self, owner, input, worker);
-    if (has_dynamic_mesh(&pieces))
+    if (has_dynamic_mesh(&pieces)) {
+        mend_outer_points(self, owner, &pieces, worker);
         return pieces_cluster(points->items, points->count, input, patches, MESH_MANIFOLDS);
+    }
+    pair_mend_points(self, owner, input, worker);
     return patch_cluster(points->items, points->count, b->radius, patches, MESH_MANIFOLDS);
 }
