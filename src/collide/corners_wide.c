@@ -46,7 +46,7 @@ static void span(patch *result, const candidates *from, float level) {
         float squared = squared_across(vec3_sub(from->points[i].point, result->points[0]), from->normal);
         offer(&second, i, (squared - SAME_POINT * SAME_POINT) * weight(from, i, level) * weight(from, i, level));
     }
-    if (!add_corner(result, from, second) || from->count == 2)
+    if (!add_corner(result, from, second))
         return;
     vec3 aside = vec3_cross(vec3_sub(result->points[1], result->points[0]), from->normal);
     for (uint32_t i = 0; i < from->count; i++) {
@@ -152,12 +152,20 @@ static void reduce_uneven(patch *result, const candidates *from, bool knows_cent
     }
 }
 
+static void keep_few(patch *result, const contact_point *points, uint32_t count) {
+    bool swap = count == 2 && points[1].separation < points[0].separation;
+    for (uint32_t i = 0; i < count; i++)
+        set_corner(result, i, &points[i ^ swap]);
+    bool same = count == 2 &&
+                squared_across(vec3_sub(points[1].point, points[0].point), result->normal) <= SAME_POINT * SAME_POINT;
+    result->count = count - same;
+}
+
 void patch_reduce_about(patch *result, const contact_point *points, uint32_t count, const vec3 *center) {
-    result->count = count > 0;
-    if (count)
-        set_corner(result, 0, points);
-    if (count < 2)
+    if (count <= 2) {
+        keep_few(result, points, count);
         return;
+    }
     aabb bounds = AABB_EMPTY;
     for (uint32_t i = 0; i < count; i++)
         bounds = aabb_union(bounds, (aabb){points[i].point, points[i].point});

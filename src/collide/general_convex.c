@@ -73,8 +73,7 @@ static bool is_grazing(const convex *a, const convex *b, const touch *all) {
  * those of the one face. */
 static void spread_over_faces(const convex *a, const shape_part *b, transform pose, float margin, patch *result) {
     vec3 down = quat_unrotate(pose.rotation, vec3_neg(result->normal));
-    vec3 known = column_at(b->hull->normals, feature_face(b->hull, dvec3_from(down)));
-    if (!level_edges(b->hull, down, margin - result->gap, known))
+    if (!rests_on_more(b->hull, down, margin, feature_face(b->hull, dvec3_from(down))))
         return;
     feature side;
     convex_feature(a, dvec3_from(result->normal), &side);

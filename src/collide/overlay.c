@@ -4,8 +4,11 @@
 
 /* Sines. A face that leans less than this from the normal is a wall, and has no height of its own. */
 #define WALL_LEAN 0.01f
-/* An edge within 4 degrees is level. A resting body rocks less far than that before it is collided again. */
+/* A hull may rock on to an edge that is within 4 degrees of level. The limits of its reach, in metres, are a step's
+ * fall at the far end of a plank, 1.5 g t^2, and twice the furthest that a pair moves before it is collided again. */
 #define LEVEL_SLOPE 0.07f
+#define LEAST_REACH 4e-3f
+#define MOST_REACH 2e-2f
 /* A vertex is over a hull if it misses by less than this share of its coordinates: some tens of roundings. */
 #define MISS_SHARE 3e-6f
 
@@ -48,25 +51,46 @@ static inline uint32_t edges_in_view(const hull *solid, uint32_t first, quad_vec
     return quad_bits((high > floor) & (facing > WALL_LEAN)) & real_items(first, solid->edge_count);
 }
 
-uint32_t level_edges(const hull *solid, vec3 direction, float reach, vec3 known) {
+static bool is_same(vec3 a, vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
+
+/* How many nearly level edges lie above `floor`, apart from those of the face whose normal is `known`. */
+static uint32_t level_edges(const hull *solid, vec3 direction, float floor, vec3 known) {
     uint32_t count = 0;
-    float floor = 3e38f;
     for (uint32_t first = 0; first < solid->edge_count; first += 4) {
         quad_vec3 spans = quads_at(solid->edge_spans, first);
         quad rise = qv_dot(spans, qv_splat(direction));
-        uint32_t level = quad_bits(rise * rise < LEVEL_SLOPE * LEVEL_SLOPE * qv_dot(spans, spans));
+        quad low = qv_dot(quads_at(solid->edge_tails, first), qv_splat(direction)) + quad_min(rise, quad_splat(0));
+        uint32_t level = quad_bits((low > floor) & (rise * rise < LEVEL_SLOPE * LEVEL_SLOPE * qv_dot(spans, spans)));
         for (level &= real_items(first, solid->edge_count); level;) {
             uint32_t edge = first + take_item(&level);
             vec3 left = column_at(solid->edge_left, edge), right = column_at(solid->edge_right, edge);
-            if ((left.x == known.x && left.y == known.y && left.z == known.z) ||
-                (right.x == known.x && right.y == known.y && right.z == known.z) ||
-                vec3_dot(vec3_add(left, right), direction) <= 0)
-                continue;
-            floor = floor == 3e38f ? top_along(solid, direction) - reach : floor;
-            count += vec3_dot(column_at(solid->edge_tails, edge), direction) + maxf(rise[edge - first], 0) > floor;
+            count += !is_same(left, known) && !is_same(right, known) && vec3_dot(vec3_add(left, right), direction) > 0;
         }
+        if (count > 1)
+            break;
     }
     return count;
+}
+
+bool rests_on_more(const hull *solid, vec3 direction, float reach, uint32_t face) {
+    float heights[HULL_MAX_VERTICES];
+    quad top = quad_splat(-3e38f);
+    for (uint32_t first = 0; first < solid->vertex_count; first += 4) {
+        quad four = qv_dot(quads_at(solid->vertices, first), qv_splat(direction));
+        memcpy(heights + first, &four, sizeof four);
+        top = quad_max(top, four);
+    }
+    /* Most often the face or the edge has all the high vertices. Padding may count one again, which only costs time. */
+    float floor = quad_greatest(top)[0] - clampf(reach, LEAST_REACH, MOST_REACH);
+    quad_mask high = {0, 0, 0, 0};
+    for (uint32_t first = 0; first < solid->vertex_count; first += 4)
+        high -= quad_load(heights + first) > floor;
+    int32_t others = high[0] + high[1] + high[2] + high[3];
+    if (face == ONE_EDGE)
+        return others > 2 && level_edges(solid, direction, floor, vec3_splat(0)) > 1;
+    for (uint32_t i = solid->face_start[face]; i < solid->face_start[face + 1]; i++)
+        others -= heights[solid->face_vertices[i]] > floor;
+    return others > 0 && level_edges(solid, direction, floor, column_at(solid->normals, face));
 }
 
 void overlay_add(overlay *result, vec3 on_b, float separation) {
@@ -83,8 +107,8 @@ void overlay_add(overlay *result, vec3 on_b, float separation) {
 }
 
 /* How far a point is above the hull, along `up`: where it would cross the last plane on its way down. Huge if it would
- * miss the hull. */
-static float height_over(const hull *solid, vec3 point, vec3 up) {
+ * miss the hull, or is not under `limit`. */
+static float height_over(const hull *solid, vec3 point, vec3 up, float limit) {
     quad height = quad_splat(-3e38f), outside = height;
     for (uint32_t first = 0; first < solid->face_count; first += 4) {
         quad_vec3 normals = quads_at(solid->normals, first);
@@ -94,7 +118,7 @@ static float height_over(const hull *solid, vec3 point, vec3 up) {
             quad_max(height, quad_choose(rate > WALL_LEAN, distance / quad_max(rate, quad_splat(WALL_LEAN)), height));
     }
     float found = quad_greatest(height)[0];
-    if (found == -3e38f)
+    if (found == -3e38f || found >= limit)
         return 3e38f;
     vec3 foot = vec3_add_scaled(point, up, -found);
     for (uint32_t first = 0; first < solid->face_count; first += 4)
@@ -119,14 +143,14 @@ static void add_vertices(const facing_pair *pair, overlay *result) {
         if (vec3_dot(vertex, pair->down) <= pair->floor_b)
             continue;
         vertex = placed_point(b, vertex);
-        overlay_add(result, vertex, height_over(pair->a, vertex, result->normal));
+        overlay_add(result, vertex, height_over(pair->a, vertex, result->normal, result->limit));
     }
     for (uint32_t i = 0; i < pair->a->vertex_count && b->solid->face_count; i++) {
         vec3 vertex = column_at(pair->a->vertices, i);
         if (vec3_dot(vertex, result->normal) <= pair->floor_a)
             continue;
-        float height =
-            height_over(b->solid, mat3_apply_transposed(&b->turn, vec3_sub(vertex, b->position)), pair->down);
+        float height = height_over(b->solid, mat3_apply_transposed(&b->turn, vec3_sub(vertex, b->position)), pair->down,
+                                   result->limit);
         if (height < result->limit)
             overlay_add(result, vec3_add_scaled(vertex, result->normal, height), height);
     }
@@ -191,13 +215,13 @@ void overlay_hulls(const hull *a, const placed_hull *b, overlay *result) {
         }
 }
 
-/* The polygon is dressed as a hull with no thickness: its face towards a, and a wall on each side. Arrays are padded by
+/* The polygon is dressed as a hull with no thickness: its two faces, and a wall on each side. Arrays are padded by
  * going round it again. */
 void overlay_polygon(const hull *a, const vec3 *corners, uint32_t count, overlay *result) {
     enum { ROOM = OVERLAY_POLYGON_CORNERS + 4 };
     float rows[13][ROOM];
     hull flat = {.vertex_count = count,
-                 .face_count = count > 2 ? count + 1 : 0,
+                 .face_count = count > 2 ? count + 2 : 0,
                  .edge_count = count > 2 ? count : 1,
                  .vertices = {rows[0], rows[1], rows[2]},
                  .normals = {rows[3], rows[4], rows[5]},
@@ -207,11 +231,12 @@ void overlay_polygon(const hull *a, const vec3 *corners, uint32_t count, overlay
     flat.edge_tails = flat.vertices;
     flat.edge_right = flat.edge_left;
     vec3 area = vec3_cross(vec3_sub(corners[count / 3], corners[0]), vec3_sub(corners[2 * count / 3], corners[0]));
-    vec3 up = vec3_unit_or(area, result->normal), face = vec3_dot(up, result->normal) < 0 ? up : vec3_neg(up);
-    for (uint32_t i = 0, corner = 0; i < count / 4 * 4 + 4; i++) {
+    vec3 up = vec3_unit_or(area, result->normal);
+    for (uint32_t i = 0, corner = 0; i < (count + 5) / 4 * 4; i++) {
         vec3 tail = corners[corner];
         corner = corner + 1 < count ? corner + 1 : 0;
-        vec3 span = vec3_sub(corners[corner], tail), normal = i ? vec3_unit_or(vec3_cross(span, up), face) : face;
+        vec3 span = vec3_sub(corners[corner], tail),
+             normal = i < 2 ? (i ? up : vec3_neg(up)) : vec3_unit_or(vec3_cross(span, up), up);
         put(flat.vertices, i, tail);
         put(flat.edge_spans, i, span);
         put(flat.edge_left, i, vec3_neg(result->normal));

@@ -36,8 +36,9 @@ void overlay_polygon(const hull *a, const vec3 *corners, uint32_t count, overlay
 /* Adds a point, if it is within the limit. */
 void overlay_add(overlay *result, vec3 on_b, float separation);
 
-/* How many edges the hull might come to rest on, if it rocked a little about a unit direction: those that are nearly
- * level and within `reach` of its top. The edges of the face whose normal is `known` are left out. */
-uint32_t level_edges(const hull *solid, vec3 direction, float reach, vec3 known);
+/* Whether the hull, if it rocked a little about a unit direction, could come to rest on more than the given face, or
+ * than ONE_EDGE. It looks about `reach` below its top. */
+#define ONE_EDGE UINT32_MAX
+bool rests_on_more(const hull *solid, vec3 direction, float reach, uint32_t face);
 
 #endif

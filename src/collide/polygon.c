@@ -29,11 +29,26 @@ static uint32_t clip_by_plane(const vec3 *corners, uint32_t count, vec3 origin, 
     return kept_count;
 }
 
+/* The least and greatest heights of the corners over a plane through `origin`. */
+static void measure(const vec3 *corners, uint32_t count, vec3 origin, vec3 outward, float *lowest, float *highest) {
+    *lowest = 3e38f;
+    *highest = -3e38f;
+    for (uint32_t i = 0; i < count; i++) {
+        float height = vec3_dot(vec3_sub(corners[i], origin), outward);
+        *lowest = minf(*lowest, height);
+        *highest = maxf(*highest, height);
+    }
+}
+
 void polygon_clip(polygon *clipped, const vec3 *window, uint32_t window_count, vec3 normal) {
     vec3 spare[POLYGON_CORNERS], *from = clipped->corners, *to = spare;
     for (uint32_t side = 0, tail = window_count - 1; side < window_count && clipped->count; tail = side++) {
         vec3 outward = vec3_cross(vec3_sub(window[side], window[tail]), normal);
-        clipped->count = clip_by_plane(from, clipped->count, window[tail], outward, to);
+        float lowest, highest;
+        measure(from, clipped->count, window[tail], outward, &lowest, &highest);
+        if (highest <= 0)
+            continue;
+        clipped->count = lowest > 0 ? 0 : clip_by_plane(from, clipped->count, window[tail], outward, to);
         vec3 *filled = to;
         to = from;
         from = filled;

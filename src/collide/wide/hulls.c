@@ -127,11 +127,10 @@ static void edge_contact(const hull *a, const placed_hull *b, const edge_axis *e
 static bool face_contact(const placed_hull *reference, uint32_t face, const placed_hull *incident, bool reference_is_b,
                          float margin, patch *result) {
     vec3 normal = reference_is_b ? vec3_neg(result->normal) : result->normal;
-    vec3 own = column_at(reference->solid->normals, face);
     vec3 down = mat3_apply_transposed(&incident->turn, vec3_neg(normal));
     uint32_t facing = WIDE(supporting_face)(incident->solid, down);
-    if (level_edges(reference->solid, own, margin - result->gap, own) ||
-        level_edges(incident->solid, down, margin - result->gap, column_at(incident->solid->normals, facing)))
+    if (rests_on_more(reference->solid, column_at(reference->solid->normals, face), margin, face) ||
+        rests_on_more(incident->solid, down, margin, facing))
         return false;
     polygon window, clipped;
     polygon_from_face(&window, reference->solid, face, &reference->turn, reference->position);
@@ -148,12 +147,6 @@ static bool face_contact(const placed_hull *reference, uint32_t face, const plac
     }
     patch_reduce(result, points, count);
     return true;
-}
-
-/* False if either hull has another edge to rest on. */
-static bool crosses_alone(const hull *a, const placed_hull *b, vec3 normal, float reach) {
-    return level_edges(a, normal, reach, vec3_splat(0)) <= 1 &&
-           level_edges(b->solid, mat3_apply_transposed(&b->turn, vec3_neg(normal)), reach, vec3_splat(0)) <= 1;
 }
 
 static void overlay_contact(const shape_part *a, const shape_part *b, const placed_hull *b_in_a,
@@ -186,7 +179,8 @@ static bool plain_contact(const placed_hull *a, const placed_hull *b, bool on_b,
         if (!face_contact(on_b ? b : a, face, on_b ? a : b, on_b, margin, result))
             return false;
     } else {
-        if (!crosses_alone(a->solid, b, edges->normal, margin - result->gap))
+        if (rests_on_more(a->solid, edges->normal, margin, ONE_EDGE) ||
+            rests_on_more(b->solid, mat3_apply_transposed(&b->turn, vec3_neg(edges->normal)), margin, ONE_EDGE))
             return false;
         result->normal = edges->normal;
         edge_contact(a->solid, b, edges, result->gap < 0 ? width : 2 * margin, result);

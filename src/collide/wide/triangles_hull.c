@@ -20,6 +20,7 @@ typedef struct moving_hull {
     vec3 position, core, travel;
     vec3 own_travel; /* in the hull's axes */
     float margin, graze;
+    float reach; /* m: how far it may rock unseen. One that moves faster than that is collided in every step */
     bool is_box;
     vec3 vertices[HULL_MAX_VERTICES];
 } moving_hull;
@@ -106,6 +107,8 @@ KERNEL void offer_axes(axis_search *search, mask valid, wvec3 normal, wide separ
         return;
     wide rank = axis_rank(search->moving, separation, at_end);
     mask better = less(splat(search->best.rank), rank);
+    if (!any(better))
+        return;
     UNROLLED for (int edge = 0; edge < 3; edge++) if (kind == BY_HULL_FACE || edge == 0) {
         int side = kind == BY_HULL_FACE ? edge : kind;
         better &= may_face(of_triangle(search, &search->seen->normal),
@@ -143,8 +146,11 @@ KERNEL void edge_axes(axis_search *search, uint32_t side) {
         wvec3 left = columns_load(solid->edge_left, first), right = columns_load(solid->edge_right, first);
         wide on_left = wv_dot(left, span), on_right = wv_dot(right, span);
         wvec3 axis = wv_neg(wv_add_scaled(wv_scale(left, wide_abs(on_right)), right, wide_abs(on_left)));
+        mask valid = negative(on_left * on_right) & positive(wv_dot(axis, outward));
+        if (!any(valid))
+            continue;
         wide squared = wv_dot(axis, axis);
-        mask valid = negative(on_left * on_right) & positive(wv_dot(axis, outward)) & less(least, squared);
+        valid &= less(least, squared);
         axis = wv_scale(axis, 1 / wide_sqrt(wide_max(squared, splat(1e-30f))));
         offer_axes(search, valid, axis, wv_dot(axis, wv_sub(columns_load(solid->edge_tails, first), tail)),
                    (int)side & 3, first);
@@ -228,10 +234,8 @@ static void touch_edges(contact_points *found, const moving_hull *moving, const 
 static bool touch_plainly(contact_points *found, const moving_hull *moving, const triangle_contact *contact,
                           const best_axis *best, float side) {
     vec3 down = mat3_apply_transposed(&moving->turn, vec3_neg(contact->normal));
-    bool on_edges = best->kind >= 0;
     uint32_t face = best->kind == BY_TRIANGLE ? WIDE(supporting_face)(moving->solid, down) : best->feature;
-    if (!moving->is_box && level_edges(moving->solid, down, contact->high - contact->separation,
-                                       on_edges ? vec3_splat(0) : column_at(moving->solid->normals, face)) > on_edges)
+    if (!moving->is_box && rests_on_more(moving->solid, down, moving->reach, best->kind < 0 ? face : ONE_EDGE))
         return false;
     if (best->kind == BY_TRIANGLE)
         touch_triangle_face(found, moving, contact, face, side);
@@ -302,6 +306,7 @@ static void place_hull(moving_hull *moving, const mesh_pair *pair) {
     moving->travel = pair->travel;
     moving->own_travel = mat3_apply_transposed(&moving->turn, pair->travel);
     moving->margin = pair->margin;
+    moving->reach = vec3_length(pair->travel) < 0.5f * pair->margin ? pair->margin : 0;
     moving->is_box = pair->convex->kind == PART_BOX;
     moving->graze = minf(GRAZE_WIDTH, GRAZE_SHARE * pair->convex->core_radius);
     for (uint32_t v = 0; v < moving->solid->vertex_count; v++)
