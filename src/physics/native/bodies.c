@@ -116,6 +116,9 @@ static void apply_def(native *self, uint32_t id, const shove_body_def *def) {
     mass->radius = vec3_length(vec3_add(vec3_abs(vec3_sub(aabb_center(bounds), mass->center)), aabb_half(bounds)));
     self->efforts.items[id].mass = (float)def->mass;
     self->efforts.items[id].radius = mass->radius;
+    vec3 half = aabb_half(bounds);
+    self->efforts.items[id].thinness =
+        1 / maxf(minf(half.x, minf(half.y, half.z)), shape_parts(def->shape)->core_radius);
 }
 
 static vec3 unlocked(vec3 v, uint32_t locks) {

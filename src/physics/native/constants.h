@@ -158,6 +158,8 @@ enum { CRUMBLING_STEPS = 15 };
  * is never one system, unless joints make it that few pieces. */
 #define DEEPEST_DENT 0.003f
 enum { HEAP_BODIES = 256 };
+/* A body thinner than twice MOST_YIELD is dented by no more than this share of half its thickness, even in a blow. */
+#define THIN_DENT 0.2f
 /* A load is taken to pass through at most this many constraints in a row, since heaps spread it. */
 #define DEEPEST_PATH 16.0f
 /* A column this many bodies high turns its sag into as much sway again. */

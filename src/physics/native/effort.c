@@ -80,6 +80,9 @@ static bool is_orderly(const island *judged) {
 /* In a large heap that moves, the heaviest body seldom lies on the lightest, so only measured loads count. */
 static bool is_jumble(const island *judged) { return judged->pieces > SMALL_SYSTEM && !is_orderly(judged); }
 
+/* The iterative solver's yield could take one of its bodies through another. */
+static bool is_thin(const island *judged) { return judged->thinness * MOST_YIELD > 1 && judged->bodies > 1; }
+
 /* What an island may err by, in m. */
 typedef struct tolerances {
     float sag, gap, dent;
@@ -91,11 +94,12 @@ static tolerances tolerances_of(const native *self, const island *judged) {
     bool orderly = is_orderly(judged), heap = is_jumble(judged) || judged->bodies > HEAP_BODIES;
     float motion = stir(judged) / (float)judged->bodies * self->seconds;
     float blur = heap ? motion : orderly || has_unlike_masses(self, judged) ? 0 : minf(motion, HEAP_SAG);
+    float deepest = THIN_DENT / maxf(judged->thinness, 1);
     float sag = SAG_TOLERANCE * sqrtf(maxf((float)judged->carried.constraints / SMALL_ISLAND, 1));
     float gap = sag * minf(GAP_TOLERANCE * sqrtf((float)judged->pieces), 1);
     return (tolerances){scale * minf(sag, HEAP_SAG) + blur,
                         scale * minf(gap, HEAP_SAG) + (orderly ? 0 : minf(blur, HEAP_SAG)),
-                        scale * DEEPEST_DENT + blur};
+                        is_thin(judged) ? minf(scale * DEEPEST_DENT + blur, deepest) : scale * DEEPEST_DENT + blur};
 }
 
 /* `sag` and `gap` are stresses, in m/s^2: loads over the effective masses that carry them, which a tier's compliance
@@ -137,7 +141,9 @@ static bool is_enough(const native *self, const island *judged, demand asked, to
     float slenderness = carried->supports && judged->bodies <= HEAP_BODIES
                             ? (float)judged->bodies / (float)carried->supports / SLENDER_COLUMN
                             : 0;
-    return asked.sag * softness * (1 + slenderness * slenderness) <= strictness * allowed.sag &&
+    float own_blow = is_thin(judged) ? carried->impact_speed * carried->impact_speed : 0;
+    return own_blow * softness <= allowed.dent * allowed.dent &&
+           asked.sag * softness * (1 + slenderness * slenderness) <= strictness * allowed.sag &&
            asked.gap * compliance(self, judged->tier, true) <= strictness * allowed.gap &&
            asked.blow * onward_depth(judged) * softness <= shock * shock;
 }
@@ -207,6 +213,8 @@ void effort_choose(const native *self, island *judged) {
     if (judged->stored || island_sleeps(self, judged))
         return;
     inner_note_track(self, judged);
+    if (is_thin(judged) && judged->bodies > FEW_BODIES)
+        inner_note_thin_blow(self, judged);
     if (is_swift(judged))
         judged->most_products = MOST_PRODUCTS;
     if (!carried->constraints)

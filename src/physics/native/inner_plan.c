@@ -51,6 +51,13 @@ void inner_note_track(const native *self, island *home) {
         want_steps(home, (uint32_t)ceilf(minf(bend, MOST_BEND) / INNER_BEND));
 }
 
+/* Thin bodies that land on each other would do so many at once. Each inner step closes one thickness. */
+void inner_note_thin_blow(const native *self, island *home) {
+    float steps = 0.5f * home->thinness * home->carried.impact_speed * self->seconds;
+    if (steps > 1)
+        want_steps(home, (uint32_t)ceilf(minf(steps, MOST_INNER_STEPS)));
+}
+
 static uint32_t higher_node(const native *self, const pair *near) {
     uint32_t a = self->nodes.items[proxy_body(self, near->proxy_a)],
              b = self->nodes.items[proxy_body(self, near->proxy_b)];

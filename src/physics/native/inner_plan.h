@@ -10,6 +10,7 @@ void inner_note_impact(const native *self, island *home, const link *struck);
 void inner_note_swift_pairs(native *self);
 /* Call after those. */
 void inner_note_track(const native *self, island *home);
+void inner_note_thin_blow(const native *self, island *home);
 /* Lists the pairs of the systems that take inner steps. False when out of memory. */
 bool inner_list_pairs(native *self);
 

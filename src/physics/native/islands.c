@@ -80,6 +80,7 @@ static void measure_body(island *home, const body_effort *effort, const island_m
     home->remembered_gap += memory->gap;
     home->heaviest_load = maxf(home->heaviest_load, effort->load);
     home->least_mass = minf(home->least_mass, effort->mass);
+    home->thinness = maxf(home->thinness, effort->thinness);
     home->still_time = minf(home->still_time, effort->still_time);
 }
 

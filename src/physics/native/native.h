@@ -44,6 +44,7 @@ enum { NODE_FIXED, NODE_ASLEEP, NODE_DRIVEN, NODE_FIRST_AWAKE };
 typedef struct body_effort {
     _Alignas(CACHE_LINE) float mass;
     float radius;     /* m */
+    float thinness;   /* 1/m: over half of its shape's least extent; 0 for a composite */
     float load;       /* N: its weight and the force on it */
     float pace;       /* m/s: of its fastest point */
     float jolt;       /* m/s: how much that was changed from outside since the last step */

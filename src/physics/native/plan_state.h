@@ -55,7 +55,7 @@ typedef struct island {
     uint32_t repeats; /* contacts between two bodies beyond their first; counted only if some body has many parts */
     island_load carried;
     float load, pace, radii, remembered_sag, remembered_gap; /* sums over its bodies */
-    float heaviest_load, least_mass, least_pace, most_pace, still_time;
+    float heaviest_load, least_mass, least_pace, most_pace, still_time, thinness;
     float sag, gap;                           /* m/s^2: the stresses that make it sag, and its worst joint gape */
     uint32_t most_products;                   /* for each body and constraint, if it wants to be one system; else 0 */
     uint32_t system;                          /* which that would be */

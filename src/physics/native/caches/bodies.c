@@ -19,6 +19,7 @@ static void adopt_body(transfer *work, uint32_t handle, uint32_t id) {
     self->masses.items[id] = work->loaded->masses.items[handle];
     self->efforts.items[id].mass = work->loaded->efforts.items[handle].mass;
     self->efforts.items[id].radius = self->masses.items[id].radius;
+    self->efforts.items[id].thinness = work->loaded->efforts.items[handle].thinness;
     self->efforts.items[id].many_parts = work->loaded->efforts.items[handle].many_parts;
 }
 
