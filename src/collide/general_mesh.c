@@ -27,30 +27,6 @@ float meeting_least_separation(const mesh_meeting *self) {
     return least;
 }
 
-double meeting_tangle_depth(const mesh_meeting *self) {
-    float a = vec3_length(aabb_half(self->a->bounds)), b = vec3_length(aabb_half(self->b->bounds));
-    return maxf(a, b) < 3 * minf(a, b) && !self->a->mesh->solid_below ? 0.015 * minf(a, b) : 1e300;
-}
-
-static bool is_locked(const mesh_meeting *self, double depth) {
-    const contact_point *contacts = self->found->items, *deepest = NULL;
-    for (uint32_t i = self->first; i < self->found->count; i++)
-        if (contacts[i].separation < (deepest ? deepest->separation : -depth / 2))
-            deepest = &contacts[i];
-    for (uint32_t i = self->first; deepest && i < self->found->count; i++)
-        if (contacts[i].separation < self->shallow && vec3_dot(contacts[i].normal, deepest->normal) < -0.1f)
-            return true;
-    return !deepest;
-}
-
-void meeting_untangle(mesh_meeting *self, double depth, dvec3 center_a, dvec3 center_b) {
-    if (depth < meeting_tangle_depth(self) || !(meeting_is_spent(self) || is_locked(self, depth)))
-        return;
-    self->found->count = self->first;
-    dvec3 normal = dvec3_unit_or(dvec3_sub(center_b, center_a), (dvec3){0, 1, 0});
-    meeting_add(self, blend(center_a, center_b, 0.5), normal, -depth);
-}
-
 bool collide_mesh_general(const shape_part *a, const shape_part *b, transform pose, vec3 travel, float margin,
                           const shove_allocator *allocator, contact_points *found, uint64_t *work) {
     uint64_t triangles = a->mesh->triangle_count;

@@ -21,7 +21,7 @@ typedef struct mesh_meeting {
     bool out_of_memory;
 } mesh_meeting;
 
-/* The cost of crossing triangles grows with the cube of their number, so a search may have to stop early. */
+/* In a heap of triangles each may cost a ray through all the rest, so a search may have to stop early. */
 static inline bool meeting_is_spent(const mesh_meeting *self) { return self->work > self->most_work; }
 
 /* The greatest separation that matters along a normal from a to b. */
@@ -39,12 +39,6 @@ static inline dvec3 meeting_approach(const mesh_meeting *self, dvec3 normal, dou
 /* Adds a contact. Where another triangle has just given the same point and normal, only the deeper stands. */
 void meeting_add(mesh_meeting *self, dvec3 on_b, dvec3 normal, double distance);
 float meeting_least_separation(const mesh_meeting *self);
-
-/* The overlap beyond which the two may be tangled. It is endless where one is far larger, as a level is. */
-double meeting_tangle_depth(const mesh_meeting *self);
-/* Concave shapes that were put into each other can lock, with contacts that oppose each other or miss the overlap. If
- * so, this replaces them with one push along the line between the centres. */
-void meeting_untangle(mesh_meeting *self, double depth, dvec3 center_a, dvec3 center_b);
 
 void meet_convex(mesh_meeting *self);
 

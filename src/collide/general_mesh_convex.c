@@ -276,5 +276,4 @@ void meet_convex(mesh_meeting *self) {
     /* Where a thin rim has cut across a corner, every way out may look like a seam. One of them is better than none. */
     if (self->deepest.distance < -self->shallow / 4 && meeting_least_separation(self) > 0)
         meeting_add(self, self->deepest.on_b, self->deepest.normal, self->deepest.distance);
-    meeting_untangle(self, -self->deepest.distance, dvec3_from(self->a->mesh->centroid), solid.center);
 }

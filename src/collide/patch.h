@@ -66,8 +66,4 @@ static inline uint32_t patch_cluster(contact_point *points, uint32_t count, floa
     return patch_cluster_about(points, count, radius, NULL, patches, capacity);
 }
 
-/* Two props that are deep in each other may push both ways at once, and stay locked. Then the patches are replaced by
- * one that parts their middles. Returns how many are left. */
-uint32_t patch_untangle(const shape_part *a, const shape_part *b, transform pose, patch *patches, uint32_t count);
-
 #endif

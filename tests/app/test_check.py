@@ -41,6 +41,13 @@ class Check(ProgramTest):
         self.assertEqual(self.findings(source, 1), ['objects[1] "sunk": starts 0.200 m inside objects[0] "floor"',
                                                     'objects[3] "b": starts 0.250 m inside objects[2] "a"'])
 
+    def test_a_loose_closed_mesh_is_solid_and_an_anchored_one_is_a_room(self) -> None:
+        tent = {"type": "mesh", "vertices": [[-9, -1, -9], [9, -1, -9], [0, -1, 9], [0, 9, 0]],
+                "triangles": [[0, 1, 2], [0, 3, 1], [1, 3, 2], [2, 3, 0]]}
+        ball = thing("ball", y=0, shape=BALL)
+        self.expect(level(thing("tent", y=0, shape=tent), ball), 1, "starts 1.500 m inside")
+        self.expect(level(thing("tent", y=0, shape=tent, mobility="anchored"), ball), 0)
+
     def test_things_that_may_share_a_place(self) -> None:
         pair = {**thing("a"), "class": "x"}, thing("b", 0.5)
         self.expect(level(*pair), 1, "starts 0.500 m inside")

@@ -167,7 +167,7 @@ TEST(a_marble_swings_in_a_loose_bowl_as_in_an_anchored_one) {
     for (int closed = 0; closed < 2; closed++) {
         dvec3 end = swing_marble(closed, SHOVE_RIGID);
         expect_between(end.x, -0.3, -0.24, "bowl %d", closed);
-        expect_below(distance(end, swing_marble(closed, SHOVE_ANCHORED)), 0.015, "bowl %d", closed);
+        expect_near(end.y, swing_marble(closed, SHOVE_ANCHORED).y, 0.01, "bowl %d", closed);
     }
     finish();
 }

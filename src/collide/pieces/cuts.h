@@ -1,14 +1,13 @@
 /* The cuts between a mesh's pieces are not there to be touched. Everything is in the mesh's frame. */
-#ifndef SHOVE_COLLIDE_PIECE_SEAMS_H
-#define SHOVE_COLLIDE_PIECE_SEAMS_H
+#ifndef SHOVE_COLLIDE_PIECES_CUTS_H
+#define SHOVE_COLLIDE_PIECES_CUTS_H
 
 #include "collide/patch.h"
 #include "geometry/pieces/pieces.h"
 
-/* Whether a face or an edge of the mesh's own surface gives the piece this outward normal. */
-bool piece_faces(const mesh_piece *piece, vec3 normal);
-/* Whether another piece meets this one at the point, and stands in the way of the outward normal. */
-bool piece_is_sheltered(const mesh_pieces *all, const mesh_piece *piece, vec3 point, vec3 normal);
+/* Whether the outward normal is none of the surface's own, and at every point another piece stands in its way. False
+ * for a null piece. */
+bool piece_is_cut_at(const mesh_pieces *all, const mesh_piece *piece, const vec3 *points, uint32_t count, vec3 normal);
 /* Whether the convex part at `pose` reaches less than `width` behind one of the hull's exposed faces that is far from
  * facing along `normal`. If `exposed` is null, all are. */
 bool hull_is_grazed(const hull *solid, const bool *exposed, const shape_part *other, transform pose, vec3 normal,

@@ -1,4 +1,4 @@
-#include "collide/piece_seams.h"
+#include "collide/pieces/cuts.h"
 
 #include "collide/convex.h"
 #include "geometry/mesh_tree.h"
@@ -6,8 +6,9 @@
 /* The sine of the least angle by which a neighbour must stand above a contact's plane to be in the way. */
 static const float least_rise = 0.02f;
 
-/* The kernels let a face stand in for a pair of edges whose axis is near its normal, so as much is allowed here. */
-bool piece_faces(const mesh_piece *piece, vec3 normal) {
+/* Whether a face or an edge of the mesh's own surface gives the piece this normal. The kernels let a face stand in for
+ * a pair of edges whose axis is near its normal, so as much is allowed here. */
+static bool piece_faces(const mesh_piece *piece, vec3 normal) {
     const hull *solid = piece->part.hull;
     for (uint32_t face = 0; face < solid->face_count; face++)
         if (piece->exposed[face] && vec3_dot(column_at(solid->normals, face), normal) > EDGE_ALIGNMENT)
@@ -35,7 +36,8 @@ static bool rises(const hull *solid, vec3 point, vec3 normal, float slack) {
     return false;
 }
 
-bool piece_is_sheltered(const mesh_pieces *all, const mesh_piece *piece, vec3 point, vec3 normal) {
+/* Whether another piece meets this one at the point, and stands in the way of the normal. */
+static bool piece_is_sheltered(const mesh_pieces *all, const mesh_piece *piece, vec3 point, vec3 normal) {
     aabb near = aabb_around(point, vec3_splat(all->slack));
     mesh_walk walk;
     mesh_walk_start(&walk, &all->tree, near);
@@ -44,6 +46,15 @@ bool piece_is_sheltered(const mesh_pieces *all, const mesh_piece *piece, vec3 po
             if (it != piece && piece_holds(it, point, all->slack) && rises(it->part.hull, point, normal, all->slack))
                 return true;
     return false;
+}
+
+bool piece_is_cut_at(const mesh_pieces *all, const mesh_piece *piece, const vec3 *points, uint32_t count, vec3 normal) {
+    if (!piece || all->count == 1 || piece_faces(piece, normal))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (!piece_is_sheltered(all, piece, points[i], normal))
+            return false;
+    return true;
 }
 
 /* The other part's point that is furthest behind the face. */
