@@ -138,7 +138,7 @@ static void touch_ridges(mesh_meeting *self, const convex *solid, const convex *
 static void add_on_impact(mesh_meeting *self, const convex *solid, const convex *triangle, const facet *face) {
     double length = dvec3_length(self->travel);
     separation hit, nearest;
-    if (!convex_cast(triangle, solid, dvec3_scale(self->travel, 1 / length), length, &hit))
+    if (!convex_cast(triangle, solid, dvec3_scale(self->travel, 1 / length), length + self->shallow, &hit))
         return;
     dvec3 shift = dvec3_scale(self->travel, hit.distance / length);
     convex moved = *solid;
@@ -158,8 +158,8 @@ static void add_ridges(mesh_meeting *self, const convex *solid, const convex *tr
     separation nearest;
     if (!convex_separation(triangle, solid, self->margin + dvec3_length(self->travel), &nearest))
         return;
-    double overlap_at_end = -dvec3_dot(nearest.normal, self->travel) - nearest.distance;
-    if (self->b->round && nearest.distance > 0 && overlap_at_end > self->shallow / 4)
+    double closed = -dvec3_dot(nearest.normal, self->travel), overlap_at_end = closed - nearest.distance;
+    if (self->b->round && nearest.distance > 0 && closed > self->shallow / 4 && overlap_at_end > -self->shallow / 2)
         add_on_impact(self, solid, triangle, face);
     else if (nearest.distance <= self->margin || (overlap_at_end > -self->margin && will_meet(self, triangle, solid)))
         touch_ridges(self, solid, triangle, face, nearest);

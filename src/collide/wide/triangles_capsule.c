@@ -3,6 +3,9 @@
 
 /* At most two points on a face, and one on each edge. */
 enum { TRIANGLE_POINTS = 5, ADVANCE_ROUNDS = 3 };
+/* A squared cosine: a capsule within a degree of lying along a ridge also gets a point at each end of that stretch. */
+#define ALONG_RIDGE 0.9997f
+enum { RIDGE_ENDS = 6 };
 
 typedef struct moving_capsule {
     wvec3 start, span, travel; /* measured from its centre */
@@ -83,11 +86,11 @@ KERNEL lane_points find_edge_point(const wide_triangles *triangles, int edge, co
     lane_points point = nearest_to_edge(triangles, edge, capsule, share);
     for (int round = 0; round < ADVANCE_ROUNDS; round++) {
         wide closed = closing(point.normal, capsule->travel), left = closed * (1 - share);
-        mask advance = ridge & less(splat(0.25f * capsule->graze), left) & less(point.separation, left) &
-                       less(splat(-capsule->graze), point.separation);
+        mask advance = ridge & less(splat(0.25f * capsule->graze), left) & less(point.separation - capsule->graze, left) &
+                       less(splat(-0.125f * capsule->graze), point.separation);
         if (!any(advance))
             break;
-        share = wide_min(share + only(advance, (point.separation + 2 * capsule->graze) * inverse_or_zero(closed)),
+        share = wide_min(share + only(advance, (point.separation + 0.25f * capsule->graze) * inverse_or_zero(closed)),
                          splat(1));
         point = nearest_to_edge(triangles, edge, capsule, share);
     }
@@ -102,6 +105,28 @@ KERNEL lane_points find_edge_point(const wide_triangles *triangles, int edge, co
     return point;
 }
 
+/* A lane's point, slid to a fraction `along` the segment, which runs from -`half` to `half`. */
+KERNEL void add_point(const mesh_pair *pair, vec3 half, const lane_points *point, uint32_t lane, float along,
+                      contact_points *found) {
+    vec3 normal = wv_lane(&point->normal, lane), core = vec3_add_scaled(pair->pose.position, half, 2 * along - 1);
+    float rise = 2 * (along - point->along[lane]) * vec3_dot(normal, half);
+    found->items[found->count++] =
+        (contact_point){vec3_add_scaled(core, normal, -pair->convex->radius), normal, point->separation[lane] + rise};
+}
+
+static void add_ridge_ends(const mesh_pair *pair, vec3 half, const wide_triangles *triangles, int edge,
+                           const lane_points *point, uint32_t lane, contact_points *found) {
+    vec3 tail = wv_lane(&triangles->stored.corners[edge], lane), span = wv_lane(&triangles->spans[edge], lane);
+    float along = vec3_dot(span, half), squared = vec3_dot(span, span);
+    float aside = vec3_dot(span, wv_lane(&point->normal, lane));
+    if (along * along <= ALONG_RIDGE * squared * vec3_dot(half, half) || aside * aside > (1 - ALONG_RIDGE) * squared)
+        return;
+    for (int end = 0; end < 2; end++) {
+        float reach = (vec3_dot(tail, span) + (float)end * squared) / along;
+        add_point(pair, half, point, lane, clampf(0.5f + 0.5f * reach, 0, 1), found);
+    }
+}
+
 bool WIDE(collide_triangles_capsule)(const mesh_pair *pair, contact_points *found) {
     vec3 half = quat_rotate(pair->pose.rotation, pair->convex->half);
     float radius = pair->convex->radius;
@@ -112,7 +137,7 @@ bool WIDE(collide_triangles_capsule)(const mesh_pair *pair, contact_points *foun
                               pair->margin,
                               minf(GRAZE_WIDTH, GRAZE_SHARE * radius)};
     for (uint32_t first = 0; first < pair->triangles->count; first += LANES) {
-        if (!ARRAY_RESERVE(pair->allocator, *found, found->count + TRIANGLE_POINTS * LANES))
+        if (!ARRAY_RESERVE(pair->allocator, *found, found->count + (TRIANGLE_POINTS + RIDGE_ENDS) * LANES))
             return false;
         wide_triangles triangles;
         load_triangles(&triangles, pair, first, pair->pose.position);
@@ -131,10 +156,9 @@ bool WIDE(collide_triangles_capsule)(const mesh_pair *pair, contact_points *foun
             for (int i = 0; i < TRIANGLE_POINTS; i++) {
                 if (!(points[i].lanes >> lane & 1))
                     continue;
-                vec3 normal = wv_lane(&points[i].normal, lane);
-                vec3 core = vec3_add_scaled(pair->pose.position, half, 2 * points[i].along[lane] - 1);
-                found->items[found->count++] =
-                    (contact_point){vec3_add_scaled(core, normal, -radius), normal, points[i].separation[lane]};
+                add_point(pair, half, &points[i], lane, points[i].along[lane], found);
+                if (i >= 2 && pair->convex->half.y > 0)
+                    add_ridge_ends(pair, half, &triangles, i - 2, &points[i], lane, found);
             }
         }
     }

@@ -5,6 +5,7 @@
 #ifndef SHOVE_NATIVE_WIDE_ARCS_H
 #define SHOVE_NATIVE_WIDE_ARCS_H
 
+#include "collide/tangent_cone.h"
 #include "physics/native/wide/narrow.h"
 
 /* rad in a step. With less, the line strays by under 0.5% of the radius. A plane is steady if it turns by a tenth of
@@ -13,10 +14,28 @@
 #define STEADY_SHARE 0.1f
 /* A point whose gap is this share of its drop meets the plane at half the speed that it has now, or less. */
 #define NEAR_MISS 0.75f
+/* Of the radius: how far within the circle through its corners a wheel's side may be. An octagon's is 0.076. */
+#define ROUNDNESS 0.08f
+
+/* The `lanes` in which the turning part is a hull that reaches a point, to within `slack`. A tumbling pin does not reach
+ * the bottom of its arc, and a push there would only spin it. */
+KERNEL mask reaches(const native *self, const meeting *met, const wide_convex_pair *input, mask is_a, wvec3 point,
+                    wide slack, uint32_t lanes) {
+    wvec3 in_a = wq_unrotate(met->part_turn, wv_sub(point, met->part_origin));
+    wvec3 local = wv_choose(is_a, in_a, wq_unrotate(input->turn, wv_sub(in_a, input->position)));
+    wide proxies = choose(is_a, met->pair.proxy_a, met->pair.proxy_b), reached = splat(0);
+    while (lanes) {
+        uint32_t lane = take_lane(&lanes);
+        const shape_part *part = lane_shape(self, proxies, lane);
+        tangent_cone cone;
+        reached[lane] = part->kind == PART_HULL && cone_of_hull(part->hull, wv_lane(&local, lane), slack[lane], &cone);
+    }
+    return positive(reached);
+}
 
 /* With n from the plane to the body and r from its centre, both taken across the spin, the bottom is at -|r| n / |n|.
  */
-KERNEL void follow_arcs(const meeting *met, wide left, world_patch *found) {
+KERNEL void follow_arcs(const native *self, const meeting *met, const wide_convex_pair *input, wide left, world_patch *found) {
     wide squared_a = wv_dot(met->a.spin, met->a.spin), squared_b = wv_dot(met->b.spin, met->b.spin);
     wide squared = wide_max(squared_a, squared_b);
     mask turns = less(splat(LEAST_ARC * LEAST_ARC), squared * left * left) & positive(met->sweep + met->swerve) &
@@ -36,6 +55,10 @@ KERNEL void follow_arcs(const meeting *met, wide left, world_patch *found) {
         wide drop = -wv_dot(up, way), closing = -wv_dot(up, wv_cross(spin, arm));
         mask misses = turns & has_point(found->count, i) & less(met->graze, gap) & less(NEAR_MISS * drop, gap) &
                       less(NEAR_MISS * drop, closing * left);
+        if (!any(misses))
+            continue;
+        wvec3 bottom = wv_add(wv_sub_scaled(found->points[i], found->normal, only(is_a, gap)), way);
+        misses = reaches(self, met, input, is_a, bottom, ROUNDNESS * wv_length(arm), mask_bits(misses));
         wide new_gap = positive_part(gap - drop);
         way = wv_add_scaled(way, found->normal, only(is_a, new_gap - gap));
         found->points[i] = wv_choose(misses, wv_add(found->points[i], way), found->points[i]);

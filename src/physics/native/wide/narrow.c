@@ -222,7 +222,8 @@ static uint32_t collide_convex_batch(native *self, uint32_t route, meeting *met,
         standing = invert(advance | brushes | has_bit(local.grazing, 0));
     }
     guard_middle(met, positive(met->pair.lever), &found);
-    follow_arcs(met, left, &found);
+    if (route == ROUTE_HULLS)
+        follow_arcs(self, met, input, left, &found);
     mask kept = comes_near(met, &found, left) & standing;
     if (any(kept))
         WIDE(keep_manifolds)(self, met, &found, 0, kept);
@@ -309,7 +310,7 @@ static void collide_mesh_batch(native *self, uint32_t route, meeting *met, const
         to_world(met, &local, &found);
         if (any(tumbles))
             guard_middle(met, tumbles, &found);
-        follow_arcs(met, splat(met->seconds), &found);
+        follow_arcs(self, met, input, splat(met->seconds), &found);
         mask kept = comes_near(met, &found, splat(met->seconds));
         if (any(kept))
             WIDE(keep_manifolds)(self, met, &found, place, kept);
