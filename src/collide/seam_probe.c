@@ -1,7 +1,8 @@
 /* At a point that several parts share, the whole has only the normals that all of them have. So the normal is projected
  * on each neighbour's in turn. Flush faces leave their common normal, the pieces of a kerb leave those of its edge, and
  * a ramp and its landing leave the arc between the two. In a valley there is none in common, so the last projection is
- * on the part's own normals, which gives its face. At the foot of a wall that leaves nothing, and the normal stands. */
+ * on the part's own normals, which gives its face. At the foot of a wall that leaves nothing, and the normal stands;
+ * but it may not press into the floor, or a thin rim would be wedged under the wall. */
 #include "collide/seam_probe.h"
 
 #include "geometry/mesh_tree.h"
@@ -35,7 +36,12 @@ static void offer_cone(seam_probe *probe, const seen_probe *seen, const tangent_
     if (vec3_length(theirs) < least_projection || vec3_dot(theirs, away) <= 0)
         theirs = cone_nearest_normal(cone, away);
     theirs = vec3_length(theirs) < LEAST_LEAN ? face : theirs;
-    vec3 shared = cone_nearest_normal(&probe->own, quat_rotate(seen->turn, vec3_unit_or(theirs, face)));
+    theirs = quat_rotate(seen->turn, vec3_unit_or(theirs, face));
+    vec3 shared = cone_nearest_normal(&probe->own, theirs);
+    float pressing = vec3_dot(probe->normal, theirs);
+    if (vec3_length(shared) < sharpest_valley && pressing < -least_projection)
+        shared =
+            cone_nearest_normal(&probe->own, vec3_unit_or(vec3_add_scaled(probe->normal, theirs, -pressing), theirs));
     float length = vec3_length(shared);
     if (length < sharpest_valley || vec3_dot(shared, vec3_sub(probe->outside, probe->point)) <= 0)
         return;

@@ -3,20 +3,7 @@
 #include "collide/seams.h"
 
 #include "collide/feature.h"
-#include "geometry/mesh_tree.h"
-
-/* A cosine: a face within 45 degrees of the normal is the one that is touched, and no other above it. */
-static const float facing = 0.7f;
-/* A cosine: the kernels let a normal lean up to 2 degrees past those that its triangle has. */
-static const float own_normal = 0.9994f;
-
-/* The pair as the part with the neighbours sees it, in its own frame. */
-typedef struct seam_view {
-    const shape_part *part, *other;
-    transform pose;
-    vec3 behind, ahead;
-    float tolerance;
-} seam_view;
+#include "collide/seam_place.h"
 
 static seam_view view_of(const seam_pair *pair) {
     seam_view view = {pair->a, pair->b, pair->pose, pair->behind, pair->ahead, 0};
@@ -44,107 +31,6 @@ static contact_point reverse(contact_point contact, transform pose) {
                            quat_unrotate(pose.rotation, vec3_neg(contact.normal)), contact.separation};
 }
 
-/* A contact with one of the part's own faces is suspect only if the other part stands over a second one nearby. The
- * point is then slid up to that face. */
-static bool place_on_hull(const seam_view *view, seam_probe *probe) {
-    const hull *solid = view->part->hull;
-    float depth = SEAM_SKIM * view->tolerance;
-    uint32_t near = 0, above = UINT32_MAX;
-    bool on_face = false, overhangs = false;
-    for (uint32_t face = 0; face < solid->face_count; face++) {
-        float height = height_over_face(solid, face, probe->point);
-        if (height < -SEAM_SKIM * view->tolerance)
-            continue;
-        vec3 normal = column_at(solid->normals, face);
-        near += height >= -view->tolerance;
-        on_face |= vec3_length(vec3_sub(normal, probe->normal)) < LEAST_LEAN;
-        if (fabsf(vec3_dot(normal, probe->normal)) > facing ||
-            height_over_face(solid, face, probe->outside) < 0.5f * view->other->core_radius)
-            continue;
-        overhangs = true;
-        if (height < -view->tolerance && height >= -depth) {
-            depth = -height;
-            above = face;
-        }
-    }
-    if (above != UINT32_MAX) {
-        vec3 up = column_at(solid->normals, above);
-        vec3 way = vec3_add_scaled(up, probe->normal, -vec3_dot(up, probe->normal));
-        probe->point = vec3_add_scaled(probe->point, way, depth / vec3_dot(way, up));
-    } else if (near < 2 || (on_face && !overhangs)) {
-        return false;
-    }
-    return cone_of_hull(solid, probe->point, view->tolerance, &probe->own);
-}
-
-/* The point of a segment that is nearest to another, and how near. */
-static float nearest_on_segment(vec3 tail, vec3 span, vec3 from, vec3 way, vec3 *nearest) {
-    vec3 apart = vec3_sub(from, tail), across = vec3_cross(span, way);
-    float squared = maxf(vec3_dot(span, span), 1e-30f);
-    float on_line = vec3_dot(vec3_cross(apart, way), across) / maxf(vec3_dot(across, across), 1e-30f);
-    float share = vec3_dot(vec3_sub(vec3_scale(span, clampf(on_line, 0, 1)), apart), way);
-    apart = vec3_add_scaled(apart, way, clampf(share / maxf(vec3_dot(way, way), 1e-30f), 0, 1));
-    vec3 along = vec3_scale(span, clampf(vec3_dot(apart, span) / squared, 0, 1));
-    *nearest = vec3_add(tail, along);
-    return vec3_length(vec3_sub(apart, along));
-}
-
-/* The search of a mesh for the rim that a contact is on. */
-typedef struct rim_search {
-    const seam_view *view;
-    vec3 from, way; /* the contact lies somewhere along this */
-    float least;    /* m: how far from it the best rim is */
-    bool found;
-} rim_search;
-
-/* As on a hull, a point is slid to the rim's end if the other part stands over that. Of the two triangles at a rim, the
- * one that faces more like the contact is taken. A point is not moved to a rim that lacks its normal. */
-static void offer_rim(rim_search *search, const mesh_triangle *triangle, int side, seam_probe *probe) {
-    const seam_view *view = search->view;
-    vec3 tail = triangle->corners[side], head = triangle->corners[(side + 1) % 3], point;
-    float score = nearest_on_segment(tail, vec3_sub(head, tail), search->from, search->way, &point) -
-                  0.1f * view->tolerance * fabsf(vec3_dot(triangle->normal, probe->normal));
-    tangent_cone own;
-    if (score >= search->least || !cone_of_triangle(triangle, point, view->tolerance, &own))
-        return;
-    if (score > view->tolerance && vec3_length(cone_nearest_normal(&own, probe->normal)) < own_normal)
-        return;
-    vec3 along = vec3_unit_or(vec3_sub(head, tail), probe->normal);
-    bool forward = vec3_dot(along, vec3_sub(probe->outside, point)) > 0;
-    vec3 end = forward ? head : tail;
-    float beyond = (forward ? 1.0f : -1.0f) * vec3_dot(along, vec3_sub(probe->outside, end));
-    bool slides =
-        vec3_length(vec3_sub(end, point)) < SEAM_SKIM * view->tolerance && beyond > 0.5f * view->other->core_radius;
-    probe->point = slides ? end : point;
-    search->least = score;
-    search->found = cone_of_triangle(triangle, probe->point, view->tolerance, &probe->own);
-}
-
-static bool passes_through(const mesh_triangle *triangle, int side, aabb box) {
-    vec3 tail = triangle->corners[side], head = triangle->corners[(side + 1) % 3];
-    return aabb_overlaps((aabb){vec3_min(tail, head), vec3_max(tail, head)}, box);
-}
-
-/* A contact with a mesh may be for any moment of the step, so its rim lies somewhere along the travel. */
-static bool place_on_mesh(const seam_view *view, seam_probe *probe) {
-    vec3 way = vec3_add_scaled(view->ahead, probe->normal, -vec3_dot(view->ahead, probe->normal));
-    rim_search search = {view, probe->point, way, SEAM_SKIM * view->tolerance, false};
-    aabb box = aabb_sweep(aabb_around(search.from, vec3_splat(search.least)), way);
-    mesh_walk walk;
-    mesh_walk_start(&walk, view->part->mesh, box);
-    for (triangle_range leaf; mesh_walk_next(&walk, &leaf);)
-        for (uint32_t i = leaf.first; i < leaf.end; i++) {
-            const mesh_triangle *triangle = &view->part->mesh->triangles[i];
-            probe->work++;
-            if (!aabb_overlaps(mesh_triangle_bounds(triangle), box))
-                continue;
-            for (int side = 0; side < 3; side++)
-                if (is_rim(triangle, side) && passes_through(triangle, side, box))
-                    offer_rim(&search, triangle, side, probe);
-        }
-    return search.found;
-}
-
 /* A face that reaches further round the contact than the step goes is a true plane, as a floor is under a raft. */
 static bool is_amid_face(const seam_view *view, const contact_point *contact) {
     const hull *solid = view->other->hull;
@@ -158,7 +44,7 @@ static bool is_amid_face(const seam_view *view, const contact_point *contact) {
         vec3 normal = column_at(solid->normals, face);
         if (vec3_length(vec3_add(normal, inward)) < LEAST_LEAN)
             on_face = true;
-        else if (height_over_face(solid, face, point) > -reach && vec3_dot(normal, inward) < facing)
+        else if (height_over_face(solid, face, point) > -reach && vec3_dot(normal, inward) < FACING)
             return false;
     }
     return on_face;
@@ -187,8 +73,8 @@ static bool is_on_seam(seam_pair *pair, const seam_view *view, const contact_poi
     if (contact->separation < -2 * SEAM_SKIM * view->tolerance)
         return false;
     *probe = probe_at(view, contact);
-    bool on_seam = (view->part->mesh || place_on_hull(view, probe)) && !is_amid_face(view, contact) &&
-                   (view->part->hull || place_on_mesh(view, probe)) &&
+    bool on_seam = (view->part->mesh || seam_place_on_hull(view, probe)) && !is_amid_face(view, contact) &&
+                   (view->part->hull || seam_place_on_mesh(view, probe)) &&
                    seam_probe_run(probe, view->part, pair->search, pair->context);
     pair->work += probe->work;
     return on_seam;
@@ -254,7 +140,7 @@ static void mend_point(const seam_pair *pair, const seam_view *view, const seam_
 
 static bool is_off_rims(const seam_view *view, const contact_point *contact) {
     seam_probe probe = probe_at(view, contact);
-    return !place_on_mesh(view, &probe);
+    return !seam_place_on_mesh(view, &probe);
 }
 
 void seams_mend_points(seam_pair *pair, contact_point *contacts, uint32_t count, bool clipped) {
@@ -295,7 +181,7 @@ static bool probe_patch(seam_pair *pair, const seam_view *view, const contact_po
     }
     bool on_seam = alignment < 2;
     for (uint32_t i = 0; on_seam && i < other_count; i++)
-        on_seam = alignment > facing && vec3_dot(best->normal, vec3_sub(others[i], best->point)) > -view->tolerance;
+        on_seam = alignment > FACING && vec3_dot(best->normal, vec3_sub(others[i], best->point)) > -view->tolerance;
     return on_seam;
 }
 

@@ -39,6 +39,24 @@ bool cone_of_triangle(const mesh_triangle *triangle, vec3 point, float tolerance
     return true;
 }
 
+bool cone_of_rim(const mesh_triangle *triangle, int side, vec3 point, float tolerance, tangent_cone *cone) {
+    float bend = triangle->bends[side];
+    if (!cone_of_triangle(triangle, point, tolerance, cone))
+        return false;
+    if (bend == EDGE_OPEN)
+        return true;
+    vec3 span = vec3_sub(triangle->corners[(side + 1) % 3], triangle->corners[side]);
+    vec3 out = vec3_unit_or(vec3_cross(span, triangle->normal), triangle->normal);
+    vec3 face = bend > 0 ? triangle->normal : vec3_neg(triangle->normal);
+    vec3 next = vec3_add_scaled(vec3_scale(face, sqrtf(1 - bend * bend)), out, fabsf(bend));
+    cone->faces[0] = face;
+    cone->faces[1] = next;
+    for (uint32_t i = 2; i < cone->count; i++)
+        if (vec3_dot(cone->faces[i], out) > 0.9999f)
+            cone->faces[i] = cone->faces[--cone->count];
+    return true;
+}
+
 /* The allowances are for the rounding of unit vectors, and of a short way's direction. */
 static void offer_way(const tangent_cone *cone, vec3 way, vec3 *steepest) {
     float squared = vec3_dot(way, way);

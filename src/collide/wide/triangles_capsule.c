@@ -86,7 +86,8 @@ KERNEL lane_points find_edge_point(const wide_triangles *triangles, int edge, co
     lane_points point = nearest_to_edge(triangles, edge, capsule, share);
     for (int round = 0; round < ADVANCE_ROUNDS; round++) {
         wide closed = closing(point.normal, capsule->travel), left = closed * (1 - share);
-        mask advance = ridge & less(splat(0.25f * capsule->graze), left) & less(point.separation - capsule->graze, left) &
+        mask advance = ridge & less(splat(0.25f * capsule->graze), left) &
+                       less(point.separation - capsule->graze, left) &
                        less(splat(-0.125f * capsule->graze), point.separation);
         if (!any(advance))
             break;

@@ -47,9 +47,9 @@ static inline shove_part_def tile_part(shove_world *world, tile_kind kind, doubl
     case SHELLS:
         return SHOVE_PART(.shape = cube_mesh(world, side, false), .position = {0, -side / 2, 0});
     default:
-        return SHOVE_PART(.shape = shove_shape_create(world, &SHOVE_SHAPE(.type = SHOVE_HEIGHTFIELD, .heights = heights,
-                                                                          .columns = 3, .rows = 3,
-                                                                          .size = {side, 1, side})));
+        return SHOVE_PART(.shape = shove_shape_create(world,
+                                                      &SHOVE_SHAPE(.type = SHOVE_HEIGHTFIELD, .heights = heights,
+                                                                   .columns = 3, .rows = 3, .size = {side, 1, side})));
     }
 }
 
@@ -61,8 +61,8 @@ static inline void pave(shove_world *world, const pavement *it, dice *random) {
     shove_id last = 0;
     for (int i = 0; i < count; i++) {
         int kinds = it->bond >= DECK ? SHEETS : MIXED, row = i / it->columns;
-        parts[i] = tile_part(world, it->kind == MIXED ? (tile_kind)roll_index(random, kinds) : it->kind,
-                             it->side - it->crack);
+        parts[i] =
+            tile_part(world, it->kind == MIXED ? (tile_kind)roll_index(random, kinds) : it->kind, it->side - it->crack);
         parts[i].position.x = (i % it->columns - 0.5) * it->side;
         parts[i].position.z = (row - (it->rows - 1) / 2.0) * it->side;
         if (it->bond != ANCHORS && it->bond != RAFT)

@@ -65,7 +65,8 @@ TEST(no_shape_feels_any_kind_of_seam) {
 
 /* 1,200 kg on springs that hold it where it starts. Returns a front wheel. */
 static shove_id add_car(shove_world *world, rider_kind kind, double speed) {
-    shove_id car = BLOCK(world, 4, 0.4, 1, .position = {0, 0.55, 0}, .mass = 1200, .velocity = {speed, 0, 0}), wheel = 0;
+    shove_id car = BLOCK(world, 4, 0.4, 1, .position = {0, 0.55, 0}, .mass = 1200, .velocity = {speed, 0, 0}),
+             wheel = 0;
     for (int i = 0; i < 4; i++) {
         wheel = add_rider(world, kind, TYRE, speed, at(i & 2 ? 1.3 : -1.3, 0, i & 1 ? 1.1 : -1.1));
         JOIN(world, .type = SHOVE_WHEEL, .a = car, .b = wheel, .anchor = shove_position(world, wheel),

@@ -37,7 +37,8 @@ TEST(a_coin_that_falls_behind_another_lands_on_it) {
         shove_world *world = floored_world();
         double height = 0.05 + 0.013 * i;
         SPAWN(world, .shape = coin(world, i % 2, 0.024), .position = {0, height, 0}, .density = METAL);
-        shove_id upper = SPAWN(world, .shape = coin(world, i % 2, 0.024), .position = {0, height + 0.009, 0}, .density = METAL);
+        shove_id upper =
+            SPAWN(world, .shape = coin(world, i % 2, 0.024), .position = {0, height + 0.009, 0}, .density = METAL);
         run(world, 60);
         expect_near(shove_position(world, upper).y, 1.5 * THICKNESS, 0.1 * THICKNESS, "from %g m", height);
         shove_world_destroy(world);

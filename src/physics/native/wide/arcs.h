@@ -17,8 +17,8 @@
 /* Of the radius: how far within the circle through its corners a wheel's side may be. An octagon's is 0.076. */
 #define ROUNDNESS 0.08f
 
-/* The `lanes` in which the turning part is a hull that reaches a point, to within `slack`. A tumbling pin does not reach
- * the bottom of its arc, and a push there would only spin it. */
+/* The `lanes` in which the turning part is a hull that reaches a point, to within `slack`. A tumbling pin does not
+ * reach the bottom of its arc, and a push there would only spin it. */
 KERNEL mask reaches(const native *self, const meeting *met, const wide_convex_pair *input, mask is_a, wvec3 point,
                     wide slack, uint32_t lanes) {
     wvec3 in_a = wq_unrotate(met->part_turn, wv_sub(point, met->part_origin));
@@ -35,7 +35,8 @@ KERNEL mask reaches(const native *self, const meeting *met, const wide_convex_pa
 
 /* With n from the plane to the body and r from its centre, both taken across the spin, the bottom is at -|r| n / |n|.
  */
-KERNEL void follow_arcs(const native *self, const meeting *met, const wide_convex_pair *input, wide left, world_patch *found) {
+KERNEL void follow_arcs(const native *self, const meeting *met, const wide_convex_pair *input, wide left,
+                        world_patch *found) {
     wide squared_a = wv_dot(met->a.spin, met->a.spin), squared_b = wv_dot(met->b.spin, met->b.spin);
     wide squared = wide_max(squared_a, squared_b);
     mask turns = less(splat(LEAST_ARC * LEAST_ARC), squared * left * left) & positive(met->sweep + met->swerve) &

@@ -12,7 +12,8 @@
 #include "physics/native/work.h"
 
 enum { MOST_ADVANCES = 4 };
-/* In grazing widths: the overlap that a curve aims at. It has no face to find, and deeper it would miss a small step. */
+/* In grazing widths: the overlap that a curve aims at. It has no face to find, and deeper it would miss a small step.
+ */
 #define CURVED_DEPTH 0.25f
 /* m, between the middles of two parts that touch. Thinner ones go that far in a step after a fall of 7 cm. */
 #define THIN_PAIR 0.02f
@@ -139,7 +140,8 @@ KERNEL mask comes_near(const meeting *met, const world_patch *found, wide left) 
 }
 
 /* The lanes that should be collided again, and how much later. */
-KERNEL mask should_advance(const meeting *met, bool curved, const world_patch *found, wide gap, wide left, wide *delay) {
+KERNEL mask should_advance(const meeting *met, bool curved, const world_patch *found, wide gap, wide left,
+                           wide *delay) {
     wide depth = (curved ? CURVED_DEPTH : ADVANCE_DEPTH) * met->graze, speed = wv_length(met->approach),
          closing = -wv_dot(found->normal, met->approach);
     mask slides_past = invert(has_point(found->count, 1)) & less(10 * closing, speed);
@@ -207,7 +209,8 @@ static uint32_t collide_convex_batch(native *self, uint32_t route, meeting *met,
     run_convex_kernel(self, route, met, input, &local);
     to_world(met, &local, &found);
     wide left = met->seconds - met->task.time, delay;
-    mask advance = should_advance(met, route == ROUTE_HULL_CAPSULE || route == ROUTE_GENERAL, &found, local.gap, left, &delay);
+    mask advance =
+        should_advance(met, route == ROUTE_HULL_CAPSULE || route == ROUTE_GENERAL, &found, local.gap, left, &delay);
     /* A curve that is turning away, and has hardly touched by the step's end, may yet pass; the next step will tell. */
     wide closing = -wv_dot(found.normal, met->approach);
     mask brushes = equal(left, splat(0)) & less(-BRUSH_DEPTH * met->graze, local.gap) &
