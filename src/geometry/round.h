@@ -31,4 +31,22 @@ static inline dvec3 round_support(const round_solid *solid, dvec3 direction, dou
     return solid->stretched ? linear_apply(&solid->stretch, point) : point;
 }
 
+/* Whether a stretch that maps three axes to these leaves circles about the first one round, to a part in a million. */
+static inline bool keeps_circles(dvec3 axis, dvec3 u, dvec3 v) {
+    double skew = fabs(dvec3_dot(axis, u)) + fabs(dvec3_dot(axis, v)) + fabs(dvec3_dot(u, v));
+    return skew + fabs(dvec3_dot(u, u) - dvec3_dot(v, v)) < 1e-6 * dvec3_dot(u, u);
+}
+
+/* The unit axis about which a part is round, in its own frame, or zero. A stretched ball's may be any of three. */
+static inline vec3 part_axle(const shape_part *part) {
+    const round_solid *solid = part->round;
+    if (!solid || !solid->stretched)
+        return (vec3){0, solid || part->kind == PART_CAPSULE ? 1 : 0, 0};
+    const dvec3 axes[3] = {solid->stretch.y, solid->stretch.z, solid->stretch.x};
+    for (int i = 0; i < (solid->balls && solid->y[0] == solid->y[1] ? 3 : 1); i++)
+        if (keeps_circles(axes[i], axes[(i + 1) % 3], axes[(i + 2) % 3]))
+            return vec3_from(dvec3_unit_or(axes[i], axes[i]));
+    return (vec3){0, 0, 0};
+}
+
 #endif

@@ -361,9 +361,9 @@ enum { SUBSTEP_GROWTH = 4 };
 /* The ceiling of such a try, in sub-steps times bodies and constraints: about 2 ms to save energy, and 25 ms to keep a
  * joint closed, which is rare and shows more. */
 enum { RETRY_WORK = 1024, TORN_RETRY_WORK = 12 * RETRY_WORK };
-/* A free turn is iterated until its spin changes by less than this share, or this often. A round gains a factor of
- * MOST_SUBSTEP_TURN / 2 or better. */
-#define TUMBLE_TOLERANCE 1e-5
+/* A free turn is iterated until a round changes its spin by less than this share of the whole change, or this often. A
+ * round gains a factor of MOST_SUBSTEP_TURN / 2 or better. */
+#define TUMBLE_TOLERANCE 1e-3
 enum { TUMBLE_ROUNDS = 8 };
 /* A driven body pushes with at most this many times what would move the system, to allow for levers. */
 #define JAM_MARGIN 4.0

@@ -80,9 +80,6 @@ static bool is_orderly(const island *judged) {
 /* In a large heap that moves, the heaviest body seldom lies on the lightest, so only measured loads count. */
 static bool is_jumble(const island *judged) { return judged->pieces > SMALL_SYSTEM && !is_orderly(judged); }
 
-/* The iterative solver's yield could take one of its bodies through another. */
-static bool is_thin(const island *judged) { return judged->thinness * MOST_YIELD > 1 && judged->bodies > 1; }
-
 /* What an island may err by, in m. */
 typedef struct tolerances {
     float sag, gap, dent;
@@ -97,9 +94,9 @@ static tolerances tolerances_of(const native *self, const island *judged) {
     float deepest = THIN_DENT / maxf(judged->thinness, 1);
     float sag = SAG_TOLERANCE * sqrtf(maxf((float)judged->carried.constraints / SMALL_ISLAND, 1));
     float gap = sag * minf(GAP_TOLERANCE * sqrtf((float)judged->pieces), 1);
-    return (tolerances){scale * minf(sag, HEAP_SAG) + blur,
-                        scale * minf(gap, HEAP_SAG) + (orderly ? 0 : minf(blur, HEAP_SAG)),
-                        is_thin(judged) ? minf(scale * DEEPEST_DENT + blur, deepest) : scale * DEEPEST_DENT + blur};
+    return (tolerances){
+        scale * minf(sag, HEAP_SAG) + blur, scale * minf(gap, HEAP_SAG) + (orderly ? 0 : minf(blur, HEAP_SAG)),
+        island_is_thin(judged) ? minf(scale * DEEPEST_DENT + blur, deepest) : scale * DEEPEST_DENT + blur};
 }
 
 /* `sag` and `gap` are stresses, in m/s^2: loads over the effective masses that carry them, which a tier's compliance
@@ -141,7 +138,7 @@ static bool is_enough(const native *self, const island *judged, demand asked, to
     float slenderness = carried->supports && judged->bodies <= HEAP_BODIES
                             ? (float)judged->bodies / (float)carried->supports / SLENDER_COLUMN
                             : 0;
-    float own_blow = is_thin(judged) ? carried->impact_speed * carried->impact_speed : 0;
+    float own_blow = island_is_thin(judged) ? carried->impact_speed * carried->impact_speed : 0;
     return own_blow * softness <= allowed.dent * allowed.dent &&
            asked.sag * softness * (1 + slenderness * slenderness) <= strictness * allowed.sag &&
            asked.gap * compliance(self, judged->tier, true) <= strictness * allowed.gap &&
@@ -183,39 +180,25 @@ static bool is_overstiff(const island *judged) {
     return strikes || (judged->bodies > FEW_BODIES && judged->repeats >= MOST_REPEATS * judged->bodies);
 }
 
-/* A bounce must pass from body to body, and a blow between free bodies keep their angular momentum. Both need the
- * impact to be solved at its own time. */
-static bool has_timed_impact(const island *judged) {
-    const island_load *carried = &judged->carried;
-    if (!island_is_free(judged) || !carried->constraints)
-        return judged->bounces && carried->constraints > 1;
-    bool rubs = judged->pieces > 1 && carried->force > 0 && judged->pace > LEAST_BOUNCE;
-    return judged->bounces || (judged->pieces <= FEW_BODIES && (carried->impact_speed > LEAST_BOUNCE || rubs));
-}
-
 /* A large one must be mostly joints, as a clockwork is, or mostly still, as a row of balls is. */
 static bool fits_inner_steps(const island *judged) {
     return judged->pieces <= SMALL_SYSTEM ||
            (judged->pieces <= HEAP_BODIES && (is_orderly(judged) || 2 * judged->carried.joints >= judged->bodies));
 }
 
-/* Settles its inner steps, and returns whether its turning or its impacts need the direct solver. */
-static bool is_swift(island *judged) {
-    bool fits = fits_inner_steps(judged);
-    judged->heaped = !fits;
-    judged->inner_steps = !fits ? 0 : judged->inner_steps ? judged->inner_steps : has_timed_impact(judged);
-    return judged->inner_steps ||
-           (fits && judged->tumbling > (judged->carried.constraints || judged->twisted ? 0 : FREE_TURN));
+/* Settles its inner steps, and returns whether those or its spin need the direct solver. */
+static bool is_swift(const native *self, island *judged) {
+    judged->heaped = !fits_inner_steps(judged);
+    judged->inner_steps = judged->heaped ? 0 : inner_steps_for(self, judged);
+    float followed = judged->carried.constraints || judged->twisted ? 0 : FREE_TURN;
+    return judged->inner_steps || (!judged->heaped && judged->tumbling > followed);
 }
 
 void effort_choose(const native *self, island *judged) {
     const island_load *carried = &judged->carried;
     if (judged->stored || island_sleeps(self, judged))
         return;
-    inner_note_track(self, judged);
-    if (is_thin(judged) && judged->bodies > FEW_BODIES)
-        inner_note_thin_blow(self, judged);
-    if (is_swift(judged))
+    if (is_swift(self, judged))
         judged->most_products = MOST_PRODUCTS;
     if (!carried->constraints)
         return;
@@ -233,8 +216,8 @@ void effort_choose(const native *self, island *judged) {
         carried->impact_speed * self->seconds > SHOCK_TOLERANCE * SAG_TOLERANCE * (float)tier_at(judged->tier).substeps;
     bool costly = (orderly || judged->pieces == 1) && tier_at(judged->tier).substeps > CHEAP_SUBSTEPS;
     bool fits = small || (judged->pieces <= HEAP_BODIES && !judged->unstoppable && !self->retrying);
-    if (judged->most_products || ((rests || judged->overloaded) && fits) || (small && judged->demanding) ||
-        (is_overstiff(judged) && (small || (fits && orderly))))
+    if (judged->most_products || ((rests || judged->overloaded || (struck && !small)) && fits) ||
+        (small && judged->demanding) || (is_overstiff(judged) && (small || (fits && orderly))))
         judged->most_products = MOST_PRODUCTS;
     else if ((small && (struck || lands || costly)) || (judged->holds && judged->bodies <= SMALL_MACHINE))
         judged->most_products = CHEAP_PRODUCTS;

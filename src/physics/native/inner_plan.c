@@ -36,26 +36,47 @@ void inner_note_impact(const native *self, island *home, const link *struck) {
 
 /* One bend is a bump, and two in a row are a track. Inner steps then follow it, and show how far it bends. A body that
  * goes further than its radius in a step sees only the first facet, and cannot wait to learn. */
-void inner_note_track(const native *self, island *home) {
+static float track_steps(const native *self, island *home) {
     const island_memory *last = &self->memories.items[home->first_body];
     if (last->bend > 0 && last->tier == TIER_COUNT && home->supported) {
         home->bend = maxf(home->bend, last_path_bend(self, home->first_body));
         home->bend = home->bend > INNER_BEND ? home->bend : 0;
     }
     if (home->bend == 0)
-        return;
+        return 0;
     float radii = vec3_length(self->poses.items[home->first_body].velocity) * self->seconds /
                   self->efforts.items[home->first_body].radius;
     float bend = last->bend > 0 ? home->bend : radii > 1 ? maxf(home->bend, radii / TIGHTEST_TRACK) : 0;
-    if (bend > 2 * INNER_BEND)
-        want_steps(home, (uint32_t)ceilf(minf(bend, MOST_BEND) / INNER_BEND));
+    return bend > 2 * INNER_BEND ? minf(bend, MOST_BEND) / INNER_BEND : 0;
 }
 
 /* Thin bodies that land on each other would do so many at once. Each inner step closes one thickness. */
-void inner_note_thin_blow(const native *self, island *home) {
-    float steps = 0.5f * home->thinness * home->carried.impact_speed * self->seconds;
-    if (steps > 1)
-        want_steps(home, (uint32_t)ceilf(minf(steps, MOST_INNER_STEPS)));
+static float landing_steps(const native *self, const island *home) {
+    bool piles = island_is_thin(home) && home->bodies > FEW_BODIES;
+    return piles ? 0.5f * home->thinness * home->carried.impact_speed * self->seconds : 0;
+}
+
+/* A top nods about as fast as it spins, and a lever that stood still would feed that. Joints hold an axle steady. */
+static float nodding_steps(const island *home) {
+    return home->carried.constraints && !home->carried.joints ? home->tumbling / SWIFT_TURN : 0;
+}
+
+/* A bounce must pass from body to body, and a blow between free bodies keep their angular momentum. Both need the
+ * impact to be solved at its own time. */
+static bool has_timed_impact(const island *judged) {
+    const island_load *carried = &judged->carried;
+    if (!island_is_free(judged))
+        return judged->bounces && carried->constraints > 1;
+    bool rubs = judged->pieces > 1 && carried->force > 0 && judged->pace > LEAST_BOUNCE;
+    return judged->bounces || (judged->pieces <= FEW_BODIES && (carried->impact_speed > LEAST_BOUNCE || rubs));
+}
+
+uint32_t inner_steps_for(const native *self, island *judged) {
+    if (!judged->carried.constraints)
+        return judged->inner_steps;
+    float steps = maxf(track_steps(self, judged), maxf(landing_steps(self, judged), nodding_steps(judged)));
+    want_steps(judged, steps > 1 ? (uint32_t)ceilf(minf(steps, MOST_INNER_STEPS)) : has_timed_impact(judged));
+    return judged->inner_steps;
 }
 
 static uint32_t higher_node(const native *self, const pair *near) {

@@ -75,6 +75,11 @@ static inline uint32_t link_system(const native *self, const link *found) {
 /* Only its own bodies act on it, so its momentum is kept. */
 static inline bool island_is_free(const island *it) { return !it->supported && !it->unstoppable; }
 
+/* The iterative solver's yield could take one of its bodies through another. */
+static inline bool island_is_thin(const island *judged) {
+    return judged->thinness * MOST_YIELD > 1 && judged->bodies > 1;
+}
+
 static inline bool island_sleeps(const native *self, const island *judged) {
     return self->def.sleep && judged->still_time >= SLEEP_DELAY;
 }

@@ -6,12 +6,7 @@ static uint32_t whole_steps(float steps) { return (uint32_t)ceilf(minf(steps, MO
 
 /* The axis, in the body's frame, about which the part looks the same however it is turned; or zero. */
 static vec3 round_axis(const shape_part *shape, const part_geometry *part, vec3 spin) {
-    if (shape->kind == PART_CAPSULE && shape->half.y == 0)
-        return vec3_unit_or(spin, vec3_splat(0));
-    const linear_map *stretch = shape->round && shape->round->stretched ? &shape->round->stretch : NULL;
-    if (stretch && (stretch->x.x != stretch->z.z || stretch->y.x != 0 || stretch->z.x != 0 || stretch->z.y != 0))
-        return vec3_splat(0);
-    return shape->kind == PART_CAPSULE || shape->round ? quat_rotate(part->turn, (vec3){0, 1, 0}) : vec3_splat(0);
+    return part->reach == 0 ? vec3_unit_or(spin, vec3_splat(0)) : quat_rotate(part->turn, part_axle(shape));
 }
 
 /* A point at r from an axis that it turns about by x leaves its tangent by r x^2 / 2. That is `swing` for the part's

@@ -227,13 +227,15 @@ static double tan_ratio(double squared) {
  * 2 w - start. It is scaled to the energy of the start, which the rounds leave a little off. */
 static dvec3 midpoint_spin(const system_body *it, dvec3 start, double half, dvec3 *end) {
     dvec3 w = start, momentum = linear_apply(&it->inertia, start);
-    double energy = dvec3_dot(start, momentum), close = TUMBLE_TOLERANCE * TUMBLE_TOLERANCE * squared_length(start);
+    double energy = dvec3_dot(start, momentum);
     for (int round = 0; round < TUMBLE_ROUNDS; round++) {
         dvec3 last = w;
         w = dvec3_add_scaled(start, linear_apply(&it->inverse_inertia, dvec3_cross(w, momentum)), -half);
-        if (!(squared_length(dvec3_sub(w, start)) < squared_length(start)))
+        double change = squared_length(dvec3_sub(w, start));
+        if (!(change < squared_length(start)))
             return *end = start; /* it turns too far in a sub-step to be followed, and keeps its axis */
-        if (squared_length(dvec3_sub(w, last)) <= close)
+        if (squared_length(dvec3_sub(w, last)) <=
+            TUMBLE_TOLERANCE * TUMBLE_TOLERANCE * change + 1e-20 * squared_length(start))
             break;
         momentum = linear_apply(&it->inertia, w);
     }

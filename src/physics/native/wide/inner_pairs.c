@@ -63,6 +63,19 @@ static uint32_t collide_timed(native *self, uint32_t route, narrow_task *tasks, 
     return left;
 }
 
+/* A lasting contact is collided where it will stand in mid-step, as a rocking one is, unless it could pass something by
+ * then. Its lever is then right to the second order, which keeps a top upright. */
+static void time_lasting(const native *self, narrow_task *task, const narrow_step *step) {
+    const pair *near = &self->pairs.items[task->pair];
+    const part_geometry *a = &self->geometries.items[near->proxy_a], *b = &self->geometries.items[near->proxy_b];
+    float depth = minf(maxf(a->thickness, b->thickness), minf(a->reach + a->radius, b->reach + b->radius));
+    float speed = vec3_length(vec3_sub(step->poses[task->body_b].velocity, step->poses[task->body_a].velocity));
+    if ((near->state & PAIR_TOUCHED) && speed * step->seconds < depth) {
+        task->time = 0.5f * step->seconds;
+        task->least_gap = -depth;
+    }
+}
+
 static void update_some(native *self, const uint32_t *ids, uint32_t count, const narrow_step *step, bool all_timed) {
     task_lists lists;
     memset(lists.counts, 0, sizeof lists.counts);
@@ -71,6 +84,8 @@ static void update_some(native *self, const uint32_t *ids, uint32_t count, const
         uint32_t left = lists.counts[route];
         left =
             left && route < ROUTE_MESH ? collide_timed(self, route, lists.tasks[route], left, step, all_timed) : left;
+        for (uint32_t i = 0; i < left && !all_timed; i++)
+            time_lasting(self, &lists.tasks[route][i], step);
         WIDE(collide_tasks)(self, route, lists.tasks[route], left, step);
     }
 }
