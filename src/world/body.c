@@ -103,8 +103,7 @@ static shove_status plan_with_shapes(shove_world *world, const shove_object_def 
                                      body_plan *plan) {
     const mobility_handler *handler = handler_of(def->mobility);
     if ((def->class_name && !class_enrol(world, def->class_name, &plan->class_index)) ||
-        !plan_matter(world, def, scaled, plan) ||
-        (plan->body.motion == SHOVE_MOTION_DYNAMIC && !shape_split_meshes(plan->body.shape)))
+        !plan_matter(world, def, scaled, plan))
         return fail_for_memory(world);
     if (handler->upright) {
         plan->body.locked |= SHOVE_LOCK_TURN;
@@ -140,7 +139,7 @@ static void start_plan(const shove_object_def *def, const shove_shape *collider,
     plan->part_classes = false;
 }
 
-shove_status body_plan_make(shove_world *world, const shove_object_def *def, body_plan *plan) {
+shove_status body_plan_draft(shove_world *world, const shove_object_def *def, body_plan *plan) {
     const mobility_handler *handler = handler_of(def->mobility);
     bool needs_shape = handler->has_body && def->mobility != SHOVE_CHARACTER;
     if ((def->shape || needs_shape) && !check_shape(world, def->shape))
@@ -156,4 +155,12 @@ shove_status body_plan_make(shove_world *world, const shove_object_def *def, bod
     if (status != SHOVE_OK)
         shape_release(collider);
     return status;
+}
+
+shove_status body_plan_make(shove_world *world, const shove_object_def *def, body_plan *plan) {
+    shove_status status = body_plan_draft(world, def, plan);
+    if (status != SHOVE_OK || plan->body.motion != SHOVE_MOTION_DYNAMIC || shape_split_meshes(plan->body.shape))
+        return status;
+    shape_release(plan->body.shape);
+    return fail_for_memory(world);
 }

@@ -19,6 +19,8 @@ typedef struct body_plan {
 
 /* On success the caller releases `plan->body.shape`. An object with no body still gets its mass. */
 shove_status body_plan_make(shove_world *world, const shove_object_def *def, body_plan *plan);
+/* The same for a plan that no back end will get. It leaves out the costly splitting of a dynamic body's meshes. */
+shove_status body_plan_draft(shove_world *world, const shove_object_def *def, body_plan *plan);
 
 double least_moment(const shove_body_def *body);
 

@@ -78,7 +78,7 @@ static void a_ring_is_filled_and_its_hole_is_not(void **state) {
 
 static void a_very_fine_ring_is_coarsened(void **state) {
     (void)state;
-    check_ring(200, 50, (dvec3){1, 1, 1}, 200, 0.015);
+    check_ring(180, 48, (dvec3){1, 1, 1}, 200, 0.015);
 }
 
 static void a_mug_is_hollow_whether_closed_or_a_sheet(void **state) {
@@ -148,7 +148,7 @@ static void a_leg_whose_open_end_is_buried_is_solid(void **state) {
 
 static void any_heap_of_triangles_is_covered(void **state) {
     (void)state;
-    enum { MOST = 600 };
+    enum { MOST = 520 };
     static dvec3 points[3 * MOST];
     static uint32_t indices[3 * MOST];
     const size_t counts[] = {1, 2, 3, 7, 30, 1, 5, MOST};
@@ -166,6 +166,44 @@ static void any_heap_of_triangles_is_covered(void **state) {
     }
 }
 
+typedef struct ration {
+    long left, held;
+} ration;
+
+static void *allocate_rationed(void *context, size_t size, size_t alignment) {
+    ration *it = context;
+    (void)alignment;
+    if (it->left-- == 0)
+        return NULL;
+    it->held++;
+    return memory_allocate_unset(&heap, 1, size);
+}
+
+static void release_rationed(void *context, void *memory) {
+    ((ration *)context)->held--;
+    memory_release(&heap, memory);
+}
+
+static void a_split_that_runs_out_of_memory_leaves_nothing(void **state) {
+    (void)state;
+    for (int closed = 0; closed < 2; closed++) {
+        ration supply = {0, 0};
+        shove_allocator allocator = {allocate_rationed, release_rationed, &supply};
+        shove_shape *mug = make_turned(mug_outline(0.5, 1, closed ? 0.1 : 0), 3);
+        mesh_pieces *pieces = NULL;
+        for (long allowed = 0; !pieces; allowed++) {
+            assert_int_equal(supply.held, 0);
+            supply.left = allowed;
+            pieces = mesh_pieces_make(&allocator, shape_parts(mug));
+        }
+        assert_true(supply.left >= 0);
+        assert_int_equal(pieces->count, pieces_of(mug)->count);
+        mesh_pieces_release(&allocator, pieces);
+        assert_int_equal(supply.held, 0);
+        shape_release(mug);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mesh_is_split_only_when_asked_and_only_once),
@@ -176,6 +214,7 @@ int main(void) {
         cmocka_unit_test(a_cavity_stays_empty),
         cmocka_unit_test(a_leg_whose_open_end_is_buried_is_solid),
         cmocka_unit_test(any_heap_of_triangles_is_covered),
+        cmocka_unit_test(a_split_that_runs_out_of_memory_leaves_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -125,9 +125,26 @@ static void tangled_meshes_cost_a_bounded_step_and_are_pushed_apart(void **state
     assert_forbidden(world, shove_set_as(world, "eve", fixed, "position", shove_vector(0.1, 0, 0)), "into");
     set(world, fixed, "mobility", shove_text("rigid"));
     run(world, 1);
-    assert_between(work_of(world, "eve"), 8e5, 4e6);
+    double splitting = 8000 * (double)(shove_shape_complexity(world, shape) - 1);
+    assert_between(work_of(world, "eve") - splitting, 8e5, 4e6);
     run(world, 1);
     assert_above(shove_position(world, loose).x - shove_position(world, fixed).x, 0.31);
+    shove_world_destroy(world);
+}
+
+/* Each is charged 2,000 for each of its 288 triangles, against a bank of 4 million. */
+static void each_new_loose_mesh_is_paid_for_once(void **state) {
+    (void)state;
+    shove_world *world = weightless_world();
+    const shove_shape *first = lump(world, 6);
+    int count = 0;
+    while (count < 20 &&
+           TRY_SPAWN(world, "eve", .shape = count ? lump(world, 6) : first, .position = {3 * count, 0, 0}))
+        count++;
+    assert_between(count, 7, 8);
+    assert_error_has(world, "loose mesh");
+    made(world, TRY_SPAWN(world, "eve", .shape = first, .scale = {2, 2, 2}, .position = {0, 9, 0}));
+    made(world, TRY_SPAWN(world, "eve", .shape = lump(world, 6), .position = {0, -9, 0}, .mobility = SHOVE_ANCHORED));
     shove_world_destroy(world);
 }
 
@@ -164,6 +181,7 @@ int main(void) {
         cmocka_unit_test(a_heap_is_refused_as_it_is_made_or_thawed),
         cmocka_unit_test(boxes_on_one_spot_are_refused_before_they_stall_a_step),
         cmocka_unit_test(tangled_meshes_cost_a_bounded_step_and_are_pushed_apart),
+        cmocka_unit_test(each_new_loose_mesh_is_paid_for_once),
         cmocka_unit_test(throttling_repeats_on_any_threads_and_from_a_snapshot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -19,7 +19,7 @@ shove_status draft_make(shove_world *world, const shove_object_def *def, draft *
     made->frame = (shove_pose){def->position, handler_of(def->mobility)->upright ? DQUAT_IDENTITY : def->rotation};
     if (def->looks && !check_shape(world, def->looks))
         return world->status;
-    return body_plan_make(world, def, &made->plan);
+    return body_plan_draft(world, def, &made->plan);
 }
 
 void draft_release(draft *made) { shape_release(made->plan.body.shape); }

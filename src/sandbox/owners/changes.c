@@ -73,7 +73,7 @@ static shove_status carry_out(const actor *who, object *it, const draft *before,
     shove_world *world = who->world;
     bool leaves_seat = it && is_person(it); /* nobody can be kept in one */
     if (!leaves_seat && (check_caps(who, it, before, after) || (it && check_joints(who, it, before, after)) ||
-                         check_place(who, it, before, after, it != NULL)))
+                         check_place(who, it, before, after, it != NULL) || charge_splitting(who, after)))
         return world->status;
     double cost = limit_motion(who, before, after);
     shove_status status = it ? object_configure(world, it, &after->def) : object_spawn(world, &after->def, made);

@@ -50,6 +50,8 @@ shove_status check_source(const actor *who, size_t replaced, const char *source)
 /* Refuses to put a solid where it would shove or cage a stranger, or make too much work. `it` and `before` are null for
  * a new object. With `strict`, what nothing can move may not be put into the owner's own bodies either. */
 shove_status check_place(const actor *who, const object *it, const draft *before, const draft *after, bool strict);
+/* Charges for splitting the meshes of a dynamic body that is the first with its shape, or refuses an owner in debt. */
+shove_status charge_splitting(const actor *who, const draft *after);
 
 /* Gives `it`, or a new object for null, these attributes as far as the owner may and can pay, or changes nothing. */
 shove_status change_object(const actor *who, object *it, shove_object_def *def, shove_id *made);

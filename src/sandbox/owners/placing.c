@@ -13,6 +13,7 @@
 /* Physics work, here and in the next step: for two parts whose bounds overlap, and for each unit of their complexity.
  */
 enum { PAIR_WORK = 30, PART_WORK = 4, MESH_WORK = 320 };
+enum { SPLIT_WORK = 8000 }; /* for each unit of a mesh that a dynamic body is the first to use */
 enum { TANGLE_FACTOR = 6 }; /* for two shapes that are deep in each other */
 /* Each triangle of one mesh may have to be tried against each of the other. Beyond this product of their complexities,
  * their bounds stand for them. */
@@ -153,6 +154,38 @@ static shove_status refuse_wrong(const actor *who, const char *how, const object
     return name     ? FORBID(who, "it would be put %s \"%.100s\"", how, name)
            : holder ? FORBID(who, "it would be put %s an object of \"%.100s\"", how, holder)
                     : FORBID(who, "it would be put %s an object of the level's", how);
+}
+
+static const shove_shape *unscaled(const shove_shape *shape) {
+    return shape_describe(shape)->base ? shape_describe(shape)->base : shape;
+}
+
+/* Whether a mesh has been split is not saved, so this goes by whether any dynamic body has the shape. */
+static bool needs_splitting(const shove_world *world, const shove_body_def *body) {
+    bool has_mesh = false;
+    for (uint32_t i = 0; body->motion == SHOVE_MOTION_DYNAMIC && i < shape_part_count(body->shape); i++)
+        has_mesh |= shape_parts(body->shape)[i].kind == PART_MESH;
+    for (uint32_t slot = has_mesh ? world->objects.first : 0; slot; slot = object_at(world, slot)->entry.order.next) {
+        const object *other = object_at(world, slot);
+        if (other->collider && other->motion == SHOVE_MOTION_DYNAMIC &&
+            unscaled(other->collider) == unscaled(body->shape))
+            return false;
+    }
+    return has_mesh;
+}
+
+/* It may be paid off afterwards, as any mesh within the caps must be allowed. */
+shove_status charge_splitting(const actor *who, const draft *after) {
+    const shove_body_def *body = &after->plan.body;
+    shove_world *world = who->world;
+    if (!who->account || !needs_splitting(world, body))
+        return SHOVE_OK;
+    if (account_allowance(world, who->account, SHOVE_METER_PHYSICS_WORK) <= 0)
+        return FORBID(who,
+                      "a new loose mesh takes physics work, and \"%.100s\" has none left (\"budgets.physics_work\")",
+                      who->name);
+    account_charge(world, who->account, SHOVE_METER_PHYSICS_WORK, (double)(mesh_complexity(body->shape) * SPLIT_WORK));
+    return SHOVE_OK;
 }
 
 shove_status check_place(const actor *who, const object *it, const draft *before, const draft *after, bool strict) {
