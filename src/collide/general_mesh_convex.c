@@ -47,7 +47,11 @@ static void add_corners(mesh_meeting *self, const convex *solid, const facet *fa
         dvec3 shift = meeting_approach(self, normal, height);
         if (skimming && near_ridge(face, dvec3_add(point, shift), side, 2 * self->shallow))
             continue;
-        if (facet_bears(face, dvec3_add(point, shift), side, greater(0, -height), dvec3_add(solid->center, shift)) &&
+        /* A wheel that rolls on to a triangle only grazes its rim, which a cast may miss. */
+        bool rolls_on =
+            self->b->round && fabs(height) < self->shallow / 4 && facet_covers(face, dvec3_add(point, self->travel));
+        if ((rolls_on ||
+             facet_bears(face, dvec3_add(point, shift), side, greater(0, -height), dvec3_add(solid->center, shift))) &&
             (height >= -self->shallow || came_through(self, solid, point, normal)))
             meeting_add(self, point, normal, height);
     }

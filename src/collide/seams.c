@@ -5,6 +5,9 @@
 #include "collide/feature.h"
 #include "collide/seam_place.h"
 
+/* A sine: a round part's flat or straight side lies on a plane if it is within 3 degrees of it. */
+static const double lying_tilt = 0.05;
+
 static seam_view view_of(const seam_pair *pair) {
     seam_view view = {pair->a, pair->b, pair->pose, pair->behind, pair->ahead, 0};
     if (pair->of_b) {
@@ -105,9 +108,14 @@ static vec3 lowest_near(const seam_view *view, vec3 normal, vec3 point) {
     dvec3 down = dvec3_from(vec3_neg(normal));
     feature side;
     convex_feature(&other, down, &side);
-    if (side.count > 2 && view->other->round)
-        return dvec3_dot(side.normal, down) > EDGE_ALIGNMENT ? point : vec3_from(convex_extreme(&other, down));
-    return nearest_on_feature(&side, point);
+    if (view->other->hull)
+        return nearest_on_feature(&side, point);
+    /* A disc or a straight side that is tilted touches only at its rim. */
+    dvec3 span = dvec3_unit_or(dvec3_sub(side.points[side.count / 2], side.points[0]), (dvec3){0, 0, 0});
+    double tilt = side.count > 2 ? dvec3_length(dvec3_cross(side.normal, down)) : fabs(dvec3_dot(span, down));
+    if (tilt > lying_tilt)
+        return vec3_from(convex_extreme(&other, down));
+    return side.count > 2 ? point : nearest_on_feature(&side, point);
 }
 
 /* Makes the contact one with the probe's plane, and no deeper than it was. Returns whether the point is at the plane,
