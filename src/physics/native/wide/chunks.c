@@ -19,7 +19,7 @@ typedef struct chunk_work {
     narrow_task tasks[ROUTE_COUNT][PAIRS_PER_CHUNK];
 } chunk_work;
 
-/* Lists those of the lanes that need inner steps. */
+/* Lists those of the lanes that need inner steps, or that a body's curved path may lead into. */
 static void note_swift(chunk_work *work, uint32_t first, uint32_t lanes) {
     pair_chunk *chunk = work->chunk;
     while (lanes) {
@@ -27,8 +27,16 @@ static void note_swift(chunk_work *work, uint32_t first, uint32_t lanes) {
         uint32_t steps = pair_inner_steps(work->self, &work->self->pairs.items[chunk->first + index]);
         chunk->swift[chunk->swift_count] = (uint8_t)index;
         chunk->inner_steps[chunk->swift_count] = (uint8_t)steps;
-        chunk->swift_count += steps > 0;
+        const island_memory *memories = work->self->memories.items;
+        chunk->swift_count += steps > 0 || memories[work->body_a[index]].bend + memories[work->body_b[index]].bend > 0;
     }
+}
+
+/* The lanes in which something fast passes something still, with no contact. */
+KERNEL uint32_t passes_ground(const wide_pair *pairs, const wide_pose *a, const wide_pose *b) {
+    wide squared_a = wv_dot(a->velocity, a->velocity), squared_b = wv_dot(b->velocity, b->velocity);
+    return mask_bits(equal(wide_min(squared_a, squared_b), splat(0)) &
+                     less(splat(TRACK_SPEED * TRACK_SPEED), squared_a + squared_b) & invert(has_bit(pairs->state, 0)));
 }
 
 /* Returns those of the lanes that are to be collided. */
@@ -42,7 +50,7 @@ KERNEL uint32_t find_stale(chunk_work *work, uint32_t first, const wide_pair *pa
         wide turn = wide_max(wv_dot(a.spin, a.spin), wv_dot(b.spin, b.spin)) * (self->seconds * self->seconds);
         uint32_t swift =
             mask_bits(less(splat(SWIFT_TURN * SWIFT_TURN), turn) | has_bit(pairs->state, PAIR_TOOTHED_BIT));
-        note_swift(work, first, stale & swift);
+        note_swift(work, first, stale & (swift | passes_ground(pairs, &a, &b)));
     }
     return self->retrying ? lanes & mask_bits(negative(pairs->slack)) : stale;
 }
