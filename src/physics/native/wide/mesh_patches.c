@@ -5,6 +5,9 @@
 #include "physics/native/wide/narrow.h"
 #include "physics/native/work.h"
 
+/* m in a step. Normals that share a patch are within 3 degrees, so a shorter travel hides under two grazing widths. */
+#define FAST_TRAVEL 0.08f
+
 static bool is_dynamic(const native *self, uint32_t proxy_id) {
     return self->bodies.items[self->parts.items[proxy_id].owner].motion == SHOVE_MOTION_DYNAMIC;
 }
@@ -28,6 +31,24 @@ static void mend_outer_points(native *self, const pair *owner, const piece_pair 
     pair_mend_points(self, owner, pieces->b, worker);
     for (uint32_t i = outer; i < all; i++)
         points->items[points->count++] = points->items[i];
+}
+
+/* A fine track's next facet shares a patch with the last, which hides that a fast part runs into it. If that is by more
+ * than a grazing width, it gets the patch after the `count` others. */
+static bool find_facet_ahead(const contact_points *points, vec3 travel, patch *patches, uint32_t count) {
+    if (vec3_dot(travel, travel) < FAST_TRAVEL * FAST_TRAVEL)
+        return false;
+    float deepest = -GRAZE_WIDTH;
+    for (uint32_t i = 0; i < count; i++)
+        deepest = minf(deepest, patches[i].gap + vec3_dot(patches[i].normal, travel) - GRAZE_WIDTH);
+    bool found = false;
+    for (const contact_point *it = points->items; it < points->items + points->count; it++)
+        if (it->separation + vec3_dot(it->normal, travel) < deepest) {
+            deepest = it->separation + vec3_dot(it->normal, travel);
+            patches[count] = (patch){it->normal, it->separation, {it->point}, {it->separation}, .count = 1};
+            found = true;
+        }
+    return found;
 }
 
 uint32_t WIDE(find_mesh_patches)(native *self, const pair *owner, mesh_pair *input, uint32_t worker, patch *patches) {
@@ -56,5 +77,6 @@ uint32_t WIDE(find_mesh_patches)(native *self, const pair *owner, mesh_pair *inp
         return pieces_cluster(points->items, points->count, input, patches, MESH_MANIFOLDS);
     }
     pair_mend_points(self, owner, input, worker);
-    return patch_cluster(points->items, points->count, b->radius, patches, MESH_MANIFOLDS);
+    uint32_t count = patch_cluster(points->items, points->count, b->radius, patches, MESH_MANIFOLDS);
+    return count + (count && count < MESH_MANIFOLDS && find_facet_ahead(points, input->travel, patches, count));
 }
