@@ -254,25 +254,33 @@ static bool reaches(const contact_points *found, uint32_t first, float separatio
     return false;
 }
 
+/* `normal` runs from the triangle to the hull. The results are in the hull's frame. */
+static void overlay_triangle(const moving_hull *moving, const vec3 corners[3], vec3 normal, float limit, overlay *all) {
+    vec3 seen[3];
+    for (int i = 0; i < 3; i++)
+        seen[i] = mat3_apply_transposed(&moving->turn, vec3_sub(corners[i], moving->position));
+    all->normal = mat3_apply_transposed(&moving->turn, vec3_neg(normal));
+    all->limit = limit;
+    overlay_polygon(moving->solid, seen, 3, all);
+}
+
+static vec3 on_hull(const moving_hull *moving, const contact_point *at) {
+    return vec3_add(moving->position,
+                    mat3_apply(&moving->turn, vec3_add_scaled(at->point, at->normal, -at->separation)));
+}
+
 /* `overlap` is the true one with this triangle. A hull that is far through may have only points that are much deeper.
  * They are then kept, at the greatest depth that is believed. */
 static void touch_by_overlay(contact_points *found, const moving_hull *moving, const triangle_contact *contact,
                              float overlap) {
-    vec3 corners[3];
-    for (int i = 0; i < 3; i++)
-        corners[i] = mat3_apply_transposed(&moving->turn, vec3_sub(contact->corners[i], moving->position));
     overlay all;
-    all.normal = mat3_apply_transposed(&moving->turn, vec3_neg(contact->normal));
-    all.limit = contact->high - contact->advance;
-    overlay_polygon(moving->solid, corners, 3, &all);
+    overlay_triangle(moving, contact->corners, contact->normal, contact->high - contact->advance, &all);
     bool far_through = overlap > moving->margin;
     for (const contact_point *at = all.points; at < all.points + all.count; at++)
         far_through &= at->separation < contact->low || at->separation > -0.5f * overlap;
-    for (const contact_point *at = all.points; at < all.points + all.count; at++) {
-        vec3 on_hull = mat3_apply(&moving->turn, vec3_add_scaled(at->point, all.normal, -at->separation));
-        add_point(found, moving, contact, vec3_add(moving->position, on_hull),
+    for (const contact_point *at = all.points; at < all.points + all.count; at++)
+        add_point(found, moving, contact, on_hull(moving, at),
                   maxf(at->separation + contact->advance, far_through ? contact->low : -3e38f));
-    }
 }
 
 static void touch_triangle(contact_points *found, const moving_hull *moving, const wide_triangles *triangles,
@@ -314,29 +322,72 @@ static void place_hull(moving_hull *moving, const mesh_pair *pair) {
             vec3_add(moving->position, mat3_apply(&moving->turn, column_at(moving->solid->vertices, v)));
 }
 
+/* The hull's deepest point beyond the triangle, seen from the side that `normal` faces. */
+static contact_point deepest_beyond(const moving_hull *moving, const vec3 corners[3], vec3 normal) {
+    overlay all;
+    overlay_triangle(moving, corners, normal, 0, &all);
+    contact_point deepest = {.separation = 0};
+    for (const contact_point *at = all.points; at < all.points + all.count; at++)
+        if (at->separation < deepest.separation)
+            deepest = (contact_point){on_hull(moving, at), normal, at->separation};
+    return deepest;
+}
+
+/* The end of a long hull may rest on a slope whose plane passes over the core. Then most of that end seems to be
+ * through the triangle, though no surface stands between it and the core. */
+static bool is_on_other_side(const mesh_pair *pair, const moving_hull *moving, const wide_triangles *triangles,
+                             uint32_t lane) {
+    vec3 normal = wv_lane(&triangles->stored.normal, lane), corners[3];
+    for (int i = 0; i < 3; i++)
+        corners[i] = wv_lane(&triangles->stored.corners[i], lane);
+    contact_point beyond = deepest_beyond(moving, corners, normal);
+    return beyond.separation < -moving->graze &&
+           beyond.separation < deepest_beyond(moving, corners, vec3_neg(normal)).separation &&
+           !any(is_through(pair, wv_splat(beyond.point), 1));
+}
+
+/* Touches the triangles in `lanes`, in order. False when out of memory. */
+static bool touch_triangles(const mesh_pair *pair, const moving_hull *moving, const wide_triangles *triangles,
+                            uint32_t lanes, bool may_turn, contact_points *found) {
+    first_look look = triangle_axes(moving, triangles);
+    lanes &= mask_bits(look.near);
+    if (!lanes)
+        return true;
+    seen_triangles seen;
+    see_triangles(&seen, moving, triangles);
+    for (uint32_t grazing = mask_bits(look.grazing); lanes;) {
+        axis_search search;
+        search.moving = moving;
+        search.seen = &seen;
+        search.lane = take_lane(&lanes);
+        const best_axis *best = &search.best;
+        if (!find_best_axis(&search, triangles, &look) || (grazing >> search.lane & 1 && best->kind == BY_TRIANGLE))
+            continue;
+        if (may_turn && best->widest < 0 && best->separation < -2 * moving->graze &&
+            is_on_other_side(pair, moving, triangles, search.lane)) {
+            wide_triangles turned = *triangles;
+            turn_over(&turned, splat(-1));
+            if (!touch_triangles(pair, moving, &turned, 1u << search.lane, false, found))
+                return false;
+            continue;
+        }
+        if (!ARRAY_RESERVE(pair->allocator, *found, found->count + OVERLAY_POINTS))
+            return false;
+        touch_triangle(found, moving, triangles, best, search.lane);
+    }
+    return true;
+}
+
 bool WIDE(collide_triangles_hull)(const mesh_pair *pair, contact_points *found) {
     moving_hull moving;
     place_hull(&moving, pair);
+    bool may_turn = !pair->surface->solid_below &&
+                    vec3_length(aabb_half(pair->convex->bounds)) > THIN_PART * pair->convex->core_radius;
     for (uint32_t first = 0; first < pair->triangles->count; first += LANES) {
         wide_triangles triangles;
         load_triangles(&triangles, pair, first, moving.core);
-        first_look look = triangle_axes(&moving, &triangles);
-        if (!any(look.near))
-            continue;
-        seen_triangles seen;
-        see_triangles(&seen, &moving, &triangles);
-        for (uint32_t lanes = mask_bits(look.near), grazing = mask_bits(look.grazing); lanes;) {
-            axis_search search;
-            search.moving = &moving;
-            search.seen = &seen;
-            search.lane = take_lane(&lanes);
-            if (!find_best_axis(&search, &triangles, &look) ||
-                (grazing >> search.lane & 1 && search.best.kind == BY_TRIANGLE))
-                continue;
-            if (!ARRAY_RESERVE(pair->allocator, *found, found->count + OVERLAY_POINTS))
-                return false;
-            touch_triangle(found, &moving, &triangles, &search.best, search.lane);
-        }
+        if (!touch_triangles(pair, &moving, &triangles, UINT32_MAX, may_turn, found))
+            return false;
     }
     return true;
 }
