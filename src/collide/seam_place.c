@@ -1,6 +1,7 @@
 #include "collide/seam_place.h"
 
 #include "geometry/mesh_tree.h"
+#include "geometry/round.h"
 
 /* A cosine: the kernels let a normal lean up to 2 degrees past those that its triangle has. */
 static const float own_normal = 0.9994f;
@@ -36,6 +37,18 @@ bool seam_place_on_hull(const seam_view *view, seam_probe *probe) {
         return false;
     }
     return cone_of_hull(solid, probe->point, view->tolerance, &probe->own);
+}
+
+/* A point on the side, just under a disc that the other part stands over, is slid up to its rim. */
+bool seam_place_on_round(const seam_view *view, seam_probe *probe) {
+    const round_solid *solid = view->part->round;
+    int end = probe->point.y > 0;
+    float level = (float)solid->y[end], depth = fabsf(probe->point.y - level);
+    if (depth > SEAM_SKIM * view->tolerance)
+        return false;
+    if ((probe->outside.y - level) * (end ? 1.0f : -1.0f) > 0.5f * view->other->core_radius)
+        probe->point.y = level;
+    return cone_of_round(solid, probe->point, view->tolerance, &probe->own) && probe->own.count > 1;
 }
 
 float nearest_on_segment(vec3 tail, vec3 span, vec3 from, vec3 way, vec3 *nearest) {

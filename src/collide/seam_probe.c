@@ -63,6 +63,12 @@ static void offer_hull(seam_probe *probe, const seen_probe *seen, const hull *so
     offer_cone(probe, seen, &cone, column_at(solid->normals, facing));
 }
 
+static void offer_round(seam_probe *probe, const seen_probe *seen, const round_solid *solid) {
+    tangent_cone cone;
+    if (cone_of_round(solid, seen->point, probe->tolerance, &cone) && cone.count)
+        offer_cone(probe, seen, &cone, cone.faces[0]);
+}
+
 /* Most triangles at a point are wholly behind the contact's plane, which is quick to see. */
 static bool rises(const mesh_triangle *triangle, const seen_probe *seen) {
     for (int i = 0; i < 3; i++) {
@@ -99,6 +105,8 @@ bool seam_probe_offer(seam_probe *probe, const shape_part *neighbour, transform 
                            quat_unrotate(frame.rotation, probe->normal), frame.rotation};
         if (neighbour->hull)
             offer_hull(probe, &seen, neighbour->hull);
+        else if (neighbour->round)
+            offer_round(probe, &seen, neighbour->round);
         else if (neighbour->mesh)
             offer_mesh(probe, &seen, neighbour->mesh, box);
     }

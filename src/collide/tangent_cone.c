@@ -1,5 +1,7 @@
 #include "collide/tangent_cone.h"
 
+#include "geometry/round.h"
+
 bool cone_of_hull(const hull *solid, vec3 point, float tolerance, tangent_cone *cone) {
     float heights[CONE_FACES];
     cone->count = 0;
@@ -16,6 +18,24 @@ bool cone_of_hull(const hull *solid, vec3 point, float tolerance, tangent_cone *
         }
         heights[place] = height;
         cone->faces[place] = column_at(solid->normals, face);
+    }
+    return true;
+}
+
+bool cone_of_round(const round_solid *solid, vec3 point, float tolerance, tangent_cone *cone) {
+    if (solid->balls || solid->stretched)
+        return false;
+    dvec3 at = dvec3_from(point), out = dvec3_unit_or((dvec3){at.x, 0, at.z}, (dvec3){1, 0, 0});
+    const dvec3 faces[3] = {
+        {0, -1, 0}, {0, 1, 0}, {out.x * solid->side_out, solid->side_rise, out.z * solid->side_out}};
+    cone->count = 0;
+    for (int i = 0; i < 3; i++) {
+        dvec3 rim = dvec3_add_scaled((dvec3){0, solid->y[i % 2], 0}, out, solid->radius[i % 2]);
+        double height = dvec3_dot(faces[i], dvec3_sub(at, rim));
+        if (height > tolerance)
+            return false;
+        if (height >= -tolerance)
+            cone->faces[cone->count++] = vec3_from(faces[i]);
     }
     return true;
 }

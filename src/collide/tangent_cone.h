@@ -20,6 +20,8 @@ static inline float height_over_face(const hull *solid, uint32_t face, vec3 poin
 
 /* What passes within `tolerance` of the point passes through it. False if the piece does not reach the point. */
 bool cone_of_hull(const hull *solid, vec3 point, float tolerance, tangent_cone *cone);
+/* Only a cylinder or a cone that is not stretched is known. */
+bool cone_of_round(const round_solid *solid, vec3 point, float tolerance, tangent_cone *cone);
 bool cone_of_triangle(const mesh_triangle *triangle, vec3 point, float tolerance, tangent_cone *cone);
 /* For a point on one of its edges: with the wedge between it and the next triangle, unless that edge is open. */
 bool cone_of_rim(const mesh_triangle *triangle, int side, vec3 point, float tolerance, tangent_cone *cone);

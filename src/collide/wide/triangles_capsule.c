@@ -1,4 +1,5 @@
 /* A sphere or capsule against a mesh, with a triangle to each lane. */
+#include "collide/seams.h"
 #include "collide/wide/triangles.h"
 
 /* At most two points on a face, and one on each edge. */
@@ -20,13 +21,29 @@ typedef struct lane_points {
     uint32_t lanes;
 } lane_points;
 
+/* The share of the travel at which a capsule that is `level` with a triangle rolls on to it over a rim, or 0. It only
+ * grazes that rim, which may so give no contact. */
+KERNEL wide share_until_over(const wide_triangles *triangles, const moving_capsule *capsule, mask level) {
+    wide share = splat(0);
+    UNROLLED for (int i = 0; i < 3; i++) {
+        mask rim = level & at_most(splat(RIM_BEND), triangles->stored.bends[i]);
+        if (any(rim))
+            share = wide_max(share,
+                             only(rim, share_until_touch(-wv_dot(triangles->outward[i], triangles->stored.corners[i]),
+                                                         closing(triangles->outward[i], capsule->travel))));
+    }
+    return share;
+}
+
 /* The ends of the stretch of the segment that is over the triangle when it reaches the triangle's plane. */
 KERNEL void find_face_points(const wide_triangles *triangles, const moving_capsule *capsule, lane_points points[2]) {
     wvec3 normal = triangles->stored.normal;
     wide height = wv_dot(normal, wv_sub(capsule->start, triangles->stored.corners[0])) - capsule->radius;
     wide rise = wv_dot(normal, capsule->span), closed = closing(normal, capsule->travel);
-    wvec3 start =
-        wv_add_scaled(capsule->start, capsule->travel, share_until_touch(height + wide_min(rise, splat(0)), closed));
+    wide lowest = height + wide_min(rise, splat(0));
+    mask level = less(wide_abs(lowest), splat(0.25f * capsule->graze));
+    wide share = wide_max(share_until_touch(lowest, closed), share_until_over(triangles, capsule, level));
+    wvec3 start = wv_add_scaled(capsule->start, capsule->travel, share);
     wide from = splat(0), to = splat(1);
     UNROLLED for (int i = 0; i < 3; i++) {
         /* The slack covers the wedge over a ridge that is too slight to give a contact of its own. At any other it

@@ -9,7 +9,7 @@
 static inline bool may_have_seams(const native *self, uint32_t proxy_id) {
     uint32_t id = proxy_body(self, proxy_id);
     return (self->nodes.items[id] == NODE_FIXED || self->efforts.items[id].many_parts) &&
-           (self->parts.items[proxy_id].shape->hull || self->parts.items[proxy_id].shape->mesh);
+           self->parts.items[proxy_id].shape->kind != PART_CAPSULE;
 }
 
 /* Part b in part a's frame. `behind` and `ahead` lead to where it is at the step's start and end. */

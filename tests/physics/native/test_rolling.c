@@ -137,6 +137,19 @@ TEST(what_lands_on_a_seam_neither_sinks_nor_slows) {
     finish();
 }
 
+TEST(a_round_lid_in_the_floor_is_no_bump) {
+    for (rider_kind kind = 0; kind < RIDER_KINDS; kind++) {
+        shove_world *world = ground_world();
+        for (int i = 1; i < 5; i++)
+            SPAWN(world, .shape = shove_cylinder(world, 0.7, 0.5), .position = {2 * i, -0.25, 0.1 * i},
+                  .mobility = SHOVE_ANCHORED);
+        shove_id rider = add_rider(world, kind, TYRE, 17, HERE);
+        expect_below(worst_kick(world, rider, (dvec3){0, 1, 0}, 32), 0.05, "%s", RIDER_NAMES[kind]);
+        shove_world_destroy(world);
+    }
+    finish();
+}
+
 /* The ball touches only the rails' edges, 45 degrees to each side, where they are made of lengths. */
 TEST(a_ball_runs_between_rails) {
     dice random = {5};
@@ -234,6 +247,7 @@ int main(void) {
         cmocka_unit_test(a_loaded_wheel_feels_no_seam),
         cmocka_unit_test(a_many_sided_wheel_feels_only_its_own_corners),
         cmocka_unit_test(what_lands_on_a_seam_neither_sinks_nor_slows),
+        cmocka_unit_test(a_round_lid_in_the_floor_is_no_bump),
         cmocka_unit_test(a_ball_runs_between_rails),
         cmocka_unit_test(a_ramp_meets_its_floor_and_its_landing),
         cmocka_unit_test(a_step_of_a_few_millimetres_kicks),

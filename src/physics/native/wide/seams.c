@@ -29,7 +29,7 @@ KERNEL uint32_t lanes_with_seams(const native *self, wide proxies, uint32_t lane
 
 static uint32_t find_suspects(const native *self, uint32_t route, const meeting *met, const wide_convex_pair *input,
                               const wide_patch *local, uint32_t lanes) {
-    uint32_t suspects = route == ROUTE_GENERAL ? 0 : lanes_with_seams(self, met->pair.proxy_a, lanes);
+    uint32_t suspects = lanes_with_seams(self, met->pair.proxy_a, lanes);
     for (uint32_t clear = suspects ? suspects & mask_bits(is_off_edges(input, local)) : 0; clear;) {
         uint32_t lane = take_lane(&clear);
         if (lane_shape(self, met->pair.proxy_a, lane)->kind == PART_BOX)
