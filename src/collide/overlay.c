@@ -241,7 +241,8 @@ void overlay_polygon(const hull *a, const vec3 *corners, uint32_t count, overlay
         put(flat.edge_spans, i, span);
         put(flat.edge_left, i, vec3_neg(result->normal));
         put(flat.normals, i, normal);
-        flat.offsets[i] = vec3_dot(normal, tail);
+        /* Both faces go through one corner, or rounding at a far one would leave nothing between them. */
+        flat.offsets[i] = vec3_dot(normal, i < 2 ? corners[0] : tail);
     }
     overlay_hulls(a, &(placed_hull){&flat, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}}, result);
 }
