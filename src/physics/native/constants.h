@@ -215,6 +215,9 @@ enum { DENSE_RETRY_STEPS = 120 };
 /* In its own thickness: how far a tooth may leave its straight path in an inner step. It is a tenth of a usual
  * backlash. One step may be four times as far out. */
 #define TOOTH_ERROR 0.02f
+/* Bodies within this ratio of sizes may be links of a chain. Such a link slides by no more than its thickness in an
+ * inner step, and swings on its load by no more than SPRING_PHASE. */
+#define LINK_SIZES 4.0f
 /* A moving mesh is taken to have teeth as thick as this share of its reach. */
 #define MESH_TOOTH_SHARE 0.05f
 /* rad. A track that bends a path by the angle x in each step takes pi x of its speed in a full circle. From twice this
@@ -223,7 +226,7 @@ enum { DENSE_RETRY_STEPS = 120 };
 /* m/s. Gravity bends a slower path by more than 2 INNER_BEND, and a body that hops along rough ground is no faster. */
 #define TRACK_SPEED 3.0f
 /* In a body's radii: the radius that a track is taken to have before it is known. */
-#define TIGHTEST_TRACK 10.0f
+#define TIGHTEST_TRACK 5.0f
 /* rad. A contact that bends a path by more than this at once is a wall, and no track. */
 #define MOST_BEND 0.8f
 /* An island's ceiling: this many inner steps, which is 0.13 ms each; and, in inner steps times bodies, constraints and

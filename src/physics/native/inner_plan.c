@@ -35,7 +35,7 @@ void inner_note_impact(const native *self, island *home, const link *struck) {
 }
 
 /* One bend is a bump, and two in a row are a track. Inner steps then follow it, and show how far it bends. A body that
- * goes further than its radius in a step sees only the first facet, and cannot wait to learn. */
+ * goes further than half its radius in a step sees only the first facet, and cannot wait to learn. */
 static float track_steps(const native *self, island *home) {
     const island_memory *last = &self->memories.items[home->first_body];
     if (last->bend > 0 && last->tier == TIER_COUNT && home->supported) {
@@ -46,7 +46,9 @@ static float track_steps(const native *self, island *home) {
         return 0;
     float radii = vec3_length(self->poses.items[home->first_body].velocity) * self->seconds /
                   self->efforts.items[home->first_body].radius;
-    float bend = last->bend > 0 ? home->bend : radii > 1 ? maxf(home->bend, radii / TIGHTEST_TRACK) : 0;
+    float guess =
+        last->tier != TIER_COUNT || last->bend == 0 ? maxf(last->bend, 2 * radii > 1 ? radii / TIGHTEST_TRACK : 0) : 0;
+    float bend = last->bend > 0 || guess > 0 ? maxf(home->bend, guess) : 0;
     return bend > 2 * INNER_BEND ? minf(bend, MOST_BEND) / INNER_BEND : 0;
 }
 

@@ -131,7 +131,7 @@ typedef struct pair_chunk {
     link_array links;
     event_array events;
     uint32_t leaving_count, waking_count, watched_count, swift_count;
-    bool bounces;                         /* an elastic contact is about to be struck */
+    bool bounces;                         /* an elastic or toothed contact is about to be struck */
     uint8_t leaving[PAIRS_PER_CHUNK];     /* the boxes have parted, or both rest */
     uint8_t waking[PAIRS_PER_CHUNK];      /* something active touches a sleeper */
     uint8_t watched[PAIRS_PER_CHUNK];     /* may have an event */

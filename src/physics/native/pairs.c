@@ -109,7 +109,7 @@ static void add_pair(native *self, proxy_pair found) {
     const shove_surface *surface_a = &self->parts.items[a].surface, *surface_b = &self->parts.items[b].surface;
     uint32_t route = pair_route_for(self, a, b);
     added->state = route << PAIR_ROUTE_SHIFT | (conveys(self, a) || conveys(self, b) ? PAIR_CONVEYS : 0);
-    added->state |= part_is_tooth(self, a) && part_is_tooth(self, b) ? PAIR_TOOTHED : 0;
+    added->state |= parts_are_toothed(self, a, b) ? PAIR_TOOTHED : 0;
     if (self->members.count && pieces_crumble(self, self->parts.items[a].owner, self->parts.items[b].owner))
         added->state |= PAIR_CRUMBLES;
     added->manifold =

@@ -2,6 +2,7 @@
 
 #include "physics/native/bodies.h"
 #include "physics/native/plan.h"
+#include "physics/native/turning.h"
 
 /* A search outward from one bounce. Its queue is the plan's list of rebounding bodies. */
 typedef struct rebound {
@@ -46,11 +47,17 @@ static void widen(native *self, uint32_t id, float reach) {
         broad_move(&self->broad, part, aabb_grow(proxy_box(&self->broad.proxies.items[part]), reach), reach);
 }
 
+static bool is_jerk(const native *self, const link *struck, float reach) {
+    float radius = minf(self->masses.items[struck->a].radius, self->masses.items[struck->b].radius);
+    return reach > 2 * MESH_TOOTH_SHARE * radius && parts_are_toothed(self, self->bodies.items[struck->a].first_proxy,
+                                                                      self->bodies.items[struck->b].first_proxy);
+}
+
 static bool follow(native *self, const link *struck, bool *widened) {
     float restitution = self->manifolds.items[struck->item].surface.restitution;
     rebound search = {self, struck, (1 + restitution) * struck->load.impact * self->seconds};
     index_array *queue = &self->plan.rebounding;
-    if (restitution == 0 || search.reach < 2 * MARGIN_LEAST)
+    if (search.reach < 2 * MARGIN_LEAST || (restitution == 0 && !is_jerk(self, struck, search.reach)))
         return true;
     queue->count = 0;
     enqueue(&search, struck->a);

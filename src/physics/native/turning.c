@@ -1,6 +1,25 @@
 #include "physics/native/turning.h"
 
 #include "geometry/round.h"
+#include "physics/native/pairs.h"
+
+static bool are_like_sizes(const native *self, uint32_t a, uint32_t b) {
+    float radius_a = self->masses.items[proxy_body(self, a)].radius,
+          radius_b = self->masses.items[proxy_body(self, b)].radius;
+    return maxf(radius_a, radius_b) < LINK_SIZES * minf(radius_a, radius_b);
+}
+
+/* A mesh that is far larger and does not move is the ground. */
+static bool is_tooth(const native *self, uint32_t proxy_id, uint32_t other) {
+    uint32_t id = proxy_body(self, proxy_id);
+    return self->efforts.items[id].many_parts ||
+           (self->parts.items[proxy_id].shape->mesh &&
+            (self->masses.items[id].inverse_mass > 0 || are_like_sizes(self, proxy_id, other)));
+}
+
+bool parts_are_toothed(const native *self, uint32_t a, uint32_t b) {
+    return is_tooth(self, a, b) && is_tooth(self, b, a);
+}
 
 static uint32_t whole_steps(float steps) { return (uint32_t)ceilf(minf(steps, MOST_INNER_STEPS)); }
 
@@ -26,6 +45,21 @@ static part_error error_of(const native *self, uint32_t proxy_id) {
                         shape->mesh ? minf(MESH_TOOTH_SHARE * part->reach, part->thickness) : part->thickness};
 }
 
+/* A link of mass m and radius r that carries the force F swings at sqrt(F / m r). */
+static float link_steps(const native *self, const pair *near, float thickness) {
+    if (!(near->state & PAIR_MANIFOLDS) || !are_like_sizes(self, near->proxy_a, near->proxy_b))
+        return 0;
+    float force = 0, response = 0;
+    for (uint32_t place = 0; place < MESH_MANIFOLDS; place++)
+        force += near->state >> place & 1 ? self->manifolds.items[near->manifold + place].surface.force : 0;
+    for (int end = 0; end < 2; end++) {
+        const body_mass *mass = &self->masses.items[proxy_body(self, end ? near->proxy_b : near->proxy_a)];
+        response = maxf(response, mass->inverse_mass / mass->radius);
+    }
+    return self->seconds * maxf(vec3_length(pair_velocity(self, near)) / (2 * thickness),
+                                sqrtf(force * response) / (float)SPRING_PHASE);
+}
+
 /* The errors fall with the square of the number of steps. */
 uint32_t pair_inner_steps(const native *self, const pair *near) {
     part_error ends[2] = {error_of(self, near->proxy_a), error_of(self, near->proxy_b)};
@@ -36,7 +70,10 @@ uint32_t pair_inner_steps(const native *self, const pair *near) {
         turn = maxf(turn, sqrtf(2 * (it->swing + it->tumble) / it->size));
         teeth += it->swing + (is_mesh ? it->tumble : 0);
     }
-    teeth = near->state & PAIR_TOOTHED ? sqrtf(teeth / (TOOTH_ERROR * minf(ends[0].thickness, ends[1].thickness))) : 0;
+    float thickness = minf(ends[0].thickness, ends[1].thickness);
+    teeth = near->state & PAIR_TOOTHED
+                ? maxf(sqrtf(teeth / (TOOTH_ERROR * thickness)), link_steps(self, near, thickness))
+                : 0;
     return whole_steps(maxf(turn > SWIFT_TURN ? turn / INNER_TURN : 0, teeth > 2 ? teeth : 0));
 }
 

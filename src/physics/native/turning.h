@@ -5,12 +5,8 @@
 
 #include "physics/native/native.h"
 
-/* Whether the part is one of many, or has many itself, so that it may mesh with others as a gear's tooth does. */
-static inline bool part_is_tooth(const native *self, uint32_t proxy_id) {
-    uint32_t id = proxy_body(self, proxy_id);
-    return self->efforts.items[id].many_parts ||
-           (self->parts.items[proxy_id].shape->mesh && self->masses.items[id].inverse_mass > 0);
-}
+/* Whether each part is one of many, or has many itself, so that they may mesh as teeth or hook as links do. */
+bool parts_are_toothed(const native *self, uint32_t a, uint32_t b);
 
 /* How many inner steps the turning of its parts asks for, or 0. */
 uint32_t pair_inner_steps(const native *self, const pair *near);

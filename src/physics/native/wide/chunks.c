@@ -150,7 +150,7 @@ static void list_links(chunk_work *work, uint32_t index, const pair *touching) {
                                               conveys,
                                               unfelt_by(surface),
                                               .demanding = surface->feels_a * surface->feels_b == 0};
-        work->chunk->bounces |= surface->impact * surface->restitution > 0;
+        work->chunk->bounces |= surface->impact > 0 && (surface->restitution > 0 || (touching->state & PAIR_TOOTHED));
         if (conveys)
             self->manifolds.items[item].shape.drift = vec3_sub(world_surface_velocity(self, touching->proxy_b),
                                                                world_surface_velocity(self, touching->proxy_a));
