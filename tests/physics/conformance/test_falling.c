@@ -1,8 +1,6 @@
 /* Nothing sinks or falls through. Whatever is above a floor stays there, and what is put into one comes up. */
 #include "physics/conformance/props.h"
 
-#include <stdlib.h>
-
 enum { COPIES = 4 };
 
 /* Where seams cross, and far enough apart. */
@@ -21,16 +19,9 @@ static void assert_on_top(shove_world *world, const shove_id *ids, const prop *i
     finish(world);
 }
 
-/* The native back end does not yet hold every coin and rod in these scenes. */
-static void skip_on_native(void) {
-    if (tested->backend == shove_native_backend && !getenv("SHOVE_NO_SKIPS"))
-        skip();
-}
-
 /* They arrive as from 0.1, 0.8, 6 and 50 m, and every other one is thrown and spinning. */
 static void props_land_on_every_floor(void **state) {
     (void)state;
-    skip_on_native();
     random_state = 1;
     for (int scene = 0; scene < PROP_KINDS * FLOOR_KINDS; scene++) {
         shove_world *world = world_on((floor_kind)(scene % FLOOR_KINDS));
@@ -51,7 +42,6 @@ static void props_land_on_every_floor(void **state) {
 
 static void a_rising_floor_carries_props(void **state) {
     (void)state;
-    skip_on_native();
     random_state = 2;
     for (prop_kind kind = 0; kind < PROP_KINDS; kind++) {
         shove_world *world = air();

@@ -50,7 +50,8 @@ typedef struct way_list {
     uint32_t locked;        /* the axes along which neither body can move */
     escape_freedom freedom; /* of the ways that are added next */
     preference preferred;
-    dvec3 up; /* 0 without gravity */
+    bool placed; /* the mover was put where it is, and did not get there through anything */
+    dvec3 up;    /* 0 without gravity */
 } way_list;
 
 /* Out of the ground, up has the weight 1, level 2 and down 4. So a prop comes up through a floor while a fifth of it
@@ -61,8 +62,8 @@ static double weight_of(preference preferred, double rise) {
                                        : 1;
 }
 
-/* No way leads down into the ground, for beyond a floor there may be nothing to land on. Only one that leads up
- * takes the centre through a mesh. */
+/* No way leads down into the ground, for beyond a floor there may be nothing to land on. Only a body that was placed
+ * may have its centre taken through a larger mesh, and where there is an up, only that way. */
 static void add_way(way_list *list, vec3 direction) {
     dvec3 along = dvec3_unit_or(without_locked(dvec3_from(direction), list->locked), (dvec3){0, 0, 0});
     for (uint32_t i = 0; i < list->count; i++)
@@ -72,7 +73,7 @@ static void add_way(way_list *list, vec3 direction) {
         return;
     double rise = dvec3_dot(along, list->up);
     bool sinks = rise < DOWNWARD && list->preferred != PREFER_LEVEL;
-    bool keeps_side = rise < UPWARD && list->preferred == PREFER_UP && !is_zero(list->up);
+    bool keeps_side = list->preferred != PREFER_LEVEL && (!list->placed || (rise < UPWARD && !is_zero(list->up)));
     list->ways[list->count++] =
         (escape_way){along, weight_of(list->preferred, rise), sinks ? ESCAPE_RETREATS : list->freedom, keeps_side};
 }
@@ -148,6 +149,8 @@ static void list_ways(const two_bodies *bodies, const overlap *found, bool squee
         add_way(list, vec3_neg(self->gravity));
     if (found->recalled)
         add_way(list, found->recalled->direction);
+    for (escape_way *way = list->ways; way < list->ways + list->count; way++)
+        way->keeps_side = false;
     list->freedom = squeezed ? ESCAPE_SLIDES : ESCAPE_PASSES;
     vec3 plain = plain_way(bodies), up = vec3_from(list->up);
     add_way(list, plain);
@@ -169,6 +172,7 @@ static way_list start_list(const two_bodies *bodies, const overlap *found) {
                       .preferred = alike                        ? PREFER_LEVEL
                                    : is_pressed_up(self, found) ? PREFER_NONE
                                                                 : PREFER_UP,
+                      .placed = found->pinched || !self->bodies.items[bodies->mover].moved_in_step,
                       .up = dvec3_unit_or(reversed(dvec3_from(self->gravity)), (dvec3){0, 0, 0})};
 }
 

@@ -302,8 +302,9 @@ static void collide_mesh_batch(native *self, uint32_t route, meeting *met, const
         place_patches(self, owner, unplaced, WIDE(find_mesh_patches)(self, owner, &near, met->worker, unplaced),
                       placed);
     }
-    /* A mesh has no solid middle to guard. */
-    mask tumbles = less(0.5f * met->pair.lever, met->whirl * met->seconds) & positive(met->inner) &
+    /* A mesh that moves has no other guard against a blow. One that is part b has no solid middle to guard. */
+    wide blow = only(positive(wv_dot(met->a.velocity, met->a.velocity)), wv_length(met->approach));
+    mask tumbles = less(0.5f * met->pair.lever, wide_max(met->whirl, blow) * met->seconds) & positive(met->inner) &
                    invert(b_is(self, route, met, PART_MESH));
     wide places = splat(0), rocking = splat(0);
     for (int place = 0; place < MESH_MANIFOLDS; place++) {
