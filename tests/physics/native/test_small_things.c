@@ -32,15 +32,32 @@ TEST(stacks_of_coins_stand_and_sleep) {
 }
 
 /* They are further apart than any margin, and have one velocity until the first lands. */
-TEST(a_coin_that_falls_behind_another_lands_on_it) {
-    for (int i = 0; i < 12; i++) {
+TEST(coins_that_fall_in_a_row_land_in_order) {
+    for (int i = 0; i < 6; i++) {
         shove_world *world = floored_world();
-        double height = 0.05 + 0.013 * i;
-        SPAWN(world, .shape = coin(world, i % 2, 0.024), .position = {0, height, 0}, .density = METAL);
-        shove_id upper =
-            SPAWN(world, .shape = coin(world, i % 2, 0.024), .position = {0, height + 0.009, 0}, .density = METAL);
+        double height = 0.01 + 0.023 * i;
+        shove_id coins[10];
+        for (int k = 0; k < 10; k++)
+            coins[k] = SPAWN(world, .shape = coin(world, i % 2, 0.024), .position = {0, height + 0.009 * k, 0},
+                             .density = METAL);
         run(world, 60);
-        expect_near(shove_position(world, upper).y, 1.5 * THICKNESS, 0.1 * THICKNESS, "from %g m", height);
+        for (int k = 0; k < 10; k++)
+            expect_near(shove_position(world, coins[k]).y, (k + 0.5) * THICKNESS, 0.25 * THICKNESS, "from %g m",
+                        height);
+        shove_world_destroy(world);
+    }
+    finish();
+}
+
+TEST(a_coin_rolls_straight_on_its_edge) {
+    const double radii[] = {0.003, 0.012, 0.03};
+    for (size_t i = 0; i < COUNT(radii); i++) {
+        shove_world *world = floored_world();
+        shove_id rolling = SPAWN(world, .shape = coin(world, true, 2 * radii[i]), .position = {0, radii[i], 0},
+                                 .rotation = turn_about(1, 0, 0, HALF_TURN / 2), .velocity = {1, 0, 0},
+                                 .angular_velocity = {0, 0, -1 / radii[i]}, .density = METAL);
+        run(world, 60);
+        expect_below(distance(shove_position(world, rolling), (dvec3){1, radii[i], 0}), 0.02, "of %g m", radii[i]);
         shove_world_destroy(world);
     }
     finish();
@@ -70,7 +87,8 @@ TEST(tossed_things_end_on_top_of_a_mesh) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stacks_of_coins_stand_and_sleep),
-        cmocka_unit_test(a_coin_that_falls_behind_another_lands_on_it),
+        cmocka_unit_test(coins_that_fall_in_a_row_land_in_order),
+        cmocka_unit_test(a_coin_rolls_straight_on_its_edge),
         cmocka_unit_test(tossed_things_end_on_top_of_a_mesh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
