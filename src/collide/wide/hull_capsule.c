@@ -137,7 +137,10 @@ void WIDE(collide_hull_capsule)(const hull *a, const convex_pair *pair, patch *r
         add_point(result, pair, way_out.core, way_out.distance);
         return;
     }
-    if (result->gap >= pair->margin || add_face_points(result, a, face, pair, axis) <= distance + tolerance)
+    /* A segment may be under every face's plane and yet outside, where it passes a thin edge. */
+    bool inside = distance < 0 && way_out.distance <= 0;
+    if (result->gap >= pair->margin ||
+        ((inside || distance >= 0) && add_face_points(result, a, face, pair, axis) <= distance + tolerance))
         return;
 
     /* The capsule's lowest point is not over the face, so an edge may be nearer. */
@@ -145,8 +148,9 @@ void WIDE(collide_hull_capsule)(const hull *a, const convex_pair *pair, patch *r
     if (nearest.distance > distance) {
         result->normal = nearest.normal;
         result->gap = nearest.distance - pair->radius_b;
-    } else if (result->count) {
-        return;
+    } else if (inside || nearest.distance < distance - tolerance) {
+        /* Its lowest end is at a neighbour that is all but in the face's plane. */
+        nearest.core = vec3_add_scaled(axis.start, axis.span, vec3_dot(result->normal, axis.span) < 0);
     }
     result->count = 0;
     add_point(result, pair, nearest.core, result->gap + pair->radius_b);
