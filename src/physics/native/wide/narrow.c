@@ -12,10 +12,9 @@
 #include "physics/native/work.h"
 
 enum { MOST_ADVANCES = 4 };
-/* In grazing widths: the overlap that a curve aims at. It has no face to find, and deeper it would miss a small step.
- */
+/* In grazing widths: the overlap that a curve aims at. It has no face to find, and deeper would miss a small step. */
 #define CURVED_DEPTH 0.25f
-/* m, between the middles of two parts that touch. Thinner ones go that far in a step after a fall of 7 cm. */
+/* m: two half thicknesses together. A pair that is thinner can change places in one step after a fall of 7 cm. */
 #define THIN_PAIR 0.02f
 
 KERNEL wquat turn_at(const wide_pose *pose, wide time) {
@@ -201,6 +200,24 @@ KERNEL void run_convex_kernel(const native *self, uint32_t route, const meeting 
     }
 }
 
+/* Writes the tasks that advance by `delay` to `again`, and returns how many. */
+KERNEL uint32_t requeue(const meeting *met, mask advance, wide gap, wide closing, wide delay, narrow_task *again) {
+    uint32_t count = 0, lanes = mask_bits(advance & first_lanes(met->count));
+    if (!lanes)
+        return 0;
+    wide_task next = met->task;
+    next.least_gap = choose(positive(next.round), next.least_gap, wide_min(gap, splat(0)));
+    next.first_closing = choose(positive(next.round), next.first_closing, closing);
+    next.time = choose(less(delay, met->seconds - next.time), wide_min(next.time + delay, splat(met->seconds)),
+                       splat(met->seconds));
+    next.round += 1;
+    narrow_task tasks[LANES];
+    SCATTER(next, tasks, indices_in_row(0, LANES).at);
+    while (lanes)
+        again[count++] = tasks[take_lane(&lanes)];
+    return count;
+}
+
 /* Writes the tasks that must run again to `again`, and returns how many. */
 static uint32_t collide_convex_batch(native *self, uint32_t route, meeting *met, const wide_convex_pair *input,
                                      narrow_task *again) {
@@ -235,19 +252,7 @@ static uint32_t collide_convex_batch(native *self, uint32_t route, meeting *met,
     note_rocking(met, kept & may_rock(met, &found));
     SCATTER(met->pair, self->pairs.items, indices_from_bits(met->task.pair).at);
 
-    uint32_t count = 0, lanes = mask_bits(advance & first_lanes(met->count));
-    if (!lanes)
-        return 0;
-    wide_task next = met->task;
-    next.least_gap = choose(positive(next.round), next.least_gap, wide_min(local.gap, splat(0)));
-    next.first_closing = choose(positive(next.round), next.first_closing, closing);
-    next.time = choose(less(delay, left), wide_min(next.time + delay, splat(met->seconds)), splat(met->seconds));
-    next.round += 1;
-    narrow_task tasks[LANES];
-    SCATTER(next, tasks, indices_in_row(0, LANES).at);
-    while (lanes)
-        again[count++] = tasks[take_lane(&lanes)];
-    return count;
+    return requeue(met, advance, local.gap, closing, delay, again);
 }
 
 /* Puts each patch in the place of the old manifold that faces most like it, so that it inherits the forces. */
