@@ -105,7 +105,9 @@ KERNEL void offer_axes(axis_search *search, mask valid, wvec3 normal, wide separ
     search->widest_at_end = wide_max(search->widest_at_end, at_end);
     if (!search->bent)
         return;
-    wide rank = axis_rank(search->moving, separation, at_end);
+    /* A face's own edges give its axis again, but a point that may be far from the triangle. */
+    wide rank = axis_rank(search->moving, separation, at_end) -
+                (kind == BY_HULL_FACE ? 0 : EDGE_ADVANTAGE * search->moving->graze);
     mask better = less(splat(search->best.rank), rank);
     if (!any(better))
         return;
