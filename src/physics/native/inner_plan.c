@@ -58,6 +58,13 @@ static float landing_steps(const native *self, const island *home) {
     return piles ? 0.5f * home->thinness * home->carried.impact_speed * self->seconds : 0;
 }
 
+/* A blow at a body's rim turns it by about the blow's travel over its radius, and nothing else keeps it from turning
+ * through a sheet that is driven. */
+static float blow_steps(const native *self, const island *home) {
+    float turn = home->carried.impact_speed * self->seconds * (float)home->bodies / home->radii;
+    return home->unstoppable && turn > SWIFT_TURN ? turn / INNER_TURN : 0;
+}
+
 /* A top nods about as fast as it spins, and a lever that stood still would feed that. Joints hold an axle steady. */
 static float nodding_steps(const island *home) {
     return home->carried.constraints && !home->carried.joints ? home->tumbling / SWIFT_TURN : 0;
@@ -76,7 +83,8 @@ static bool has_timed_impact(const island *judged) {
 uint32_t inner_steps_for(const native *self, island *judged) {
     if (!judged->carried.constraints)
         return judged->inner_steps;
-    float steps = maxf(track_steps(self, judged), maxf(landing_steps(self, judged), nodding_steps(judged)));
+    float steps = maxf(maxf(track_steps(self, judged), blow_steps(self, judged)),
+                       maxf(landing_steps(self, judged), nodding_steps(judged)));
     want_steps(judged, steps > 1 ? (uint32_t)ceilf(minf(steps, MOST_INNER_STEPS)) : has_timed_impact(judged));
     return judged->inner_steps;
 }
