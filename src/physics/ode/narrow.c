@@ -7,10 +7,7 @@
 #include "collide/pieces.h"
 #include "collide/query.h"
 #include "physics/ode/geoms.h"
-#include "physics/ode/impact.h"
 #include "physics/ode/neighbours.h"
-
-#define FAR_SIDE_CORES 1.3f /* a part's two cores, less the most that sweeps let it sink */
 
 enum { CONVEX_POINTS = 4, MESH_PATCHES = MOST_POINTS / PATCH_POINTS };
 
@@ -54,24 +51,6 @@ static uint32_t collide_convex_parts(ode_backend *self, const ode_part *a, const
     return take_patch(a, &found, points);
 }
 
-/* A kernel guesses which side of a triangle a part is on. One that lies across a ridge may be taken for behind it, and
- * would be pulled through. Such points are a whole thickness deep, while no triangle really cuts that far. */
-static void drop_far_side(const shape_part *surface, const shape_part *part, transform pose, contact_points *found) {
-    float far = -FAR_SIDE_CORES * part->core_radius;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < found->count; i++)
-        kept += found->items[i].separation > far;
-    part_hit hit;
-    if (kept == found->count ||
-        (part_overlap(surface, part, pose, &hit) && hit.distance > SUNK_SHARE * part->core_radius))
-        return;
-    kept = 0;
-    for (uint32_t i = 0; i < found->count; i++)
-        if (found->items[i].separation > far)
-            found->items[kept++] = found->items[i];
-    found->count = kept;
-}
-
 static bool is_dynamic(const ode_backend *self, const ode_part *part) {
     return body_of(self, part)->def.motion == SHOVE_MOTION_DYNAMIC;
 }
@@ -83,13 +62,10 @@ static bool find_mesh_points(ode_backend *self, const piece_pair *pieces) {
     self->points.count = 0;
     if (has_dynamic_mesh(pieces))
         return collide_pieces(pieces, &self->points, &work);
-    bool done = pair->convex->kind < PART_ROUND
-                    ? self->kernels->collide_mesh(pair, &self->points)
-                    : collide_mesh_general(pieces->a, pair->convex, pair->pose, pair->travel, pair->margin,
-                                           self->allocator, &self->points, &work);
-    if (!pair->surface->solid_below)
-        drop_far_side(pieces->a, pair->convex, pair->pose, &self->points);
-    return done;
+    if (pair->convex->kind < PART_ROUND)
+        return self->kernels->collide_mesh(pair, &self->points);
+    return collide_mesh_general(pieces->a, pair->convex, pair->pose, pair->travel, pair->margin, self->allocator,
+                                &self->points, &work);
 }
 
 static uint32_t collide_with_mesh(ode_backend *self, const ode_part *a, const ode_part *b, ode_contact *points) {
