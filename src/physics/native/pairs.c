@@ -196,8 +196,12 @@ static bool open_chunks(native *self, uint32_t first) {
 }
 
 static void wake_ends(native *self, const pair *touching) {
-    body_wake(self, proxy_body(self, touching->proxy_a));
-    body_wake(self, proxy_body(self, touching->proxy_b));
+    for (int end = 0; end < 2; end++) {
+        uint32_t id = proxy_body(self, end ? touching->proxy_b : touching->proxy_a);
+        body_wake(self, id);
+        if (self->efforts.items[id].still_time >= SLEEP_DELAY)
+            self->efforts.items[id].still_time = 0;
+    }
 }
 
 /* A pair that has only just come to rest is not parked yet, so a search through a woken island does not cross it. */

@@ -215,8 +215,27 @@ TEST(a_ball_that_is_squashed_unevenly_settles_on_its_new_height) {
     shove_world_destroy(world);
 }
 
+/* One of these steps is the one in which it would fall asleep. */
+TEST(a_crate_falls_whenever_its_support_goes) {
+    for (int i = 0; i < 3 * 12; i++) {
+        shove_world *world = empty_world();
+        shove_id slab = WALL(world, 2, 1, 2, .position = {0, -0.5, 0});
+        shove_id crate = BLOCK(world, 1, 1, 1, .position = {0, 0.5, 0});
+        run(world, 26 + i / 3);
+        if (i % 3)
+            set(world, slab, "position", shove_vector(0, i % 3 == 1 ? -20 : -0.53, 0));
+        else
+            assert_ok(shove_remove(world, slab));
+        run(world, 20);
+        expect_below(shove_position(world, crate).y, 0.475, "change %d after %d steps", i % 3, 26 + i / 3);
+        shove_world_destroy(world);
+    }
+    finish();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_crate_falls_whenever_its_support_goes),
         cmocka_unit_test(a_stack_sleeps_as_one_and_wakes_as_one),
         cmocka_unit_test(nothing_sleeps_while_sleep_is_off),
         cmocka_unit_test(a_sleeper_takes_a_blow_as_if_it_were_awake),

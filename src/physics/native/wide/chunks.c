@@ -63,6 +63,20 @@ static void note_waking(chunk_work *work, uint32_t index) {
         chunk->waking[chunk->waking_count++] = (uint8_t)index;
 }
 
+/* A body that is falling asleep, and so has no parked pairs yet, wakes if what it touched has been moved or taken away.
+ */
+static void note_unsettled(chunk_work *work, uint32_t index) {
+    const native *self = work->self;
+    pair_chunk *chunk = work->chunk;
+    for (int end = 0; end < 2 && (self->pairs.items[chunk->first + index].state & PAIR_MANIFOLDS); end++) {
+        uint32_t own = end ? work->body_b[index] : work->body_a[index],
+                 other = end ? work->body_a[index] : work->body_b[index];
+        if (self->nodes.items[own] != NODE_FIXED && self->efforts.items[own].still_time >= SLEEP_DELAY &&
+            self->nodes.items[other] == NODE_FIXED && (!other || self->bodies.items[other].disturbed))
+            chunk->waking[chunk->waking_count++] = (uint8_t)index;
+    }
+}
+
 static void note_leaving(chunk_work *work, uint32_t index, bool parted) {
     pair *leaving = &work->self->pairs.items[work->chunk->first + index];
     work->chunk->leaving[work->chunk->leaving_count++] = (uint8_t)index;
@@ -110,6 +124,8 @@ static void check_pairs(chunk_work *work, uint32_t first) {
     uint32_t parted =
         mask_bits(invert(wv_at_most(a.min, b.max) & wv_at_most(b.min, a.max)) | has_bit(pairs.state, PAIR_PARTED_BIT));
     uint32_t leaving = live & (parted | mask_bits(negative(a.lunge) & negative(b.lunge)));
+    for (uint32_t changed = self->disturbed.count ? live : live & parted; changed;)
+        note_unsettled(work, first + take_lane(&changed));
     uint32_t solid = live & ~leaving & mask_bits(invert(has_bit(pairs.state, PAIR_SENSES_BIT)));
     for (uint32_t crumbling = live & ~leaving & mask_bits(has_bit(pairs.state, PAIR_CRUMBLES_BIT)); crumbling;) {
         uint32_t lane = take_lane(&crumbling);
