@@ -155,7 +155,7 @@ static void check_kinds(part_kind kind_a, part_kind kind_b, long rounds) {
         transform pose = set_down(&random, &a.placed, normal, spot, &b, size, gap);
         patch found = collide_at_every_width(a.part, b.part, pose, (float)margin);
         parting best = widest_gap(&a.placed, &b.placed, dvec3_from(found.normal));
-        double width = fmin(GRAZE_WIDTH, GRAZE_SHARE * fmin(a.part->core_radius, b.part->core_radius));
+        double width = minf(GRAZE_WIDTH, GRAZE_SHARE * minf(a.part->core_radius, b.part->core_radius));
         const char *fault = judge(&a.placed, &b.placed, &found, best, width, 1e-4 * (size_a + size_b));
         if (fault && faults++ < 8)
             print_error("case %ld, %s of %.2f m and %s of %.2f m: %s (gap %g, not %g; %u points)\n", round, a.name,
@@ -235,7 +235,7 @@ TEST(hull_on_mesh) {
         const mesh *surface = shape_parts(shape)->mesh;
         double deepest = deepest_on_mesh(surface, b.part, pose, 2),
                downward = deepest_on_mesh(surface, b.part, pose, -0.5);
-        double slack = fmin(GRAZE_WIDTH, GRAZE_SHARE * b.part->core_radius) + 1e-4 * size;
+        double slack = minf(GRAZE_WIDTH, GRAZE_SHARE * b.part->core_radius) + 1e-4 * size;
         bool missed = gap < -slack && deepest > gap + slack, ghost = downward < -slack || (gap > 0 && deepest < -slack);
         too_deep += deepest < -3 * depth - slack;
         if ((missed || ghost) && faults++ < 8)

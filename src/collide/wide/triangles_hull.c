@@ -53,6 +53,7 @@ typedef struct axis_search {
     float bends[3];
     bool bent; /* amid flat ground the triangle's own normal is the only true one */
     wide widest, widest_at_end;
+    mask skims; /* a face of the hull that stands across the triangle all but clears it, for the whole step */
     best_axis best;
 } axis_search;
 
@@ -103,6 +104,9 @@ KERNEL void offer_axes(axis_search *search, mask valid, wvec3 normal, wide separ
     wide at_end = separation - closing(normal, wv_splat(search->moving->own_travel));
     search->widest = wide_max(search->widest, separation);
     search->widest_at_end = wide_max(search->widest_at_end, at_end);
+    if (kind == BY_HULL_FACE)
+        search->skims |= less(splat(-search->moving->graze), at_end) &
+                         less(wide_abs(wv_dot(normal, of_triangle(search, &search->seen->normal))), splat(0.1f));
     if (!search->bent)
         return;
     /* A face's own edges give its axis again, but a point that may be far from the triangle. */
@@ -171,6 +175,7 @@ KERNEL bool find_best_axis(axis_search *search, const wide_triangles *triangles,
     search->bent = maxf(search->bends[0], maxf(search->bends[1], search->bends[2])) > LEAN_TOLERANCE;
     search->widest = splat(look->widest[lane]);
     search->widest_at_end = splat(-3e38f);
+    search->skims = negative(splat(0));
     search->best = (best_axis){.separation = look->separation[lane], .rank = look->rank[lane], .kind = BY_TRIANGLE};
     hull_face_axes(search);
     for (uint32_t side = 0; side < 3; side++)
@@ -363,7 +368,8 @@ static bool touch_triangles(const mesh_pair *pair, const moving_hull *moving, co
         search.seen = &seen;
         search.lane = take_lane(&lanes);
         const best_axis *best = &search.best;
-        if (!find_best_axis(&search, triangles, &look) || (grazing >> search.lane & 1 && best->kind == BY_TRIANGLE))
+        if (!find_best_axis(&search, triangles, &look) ||
+            ((grazing >> search.lane & 1 || any(search.skims)) && best->kind == BY_TRIANGLE))
             continue;
         if (may_turn && best->widest < 0 && best->separation < -2 * moving->graze &&
             is_on_other_side(pair, moving, triangles, search.lane)) {
