@@ -41,4 +41,10 @@ void overlay_add(overlay *result, vec3 on_b, float separation);
 #define ONE_EDGE UINT32_MAX
 bool rests_on_more(const hull *solid, vec3 direction, float reach, uint32_t face);
 
+/* Whether a hull that may sink by `depth` within the step could bury its core. It could then slap down on any of its
+ * vertices, so one face will not do. Parts at rest stay under 8 mm, which is twice their least margin. */
+static inline bool may_plunge(const shape_part *part, float depth) {
+    return part->kind == PART_HULL && depth > maxf(part->core_radius, 8e-3f);
+}
+
 #endif

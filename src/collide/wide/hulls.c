@@ -227,7 +227,8 @@ void WIDE(collide_hulls)(const shape_part *a, const shape_part *b, const convex_
         result->normal = edges.normal;
         return;
     }
-    if (!plain_contact(&a_in_a, &b_in_a, on_b, on_b ? faces_b.face : faces_a.face, edges_lead ? &edges : NULL, width,
+    if (may_plunge(a, pair->margin - result->gap) || may_plunge(b, pair->margin - result->gap) ||
+        !plain_contact(&a_in_a, &b_in_a, on_b, on_b ? faces_b.face : faces_a.face, edges_lead ? &edges : NULL, width,
                        pair->margin, result)) {
         result->normal = edges_lead ? edges.normal : result->normal;
         overlay_contact(a, b, &b_in_a, pair, result);

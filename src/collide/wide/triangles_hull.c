@@ -21,7 +21,7 @@ typedef struct moving_hull {
     vec3 own_travel; /* in the hull's axes */
     float margin, graze;
     float reach; /* m: how far it may rock unseen. One that moves faster than that is collided in every step */
-    bool is_box;
+    const shape_part *part;
     vec3 vertices[HULL_MAX_VERTICES];
 } moving_hull;
 
@@ -242,7 +242,9 @@ static bool touch_plainly(contact_points *found, const moving_hull *moving, cons
                           const best_axis *best, float side) {
     vec3 down = mat3_apply_transposed(&moving->turn, vec3_neg(contact->normal));
     uint32_t face = best->kind == BY_TRIANGLE ? WIDE(supporting_face)(moving->solid, down) : best->feature;
-    if (!moving->is_box && rests_on_more(moving->solid, down, moving->reach, best->kind < 0 ? face : ONE_EDGE))
+    if (moving->part->kind == PART_HULL &&
+        (may_plunge(moving->part, contact->high - maxf(contact->separation, best->widest)) ||
+         rests_on_more(moving->solid, down, moving->reach, best->kind < 0 ? face : ONE_EDGE)))
         return false;
     if (best->kind == BY_TRIANGLE)
         touch_triangle_face(found, moving, contact, face, side);
@@ -322,7 +324,7 @@ static void place_hull(moving_hull *moving, const mesh_pair *pair) {
     moving->own_travel = mat3_apply_transposed(&moving->turn, pair->travel);
     moving->margin = pair->margin;
     moving->reach = vec3_length(pair->travel) < 0.5f * pair->margin ? pair->margin : 0;
-    moving->is_box = pair->convex->kind == PART_BOX;
+    moving->part = pair->convex;
     moving->graze = minf(GRAZE_WIDTH, GRAZE_SHARE * pair->convex->core_radius);
     for (uint32_t v = 0; v < moving->solid->vertex_count; v++)
         moving->vertices[v] =
