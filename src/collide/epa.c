@@ -110,10 +110,11 @@ static const polytope_face *nearest_face(const polytope *self) {
     return &self->faces[nearest];
 }
 
-/* Several faces may lie in the nearest plane, and only one of them is around `target`. */
-static simplex_vertex nearest_point(const polytope *self, dvec3 target, double slack) {
+/* Only one face is around `target`. It is within `limit` of the origin, but need not be the nearest: several may lie in
+ * one plane, or the search may have been cut short. */
+static simplex_vertex nearest_point(const polytope *self, dvec3 target, double limit) {
     simplex_vertex best = self->vertices[0];
-    double least = 1e300, limit = nearest_face(self)->offset + slack;
+    double least = 1e300;
     for (int f = 0; f < self->face_count; f++) {
         if (self->faces[f].offset > limit)
             continue;
@@ -154,5 +155,5 @@ separation simplex_penetration(const convex *a, const convex *b, const simplex *
         if (depth - face->offset <= precision || !expand(&solid, vertex, precision / 100))
             break;
     }
-    return apart_along(normal, depth, nearest_point(&solid, dvec3_scale(normal, depth), 2 * precision));
+    return apart_along(normal, depth, nearest_point(&solid, dvec3_scale(normal, depth), depth + 2 * precision));
 }
