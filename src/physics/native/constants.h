@@ -140,6 +140,10 @@ enum { CRUMBLING_STEPS = 15 };
 /* Swing and twist are singular at half a turn of swing. Their rates are capped at this many times the spin, which they
  * reach 16 degrees before it. */
 #define MOST_ANGLE_GAIN 10.0f
+/* rad, and m. Joints between two bodies share an axis if they are within this angle of it, which is about what the eye
+ * can place, and this gap, which covers anchors that were typed to the millimetre. Two pins further apart are nails. */
+#define SHARED_AXIS_ANGLE 0.03
+#define SHARED_AXIS_GAP 0.003
 
 /* ---- Choosing an island's solver (effort.c) ---- */
 

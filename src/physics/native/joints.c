@@ -4,6 +4,7 @@
 #include "physics/native/assembly/members.h"
 #include "physics/native/bodies.h"
 #include "physics/native/plan.h"
+#include "physics/native/shared_axes.h"
 
 #include <string.h>
 
@@ -30,6 +31,7 @@ void joint_seat(native *self, uint32_t id) {
     joint *it = &self->joints.items[id];
     joint_summary *summary = &self->joint_summaries.items[id];
     joint_core *core = &self->joint_cores.items[id];
+    summary->traits &= ~(uint32_t)(JOINT_MATCHED | JOINT_HAS_FELLOWS);
     for (uint32_t end = 0; end < 2; end++)
         summary->ends[end] = solver_body(self, joint_body(self, id, end));
     summary->open = it->weld && !it->fused && weld_can_fuse(self, joint_body(self, id, 0), joint_body(self, id, 1));
@@ -53,7 +55,14 @@ void joints_seat_all(native *self, uint32_t body_id) {
         joint_seat(self, at / 2);
 }
 
+/* What it shares with its fellows may have changed. A joint that is alone stays so until another is seated. */
+static void unmatch(joint_summary *summary) {
+    if (summary->traits & JOINT_HAS_FELLOWS)
+        summary->traits &= ~(uint32_t)JOINT_MATCHED;
+}
+
 void joint_list_active(native *self, uint32_t id) {
+    unmatch(&self->joint_summaries.items[id]);
     if (!self->joint_summaries.items[id].listed)
         self->active_joints.items[self->active_joints.count++] = id;
     self->joint_summaries.items[id].listed = true;
@@ -230,7 +239,10 @@ static bool same_frames(const joint *a, const joint *b) {
 void native_redefine_constraint(void *backend, shove_constraint id, const shove_constraint_def *def) {
     native *self = backend;
     joint *changed = &self->joints.items[id], old = *changed;
+    uint32_t *traits = &self->joint_summaries.items[id].traits;
+    bool alone = (*traits & (JOINT_MATCHED | JOINT_HAS_FELLOWS)) == JOINT_MATCHED;
     joint_apply_def(self, id, def);
+    *traits |= alone ? JOINT_MATCHED : 0;
     for (uint32_t end = 0; end < 2 && !same_frames(changed, &old); end++)
         joint_forget_gains(changed, end);
     if (changed->fused) {
@@ -306,6 +318,7 @@ bool joints_link(native *self) {
     if (!ARRAY_RESERVE(self->allocator, *links, self->active_joints.count))
         return false;
     links->count = 0;
+    uint32_t matched = JOINT_MATCHED;
     for (uint32_t i = 0; i < self->active_joints.count; i++) {
         uint32_t id = self->active_joints.items[i], a = self->joint_summaries.items[id].ends[0],
                  b = self->joint_summaries.items[id].ends[1];
@@ -315,8 +328,12 @@ bool joints_link(native *self) {
                  .forces.strain);
         summary->listed =
             !summary->broken && a != b && (node_is_awake(self->nodes.items[a]) || node_is_awake(self->nodes.items[b]));
-        if (!summary->listed)
+        if (!summary->listed) {
+            unmatch(summary);
+            matched &= summary->traits;
             continue;
+        }
+        matched &= summary->traits;
         const joint_forces *forces = &self->joint_cores.items[id].forces;
         summary->tension_a = forces->tension_a;
         summary->tension_b = forces->tension_b;
@@ -331,7 +348,7 @@ bool joints_link(native *self) {
         self->plan.may_break |= summary->breakable;
     }
     self->active_joints.count = links->count;
-    return true;
+    return matched || !links->count || shared_axes_find(self);
 }
 
 static bool note_winding(native *self, joint *wound) {
