@@ -374,6 +374,9 @@ enum { RETRY_WORK = 1024, TORN_RETRY_WORK = 12 * RETRY_WORK };
 enum { TUMBLE_ROUNDS = 8 };
 /* A driven body pushes with at most this many times what would move the system, to allow for levers. */
 #define JAM_MARGIN 4.0
+/* Through joints, and against the ground, it may bring a system to this many times its own speed, or LEAST_BOUNCE, in
+ * the root mean square. A trailer that is towed over a kerb as high as two thirds of its axle needs over 4. */
+#define DRIVER_LEVERAGE 6.0
 /* 1/s. A contact that has let go keeps this share of its impulse as a force: too little to act, but it says where and
  * which way the impulse went. */
 #define LEAST_KEPT_SHARE 1e-6

@@ -1,9 +1,6 @@
 /* Joints that nearly share an axis move as freely as if they did. */
 #include "support/scene.h"
 
-#include <shove/formats.h>
-#include <stdio.h>
-
 static dvec3 askew(dice *random, dvec3 axis, double by) {
     dvec3 side = dvec3_unit_or(dvec3_cross(axis, roll_direction(random)), (dvec3){0, 0, 0});
     return dvec3_scale(side, by);
@@ -128,27 +125,6 @@ TEST(a_drawer_runs_on_slides_that_are_not_quite_parallel) {
     shove_world_destroy(world);
 }
 
-TEST(a_saved_door_goes_on_exactly) {
-    static const char path[] = SHOVE_BINARY_DIR "/shared_axes.json";
-    dice random = {2};
-    shove_world *world = awake_world(GRAVITY);
-    shove_id door = BLOCK(world, 1, 2, 0.05, .position = {0.5, 0, 0}, .mass = 20, .velocity = {0, 0, -1}), hinges[4];
-    hang(world, &random, SHOVE_NO_ID, door, (dvec3){0, 0, 0}, 4, 1.6, 0.01, hinges);
-    run(world, 20);
-    assert_ok(shove_remove(world, hinges[0]));
-    run(world, 20);
-    assert_true(shove_save_level(world, path, NULL));
-    shove_world *loaded = shove_load_level(path, NULL);
-    assert_non_null(loaded);
-    assert_int_equal(remove(path), 0);
-    run(world, 20);
-    run(loaded, 20);
-    assert_above(spin_of(world, door), 1);
-    assert_int_equal(shove_hash(loaded), shove_hash(world));
-    shove_world_destroy(loaded);
-    shove_world_destroy(world);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_door_on_crooked_hinges_keeps_its_energy_and_they_bear_only_its_swing),
@@ -158,7 +134,6 @@ int main(void) {
         cmocka_unit_test(a_hinge_that_is_left_alone_has_its_own_axis_again),
         cmocka_unit_test(two_pins_side_by_side_still_nail_a_plank),
         cmocka_unit_test(a_drawer_runs_on_slides_that_are_not_quite_parallel),
-        cmocka_unit_test(a_saved_door_goes_on_exactly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

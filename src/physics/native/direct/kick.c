@@ -1,6 +1,7 @@
 #include "physics/native/direct/kick.h"
 
 #include "physics/native/direct/contact_rows.h"
+#include "physics/native/direct/drivers.h"
 #include "physics/native/direct/joint_rows.h"
 #include "physics/native/direct/motion.h"
 #include "physics/native/kernels.h"
@@ -70,25 +71,30 @@ static double steadying_work(const direct_system *system) {
     return work;
 }
 
+static void add_to_totals(constraint *it, double share) {
+    for (row *kept = it->rows; kept < it->rows + it->row_count; kept++)
+        kept->total += share * row_load(kept);
+    if (it->joint)
+        it->total = spatial_add_scaled(it->total, constraint_impulse(it), share);
+    else
+        it->contact->friction_total =
+            dvec3_add_scaled(it->contact->friction_total, contact_friction_impulse(it), share);
+}
+
 void system_keep_impulses(direct_system *system, double share) {
     double seconds = kick_seconds(system);
     for (constraint *it = system->constraints; it < system->constraints + system->constraint_count; it++) {
         double push = 0;
+        add_to_totals(it, share);
         for (row *kept = it->rows; kept < it->rows + it->row_count; kept++) {
-            kept->total += share * row_load(kept);
             kept->force = seconds > 0 ? between(row_load(kept), kept->least, kept->most) / seconds : kept->force;
             push += kept->law <= LAW_STOP ? fabs(kept->force) / kept->lever : 0;
         }
         if (it->joint) {
-            it->total = spatial_add_scaled(it->total, constraint_impulse(it), share);
             it->joint->pull = push;
             it->joint->least_pull = lesser(it->joint->least_pull, push);
-            continue;
-        }
-        dvec3 friction = contact_friction_impulse(it);
-        it->contact->friction_total = dvec3_add_scaled(it->contact->friction_total, friction, share);
-        if (seconds > 0) {
-            it->contact->friction_force = dvec3_scale(friction, 1 / seconds);
+        } else if (seconds > 0) {
+            it->contact->friction_force = dvec3_scale(contact_friction_impulse(it), 1 / seconds);
             it->contact->least_push = lesser(it->contact->least_push, push);
         }
     }
@@ -122,6 +128,20 @@ void system_undo_kick(direct_system *system) {
         it->veer[0] = it->veer[1] = 0;
 }
 
+/* The same, with drivers that give way if they jam. The jam's impulses then move nothing, but they are still the load,
+ * so that what can break does. */
+static double solve_driven_kick(direct_system *system) {
+    double work = solve_kick(system);
+    for (int tries = 0; tries < 2 && drivers_jam(system); tries++) {
+        for (uint32_t i = 0; i < system->constraint_count && !tries; i++)
+            add_to_totals(&system->constraints[i], 1);
+        drivers_stall(system, tries);
+        system_undo_kick(system);
+        work = solve_kick(system);
+    }
+    return work;
+}
+
 /* Most of the system's energy, and more than a fall of a step or two gives, has come from nowhere. A NaN counts. */
 static bool has_blown_up(const direct_system *system, double work, double before) {
     return !(work <= greater(before, system->mass * LEAST_BOUNCE * LEAST_BOUNCE)) &&
@@ -138,7 +158,8 @@ static bool shows(const direct_system *system, double work, double share) {
  * only damp. Friction in a jam may have no solution at all (Painleve's paradox). The bodies then coast, and recovery
  * takes out the error. */
 void system_kick(direct_system *system) {
-    double work = solve_kick(system), energy = system->gain + work > 0 ? motion_kinetic_energy(system, true) : 0;
+    double work = solve_driven_kick(system);
+    double energy = system->gain + work > 0 ? motion_kinetic_energy(system, true) : 0;
     system->damped -= motion_stiffness_work(system);
     system->coarse |=
         shows(system, system->gain + work, ENERGY_TOLERANCE) || shows(system, fabs(system->damped), DAMPING_TOLERANCE);
