@@ -65,7 +65,8 @@ static float free_share(const native *self, uint32_t id, uint32_t proxy_id, body
     vec3 from = quat_rotate(pose->turn, core);
     vec3 travel = vec3_sub(vec3_add(result->travel, quat_rotate(result->turn, core)), from);
     float length = vec3_length(travel), standoff = 0.5f * geometry->thickness;
-    bool pressed = result->pushed > 0 && shape->kind != PART_MESH;
+    /* A part this thin can sink to its core before recovery pushes it, and its short steps would then add up. */
+    bool pressed = (result->pushed > 0 || standoff < 2 * RECOVERY_SLOP) && shape->kind != PART_MESH;
     if (length < (pressed ? 1e-6f : standoff))
         return 1;
     vec3 far = vec3_abs(pose->high);

@@ -77,6 +77,8 @@ uint32_t WIDE(find_mesh_patches)(native *self, const pair *owner, mesh_pair *inp
         return pieces_cluster(points->items, points->count, input, patches, MESH_MANIFOLDS);
     }
     pair_mend_points(self, owner, input, worker);
-    uint32_t count = patch_cluster(points->items, points->count, b->radius, patches, MESH_MANIFOLDS);
+    vec3 center = transform_point(input->pose, b->core); /* an uneven hull settles on the corners round it */
+    uint32_t count = patch_cluster_about(points->items, points->count, b->radius, b->kind == PART_HULL ? &center : NULL,
+                                         patches, MESH_MANIFOLDS);
     return count + (count && count < MESH_MANIFOLDS && find_facet_ahead(points, input->travel, patches, count));
 }
