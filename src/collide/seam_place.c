@@ -6,36 +6,62 @@
 /* A cosine: the kernels let a normal lean up to 2 degrees past those that its triangle has. */
 static const float own_normal = 0.9994f;
 
-/* A contact with one of the part's own faces is suspect only if the other part stands over a second one nearby. The
- * point is then slid up to that face. */
+/* A squared sine: faces within 6 degrees of parallel have no edge to follow. */
+static const float least_bend = 0.01f;
+
+/* The faces that a point is on. */
+typedef struct touched_faces {
+    uint32_t count;
+    vec3 normal;    /* that of the one that faces most like the contact */
+    vec3 edge;      /* along the edge between them, if there are just two; else zero */
+    bool is_normal; /* whether the contact has one's own normal */
+} touched_faces;
+
+static touched_faces faces_at(const hull *solid, const seam_probe *probe) {
+    touched_faces on = {.normal = probe->normal};
+    for (uint32_t face = 0; face < solid->face_count; face++) {
+        if (height_over_face(solid, face, probe->point) < -probe->tolerance)
+            continue;
+        vec3 normal = column_at(solid->normals, face), edge = vec3_cross(on.normal, normal);
+        on.edge = ++on.count == 2 && vec3_dot(edge, edge) > least_bend ? edge : (vec3){0, 0, 0};
+        if (on.count == 1 || vec3_dot(normal, probe->normal) > vec3_dot(on.normal, probe->normal))
+            on.normal = normal;
+    }
+    on.is_normal = vec3_length(vec3_sub(on.normal, probe->normal)) < LEAST_LEAN;
+    return on;
+}
+
+/* A contact with one of the part's own faces is suspect only if the other part stands over an edge nearby. The point is
+ * then slid along the surface to that edge. "Over" is measured in the touched face, since the face beyond a sharp edge
+ * looks away. */
 bool seam_place_on_hull(const seam_view *view, seam_probe *probe) {
     const hull *solid = view->part->hull;
-    float depth = SEAM_SKIM * view->tolerance;
-    uint32_t near = 0, above = UINT32_MAX;
-    bool on_face = false, overhangs = false;
+    touched_faces on = faces_at(solid, probe);
+    vec3 slide = {0, 0, 0}, outward = vec3_sub(probe->outside, probe->point);
+    float least = view->skim;
+    bool overhangs = false;
     for (uint32_t face = 0; face < solid->face_count; face++) {
-        float height = height_over_face(solid, face, probe->point);
-        if (height < -SEAM_SKIM * view->tolerance)
+        float depth = -height_over_face(solid, face, probe->point);
+        if (depth > view->skim)
             continue;
-        vec3 normal = column_at(solid->normals, face);
-        near += height >= -view->tolerance;
-        on_face |= vec3_length(vec3_sub(normal, probe->normal)) < LEAST_LEAN;
-        if (fabsf(vec3_dot(normal, probe->normal)) > FACING ||
-            height_over_face(solid, face, probe->outside) < 0.5f * view->other->core_radius)
+        vec3 up = column_at(solid->normals, face), way = vec3_add_scaled(up, on.normal, -vec3_dot(up, on.normal));
+        float rise = vec3_length(way);
+        if (vec3_dot(up, on.normal) > FACING || rise * rise < least_bend ||
+            vec3_dot(way, outward) - depth < view->clearance * rise)
             continue;
         overhangs = true;
-        if (height < -view->tolerance && height >= -depth) {
-            depth = -height;
-            above = face;
+        if (depth <= view->tolerance)
+            continue;
+        way = vec3_dot(on.edge, on.edge) > 0 ? on.edge : way;
+        float length = depth * vec3_length(way), pace = vec3_dot(way, up);
+        if (length < least * fabsf(pace)) {
+            least = length / fabsf(pace);
+            slide = vec3_scale(way, depth / pace);
         }
     }
-    if (above != UINT32_MAX) {
-        vec3 up = column_at(solid->normals, above);
-        vec3 way = vec3_add_scaled(up, probe->normal, -vec3_dot(up, probe->normal));
-        probe->point = vec3_add_scaled(probe->point, way, depth / vec3_dot(way, up));
-    } else if (near < 2 || (on_face && !overhangs)) {
+    if (least == view->skim && (on.count < 2 || (on.is_normal && !overhangs)))
         return false;
-    }
+    probe->point = vec3_add(probe->point, slide);
     return cone_of_hull(solid, probe->point, view->tolerance, &probe->own);
 }
 
@@ -44,9 +70,9 @@ bool seam_place_on_round(const seam_view *view, seam_probe *probe) {
     const round_solid *solid = view->part->round;
     int end = probe->point.y > 0;
     float level = (float)solid->y[end], depth = fabsf(probe->point.y - level);
-    if (depth > SEAM_SKIM * view->tolerance)
+    if (depth > view->skim)
         return false;
-    if ((probe->outside.y - level) * (end ? 1.0f : -1.0f) > 0.5f * view->other->core_radius)
+    if ((probe->outside.y - level) * (end ? 1.0f : -1.0f) > view->clearance)
         probe->point.y = level;
     return cone_of_round(solid, probe->point, view->tolerance, &probe->own) && probe->own.count > 1;
 }
@@ -87,7 +113,7 @@ static void offer_rim(rim_search *search, const mesh_triangle *triangle, int sid
     vec3 end = forward ? head : tail;
     float beyond = (forward ? 1.0f : -1.0f) * vec3_dot(along, vec3_sub(probe->outside, end));
     bool slides =
-        vec3_length(vec3_sub(end, point)) < SEAM_SKIM * view->tolerance && beyond > 0.5f * view->other->core_radius;
+        vec3_length(vec3_sub(end, point)) < view->skim && beyond > view->clearance;
     probe->point = slides ? end : point;
     search->least = score;
     search->found = cone_of_rim(triangle, side, probe->point, view->tolerance, &probe->own);
@@ -101,7 +127,7 @@ static bool passes_through(const mesh_triangle *triangle, int side, aabb box) {
 /* A contact with a mesh may be for any moment of the step, so its rim lies somewhere along the travel. */
 bool seam_place_on_mesh(const seam_view *view, seam_probe *probe) {
     vec3 way = vec3_add_scaled(view->ahead, probe->normal, -vec3_dot(view->ahead, probe->normal));
-    rim_search search = {view, probe->point, way, SEAM_SKIM * view->tolerance, false};
+    rim_search search = {view, probe->point, way, view->skim, false};
     aabb box = aabb_sweep(aabb_around(search.from, vec3_splat(search.least)), way);
     mesh_walk walk;
     mesh_walk_start(&walk, view->part->mesh, box);

@@ -12,7 +12,9 @@ typedef struct seam_view {
     const shape_part *part, *other;
     transform pose;
     vec3 behind, ahead;
-    float tolerance;
+    float tolerance; /* m: the seam width */
+    float skim;      /* m: how far under an edge a buried side may be touched */
+    float clearance; /* m: how far the other part's core is beyond an edge that it stands over */
 } seam_view;
 
 /* Each moves the probe's point to the edge, and sets its own cone. False if the contact is at no edge. */

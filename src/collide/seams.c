@@ -8,19 +8,30 @@
 /* A sine: a round part's flat or straight side lies on a plane if it is within 3 degrees of it. */
 static const double lying_tilt = 0.05;
 
+static float seam_width(float size) { return SEAM_WIDTH * minf(GRAZE_WIDTH, GRAZE_SHARE * size); }
+
+/* A crack is as wide, and a body rests as deep, however thin that body is. So the width is less only if the part is
+ * small too. A thin body is advanced less deep, but may still be under an edge by a step and by what it has sunk. */
+static void set_lengths(seam_view *view) {
+    vec3 half = aabb_half(view->part->bounds);
+    float core = view->other->core_radius, rounding = SEAM_ROUNDING * vec3_length(view->pose.position);
+    view->tolerance = seam_width(maxf(core, maxf(half.x, maxf(half.y, half.z)))) + rounding;
+    view->skim = maxf(SEAM_SKIM * (seam_width(core) + rounding), 2 * view->tolerance);
+    view->clearance = maxf(0.5f * core - view->tolerance, 0);
+}
+
 static seam_view view_of(const seam_pair *pair) {
-    seam_view view = {pair->a, pair->b, pair->pose, pair->behind, pair->ahead, 0};
+    seam_view view = {
+        .part = pair->a, .other = pair->b, .pose = pair->pose, .behind = pair->behind, .ahead = pair->ahead};
     if (pair->of_b) {
         quat back = quat_conjugate(pair->pose.rotation);
-        view = (seam_view){pair->b,
-                           pair->a,
-                           {vec3_neg(quat_rotate(back, pair->pose.position)), back},
-                           vec3_neg(quat_rotate(back, pair->behind)),
-                           vec3_neg(quat_rotate(back, pair->ahead)),
-                           0};
+        view = (seam_view){.part = pair->b,
+                           .other = pair->a,
+                           .pose = {vec3_neg(quat_rotate(back, pair->pose.position)), back},
+                           .behind = vec3_neg(quat_rotate(back, pair->behind)),
+                           .ahead = vec3_neg(quat_rotate(back, pair->ahead))};
     }
-    view.tolerance = SEAM_WIDTH * minf(GRAZE_WIDTH, GRAZE_SHARE * view.other->core_radius) +
-                     SEAM_ROUNDING * vec3_length(view.pose.position);
+    set_lengths(&view);
     return view;
 }
 
@@ -41,7 +52,7 @@ static bool is_amid_face(const seam_view *view, const contact_point *contact) {
         return false;
     vec3 point = untransform_point(view->pose, contact->point);
     vec3 inward = quat_unrotate(view->pose.rotation, contact->normal);
-    float reach = SEAM_SKIM * view->tolerance + vec3_length(vec3_sub(view->ahead, view->behind));
+    float reach = view->skim + vec3_length(vec3_sub(view->ahead, view->behind));
     bool on_face = false;
     for (uint32_t face = 0; face < solid->face_count; face++) {
         vec3 normal = column_at(solid->normals, face);
@@ -73,7 +84,7 @@ static seam_probe probe_at(const seam_view *view, const contact_point *contact) 
 
 static bool is_on_seam(seam_pair *pair, const seam_view *view, const contact_point *contact, seam_probe *probe) {
     /* A part that is this deep is not crossing a seam, and must keep its contact to be got out. */
-    if (contact->separation < -2 * SEAM_SKIM * view->tolerance)
+    if (contact->separation < -2 * view->skim)
         return false;
     *probe = probe_at(view, contact);
     bool at_edge = view->part->mesh
@@ -133,7 +144,7 @@ static bool move_to_plane(const seam_view *view, const seam_probe *probe, vec3 r
     height = view->part->hull ? highest : height;
     float deepest = minf(contact->separation, 0);
     *contact = (contact_point){point, normal, maxf(height, deepest)};
-    return height > deepest - SEAM_SKIM * view->tolerance &&
+    return height > deepest - view->skim &&
            vec3_dot(across, vec3_sub(point, rim)) +
                    minf(vec3_dot(across, view->behind), vec3_dot(across, view->ahead)) <
                2 * view->tolerance;
