@@ -319,6 +319,16 @@ enum { PLAY_ROUNDS = 4 };
 /* Self-stress is 1 / (1 + x) of a change in load, for x as in self_stress.c. Under this share, x is over 1: a true
  * load. */
 #define BRAKING_SHARE 0.5
+/* Parallel cranks are tied within this sine of their dead centre. Beyond it their rod's load has a lever of under 2.5
+ * on them, and joints with play take it back without a jerk. A tie bears load, so where a joint can break it acts only
+ * where that lever is over 10. */
+#define TIED_SINE 0.4
+#define BREAKABLE_TIED_SINE 0.1
+/* They are on their parallel branch if their angles and speeds agree to this share. Crossed ones differ by more, unless
+ * they are over 9 times as long as their rod. */
+#define BRANCH_SHARE 0.2
+/* A crank is compared with this many others on its rod. */
+enum { CRANK_TRIES = 4 };
 /* The longest lever that is allowed for. Recovery moves no point by more than this many times the error that it takes
  * out, and a contact starts a step with no more than this many times the forces that drive its system. */
 #define MOST_LEVERAGE 100.0

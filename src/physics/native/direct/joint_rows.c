@@ -83,10 +83,9 @@ static double turning_mass(const direct_system *system, const system_body *it) {
                   it->mass);
 }
 
-void joint_rows_load(direct_system *system, constraint *it) {
-    const joint_core *core = &system->self->joint_cores.items[it->item];
+void joint_rows_load(direct_system *system, constraint *it, const joint *rules, const joint_core *core) {
     joint_part *part = it->joint;
-    part->rules = &system->self->joints.items[it->item];
+    part->rules = rules;
     part->traits = core->anchors.traits;
     part->least_pull = INFINITY;
     part->anchors[0] = dvec3_from(core->anchors.anchor_a);

@@ -5,9 +5,10 @@
 #include "physics/native/direct/system.h"
 
 uint32_t joint_row_count(uint32_t traits);
-/* The constraint is attached to its bodies. */
-void joint_rows_load(direct_system *system, constraint *it);
-/* Call once all are loaded: marks the joints that are in loops, or between two. */
+/* The constraint is attached to its bodies. The rules must outlast the system. */
+void joint_rows_load(direct_system *system, constraint *it, const joint *rules, const joint_core *core);
+/* Call once all are loaded: marks the joints that are in loops, or between two. A body's `degree` and
+ * `joints` are left counting those. */
 void joints_find_loops(direct_system *system);
 /* Turns the rows to the joint's present pose. */
 void joint_rows_aim(const direct_system *system, constraint *it);

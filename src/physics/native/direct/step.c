@@ -6,51 +6,59 @@
 #include "physics/native/direct/step.h"
 
 #include "physics/native/direct/contact_rows.h"
+#include "physics/native/direct/dead_centres.h"
 #include "physics/native/direct/impacts.h"
 #include "physics/native/direct/joint_rows.h"
 #include "physics/native/direct/motion.h"
 #include "physics/native/direct/recovery.h"
 #include "physics/native/direct/room.h"
 
-static void lay_out(const native *self, const system_plan *plan, room *from, direct_system *system) {
+static void lay_out(const native *self, const system_plan *plan, room *from, direct_system *system, tie_room *ties) {
     const link_ends *links = system_links(self, plan);
     size_t joints = plan->link_count[JOINTS], contacts = plan->link_count[CONTACTS];
-    size_t rows = contacts * CONTACT_MOST_ROWS;
+    size_t tied = most_ties(joints), rows = contacts * CONTACT_MOST_ROWS + tied;
     for (size_t i = 0; i < joints; i++)
         rows += joint_row_count(self->joint_summaries.items[links[i].item].traits);
     TAKE(from, system->bodies, plan->body_count + plan->supports);
-    TAKE(from, system->constraints, joints + contacts);
+    TAKE(from, system->constraints, joints + tied + contacts);
     TAKE(from, system->rows, rows);
-    TAKE(from, system->joints, joints);
+    TAKE(from, system->joints, joints + tied);
     TAKE(from, system->contacts, contacts);
     TAKE(from, system->matrix.diagonal, plan->body_count);
     TAKE(from, system->matrix.blocks, plan->factor.block_count);
     TAKE(from, system->matrix.solution, plan->body_count);
     TAKE(from, system->matrix.inverse_pivots, plan->body_count);
+    TAKE(from, ties->last_cranks, tied ? plan->body_count : 0);
+    TAKE(from, ties->next_cranks, tied ? 2 * joints : 0);
+    TAKE(from, ties->rules, tied);
 }
 
 size_t system_size(const native *self, const system_plan *plan) {
     direct_system unused;
     room counted = {NULL, 0};
     take(&counted, 1, sizeof unused);
-    lay_out(self, plan, &counted, &unused);
+    lay_out(self, plan, &counted, &unused, &(tie_room){NULL});
     return counted.used;
 }
 
-static void load_constraints(direct_system *system) {
-    const link_ends *links = system_links(system->self, system->plan);
-    for (uint32_t i = 0; i < system->constraint_count; i++) {
+static void load_constraints(direct_system *system, const tie_room *ties) {
+    const native *self = system->self;
+    const link_ends *links = system_links(self, system->plan);
+    for (uint32_t i = 0; i < system->joint_count; i++) {
         constraint *it = &system->constraints[i];
-        motion_attach(system, it, &links[i]);
-        if (i < system->joint_count) {
-            it->joint = &system->joints[i];
-            joint_rows_load(system, it);
-        } else {
-            it->contact = &system->contacts[i - system->joint_count];
-            contact_rows_load(system, it);
-        }
+        motion_attach(system, it, links++);
+        it->joint = &system->joints[i];
+        joint_rows_load(system, it, &self->joints.items[it->item], &self->joint_cores.items[it->item]);
     }
     joints_find_loops(system);
+    if (system->has_loops && most_ties(system->joint_count))
+        dead_centres_tie(system, ties);
+    for (uint32_t i = system->joint_count; i < system->constraint_count; i++) {
+        constraint *it = &system->constraints[i];
+        motion_attach(system, it, links++);
+        it->contact = &system->contacts[i - system->joint_count];
+        contact_rows_load(system, it);
+    }
 }
 
 direct_system *system_begin(native *self, system_plan *plan, void *memory, system_use use) {
@@ -67,9 +75,10 @@ direct_system *system_begin(native *self, system_plan *plan, void *memory, syste
                               .substep = seconds / plan->substeps,
                               .striking = use == USE_IMPACTS,
                               .coupled = use == USE_COUPLED};
-    lay_out(self, plan, &from, system);
+    tie_room ties;
+    lay_out(self, plan, &from, system, &ties);
     motion_load_bodies(system);
-    load_constraints(system);
+    load_constraints(system, &ties);
     return system;
 }
 
@@ -99,7 +108,7 @@ static double driving_force(const direct_system *system) {
 
 static void store_forces(const direct_system *system) {
     double most_force = system->joint_count < system->constraint_count ? MOST_LEVERAGE * driving_force(system) : 0;
-    for (uint32_t i = 0; i < system->joint_count; i++)
+    for (uint32_t i = 0; i < system->plan->link_count[JOINTS]; i++)
         joint_rows_store(system, &system->constraints[i]);
     for (uint32_t i = system->joint_count; i < system->constraint_count; i++)
         contact_rows_store(system, &system->constraints[i], most_force);
