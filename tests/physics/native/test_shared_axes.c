@@ -47,7 +47,8 @@ TEST(a_door_on_crooked_hinges_keeps_its_energy_and_they_bear_only_its_swing) {
 
 TEST(a_slim_axle_spins_on_bearings_that_are_far_out) {
     for (int ball = 0; ball < 2; ball++)
-        for (double offset = 0.002; offset < 0.02; offset *= 3) {
+        for (int millimetres = 2; millimetres < 20; millimetres *= 3) {
+            double offset = 0.001 * millimetres;
             shove_world *world = awake_world(0);
             shove_id axle = BLOCK(world, 0.04, 0.04, 2, .mass = 10, .angular_velocity = {0, 0, 30});
             JOIN(world, .type = SHOVE_HINGE, .b = axle, .anchor = {0, 0, -1}, .axis = {0, 0, 1});

@@ -71,9 +71,7 @@ static double steadying_work(const direct_system *system) {
     return work;
 }
 
-static void add_to_totals(constraint *it, double share) {
-    for (row *kept = it->rows; kept < it->rows + it->row_count; kept++)
-        kept->total += share * row_load(kept);
+static inline void add_to_total(constraint *it, double share) {
     if (it->joint)
         it->total = spatial_add_scaled(it->total, constraint_impulse(it), share);
     else
@@ -85,8 +83,9 @@ void system_keep_impulses(direct_system *system, double share) {
     double seconds = kick_seconds(system);
     for (constraint *it = system->constraints; it < system->constraints + system->constraint_count; it++) {
         double push = 0;
-        add_to_totals(it, share);
+        add_to_total(it, share);
         for (row *kept = it->rows; kept < it->rows + it->row_count; kept++) {
+            kept->total += share * row_load(kept);
             kept->force = seconds > 0 ? between(row_load(kept), kept->least, kept->most) / seconds : kept->force;
             push += kept->law <= LAW_STOP ? fabs(kept->force) / kept->lever : 0;
         }
@@ -134,7 +133,9 @@ static double solve_driven_kick(direct_system *system) {
     double work = solve_kick(system);
     for (int tries = 0; tries < 2 && drivers_jam(system); tries++) {
         for (uint32_t i = 0; i < system->constraint_count && !tries; i++)
-            add_to_totals(&system->constraints[i], 1);
+            add_to_total(&system->constraints[i], 1);
+        for (uint32_t i = 0; i < system->row_count && !tries; i++)
+            system->rows[i].total += row_load(&system->rows[i]);
         drivers_stall(system, tries);
         system_undo_kick(system);
         work = solve_kick(system);
