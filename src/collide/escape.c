@@ -200,7 +200,8 @@ static bool meet_mover(void *context, const posed_part *mover) {
     }
     if (is_solid_below(self) && goes_on(self))
         pass_underground(self, shape, pose);
-    if (self->way->keeps_side && self->obstacle->shape->mesh && goes_on(self) && takes_center_through(self))
+    bool has_sides = self->obstacle->shape->mesh || self->problem->solids_have_sides;
+    if (self->way->keeps_side && has_sides && goes_on(self) && takes_center_through(self))
         self->way->distance = INFINITY;
     return goes_on(self);
 }

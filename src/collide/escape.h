@@ -25,6 +25,7 @@ typedef struct escape_problem {
     double tolerance;               /* m: a shallower overlap is in nobody's way */
     double reach, near, most_depth; /* m: see ESCAPE_SLIDES */
     bool solid_below;               /* all that is under a heightfield counts as in it */
+    bool solids_have_sides;         /* `keeps_side` holds for convex obstacles too */
     uint64_t work, most_work;       /* in units of about 10 ns */
 } escape_problem;
 

@@ -189,6 +189,80 @@ TEST(what_belongs_under_a_heightfield_stays_there) {
     shove_world_destroy(world);
 }
 
+enum { CEILING_KINDS = 4 };
+static const char *const CEILING_NAMES[] = {"a slab", "an open mesh", "a closed mesh", "a mesh room"};
+
+/* Its underside is at `height`, over a floor at y = 0. */
+static shove_world *roofed_world(int kind, double height) {
+    shove_world *world = kind < 3 ? floored_world() : empty_world();
+    const shove_shape *slab = shove_box(world, 30, 0.1, 30);
+    if (kind < 3) {
+        SPAWN(world, .mobility = SHOVE_ANCHORED, .position = {0, height + (kind == 1 ? 0 : 0.05), 0},
+              .shape = kind == 0   ? slab
+                       : kind == 1 ? grid_mesh(world, 6, 6, 5, NULL)
+                                   : as_mesh(world, slab));
+        return world;
+    }
+    static const uint32_t inward[] = {0, 3, 1, 0, 2, 3, 4, 7, 6, 4, 5, 7, 0, 5, 4, 0, 1, 5,
+                                      2, 7, 3, 2, 6, 7, 0, 6, 2, 0, 4, 6, 1, 7, 5, 1, 3, 7};
+    shove_vec3 corners[8];
+    for (int i = 0; i < 8; i++)
+        corners[i] = (shove_vec3){i & 4 ? 15 : -15, i & 2 ? height : 0, i & 1 ? 15 : -15};
+    shove_shape_def def =
+        SHOVE_SHAPE(.type = SHOVE_MESH, .points = corners, .point_count = 8, .triangles = inward, .triangle_count = 12);
+    SPAWN(world, .mobility = SHOVE_ANCHORED, .shape = shove_shape_create(world, &def));
+    return world;
+}
+
+TEST(every_prop_whose_centre_is_under_a_ceiling_falls_to_the_floor) {
+    for (int i = 0; i < CEILING_KINDS * PROP_KINDS; i++) {
+        dice random = {i};
+        shove_world *world = roofed_world(i / PROP_KINDS, 4);
+        shove_id prop = SPAWN(world, .shape = prop_shape(world, i % PROP_KINDS), .position = {0.3, 3.75, 0.2},
+                              .rotation = roll_rotation(&random));
+        run(world, 75);
+        expect_below(lowest_point(world, prop), 1, "%s in %s", prop_name(i % PROP_KINDS),
+                     CEILING_NAMES[i / PROP_KINDS]);
+        shove_world_destroy(world);
+    }
+    finish();
+}
+
+TEST(what_stands_on_the_floor_and_is_too_tall_stays_under_the_ceiling) {
+    for (int i = 0; i < 3 * CEILING_KINDS; i++) {
+        double height = 2.1 + 0.4 * (i % 3);
+        shove_world *world = roofed_world(i / 3, 2);
+        shove_id wardrobe = BLOCK(world, 0.8, height, 0.6, .position = {0.3, height / 2, 0.2});
+        run(world, 120);
+        expect_near(shove_position(world, wardrobe).y, 1, 0.75, "%g m under %s", height, CEILING_NAMES[i / 3]);
+        shove_world_destroy(world);
+    }
+    finish();
+}
+
+TEST(what_can_land_under_a_heightfield_does_not_rise) {
+    shove_world *world = empty_world();
+    add_heightfield(world, 0);
+    for (int i = 0; i < 2; i++) {
+        WALL(world, 0.05, 0.05, 2, .position = {0.2 * i - 0.1, -5.025, 0});
+        WALL(world, 1, 1, 2, .position = {4 * i - 2, -5.5, 5});
+    }
+    shove_id on_bars = SPAWN(world, .shape = shove_sphere(world, 0.3), .position = {0, -4, 0});
+    BLOCK(world, 4.6, 0.2, 1, .position = {0, -4.85, 5});
+    shove_id on_plank = BLOCK(world, 0.5, 0.5, 0.5, .position = {0, -4, 5});
+    WALL(world, 4, 1, 4, .position = {0, -20.5, 10});
+    shove_id over_pit = BLOCK(world, 1, 1, 1, .position = {0, -1, 10});
+    WALL(world, 8, 1, 2, .position = {6, -5.5, -5});
+    shove_id thrown = BLOCK(world, 0.4, 0.4, 0.4, .position = {-1, -4, -5}, .velocity = {6, 2, 0});
+    run(world, 30);
+    assert_near(shove_position(world, thrown).y, -4 + 2 * 0.5 - 9.81 * 0.5 * 0.5 / 2, 0.05);
+    run(world, 150);
+    assert_near(shove_position(world, on_bars).y, -5 + sqrt(0.3 * 0.3 - 0.075 * 0.075), 0.005);
+    assert_near(shove_position(world, on_plank).y, -4.55, 0.005);
+    assert_near(shove_position(world, over_pit).y, -19.5, 0.005);
+    shove_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_prop_comes_up_out_of_every_ground),
@@ -200,6 +274,9 @@ int main(void) {
         cmocka_unit_test(every_prop_comes_to_the_top_of_a_heightfield),
         cmocka_unit_test(a_stack_and_a_welded_pair_come_up_whole),
         cmocka_unit_test(what_belongs_under_a_heightfield_stays_there),
+        cmocka_unit_test(every_prop_whose_centre_is_under_a_ceiling_falls_to_the_floor),
+        cmocka_unit_test(what_stands_on_the_floor_and_is_too_tall_stays_under_the_ceiling),
+        cmocka_unit_test(what_can_land_under_a_heightfield_does_not_rise),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 /* The stages of `overlaps_resolve`: finding the bodies (suspects.c), judging their contacts (judge.c), choosing a way
- * out (ways.c), and pushing along it (push.c). */
+ * out (ways.c, shelter.c), and pushing along it (push.c). */
 #ifndef SHOVE_NATIVE_OVERLAP_JUDGE_H
 #define SHOVE_NATIVE_OVERLAP_JUDGE_H
 
@@ -9,6 +9,9 @@
 #define SLACK_ESCAPING (-2.0f)
 /* In a link's `item`: the link is to go. */
 #define LINK_DROPPED UINT32_MAX
+
+/* A body that is this many times the size of another is like the ground to it. */
+#define GROUND_RADII 2.0f
 
 /* All the contacts between two bodies. */
 typedef struct overlap {
@@ -39,6 +42,10 @@ static inline bool is_new_build(const native *self, uint32_t id) {
 
 /* False when out of memory. */
 bool overlap_judge(native *self, overlap *found);
+/* A body is sheltered if it is in something overhead, while its centre is in the open and has a floor under it. It may
+ * be only tangled, if it stands on nothing and what it is in is small. */
+typedef enum shelter { SHELTER_NONE, SHELTER_OR_TANGLE, SHELTER_CERTAIN } shelter;
+shelter overlap_shelter(native *self, const overlap *found);
 /* False if the mover has none, or is to be left where it is. */
 bool overlap_find_way(native *self, const overlap *found, body_escape *way);
 /* Rewrites the deepest contact, and marks the links of those that are in the way as dropped. */

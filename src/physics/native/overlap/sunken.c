@@ -2,19 +2,24 @@
  * heightfield was placed over it, it is raised in each step in which it falls. It counts as placed for as long as it
  * rises, so nothing else need be remembered.
  *
- * One that came there by itself, as by falling past the edge, is left. So is one that has a roof or a floor, as in a
- * cave, or hangs from something, or does not fall. */
-#include "collide/query.h"
+ * One that came there by itself, as by falling past the edge, is left. So is one that has a roof, as in a cave, or
+ * anything to land on, or hangs from something, or does not fall. */
 #include "geometry/affine.h"
 #include "physics/native/assembly/members.h"
 #include "physics/native/bodies.h"
 #include "physics/native/overlap/overlap.h"
-#include "physics/native/pairs.h"
+#include "physics/native/overlap/sounding.h"
 
-/* In depths under the surface: a floor this far down is where the body belongs. It is the weight of a way down. */
-#define FLOOR_DEPTHS 4.0f
-/* m. A heightfield is looked for this far up: the largest size of a shape. */
-#define DEEPEST_SUNKEN 1e5f
+#include <stdlib.h>
+#include <string.h>
+
+/* A flight is followed for 3 s, along chords that stray from it by g t^2 / 8, or 8 cm on Earth. */
+#define CHORD_SECONDS 0.25f
+enum { FLIGHT_CHORDS = 12 };
+/* A cosine. What is within 3 degrees of upright is a wall, and bears nothing. */
+#define LEAST_BEARING 0.05f
+/* Each round finds at least one more layer of the loose things that lie on each other over a gap. */
+enum { MOST_LAYERS = 8 };
 /* A machine of more bodies than this is taken to hang from something. */
 enum { MOST_JOINTED = 64 };
 
@@ -28,49 +33,86 @@ bool heightfield_was_placed(const native *self) {
     return false;
 }
 
-/* A ray from a body, at all that is immovable and would stop it. */
-typedef struct sounding {
+/* What is fixed straight over a body's centre, and how far, in m. */
+typedef struct cover {
     const native *self;
-    uint32_t part; /* one of the body's */
-    dvec3 from;
-    box_cast cast;
     bool only_heightfields;
-    bool hit, underside; /* the second, if the nearest hit was under a heightfield */
-} sounding;
+    float ground, roof; /* the first is a heightfield's underside */
+} cover;
 
-static bool sound_part(void *context, uint32_t id) {
-    sounding *ray = context;
-    const native *self = ray->self;
-    if ((ray->only_heightfields && !is_heightfield(self, id)) || is_tree_box(self, id) ||
-        self->nodes.items[proxy_body(self, id)] != NODE_FIXED)
-        return true;
-    transform frame = part_frame_from(self, id, ray->from);
-    part_hit hit;
-    if (!part_cast_ray(self->parts.items[id].shape, untransform_point(frame, vec3_splat(0)),
-                       quat_unrotate(frame.rotation, ray->cast.direction), ray->cast.reach, &hit))
-        return true;
-    shove_pair_response response = pair_response(self, id, ray->part);
-    if (response == SHOVE_PAIR_COLLIDE || response == SHOVE_PAIR_A_MOVES_B) {
-        ray->cast.reach = hit.distance;
-        ray->hit = true;
-        ray->underside = is_heightfield(self, id) && hit.normal.y < 0;
+static bool may_cover(void *context, uint32_t proxy_id) {
+    const cover *over = context;
+    const native *self = over->self;
+    return self->nodes.items[proxy_body(self, proxy_id)] == NODE_FIXED && !is_tree_box(self, proxy_id) &&
+           (!over->only_heightfields || is_heightfield(self, proxy_id));
+}
+
+static void note_cover(void *context, uint32_t proxy_id, const part_hit *hit, quat turn) {
+    (void)turn;
+    cover *over = context;
+    float *nearest = is_heightfield(over->self, proxy_id) && hit->normal.y < 0 ? &over->ground : &over->roof;
+    *nearest = minf(*nearest, hit->distance);
+}
+
+static bool is_under_ground(native *self, uint32_t id, vec3 up) {
+    cover over = {self, true, INFINITY, INFINITY};
+    sounding ray = {
+        id, .direction = up, .reach = LONGEST_SOUNDING, .context = &over, .wants = may_cover, .hear = note_cover};
+    sounding_cast(self, &ray);
+    if (over.ground >= over.roof)
+        return false;
+    over.only_heightfields = false;
+    ray.reach = over.ground;
+    sounding_cast(self, &ray);
+    return over.ground < over.roof;
+}
+
+static int by_body(const void *one, const void *other) {
+    const sunken_body *a = one, *b = other;
+    return (a->body > b->body) - (a->body < b->body);
+}
+
+/* A search for something to land on. */
+typedef struct landing {
+    const native *self;
+    bool loose; /* among the awake bodies that are not listed as sunken; else among all that are not awake */
+    bool found;
+} landing;
+
+static bool may_bear(void *context, uint32_t proxy_id) {
+    const landing *search = context;
+    const overlap_scratch *scratch = &search->self->overlaps;
+    sunken_body key = {proxy_body(search->self, proxy_id)};
+    return !search->found && node_is_awake(search->self->nodes.items[key.body]) == search->loose &&
+           !(search->loose && bsearch(&key, scratch->sunken.items, scratch->sunken.count, sizeof key, by_body));
+}
+
+static void note_landing(void *context, uint32_t proxy_id, const part_hit *hit, quat turn) {
+    (void)proxy_id;
+    landing *search = context;
+    vec3 gravity = search->self->gravity;
+    search->found |= vec3_dot(quat_rotate(turn, hit->normal), gravity) < -LEAST_BEARING * vec3_length(gravity);
+}
+
+/* Whether something is under any part of the body, however far, or under its flight. */
+static bool can_land(native *self, uint32_t id, vec3 up, bool loose) {
+    landing search = {self, loose};
+    sounding drop = {id, vec3_splat(0), vec3_neg(up), LONGEST_SOUNDING, true, &search, may_bear, note_landing};
+    sounding_cast(self, &drop);
+    vec3 velocity = self->poses.items[id].velocity;
+    float gained = self->masses.items[id].gravity_scale * CHORD_SECONDS;
+    if (vec3_length(vec3_cross(velocity, up)) * CHORD_SECONDS < RECOVERY_SLOP)
+        return search.found;
+    sounding chord = drop;
+    for (int i = 0; i < FLIGHT_CHORDS && !search.found; i++) {
+        vec3 move = vec3_scale(vec3_add_scaled(velocity, self->gravity, ((float)i + 0.5f) * gained), CHORD_SECONDS);
+        chord.reach = vec3_length(move);
+        chord.direction = vec3_unit_or(move, up);
+        sounding_cast(self, &chord);
+        drop.offset = chord.offset = vec3_add(chord.offset, move);
     }
-    return true;
-}
-
-static sounding sound(sounding ray, vec3 direction, float reach) {
-    vec3 from = vec3_from(ray.from);
-    ray.cast = (box_cast){from, direction, vec3_splat(2.4e-7f * vec3_length(from)), reach};
-    broad_cast_resting(&ray.self->broad, &ray.cast, sound_part, &ray);
-    return ray;
-}
-
-static uint32_t solid_part(const native *self, uint32_t id) {
-    FOR_EACH_OWNER (owner, self, id)
-        for (uint32_t part = first_part(self, owner); part; part = self->parts.items[part].sibling)
-            if (!self->parts.items[part].surface.sensor)
-                return part;
-    return 0;
+    sounding_cast(self, &drop);
+    return search.found;
 }
 
 static bool is_listed(const uint32_t *ids, uint32_t count, uint32_t id) {
@@ -96,15 +138,20 @@ static bool hangs(const native *self, uint32_t id) {
     return false;
 }
 
-static bool is_sunken(const native *self, uint32_t id, vec3 up) {
-    sounding ray = {self, solid_part(self, id), pose_center(&self->poses.items[id]), .only_heightfields = true};
-    if (!ray.part || !sound(ray, up, DEEPEST_SUNKEN).underside)
-        return false;
-    ray.only_heightfields = false;
-    sounding above = sound(ray, up, DEEPEST_SUNKEN);
-    return above.underside &&
-           !sound(ray, vec3_neg(up), FLOOR_DEPTHS * above.cast.reach + self->masses.items[id].radius).hit &&
-           !hangs(self, id);
+static bool is_sunken(native *self, uint32_t id, vec3 up) {
+    const body_mass *mass = &self->masses.items[id];
+    return mass->gravity_scale > 0 && !is_zero(without_locked(dvec3_from(up), mass->locked)) &&
+           is_under_ground(self, id, up) && !hangs(self, id) && !can_land(self, id, up, false);
+}
+
+/* Takes off the sorted list those that can land on a loose body which stays. Returns whether there were any. */
+static bool drop_borne(native *self, vec3 up) {
+    sunken_body *listed = self->overlaps.sunken.items;
+    uint32_t before = self->overlaps.sunken.count;
+    for (uint32_t i = before; i-- > 0;)
+        if (can_land(self, listed[i].body, up, true))
+            memmove(&listed[i], &listed[i + 1], (--self->overlaps.sunken.count - i) * sizeof *listed);
+    return self->overlaps.sunken.count < before;
 }
 
 bool sunken_find(native *self, bool all) {
@@ -114,11 +161,17 @@ bool sunken_find(native *self, bool all) {
         uint32_t id = self->awake.items[i];
         if ((!all && self->bodies.items[id].moved_in_step) || !is_sunken(self, id, up))
             continue;
-        self->efforts.items[id].still_time = 0; /* it may have been about to sleep */
         if (!ARRAY_PUSH(self->allocator, self->overlaps.sunken,
                         (sunken_body){id, -vec3_dot(self->poses.items[id].velocity, up)}))
             return false;
     }
+    if (self->overlaps.sunken.count)
+        qsort(self->overlaps.sunken.items, self->overlaps.sunken.count, sizeof(sunken_body), by_body);
+    for (int layer = 0; layer < MOST_LAYERS; layer++)
+        if (!drop_borne(self, up))
+            break;
+    for (uint32_t i = 0; i < self->overlaps.sunken.count; i++) /* they may have been about to sleep */
+        self->efforts.items[self->overlaps.sunken.items[i].body].still_time = 0;
     self->newcomers = false;
     return true;
 }

@@ -17,8 +17,6 @@ enum { PROJECTION_ROUNDS = 3 };
 #define UPWARD 0.5
 /* In units of about 10 ns: a search's ceiling, and what each of its contacts adds to that. */
 enum { BASE_WORK = 300000, CONTACT_WORK = 5000 };
-/* A body that is this many times the size of another is like the ground to it. */
-#define GROUND_RADII 2.0f
 /* In depths of the deepest contact: a way this short may lead through anything, as it does round a corner. */
 #define NEAR_DEPTHS 6.0
 /* An overlap of under this share of a part's thickness is a tight fit, and takes no longer way. */
@@ -34,7 +32,6 @@ static double set_limits(two_bodies *bodies, const overlap *found) {
     double depth = greater(-found->deepest->separation, 0), radius = bodies->self->masses.items[bodies->mover].radius;
     if (found->on_mesh && !found->crowded && depth <= found->thickness)
         depth = greater(depth, escape_depth(problem));
-    problem->solid_below = found->on_heightfield;
     problem->near = NEAR_DEPTHS * depth;
     problem->reach = greater(problem->near, depth < FIT_SHARE * found->thickness ? 0 : SLIDING_RADII * radius);
     problem->most_depth = 2 * depth;
@@ -50,8 +47,9 @@ typedef struct way_list {
     uint32_t locked;        /* the axes along which neither body can move */
     escape_freedom freedom; /* of the ways that are added next */
     preference preferred;
-    bool placed; /* the mover was put where it is, and did not get there through anything */
-    dvec3 up;    /* 0 without gravity */
+    bool placed;    /* the mover was put where it is, and did not get there through anything */
+    bool sheltered; /* see `overlap_shelter` */
+    dvec3 up;       /* 0 without gravity */
 } way_list;
 
 /* Out of the ground, up has the weight 1, level 2 and down 4. So a prop comes up through a floor while a fifth of it
@@ -63,7 +61,9 @@ static double weight_of(preference preferred, double rise) {
 }
 
 /* No way leads down into the ground, for beyond a floor there may be nothing to land on. Only a body that was placed
- * may have its centre taken through a larger mesh, and where there is an up, only that way. */
+ * may have its centre taken through a larger mesh, and where there is an up, only that way.
+ *
+ * A sheltered body is in no ground. It may go down, and its centre goes through nothing. */
 static void add_way(way_list *list, vec3 direction) {
     dvec3 along = dvec3_unit_or(without_locked(dvec3_from(direction), list->locked), (dvec3){0, 0, 0});
     for (uint32_t i = 0; i < list->count; i++)
@@ -72,10 +72,10 @@ static void add_way(way_list *list, vec3 direction) {
     if (is_zero(along))
         return;
     double rise = dvec3_dot(along, list->up);
-    bool sinks = rise < DOWNWARD && list->preferred != PREFER_LEVEL;
-    bool keeps_side = list->preferred != PREFER_LEVEL && (!list->placed || (rise < UPWARD && !is_zero(list->up)));
-    list->ways[list->count++] =
-        (escape_way){along, weight_of(list->preferred, rise), sinks ? ESCAPE_RETREATS : list->freedom, keeps_side};
+    bool grounded = list->preferred != PREFER_LEVEL, falls = grounded && rise < DOWNWARD;
+    bool keeps_side = grounded && (list->sheltered || !list->placed || (rise < UPWARD && !is_zero(list->up)));
+    escape_freedom freedom = !falls ? list->freedom : list->sheltered ? ESCAPE_PASSES : ESCAPE_RETREATS;
+    list->ways[list->count++] = (escape_way){along, weight_of(list->preferred, rise), freedom, keeps_side};
 }
 
 static void add_senses(way_list *list, vec3 direction) {
@@ -145,12 +145,12 @@ static void list_ways(const two_bodies *bodies, const overlap *found, bool squee
         }
         return;
     }
-    if (found->on_heightfield)
+    if (bodies->problem.solid_below)
         add_way(list, vec3_neg(self->gravity));
     if (found->recalled)
         add_way(list, found->recalled->direction);
     for (escape_way *way = list->ways; way < list->ways + list->count; way++)
-        way->keeps_side = false;
+        way->keeps_side = list->sheltered && dvec3_dot(way->direction, list->up) < DOWNWARD;
     list->freedom = squeezed ? ESCAPE_SLIDES : ESCAPE_PASSES;
     vec3 plain = plain_way(bodies), up = vec3_from(list->up);
     add_way(list, plain);
@@ -176,10 +176,12 @@ static way_list start_list(const two_bodies *bodies, const overlap *found) {
                       .up = dvec3_unit_or(reversed(dvec3_from(self->gravity)), (dvec3){0, 0, 0})};
 }
 
-/* A body that has a part's core in the other may leave through anything. So may a new build that no other way gets
- * out of a mesh, and that is not squeezed: the mesh passes between its parts. */
+/* A body that has a part's core in the other may leave through anything, unless it is sheltered. So may a new build
+ * that no other way gets out of a mesh, and that is not squeezed: the mesh passes between its parts. */
 static const escape_way *search(two_bodies *bodies, const overlap *found, double depth, way_list *list) {
-    bool squeezed = depth <= found->thickness;
+    bool squeezed = depth <= found->thickness || list->sheltered;
+    bodies->problem.solids_have_sides = list->sheltered;
+    bodies->problem.solid_below = found->on_heightfield && !list->sheltered;
     list_ways(bodies, found, squeezed, list);
     const escape_way *best = escape_find(&bodies->problem, list->ways, list->count);
     if (best || !squeezed || !found->on_mesh || found->opposed || !is_new_build(bodies->self, bodies->mover))
@@ -195,7 +197,13 @@ bool overlap_find_way(native *self, const overlap *found, body_escape *way) {
     double depth = set_limits(&bodies, found);
     way_list list = start_list(&bodies, found);
     if (!found->crowded) {
+        shelter cover = list.preferred == PREFER_LEVEL ? SHELTER_NONE : overlap_shelter(self, found);
+        list.sheltered = cover != SHELTER_NONE;
         const escape_way *best = search(&bodies, found, depth, &list);
+        if (!best && cover == SHELTER_OR_TANGLE && list.placed) {
+            list.sheltered = false;
+            best = search(&bodies, found, depth, &list);
+        }
         work_note_search(self, found->deepest->owner, (uint32_t)(bodies.problem.work / BOX_WORK));
         if (best)
             *way = (body_escape){mover, other, vec3_from(best->direction), (float)best->distance};
@@ -204,6 +212,6 @@ bool overlap_find_way(native *self, const overlap *found, body_escape *way) {
     }
     dvec3 plain = dvec3_unit_or(without_locked(dvec3_from(plain_way(&bodies)), list.locked), (dvec3){0, 0, 0});
     *way = (body_escape){mover, other, vec3_from(plain), (float)bodies.problem.near};
-    return !is_zero(plain) && (found->opposed || found->recalled) &&
+    return !is_zero(plain) && (other || !list.sheltered) && (found->opposed || found->recalled) &&
            -found->deepest->separation > FIT_SHARE * found->thickness;
 }

@@ -1,0 +1,64 @@
+/* Tells a body that is in a ceiling from one that is sunk in the ground: the first has a floor under it. */
+#include "geometry/mesh_inside.h"
+#include "physics/native/overlap/judge.h"
+#include "physics/native/overlap/sounding.h"
+
+/* A cosine. A body stands on what slopes by up to 45 degrees. */
+#define STANDING 0.7f
+
+/* What is straight under a body's centre, and how far, in m. */
+typedef struct footing {
+    const native *self;
+    uint32_t mover, other;
+    float floor;
+    float bottom; /* of a closed mesh that faces outward, and has the centre in it */
+} footing;
+
+static bool may_be_floor(void *context, uint32_t proxy_id) {
+    const footing *under = context;
+    uint32_t id = proxy_body(under->self, proxy_id);
+    return id == under->other || !node_is_awake(under->self->nodes.items[id]);
+}
+
+static void note_floor(void *context, uint32_t proxy_id, const part_hit *hit, quat turn) {
+    (void)turn;
+    footing *under = context;
+    const native *self = under->self;
+    const shape_part *shape = self->parts.items[proxy_id].shape;
+    transform frame = part_frame_from(self, proxy_id, pose_center(&self->poses.items[under->mover]));
+    if (shape->mesh && !shape->mesh->inside_out && part_encloses(shape, untransform_point(frame, vec3_splat(0))))
+        under->bottom = minf(under->bottom, hit->distance);
+    else
+        under->floor = minf(under->floor, hit->distance);
+}
+
+static uint32_t obstacle_of(const native *self, const overlap_contact *it) {
+    return proxy_body(self, it->owner->proxy_a) == it->mover ? it->owner->proxy_b : it->owner->proxy_a;
+}
+
+static bool is_large(const native *self, const overlap_contact *it) {
+    const part_geometry *part = &self->geometries.items[obstacle_of(self, it)];
+    return part->reach + part->radius > GROUND_RADII * self->masses.items[it->mover].radius;
+}
+
+shelter overlap_shelter(native *self, const overlap *found) {
+    vec3 up = vec3_unit_or(vec3_neg(self->gravity), vec3_splat(0));
+    bool overhead = false, large = false, stands = false;
+    for (const overlap_contact *it = found->contacts; it < found->end; it++) {
+        float height = vec3_dot(it->point, up), facing = vec3_dot(it->normal, up);
+        bool over = it->separation < 0 && (height > 0 || facing < -STANDING);
+        overhead |= over;
+        large |= over && is_large(self, it);
+        stands |= height < 0 && fabsf(it->separation) < BURIED_DEPTH && facing > STANDING &&
+                  (is_large(self, it) || obstacle_of(self, it) != obstacle_of(self, found->deepest));
+    }
+    if (!overhead)
+        return SHELTER_NONE;
+    footing under = {self, found->contacts->mover, found->contacts->other, INFINITY, INFINITY};
+    sounding_cast(self, &(sounding){under.mover, .direction = vec3_neg(up), .reach = LONGEST_SOUNDING,
+                                    .context = &under, .wants = may_be_floor, .hear = note_floor});
+    /* A ray that starts in a solid meets it at once. */
+    if (under.floor <= 0 || !(stands || under.floor < under.bottom - RECOVERY_SLOP))
+        return SHELTER_NONE;
+    return stands || large ? SHELTER_CERTAIN : SHELTER_OR_TANGLE;
+}
