@@ -2,6 +2,7 @@
 
 #include "physics/ode/activity.h"
 #include "physics/ode/geoms.h"
+#include "physics/ode/ghosts.h"
 #include "physics/ode/impact.h"
 #include "physics/ode/motion.h"
 #include "physics/ode/narrow.h"
@@ -122,7 +123,7 @@ static void collide_pair(ode_backend *self, proxy_pair pair) {
         return;
     ode_contact points[MOST_POINTS];
     uint32_t count = ode_collide(self, a, b, points);
-    if (!count)
+    if (!count || !(count = ode_drop_ghosts(self, a, b, points, count)))
         return;
     self->out_of_memory |= !ARRAY_RESERVE(self->allocator, self->contacts, (size_t)self->contacts.count + count);
     for (uint32_t patch_index = 0; count && !self->out_of_memory; patch_index++) {

@@ -120,7 +120,7 @@ void ode_hold(ode_backend *self, uint32_t id, uint32_t other_id, bool may_lift) 
     uint32_t touch_id = ode_find_touch(self, id, other_id, 0);
     const ode_touch *touch = touch_id ? &self->touches.items[touch_id] : NULL;
     double depth = touch && touch->seen_in == self->step ? greater(-touch->separation, 0) : 0;
-    query.skin = lesser(SKIN, SKIN_SHARE * thickness_of(part->shape));
+    query.skin = skin_of(part->shape);
     query.landing = plain && !touch;
     if (depth + dvec3_length(past.travel) + query.swing <=
         (query.landing ? 2 * query.skin : DEEP_SHARE * query.thickness))

@@ -2,9 +2,12 @@
 #ifndef SHOVE_ODE_HOLDS_H
 #define SHOVE_ODE_HOLDS_H
 
+#include "physics/ode/impact.h"
 #include "physics/ode/state.h"
 
 #define SKIN 0.005 /* m: how deep a thick part is held, well past SURFACE_LAYER so that ODE finds the contact */
+
+static inline double skin_of(const shape_part *shape) { return lesser(SKIN, SKIN_SHARE * thickness_of(shape)); }
 
 /* Holds back the first part's body, which is free, or lifts it and marks it `lifted`. */
 void ode_hold(ode_backend *self, uint32_t id, uint32_t other_id, bool may_lift);

@@ -7,6 +7,7 @@
 
 #include "base/trig.h"
 #include "collide/facet.h"
+#include "collide/seams.h"
 #include "geometry/mesh_tree.h"
 #include "geometry/pieces/pieces.h"
 
@@ -30,6 +31,7 @@ typedef struct search {
     const impact_query *query;
     const shape_part *own; /* the part, or a convex piece of it */
     convex piece;          /* of the obstacle */
+    const mesh_triangle *triangle; /* that piece, if it is a mesh's */
     double span;           /* the share of the motion before the first impact so far */
     bool unsure;
     plane struck;
@@ -89,6 +91,14 @@ static double gap_over(const plane *wall, const convex *solid) {
     return dvec3_dot(wall->normal, convex_extreme(solid, reversed(wall->normal))) - wall->offset;
 }
 
+/* A point that is through a triangle has a shorter way out over a rim, as one that skims a tile's buried side has. */
+static bool is_near_rim(const search *self, const facet *face, dvec3 point, double depth) {
+    for (int i = 0; i < 3; i++)
+        if (is_rim(self->triangle, i) && facet_beyond(face, i, point) > -depth)
+            return true;
+    return false;
+}
+
 static separation distance_at(search *self, double time) {
     affine_map place = place_at(self->query, time);
     convex solid = convex_from_part(self->own, &place);
@@ -99,7 +109,7 @@ static separation distance_at(search *self, double time) {
         dvec3 normal = facet_height(&face, solid.center) < 0 ? reversed(face.normal) : face.normal;
         dvec3 lowest = convex_extreme(&solid, reversed(normal));
         double height = dvec3_dot(normal, dvec3_sub(lowest, face.corners[0]));
-        if (height > -self->query->thickness && facet_covers(&face, lowest))
+        if (height > -self->query->thickness && facet_covers(&face, lowest) && !is_near_rim(self, &face, lowest, -height))
             return (separation){.distance = height, .normal = normal};
     }
     convex_separation(&self->piece, &solid, 1e300, &nearest);
@@ -220,6 +230,7 @@ static void meet_obstacle(search *self) {
             self->work += TRIANGLE_WORK;
             if (!aabb_overlaps(box, mesh_triangle_bounds(triangle)) || stays_clear(self, triangle))
                 continue;
+            self->triangle = triangle;
             self->piece = convex_from_triangle(triangle->corners, NULL);
             meet_piece(self, obstacle->mesh->solid_below ? triangle : NULL);
         }
@@ -260,7 +271,9 @@ impact ode_find_impact(const impact_query *query) {
         meet_obstacle(&self);
     }
     impact found = {self.span, .unsure = self.unsure || self.work >= MOST_WORK, self.work};
-    if (found.share < 1)
+    if (found.share < 1) {
+        found.normal = self.struck.normal;
         found.lift = find_lift(&self);
+    }
     return found;
 }

@@ -27,6 +27,7 @@ typedef struct impact {
     dvec3 lift;    /* or else the added travel that lets it make the whole, if what it hits goes on as a plane */
     bool unsure;   /* some of the obstacle was left out, as the part began sunk in it or the search grew too long */
     uint32_t work; /* in units of about 10 ns */
+    dvec3 normal;  /* of what it hits */
 } impact;
 
 impact ode_find_impact(const impact_query *query);

@@ -6,7 +6,7 @@
 
 static inline bool may_have_seams(const ode_backend *self, const ode_part *fixed, const ode_part *moving) {
     return moving->among_static && body_of(self, fixed)->def.motion == SHOVE_MOTION_STATIC &&
-           (fixed->shape->hull || fixed->shape->mesh);
+           fixed->shape->kind != PART_CAPSULE;
 }
 
 /* Contacts are in a's frame, as the kernels give them. Both use `nearby`. */
