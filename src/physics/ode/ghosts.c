@@ -14,7 +14,8 @@ static impact try_travel(const ode_part *part, const ode_part *obstacle, dvec3 t
                           .travel = dquat_unrotate(obstacle->frame.rotation, travel),
                           .thickness = thickness_of(part->shape),
                           .skin = depth / 2,
-                          .landing = true};
+                          .landing = true,
+ .strict = true};
     impact found = ode_find_impact(&query);
     found.normal = dquat_rotate(obstacle->frame.rotation, found.normal);
     return found;
@@ -27,7 +28,8 @@ uint32_t ode_drop_ghosts(ode_backend *self, const ode_part *a, const ode_part *b
     bool b_moves = is_free(body_b) && (!is_free(body_a) || body_b->reach <= body_a->reach);
     const ode_part *part = b_moves ? b : a, *obstacle = b_moves ? a : b;
     ode_body *body = body_of(self, part);
-    bool at_seams = part->among_static && body_of(self, obstacle)->def.motion == SHOVE_MOTION_STATIC;
+    shove_motion motion = body_of(self, obstacle)->def.motion;
+    bool at_seams = motion == SHOVE_MOTION_STATIC ? part->among_static : motion != SHOVE_MOTION_DYNAMIC;
     if (!is_free(body) || !(at_seams || margin_of(a->shape) > 0 || margin_of(b->shape) > 0))
         return count;
     dvec3 velocity = dvec3_sub(body->state.velocity, point_velocity(body_of(self, obstacle), body->center));

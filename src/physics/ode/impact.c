@@ -165,7 +165,10 @@ static void meet_piece(search *self, const mesh_triangle *one_sided) {
         self->unsure = true;
         return;
     }
-    if (begun > 0) {
+    if (self->query->strict) {
+        limit = greater(begun, 0) + 2 * skin;
+        skin = limit - skin;
+    } else if (begun > 0) {
         skin = greater(skin, begun + CREEP_SHARE * thickness);
         limit = greater(limit, skin);
     } else if (self->query->landing) {

@@ -49,35 +49,49 @@ static aabb box_of_way(const ode_part *part, const ode_body *body, double swing)
     return aabb_grow(aabb_sweep(part->first_box, vec3_from(body->travel)), (float)swing);
 }
 
-/* `thinnest` is the least core among the free bodies, which nothing must leap over. */
-static void sweep_body(ode_backend *self, const ode_body *body, sweep_stage stage, double thinnest, bool may_lift) {
+/* Of the awake bodies. */
+typedef struct survey {
+    double thinnest; /* m: the least core among the free ones, which nothing must leap over */
+    bool some_driven;
+} survey;
+
+/* A driven body gives way no more than a resting one, so what may be crushed against it meets it in the same stages. */
+static void sweep_body(ode_backend *self, const ode_body *body, sweep_stage stage, survey all, bool may_lift) {
     FOR_EACH_PART(id, self, body) {
         const ode_part *part = &self->parts.items[id];
         double swing = ode_swing(part, body, body->turn), motion = dvec3_length(body->travel) + swing;
         double core = part->shape->core_radius;
         bool loose = is_free(body) && (!body->joints.count || body->def.locked);
-        bool leaps = is_free(body) ? motion > core + thinnest && !body->joints.count
-                                   : motion > thinnest + (part->shape->mesh ? 0 : core);
+        bool leaps = is_free(body) ? motion > core + all.thinnest && !body->joints.count
+                                   : motion > all.thinnest + (part->shape->mesh ? 0 : core);
         bool meets_resting = stage != PAST_AWAKE && (loose || body->pressed || motion > DEEP_SHARE * core);
         bool meets_awake = (stage == PAST_AWAKE || stage == PAST_SENSORS) && leaps;
+        bool meets_driven = meets_resting && all.some_driven && is_free(body) &&
+                            (body->pressed || body->carried || is_thin(part->shape));
         aabb box = box_of_way(part, body, swing);
         self->nearby.count = 0;
         if (meets_resting)
             ode_find_parts(self, TREE_RESTING, box);
-        if (meets_awake)
+        if (meets_awake || meets_driven)
             ode_find_parts(self, TREE_AWAKE, box);
         for (uint32_t i = 0; i < self->nearby.count; i++)
-            meet(self, id, self->nearby.items[i], stage, may_lift);
+            if (meets_awake || !is_free(body_of(self, &self->parts.items[self->nearby.items[i]])))
+                meet(self, id, self->nearby.items[i], stage, may_lift);
     }
 }
 
-/* Two fast parts may meet where neither began. Returns the least thickness among the free bodies. */
-static double widen_boxes(ode_backend *self) {
-    double thinnest = 1e300;
+static survey survey_awake(const ode_backend *self) {
+    survey all = {1e300};
     for (uint32_t i = 0; i < self->awake.count; i++) {
         const ode_body *body = &self->bodies.items[self->awake.items[i]];
-        thinnest = is_free(body) ? lesser(thinnest, body->thinnest) : thinnest;
+        all.thinnest = is_free(body) ? lesser(all.thinnest, body->thinnest) : all.thinnest;
+        all.some_driven |= !is_free(body);
     }
+    return all;
+}
+
+/* Two fast parts may meet where neither began. */
+static void widen_boxes(ode_backend *self, double thinnest) {
     for (uint32_t i = 0; i < self->awake.count; i++) {
         const ode_body *body = &self->bodies.items[self->awake.items[i]];
         if (motion_of(body) <= thinnest)
@@ -88,7 +102,6 @@ static double widen_boxes(ode_backend *self) {
         }
         self->awake_tree_stale = true;
     }
-    return thinnest;
 }
 
 static bool is_due(const ode_body *body, sweep_stage stage, double thinnest) {
@@ -103,14 +116,15 @@ static bool is_due(const ode_body *body, sweep_stage stage, double thinnest) {
 
 /* What rests comes first, since it settles how far the rest can give way, and has the last word. */
 void ode_sweep(ode_backend *self) {
-    double thinnest = widen_boxes(self);
+    survey all = survey_awake(self);
+    widen_boxes(self, all.thinnest);
     for (sweep_stage stage = PAST_RESTING; stage <= PAST_SENSORS; stage++)
         for (uint32_t i = 0; i < self->awake.count; i++) {
             ode_body *body = &self->bodies.items[self->awake.items[i]];
-            bool due = is_due(body, stage, thinnest);
+            bool due = is_due(body, stage, all.thinnest);
             for (int lifts = 0; due; lifts++) {
                 body->lifted = false;
-                sweep_body(self, body, stage, thinnest, lifts < MOST_LIFTS);
+                sweep_body(self, body, stage, all, lifts < MOST_LIFTS);
                 due = body->lifted;
             }
         }
