@@ -4,6 +4,7 @@
 
 #include "physics/ode/activity.h"
 #include "physics/ode/impact.h"
+#include "physics/ode/soundings.h"
 #include "physics/ode/touches.h"
 #include "physics/ode/ways.h"
 
@@ -105,12 +106,14 @@ static void find_escape(ode_backend *self, ode_body *body) {
         const ode_part *a = &self->parts.items[touch->parts[0]], *b = &self->parts.items[touch->parts[1]];
         const ode_part *own = body_of(self, a) == body ? a : b, *other = own == a ? b : a;
         bool alone = is_convex(self, body) && !own->among_static && !other->shape->mesh &&
-                     obstacle_of(self, other) == SHOVE_NO_BODY;
+                     obstacle_of(self, other) == SHOVE_NO_BODY &&
+                     dvec3_dot(touch->normal, up_in(self)) * (own == a ? -1 : 1) > OPPOSING;
         if (!alone && judge(self, body, obstacle_of(self, other), touch->normal, least))
             return;
     }
     bool placed = !body->moved_in || (self->heightfields && self->ground_placed_after + 1 == self->step);
-    if (placed && (!is_convex(self, body) || ode_is_buried(self, body)))
+    double depth = 0;
+    if (placed && (!is_convex(self, body) || body->pressed || ode_buried_under(self, body, &depth)))
         judge(self, body, SHOVE_NO_BODY, NO_VECTOR, least);
 }
 

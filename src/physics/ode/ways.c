@@ -1,18 +1,18 @@
 #include "physics/ode/ways.h"
 
 #include "collide/escape.h"
-#include "collide/query.h"
+#include "geometry/mesh_tree.h"
+#include "geometry/pieces/pieces.h"
 #include "physics/ode/impact.h"
 #include "physics/ode/narrow.h"
 #include "physics/ode/parts.h"
+#include "physics/ode/soundings.h"
 #include "physics/ode/touches.h"
 
 /* The last way, up, the line of centres, and both senses of the hint and of the body's axes. */
 enum { MOST_WAYS = 11 };
 enum { MOST_WORK = 300000 }; /* in units of about 10 ns */
 #define DOWNWARD (-0.05)     /* a sine: a way that falls by over 3 degrees leads down */
-#define FLOOR_DEPTHS 4.0     /* in depths under a heightfield: a floor this far down is where the body belongs */
-#define DEEPEST_BURIAL 1e5   /* m: the largest size of a shape */
 
 /* The search's frame has the world's axes, and its origin at the body's centre. */
 typedef struct two_bodies {
@@ -23,38 +23,32 @@ typedef struct two_bodies {
     way_out found;
 } two_bodies;
 
-static dvec3 up_in(const ode_backend *self) { return dvec3_unit_or(reversed(self->gravity), NO_VECTOR); }
-
-static bool stops(const ode_backend *self, const ode_part *part, const ode_part *obstacle) {
-    shove_pair_response response = ode_response(self, part, obstacle);
-    return response == SHOVE_PAIR_COLLIDE || response == SHOVE_PAIR_B_MOVES_A;
-}
-
-static bool visit_part(const two_bodies *bodies, uint32_t id, posed_visitor *visit, void *context) {
+/* A dynamic mesh is its pieces. Its triangles would all count as clear of a sheet that runs through their corners. */
+static bool visit_part(const two_bodies *bodies, uint32_t id, aabb box, posed_visitor *visit, void *context) {
     const ode_part *part = &bodies->self->parts.items[id];
-    return visit(context, &(posed_part){part->shape, seen_from(bodies->frame, part->frame), id});
+    transform pose = seen_from(bodies->frame, part->frame);
+    if (!part->shape->mesh || body_of(bodies->self, part)->def.motion != SHOVE_MOTION_DYNAMIC)
+        return visit(context, &(posed_part){part->shape, pose, id});
+    const mesh_pieces *pieces = part->shape->mesh->pieces;
+    mesh_walk walk;
+    mesh_walk_start(&walk, &pieces->tree, aabb_transform(box, transform_relative(pose, TRANSFORM_IDENTITY)));
+    for (triangle_range leaf; mesh_walk_next(&walk, &leaf);)
+        for (uint32_t i = leaf.first; i < leaf.end; i++)
+            if (!visit(context, &(posed_part){&pieces->items[i].part, pose, id}))
+                return false;
+    return true;
 }
 
 static void search_body(const two_bodies *bodies, const ode_body *body, aabb box, posed_visitor *visit, void *context) {
-    box = ode_world_box(box, bodies->frame);
+    aabb in_world = ode_world_box(box, bodies->frame);
     FOR_EACH_PART(id, bodies->self, body) {
-        if (aabb_overlaps(box, bodies->self->parts.items[id].box) && !visit_part(bodies, id, visit, context))
+        if (aabb_overlaps(in_world, bodies->self->parts.items[id].box) && !visit_part(bodies, id, box, visit, context))
             return;
     }
 }
 
 static void search_movers(void *context, aabb box, posed_visitor *visit, void *visit_context) {
     search_body(context, ((const two_bodies *)context)->body, box, visit, visit_context);
-}
-
-/* Into `nearby`. */
-static void find_static(ode_backend *self, aabb box) {
-    uint32_t kept = self->nearby.count = 0;
-    ode_find_parts(self, TREE_RESTING, box);
-    for (uint32_t i = 0; i < self->nearby.count; i++)
-        if (body_of(self, &self->parts.items[self->nearby.items[i]])->def.motion == SHOVE_MOTION_STATIC)
-            self->nearby.items[kept++] = self->nearby.items[i];
-    self->nearby.count = kept;
 }
 
 static void search_obstacles(void *context, aabb box, posed_visitor *visit, void *visit_context) {
@@ -64,60 +58,20 @@ static void search_obstacles(void *context, aabb box, posed_visitor *visit, void
         search_body(bodies, &self->bodies.items[bodies->from], box, visit, visit_context);
         return;
     }
-    find_static(self, ode_world_box(box, bodies->frame));
+    ode_find_static(self, ode_world_box(box, bodies->frame));
     for (uint32_t i = 0; i < self->nearby.count; i++)
-        if (!visit_part(bodies, self->nearby.items[i], visit, visit_context))
+        if (!visit_part(bodies, self->nearby.items[i], box, visit, visit_context))
             return;
 }
 
 static bool parts_collide(void *context, uint32_t mover, uint32_t obstacle) {
     two_bodies *bodies = context;
     const ode_part *parts = bodies->self->parts.items;
-    if (!stops(bodies->self, &parts[mover], &parts[obstacle]))
+    if (!ode_stops(bodies->self, &parts[mover], &parts[obstacle]))
         return false;
     if (!bodies->found.part)
         bodies->found = (way_out){.part = mover, .other_part = obstacle};
     return true;
-}
-
-/* The first static part on a ray from the body's centre that would stop it, or 0. */
-static uint32_t sound(ode_backend *self, const ode_body *body, dvec3 direction, double reach, part_hit *nearest) {
-    aabb start = ode_world_box((aabb){0}, (shove_pose){body->center, {0, 0, 0, 1}});
-    find_static(self, aabb_sweep(start, vec3_from(dvec3_scale(direction, reach))));
-    uint32_t first = 0;
-    for (uint32_t i = 0; i < self->nearby.count; i++) {
-        const ode_part *part = &self->parts.items[self->nearby.items[i]];
-        vec3 from = vec3_from(dquat_unrotate(part->frame.rotation, dvec3_sub(body->center, part->frame.position)));
-        part_hit hit;
-        if (stops(self, &self->parts.items[body->first_part], part) &&
-            part_cast_ray(part->shape, from, vec3_from(dquat_unrotate(part->frame.rotation, direction)), (float)reach,
-                          &hit)) {
-            *nearest = hit;
-            reach = hit.distance;
-            first = self->nearby.items[i];
-        }
-    }
-    return first;
-}
-
-/* Whether its centre is under a heightfield. One with joints may hang there, unless it reaches the surface. */
-static bool is_buried(two_bodies *bodies) {
-    ode_backend *self = bodies->self;
-    const ode_body *body = bodies->body;
-    dvec3 up = up_in(self);
-    part_hit above, below;
-    if (!self->heightfields || bodies->from != SHOVE_NO_BODY || is_zero(up) || body->def.gravity_scale <= 0)
-        return false;
-    uint32_t id = sound(self, body, up, body->joints.count ? body->reach : DEEPEST_BURIAL, &above);
-    if (!id || !is_heightfield(self->parts.items[id].shape) || above.normal.y >= 0 ||
-        sound(self, body, reversed(up), FLOOR_DEPTHS * above.distance + body->reach, &below))
-        return false;
-    bodies->found = (way_out){up, above.distance + body->reach, body->first_part, id};
-    return true;
-}
-
-bool ode_is_buried(ode_backend *self, const ode_body *body) {
-    return is_buried(&(two_bodies){self, body, SHOVE_NO_BODY});
 }
 
 static bool touches_heightfield(const ode_backend *self, const ode_body *body) {
@@ -153,10 +107,27 @@ static uint32_t list_ways(const two_bodies *bodies, dvec3 up, dvec3 hint, escape
     return count;
 }
 
+/* A body with a floor under it may go down, but no further than its own size, and its centre goes through nothing. */
+static const escape_way *find_sheltered(escape_problem *problem, escape_way *ways, uint32_t count) {
+    const two_bodies *bodies = problem->context;
+    problem->reach = problem->near = 2 * bodies->body->reach;
+    for (uint32_t i = 0; i < count; i++)
+        ways[i].freedom = ESCAPE_SLIDES;
+    for (const escape_way *best = NULL; (best = escape_find(problem, ways, count)) != NULL;) {
+        part_hit hit;
+        if (!ode_sound(bodies->self, bodies->body, best->direction, best->distance, &hit))
+            return best;
+        ways[best - ways].distance = INFINITY;
+    }
+    return NULL;
+}
+
 way_out ode_find_way(ode_backend *self, ode_body *body, shove_body from, dvec3 hint) {
     two_bodies bodies = {self, body, from, {body->center, {0, 0, 0, 1}}};
-    if (is_buried(&bodies))
-        return bodies.found;
+    double depth = 0;
+    uint32_t ground = from == SHOVE_NO_BODY ? ode_buried_under(self, body, &depth) : 0;
+    if (ground)
+        return (way_out){up_in(self), depth + body->reach, body->first_part, ground};
     escape_way ways[MOST_WAYS];
     escape_problem problem = {&bodies,
                               search_movers,
@@ -166,7 +137,10 @@ way_out ode_find_way(ode_backend *self, ode_body *body, shove_body from, dvec3 h
                               .tolerance = lesser(5 * SURFACE_LAYER, DEEP_SHARE * body->thinnest),
                               .solid_below = touches_heightfield(self, body),
                               .most_work = MOST_WORK};
-    const escape_way *best = escape_find(&problem, ways, list_ways(&bodies, up_in(self), hint, ways));
+    uint32_t count = list_ways(&bodies, up_in(self), hint, ways);
+    const escape_way *best = from == SHOVE_NO_BODY && ode_is_sheltered(self, body)
+                                 ? find_sheltered(&problem, ways, count)
+                                 : escape_find(&problem, ways, count);
     body->searching += problem.work;
     if (best) {
         bodies.found.direction = best->direction;

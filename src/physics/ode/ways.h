@@ -13,6 +13,5 @@ typedef struct way_out {
 /* `from` is SHOVE_NO_BODY for all that is static. `hint` is one direction to try, or 0. All that is under a heightfield
  * counts as in it, unless the body has a roof or a floor there, as in a cave. */
 way_out ode_find_way(ode_backend *self, ode_body *body, shove_body from, dvec3 hint);
-bool ode_is_buried(ode_backend *self, const ode_body *body);
 
 #endif
