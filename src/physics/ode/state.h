@@ -29,6 +29,8 @@ typedef struct ode_escape {
     uint64_t step;   /* the last in which it had one */
     shove_body from; /* SHOVE_NO_BODY for all that is static */
     dvec3 direction;
+    bool on_sheet; /* it ends by leaving a triangle, whose plane holds `exit` */
+    dvec3 exit;
     bool pushed; /* along it, in place of its contacts */
 } ode_escape;
 

@@ -100,6 +100,8 @@ static uint32_t list_ways(const two_bodies *bodies, dvec3 up, dvec3 hint, escape
     dvec3 favoured = other && is_free(other) ? NO_VECTOR : up;
     bool goes_on = body->escape.step + 1 == bodies->self->step && body->escape.from == bodies->from;
     uint32_t count = add_way(ways, 0, goes_on ? body->escape.direction : NO_VECTOR, body, favoured);
+    ways[0].on_sheet = body->escape.on_sheet; /* which may by now lie between two of the body's pieces */
+    ways[0].exit = vec3_from(dvec3_sub(body->escape.exit, body->center));
     count = add_way(ways, count, up, body, favoured);
     count = add_way(ways, count, other ? dvec3_sub(body->center, other->center) : NO_VECTOR, body, favoured);
     for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
@@ -145,6 +147,8 @@ way_out ode_find_way(ode_backend *self, ode_body *body, shove_body from, dvec3 h
     if (best) {
         bodies.found.direction = best->direction;
         bodies.found.distance = best->distance;
+        bodies.found.on_sheet = best->on_sheet;
+        bodies.found.exit = dvec3_add(body->center, dvec3_from(best->exit));
     }
     return bodies.found;
 }

@@ -8,6 +8,8 @@ typedef struct way_out {
     dvec3 direction;
     double distance;           /* m; 0 if it is clear already, or has no way */
     uint32_t part, other_part; /* two that are in the way of each other */
+    bool on_sheet; /* as in `ode_escape` */
+    dvec3 exit;
 } way_out;
 
 /* `from` is SHOVE_NO_BODY for all that is static. `hint` is one direction to try, or 0. All that is under a heightfield
