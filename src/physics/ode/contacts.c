@@ -1,6 +1,7 @@
 #include "physics/ode/contacts.h"
 
 #include "physics/ode/activity.h"
+#include "physics/ode/escapes.h"
 #include "physics/ode/geoms.h"
 #include "physics/ode/ghosts.h"
 #include "physics/ode/impact.h"
@@ -13,6 +14,7 @@
 #define LEAST_BOUNCE_TIME 0.1
 #define LEAST_BOUNCE_SPEED 0.1
 #define MOST_PARTING_SPEED 1.0 /* m/s: ODE leaves bodies with the speed at which it pushed them apart */
+#define THIN_PUSH_SHARE 0.3    /* of a core: the most overlap by which two thin parts are pushed apart */
 #define LEAST_SLIP 0.01        /* m/s */
 #define SAME_NORMAL 0.95       /* a cosine */
 
@@ -153,12 +155,23 @@ typedef struct meeting {
     dvec3 belt;   /* how the second's surface moves, beyond its body and relative to the first's */
     bool drags;   /* by a belt, or by the motion of a body left out */
     double layer; /* m of overlap that is left alone. ODE's own setting is one for the whole world */
+    double most_depth; /* m of overlap that ODE is told of */
     dSurfaceParameters surface;
 } meeting;
 
 static dvec3 belt_of(const ode_body *body) {
     bool still = body->stopped || is_zero(body->def.surface_velocity);
     return still ? NO_VECTOR : dquat_rotate(body->state.pose.rotation, body->def.surface_velocity);
+}
+
+/* The solver cannot hold up a tall stack of thin parts. If they were pushed apart at full speed they would churn in each
+ * other, and never sleep. */
+static double most_depth_for(const ode_backend *self, const ode_part *a, const ode_part *b, bool mutual) {
+    double most = MOST_PARTING_SPEED * self->seconds / ERROR_REDUCTION;
+    if (!mutual || !is_thin(a->shape) || !is_thin(b->shape) || a->shape->mesh || b->shape->mesh ||
+        has_way_out(self, body_of(self, a), b) || has_way_out(self, body_of(self, b), a))
+        return most;
+    return lesser(most, THIN_PUSH_SHARE * maxf(a->shape->core_radius, b->shape->core_radius));
 }
 
 static meeting meeting_for(const ode_backend *self, const ode_touch *touch) {
@@ -170,6 +183,7 @@ static meeting meeting_for(const ode_backend *self, const ode_touch *touch) {
     met.belt = dvec3_sub(belt_of(met.second), belt_of(met.first));
     met.drags = !is_zero(met.belt) || (!met.mutual && is_moving(met.second));
     met.layer = (a_yields && margin_of(a->shape) > 0) || (b_yields && margin_of(b->shape) > 0) ? 0 : SURFACE_LAYER;
+    met.most_depth = most_depth_for(self, a, b, met.mutual);
     met.surface.mu = pair_friction(&a->surface, &b->surface);
     met.surface.bounce = pair_restitution(&a->surface, &b->surface);
     met.surface.bounce_vel =
@@ -208,7 +222,6 @@ static void set_motion(const meeting *met, const ode_contact *contact, double se
 }
 
 void ode_join_contacts(ode_backend *self) {
-    double most_depth = MOST_PARTING_SPEED * self->seconds / ERROR_REDUCTION;
     meeting met = {0};
     dContact joint = {0};
     for (uint32_t i = 0; i < self->contacts.count; i++) {
@@ -221,7 +234,7 @@ void ode_join_contacts(ode_backend *self) {
         if (met.drags || contact->depth < 0)
             set_motion(&met, contact, self->seconds, &joint);
         contact->sense = met.sense;
-        joint.geom.depth = between(contact->depth - met.layer, 0, most_depth);
+        joint.geom.depth = between(contact->depth - met.layer, 0, met.most_depth);
         to_ode(joint.geom.pos, contact->point);
         dJointID made = dJointCreateContact(self->world, self->step_joints, &joint);
         dJointAttach(made, met.first->twin, met.mutual ? met.second->twin : NULL);

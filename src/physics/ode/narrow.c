@@ -43,6 +43,8 @@ static uint32_t collide_convex_parts(ode_backend *self, const ode_part *a, const
     const shape_part *first = a->shape, *second = b->shape;
     transform pose = seen_from(a->frame, b->frame);
     float margin = maxf(margin_of(first), margin_of(second));
+    if (is_free(body_of(self, a)) && is_free(body_of(self, b))) /* spares a coin all but its neighbours in a stack */
+        margin = minf(margin, first->core_radius + second->core_radius);
     convex_pair pair = {pose.position, pose.rotation, margin, first->half, first->radius, second->half, second->radius};
     patch found;
     self->kernels->collide_pairs(convex_route_for(first->kind, second->kind), &pair, &first, &second, 1, &found);

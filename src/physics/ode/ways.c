@@ -93,15 +93,17 @@ static uint32_t add_way(escape_way *ways, uint32_t count, dvec3 direction, const
     return count + !is_zero(direction);
 }
 
+static bool goes_on(const two_bodies *bodies) {
+    const ode_escape *last = &bodies->body->escape;
+    return last->step && last->step + 1 == bodies->self->step && last->from == bodies->from;
+}
+
 static uint32_t list_ways(const two_bodies *bodies, dvec3 up, dvec3 hint, escape_way *ways) {
     const ode_body *body = bodies->body, *other = body_at_end(bodies->self, bodies->from);
     linear_map axes = linear_from_rotation(body->state.pose.rotation);
     const dvec3 lines[] = {hint, axes.x, axes.y, axes.z};
     dvec3 favoured = other && is_free(other) ? NO_VECTOR : up;
-    bool goes_on = body->escape.step + 1 == bodies->self->step && body->escape.from == bodies->from;
-    uint32_t count = add_way(ways, 0, goes_on ? body->escape.direction : NO_VECTOR, body, favoured);
-    ways[0].on_sheet = body->escape.on_sheet; /* which may by now lie between two of the body's pieces */
-    ways[0].exit = vec3_from(dvec3_sub(body->escape.exit, body->center));
+    uint32_t count = add_way(ways, 0, goes_on(bodies) ? body->escape.direction : NO_VECTOR, body, favoured);
     count = add_way(ways, count, up, body, favoured);
     count = add_way(ways, count, other ? dvec3_sub(body->center, other->center) : NO_VECTOR, body, favoured);
     for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
@@ -124,6 +126,14 @@ static const escape_way *find_sheltered(escape_problem *problem, escape_way *way
     return NULL;
 }
 
+/* A body also seems clear while the sheet that it is leaving lies between two of its pieces. */
+static const escape_way *look_past_sheet(escape_problem *problem, escape_way *way) {
+    const ode_body *body = ((const two_bodies *)problem->context)->body;
+    *way = (escape_way){body->escape.direction, 1, ESCAPE_PASSES, .on_sheet = true,
+                        .exit = vec3_from(dvec3_sub(body->escape.exit, body->center))};
+    return escape_find(problem, way, 1);
+}
+
 way_out ode_find_way(ode_backend *self, ode_body *body, shove_body from, dvec3 hint) {
     two_bodies bodies = {self, body, from, {body->center, {0, 0, 0, 1}}};
     double depth = 0;
@@ -143,6 +153,8 @@ way_out ode_find_way(ode_backend *self, ode_body *body, shove_body from, dvec3 h
     const escape_way *best = from == SHOVE_NO_BODY && ode_is_sheltered(self, body)
                                  ? find_sheltered(&problem, ways, count)
                                  : escape_find(&problem, ways, count);
+    if (best && best->distance == 0 && goes_on(&bodies) && body->escape.on_sheet)
+        best = look_past_sheet(&problem, ways);
     body->searching += problem.work;
     if (best) {
         bodies.found.direction = best->direction;

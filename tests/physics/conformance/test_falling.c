@@ -148,6 +148,43 @@ static void a_cave_keeps_what_is_in_it(void **state) {
     finish(world);
 }
 
+/* A ray from the ball's centre would pass between the bars. */
+static void a_grating_keeps_a_ball_in_a_cave(void **state) {
+    (void)state;
+    shove_world *world = world_on(HEIGHTFIELD);
+    for (int side = -1; side <= 1; side += 2)
+        WALL(world, 0.1, 0.1, 2, .position = {0.23 * side, -5.05, 0});
+    shove_id ball = BALL(world, 0.3, .position = {0, -4.7, 0});
+    run(world, 90);
+    assert_near(height_of(world, ball), -5 + sqrt(0.3 * 0.3 - 0.18 * 0.18), 0.01);
+    finish(world);
+}
+
+static void a_crate_that_is_mostly_sunk_comes_up(void **state) {
+    (void)state;
+    for (floor_kind kind = 0; kind < FLOOR_KINDS; kind++) {
+        shove_world *world = world_on(kind);
+        shove_id crate = BLOCK(world, 0.6, 0.6, 0.6, .position = {3, -0.12, 4});
+        run(world, 120);
+        assert_near(height_of(world, crate), 0.3, tested->rest);
+        finish(world);
+    }
+}
+
+static void a_table_in_a_ceiling_falls_to_the_floor(void **state) {
+    (void)state;
+    for (int solid = 0; solid < 2; solid++) {
+        shove_world *world = world_on(OPEN_MESH);
+        SPAWN(world, .mobility = SHOVE_ANCHORED, .position = {0, 2 + 0.05 * solid, 0},
+              .shape = solid ? shove_box(world, 20, 0.1, 20) : grid_mesh(world, 1));
+        prop table = make_prop(world, TABLE);
+        shove_id id = SPAWN(world, .shape = table.shape, .position = {3, 1.75, 4});
+        run(world, 180);
+        assert_near(lowest_of(world, id, &table), 0, tested->rest);
+        finish(world);
+    }
+}
+
 static void a_closed_mesh_senses_what_is_inside(void **state) {
     (void)state;
     shove_world *world = space();
@@ -171,6 +208,9 @@ int main(void) {
         cmocka_unit_test(sunk_props_come_up),
         cmocka_unit_test(raised_ground_lifts_props),
         cmocka_unit_test(a_cave_keeps_what_is_in_it),
+        cmocka_unit_test(a_grating_keeps_a_ball_in_a_cave),
+        cmocka_unit_test(a_crate_that_is_mostly_sunk_comes_up),
+        cmocka_unit_test(a_table_in_a_ceiling_falls_to_the_floor),
         cmocka_unit_test(a_closed_mesh_senses_what_is_inside),
     };
     RUN_ON_EVERY_BACKEND(tests);
