@@ -151,10 +151,10 @@ void ode_collide_pairs(ode_backend *self) {
 typedef struct meeting {
     const ode_body *first, *second;
     bool mutual;
-    double sense; /* 1 if the first body has the touch's second part, else -1 */
-    dvec3 belt;   /* how the second's surface moves, beyond its body and relative to the first's */
-    bool drags;   /* by a belt, or by the motion of a body left out */
-    double layer; /* m of overlap that is left alone. ODE's own setting is one for the whole world */
+    double sense;      /* 1 if the first body has the touch's second part, else -1 */
+    dvec3 belt;        /* how the second's surface moves, beyond its body and relative to the first's */
+    bool drags;        /* by a belt, or by the motion of a body left out */
+    double layer;      /* m of overlap that is left alone. ODE's own setting is one for the whole world */
     double most_depth; /* m of overlap that ODE is told of */
     dSurfaceParameters surface;
 } meeting;
@@ -164,14 +164,15 @@ static dvec3 belt_of(const ode_body *body) {
     return still ? NO_VECTOR : dquat_rotate(body->state.pose.rotation, body->def.surface_velocity);
 }
 
-/* The solver cannot hold up a tall stack of thin parts. If they were pushed apart at full speed they would churn in each
- * other, and never sleep. */
+/* The solver cannot hold up a tall stack of parts that fall by over their cores in a step. If they were pushed apart at
+ * full speed they would churn in each other, and never sleep. */
 static double most_depth_for(const ode_backend *self, const ode_part *a, const ode_part *b, bool mutual) {
     double most = MOST_PARTING_SPEED * self->seconds / ERROR_REDUCTION;
-    if (!mutual || !is_thin(a->shape) || !is_thin(b->shape) || a->shape->mesh || b->shape->mesh ||
-        has_way_out(self, body_of(self, a), b) || has_way_out(self, body_of(self, b), a))
+    double core = maxf(a->shape->core_radius, b->shape->core_radius);
+    if (!mutual || core > dvec3_length(self->gravity) * self->seconds * self->seconds || a->shape->mesh ||
+        b->shape->mesh || has_way_out(self, body_of(self, a), b) || has_way_out(self, body_of(self, b), a))
         return most;
-    return lesser(most, THIN_PUSH_SHARE * maxf(a->shape->core_radius, b->shape->core_radius));
+    return lesser(most, THIN_PUSH_SHARE * core);
 }
 
 static meeting meeting_for(const ode_backend *self, const ode_touch *touch) {

@@ -88,7 +88,8 @@ static bool judge(ode_backend *self, ode_body *body, shove_body from, dvec3 hint
     way_out way = ode_find_way(self, body, from, hint);
     if (way.distance <= least)
         return false;
-    body->escape = (ode_escape){self->step, from, way.direction, way.on_sheet, way.exit, !contacts_lead(self, body, from, &way)};
+    body->escape =
+        (ode_escape){self->step, from, way.direction, way.on_sheet, way.exit, !contacts_lead(self, body, from, &way)};
     if (body->escape.pushed) {
         drop_contacts(self, body, from);
         push(self, body, &way);

@@ -4,7 +4,7 @@
 #include "physics/ode/impact.h"
 
 #define LEAST_DEPTH 0.0005 /* m in a step: a lesser overshoot may be the solver's tremor, and is worth no search */
-#define SAME_SIDE 0.7 /* a cosine: normals more than 45 degrees apart belong to different faces */
+#define SAME_SIDE 0.7      /* a cosine: normals more than 45 degrees apart belong to different faces */
 
 /* The first moment at which a straight travel is `depth` into the obstacle. The normal is in the world. */
 static impact try_travel(const ode_part *part, const ode_part *obstacle, dvec3 travel, double depth) {
@@ -16,7 +16,7 @@ static impact try_travel(const ode_part *part, const ode_part *obstacle, dvec3 t
                           .thickness = thickness_of(part->shape),
                           .skin = depth / 2,
                           .landing = true,
- .strict = true};
+                          .strict = true};
     impact found = ode_find_impact(&query);
     found.normal = dquat_rotate(obstacle->frame.rotation, found.normal);
     return found;
@@ -27,8 +27,8 @@ static double overshoot_of(const ode_contact *point, dvec3 travel) {
     return lesser(point->depth, 0) - dvec3_dot(point->normal, travel);
 }
 
-/* Where a contact is true, the part really gets as deep as it overshoots. One that skims gets no deeper than it rides in
- * its own tile. If it hits another face, a contact across a gap can wait, as the sweep guards the step. */
+/* Where a contact is true, the part really gets as deep as it overshoots. One that skims gets no deeper than it rides
+ * in its own tile. If it hits another face, a contact across a gap can wait, as the sweep guards the step. */
 uint32_t ode_drop_ghosts(ode_backend *self, const ode_part *a, const ode_part *b, ode_contact *points, uint32_t count) {
     const ode_body *body_a = body_of(self, a), *body_b = body_of(self, b);
     bool b_moves = is_free(body_b) && (!is_free(body_a) || body_b->reach <= body_a->reach);

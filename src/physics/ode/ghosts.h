@@ -1,4 +1,5 @@
-/* A contact stands for a whole plane. At the side of a flush tile it would stop a part that really skims over the top. */
+/* A contact stands for a whole plane. At the side of a flush tile it would stop a part that really skims over the top.
+ */
 #ifndef SHOVE_ODE_GHOSTS_H
 #define SHOVE_ODE_GHOSTS_H
 

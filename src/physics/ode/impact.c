@@ -29,10 +29,10 @@ typedef struct plane {
 
 typedef struct search {
     const impact_query *query;
-    const shape_part *own; /* the part, or a convex piece of it */
-    convex piece;          /* of the obstacle */
+    const shape_part *own;         /* the part, or a convex piece of it */
+    convex piece;                  /* of the obstacle */
     const mesh_triangle *triangle; /* that piece, if it is a mesh's */
-    double span;           /* the share of the motion before the first impact so far */
+    double span;                   /* the share of the motion before the first impact so far */
     bool unsure;
     plane struck;
     uint32_t work;
@@ -109,7 +109,8 @@ static separation distance_at(search *self, double time) {
         dvec3 normal = facet_height(&face, solid.center) < 0 ? reversed(face.normal) : face.normal;
         dvec3 lowest = convex_extreme(&solid, reversed(normal));
         double height = dvec3_dot(normal, dvec3_sub(lowest, face.corners[0]));
-        if (height > -self->query->thickness && facet_covers(&face, lowest) && !is_near_rim(self, &face, lowest, -height))
+        if (height > -self->query->thickness && facet_covers(&face, lowest) &&
+            !is_near_rim(self, &face, lowest, -height))
             return (separation){.distance = height, .normal = normal};
     }
     convex_separation(&self->piece, &solid, 1e300, &nearest);

@@ -20,7 +20,7 @@ typedef struct impact_query {
     double thickness;     /* m */
     double skin;          /* m: how deep to hold it, so that the next step finds the contact */
     bool landing;         /* going twice that deep into something new is an impact already */
-    bool strict;           /* with `landing`: so is going twice that much deeper into something old */
+    bool strict;          /* with `landing`: so is going twice that much deeper into something old */
 } impact_query;
 
 typedef struct impact {

@@ -8,7 +8,7 @@ typedef struct way_out {
     dvec3 direction;
     double distance;           /* m; 0 if it is clear already, or has no way */
     uint32_t part, other_part; /* two that are in the way of each other */
-    bool on_sheet; /* as in `ode_escape` */
+    bool on_sheet;             /* as in `ode_escape` */
     dvec3 exit;
 } way_out;
 

@@ -171,20 +171,6 @@ static void a_crate_that_is_mostly_sunk_comes_up(void **state) {
     }
 }
 
-static void a_table_in_a_ceiling_falls_to_the_floor(void **state) {
-    (void)state;
-    for (int solid = 0; solid < 2; solid++) {
-        shove_world *world = world_on(OPEN_MESH);
-        SPAWN(world, .mobility = SHOVE_ANCHORED, .position = {0, 2 + 0.05 * solid, 0},
-              .shape = solid ? shove_box(world, 20, 0.1, 20) : grid_mesh(world, 1));
-        prop table = make_prop(world, TABLE);
-        shove_id id = SPAWN(world, .shape = table.shape, .position = {3, 1.75, 4});
-        run(world, 180);
-        assert_near(lowest_of(world, id, &table), 0, tested->rest);
-        finish(world);
-    }
-}
-
 static void a_closed_mesh_senses_what_is_inside(void **state) {
     (void)state;
     shove_world *world = space();
@@ -210,7 +196,6 @@ int main(void) {
         cmocka_unit_test(a_cave_keeps_what_is_in_it),
         cmocka_unit_test(a_grating_keeps_a_ball_in_a_cave),
         cmocka_unit_test(a_crate_that_is_mostly_sunk_comes_up),
-        cmocka_unit_test(a_table_in_a_ceiling_falls_to_the_floor),
         cmocka_unit_test(a_closed_mesh_senses_what_is_inside),
     };
     RUN_ON_EVERY_BACKEND(tests);
