@@ -9,7 +9,7 @@ static void props_slide_over_mesh_tiles(void **state) {
     for (int scene = 0; scene < 4; scene++) {
         shove_world *world = air();
         prop tile = {0};
-        add_box(world, &tile, (shove_vec3){1 - scene / 2 * 0.001, 0.2, 30}, (shove_vec3){0, -0.1, 0});
+        add_box(world, &tile, (shove_vec3){scene < 2 ? 1 : 0.999, 0.2, 30}, (shove_vec3){0, -0.1, 0});
         const shove_shape *shape = shove_mesh(world, tile.points, 8, BOX_FACES, 12);
         for (int x = 0; x < 11; x++)
             SPAWN(world, .mobility = SHOVE_ANCHORED, .shape = shape, .position = {x, 0, 0}, .friction = 0);
