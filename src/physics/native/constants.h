@@ -229,16 +229,24 @@ enum { DENSE_RETRY_STEPS = 120 };
 #define INNER_BEND 0.0125f
 /* m/s. Gravity bends a slower path by more than 2 INNER_BEND, and a body that hops along rough ground is no faster. */
 #define TRACK_SPEED 3.0f
+/* rad. A body that runs into something at a smaller angle is gliding along it, and has not landed. */
+#define GLIDING_BEND 0.05f
 /* In a body's radii: the radius that a track is taken to have before it is known. */
 #define TIGHTEST_TRACK 5.0f
 /* rad. A contact that bends a path by more than this at once is a wall, and no track. */
-#define MOST_BEND 0.8f
+#define MOST_BEND 0.5f
 /* An island's ceiling: this many inner steps, which is 0.13 ms each; and, in inner steps times bodies, constraints and
  * pairs, LEAST_INNER_STEPS for each and INNER_WORK besides, which takes about 10 ms. */
 enum { MOST_INNER_STEPS = 128, LEAST_INNER_STEPS = 2, INNER_WORK = 16384 };
-/* The ceiling on a step's rounds of impacts times its bodies and constraints. A blow passes along a row of 128 balls.
- */
-enum { IMPACT_WORK = 32768 };
+/* Once a system's step has done this much work (system_plan), its impacts are no longer timed. That is about 5 ms,
+ * and passes a blow along a row of 60 balls. */
+enum { IMPACT_WORK = 131072 };
+/* An island of up to this many pieces has its impacts timed however they lie. */
+enum { FEW_PIECES = 16 };
+/* In the speed at which a blow began. It has run into something immovable from the first, which is twice what friction
+ * can turn aside in a rolling ball (1/7); and it has come back from the second, which no row of like balls reaches. */
+#define GROUNDED_BLOW 0.3
+#define RETURNED_BLOW 1.05
 /* The share of its gap by which an impact may be overshot: three times what gravity adds to the slowest bounce. */
 #define IMPACT_OVERSHOOT 0.5
 

@@ -182,15 +182,18 @@ static bool is_overstiff(const island *judged) {
 
 /* A large one must be mostly joints, as a clockwork is, or mostly still, as a row of balls is. */
 static bool fits_inner_steps(const island *judged) {
-    return judged->pieces <= SMALL_SYSTEM ||
-           (judged->pieces <= HEAP_BODIES && (is_orderly(judged) || 2 * judged->carried.joints >= judged->bodies));
+    return judged->bodies <= HEAP_BODIES &&
+           (judged->pieces <= SMALL_SYSTEM || is_orderly(judged) || 2 * judged->carried.joints >= judged->bodies);
 }
 
 /* Settles its inner steps, and returns whether those or its spin need the direct solver. */
 static bool is_swift(const native *self, island *judged) {
     judged->heaped = !fits_inner_steps(judged);
+    /* Bodies that lean on each other take a blow together, and nobody could follow one through a jumble. */
+    judged->timed = judged->pieces <= FEW_PIECES || island_is_free(judged) || (!judged->stacked && is_orderly(judged));
     judged->inner_steps = judged->heaped ? 0 : inner_steps_for(self, judged);
-    float followed = judged->carried.constraints || judged->twisted ? 0 : FREE_TURN;
+    float followed =
+        judged->twisted || (judged->carried.constraints && judged->bodies <= SMALL_MACHINE) ? 0 : FREE_TURN;
     return judged->inner_steps || (!judged->heaped && judged->tumbling > followed);
 }
 
@@ -216,7 +219,7 @@ void effort_choose(const native *self, island *judged) {
         carried->impact_speed * self->seconds > SHOCK_TOLERANCE * SAG_TOLERANCE * (float)tier_at(judged->tier).substeps;
     bool costly = (orderly || judged->pieces == 1) && tier_at(judged->tier).substeps > CHEAP_SUBSTEPS;
     bool fits = small || (judged->pieces <= HEAP_BODIES && !judged->unstoppable && !self->retrying);
-    if (judged->most_products || ((rests || judged->overloaded || (struck && !small)) && fits) ||
+    if (judged->most_products || ((rests || judged->overloaded || (struck && !small && !judged->holds)) && fits) ||
         (small && judged->demanding) || (is_overstiff(judged) && (small || (fits && orderly))))
         judged->most_products = MOST_PRODUCTS;
     else if ((small && (struck || lands || costly)) || (judged->holds && judged->bodies <= SMALL_MACHINE))

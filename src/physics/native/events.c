@@ -2,6 +2,7 @@
 #include "collide/query.h"
 #include "physics/native/assembly/members.h"
 #include "physics/native/contacts.h"
+#include "physics/native/inner_plan.h"
 #include "physics/native/pairs.h"
 
 static shove_body_event event_between(const native *self, shove_body_event_kind kind, uint32_t a, uint32_t b) {
@@ -49,6 +50,25 @@ static bool is_filled(const native *self, uint32_t proxy_id) {
                           self->bodies.items[part->owner].motion != SHOVE_MOTION_STATIC);
 }
 
+static bool meets_on_the_way(const shape_part *a, const shape_part *b, transform from, vec3 to) {
+    vec3 travel = vec3_sub(to, from.position);
+    float length = vec3_length(travel);
+    part_hit hit;
+    return length > 0 && part_cast_part(a, b, from, vec3_scale(travel, 1 / length), length, &hit);
+}
+
+/* In a's frame: where b's path turned, or its start if it was straight. */
+static vec3 turning_point(const native *self, const pair *watched, vec3 from, vec3 to) {
+    waypoint a = inner_waypoint(self, proxy_body(self, watched->proxy_a)),
+             b = inner_waypoint(self, proxy_body(self, watched->proxy_b));
+    float share = vec3_length(a.detour) > vec3_length(b.detour) ? a.share : b.share;
+    if (share == 0)
+        return from;
+    quat turn = quat_from(part_pose(self, watched->proxy_a, false).rotation);
+    return vec3_add(vec3_add_scaled(from, vec3_sub(to, from), share),
+                    quat_unrotate(turn, vec3_sub(b.detour, a.detour)));
+}
+
 /* Whether the parts overlap now or, if they did not before, met on the way here. */
 static bool senses(const native *self, const pair *watched) {
     const shape_part *a = self->parts.items[watched->proxy_a].shape, *b = self->parts.items[watched->proxy_b].shape;
@@ -60,11 +80,13 @@ static bool senses(const native *self, const pair *watched) {
     if (watched->state & PAIR_INSIDE)
         return false;
     transform before = relative_pose(self, watched, true);
-    vec3 travel = vec3_sub(now.position, before.position);
-    float length = vec3_length(travel);
+    transform turned = {.position = turning_point(self, watched, before.position, now.position),
+                        .rotation = before.rotation};
+    float length =
+        vec3_length(vec3_sub(turned.position, before.position)) + vec3_length(vec3_sub(now.position, turned.position));
     return length > 0.1f * minf(a->core_radius, b->core_radius) &&
            (part_overlap_filled(a, filled_a, b, filled_b, before, &hit) ||
-            part_cast_part(a, b, before, vec3_scale(travel, 1 / length), length, &hit));
+            meets_on_the_way(a, b, before, turned.position) || meets_on_the_way(a, b, turned, now.position));
 }
 
 static bool note_crossing(const native *self, pair *watched, shove_body_event *event) {

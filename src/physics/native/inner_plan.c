@@ -19,36 +19,50 @@ void inner_note_spin(const native *self, island *home, uint32_t id) {
     home->twisted |= !is_zero(dvec3_from(self->masses.items[id].torque));
 }
 
-void inner_note_impact(const native *self, island *home, const link *struck) {
+static void note_ground(const native *self, island *home, const link *struck, vec3 normal) {
+    bool moves_a = node_is_awake(self->nodes.items[struck->a]);
+    uint32_t ground = moves_a ? struck->b : struck->a;
+    if (self->nodes.items[ground] == NODE_DRIVEN &&
+        self->parts.items[self->bodies.items[ground].first_proxy].shape->mesh)
+        home->sheet_blow = maxf(home->sheet_blow, struck->load.impact);
+    float bend = path_bend(self, moves_a ? struck->a : struck->b, ground, moves_a ? vec3_neg(normal) : normal);
+    home->bend = maxf(home->bend, bend);
+    home->glides |= bend > 0 && bend < GLIDING_BEND;
+}
+
+void inner_note_impact(const native *self, island *home, const link *struck, bool on_ground) {
     const manifold *source = &self->manifolds.items[struck->item];
-    bool fast = home->most_pace > TRACK_SPEED &&
-                !(node_is_awake(self->nodes.items[struck->a]) && node_is_awake(self->nodes.items[struck->b]));
-    if (!fast && (source->surface.restitution == 0 || home->bounces))
-        return;
     vec3 normal = quat_rotate(self->poses.items[struck->a].turn, source->shape.normal);
     if (source->surface.restitution > 0 && !home->bounces)
         home->bounces = struck->load.impact > least_bounce(self, struck->a, struck->b, normal, struck->load.force);
-    if (fast && !node_is_awake(self->nodes.items[struck->a]))
-        home->bend = maxf(home->bend, path_bend(self, struck->b, struck->a, normal));
-    else if (fast)
-        home->bend = maxf(home->bend, path_bend(self, struck->a, struck->b, vec3_neg(normal)));
+    if (on_ground)
+        note_ground(self, home, struck, normal);
+}
+
+void inner_note_pressure(const native *self, island *home, const link *pressed) {
+    float a = self->efforts.items[pressed->a].mass, b = self->efforts.items[pressed->b].mass;
+    home->stacked |=
+        maxf(a, b) < LIKE_MASSES * minf(a, b) && 4 * pressed->load.force * self->seconds > MOVING_PACE * minf(a, b);
 }
 
 /* One bend is a bump, and two in a row are a track. Inner steps then follow it, and show how far it bends. A body that
  * goes further than half its radius in a step sees only the first facet, and cannot wait to learn. */
 static float track_steps(const native *self, island *home) {
     const island_memory *last = &self->memories.items[home->first_body];
-    if (last->bend > 0 && last->tier == TIER_COUNT && home->supported) {
-        home->bend = maxf(home->bend, last_path_bend(self, home->first_body));
+    float seen = last->tracked && home->supported ? last_path_bend(self, home->first_body) : 0;
+    bool steady = 2 * seen > last->bend && seen < 2 * last->bend;
+    if (last->tracked) {
+        home->bend = maxf(home->bend, seen);
         home->bend = home->bend > INNER_BEND ? home->bend : 0;
     }
     if (home->bend == 0)
         return 0;
     float radii = vec3_length(self->poses.items[home->first_body].velocity) * self->seconds /
                   self->efforts.items[home->first_body].radius;
-    float guess =
-        last->tier != TIER_COUNT || last->bend == 0 ? maxf(last->bend, 2 * radii > 1 ? radii / TIGHTEST_TRACK : 0) : 0;
+    float guess = !last->tracked ? maxf(last->bend, home->glides && 2 * radii > 1 ? radii / TIGHTEST_TRACK : 0) : 0;
     float bend = last->bend > 0 || guess > 0 ? maxf(home->bend, guess) : 0;
+    home->tracked = bend > 2 * INNER_BEND && (!last->tracked || home->glides || steady);
+    home->bend = home->tracked ? bend : home->bend;
     return bend > 2 * INNER_BEND ? minf(bend, MOST_BEND) / INNER_BEND : 0;
 }
 
@@ -61,30 +75,35 @@ static float landing_steps(const native *self, const island *home) {
 /* A blow at a body's rim turns it by about the blow's travel over its radius, and nothing else keeps it from turning
  * through a sheet that is driven. */
 static float blow_steps(const native *self, const island *home) {
-    float turn = home->carried.impact_speed * self->seconds * (float)home->bodies / home->radii;
-    return home->unstoppable && turn > SWIFT_TURN ? turn / INNER_TURN : 0;
+    float turn = home->sheet_blow * self->seconds * (float)home->bodies / home->radii;
+    return turn > SWIFT_TURN ? turn / INNER_TURN : 0;
 }
 
-/* A top nods about as fast as it spins, and a lever that stood still would feed that. Joints hold an axle steady. */
-static float nodding_steps(const island *home) {
-    return home->carried.constraints && !home->carried.joints ? home->tumbling / SWIFT_TURN : 0;
-}
+/* A top or a lone wheel nods about as fast as it spins, and a lever that stood still would feed that. Joints hold an
+ * axle steady. */
+static float nodding_steps(const island *home) { return home->carried.joints ? 0 : home->tumbling / SWIFT_TURN; }
 
 /* A bounce must pass from body to body, and a blow between free bodies keep their angular momentum. Both need the
  * impact to be solved at its own time. */
 static bool has_timed_impact(const island *judged) {
     const island_load *carried = &judged->carried;
+    if (!judged->timed)
+        return false;
     if (!island_is_free(judged))
-        return judged->bounces && carried->constraints > 1;
+        return judged->bounces && judged->bodies > 1;
     bool rubs = judged->pieces > 1 && carried->force > 0 && judged->pace > LEAST_BOUNCE;
     return judged->bounces || (judged->pieces <= FEW_BODIES && (carried->impact_speed > LEAST_BOUNCE || rubs));
 }
 
+/* What merely tumbles in a heap, or is a limb, is soon stopped, and nobody could tell where it should have gone. */
 uint32_t inner_steps_for(const native *self, island *judged) {
+    bool few = judged->bodies <= SMALL_MACHINE;
+    if (!few && !judged->meshes && !judged->powered)
+        judged->inner_steps = 0;
     if (!judged->carried.constraints)
         return judged->inner_steps;
-    float steps = maxf(maxf(track_steps(self, judged), blow_steps(self, judged)),
-                       maxf(landing_steps(self, judged), nodding_steps(judged)));
+    float steps = maxf(track_steps(self, judged), maxf(blow_steps(self, judged), landing_steps(self, judged)));
+    steps = maxf(steps, few ? nodding_steps(judged) : 0);
     want_steps(judged, steps > 1 ? (uint32_t)ceilf(minf(steps, MOST_INNER_STEPS)) : has_timed_impact(judged));
     return judged->inner_steps;
 }
@@ -98,9 +117,14 @@ static uint32_t higher_node(const native *self, const pair *near) {
 void inner_note_swift_pairs(native *self) {
     for (const pair_chunk *chunk = self->chunks.items; chunk < self->chunks.items + self->chunk_count; chunk++)
         for (uint32_t i = 0; i < chunk->swift_count; i++) {
-            island *home = plan_island_of(self, higher_node(self, &self->pairs.items[chunk->first + chunk->swift[i]]));
-            if (home)
-                want_steps(home, chunk->inner_steps[i]);
+            const pair *near = &self->pairs.items[chunk->first + chunk->swift[i]];
+            island *home = plan_island_of(self, higher_node(self, near));
+            if (!home || !chunk->inner_steps[i])
+                continue;
+            want_steps(home, chunk->inner_steps[i]);
+            home->meshes |= (near->state & PAIR_TOOTHED) != 0;
+            home->powered |= self->nodes.items[proxy_body(self, near->proxy_a)] == NODE_DRIVEN ||
+                             self->nodes.items[proxy_body(self, near->proxy_b)] == NODE_DRIVEN;
         }
 }
 
@@ -108,6 +132,14 @@ void inner_note_swift_pairs(native *self) {
 static system_plan *inner_system(const native *self, uint32_t node) {
     const island *home = plan_island_of(self, node);
     return home && home->inner_steps && home->system != NO_SYSTEM ? &self->plan.systems.items[home->system] : NULL;
+}
+
+waypoint inner_waypoint(const native *self, uint32_t id) {
+    uint32_t node = self->nodes.items[id];
+    const system_plan *home = inner_system(self, node);
+    if (!home || !home->inner_steps || !home->body_count)
+        return (waypoint){0};
+    return self->plan.waypoints.items[home->first_body + self->plan.places.items[node - NODE_FIRST_AWAKE]];
 }
 
 /* A sleeper that nothing has woken is out of reach. One that has no contact yet is watched for its first touch. A body
@@ -165,7 +197,8 @@ bool inner_list_pairs(native *self) {
         count += it->pair_count;
         it->pair_count = 0;
     }
-    if (!ARRAY_RESIZE(self->allocator, plan->inner_pairs, count))
+    if (!ARRAY_RESIZE(self->allocator, plan->inner_pairs, count) ||
+        !ARRAY_RESIZE(self->allocator, plan->waypoints, self->awake.count))
         return false;
     for (uint32_t i = 0; i < self->chunk_count; i++)
         take_pairs(self, &self->chunks.items[i], true);

@@ -141,6 +141,7 @@ static void add_sums(link_sums sums, bool joints) {
 static inline __attribute__((always_inline)) void measure_links(native *self, uint32_t list, bool rest) {
     const link_array *links = link_list(self, list);
     link_sums sums = {.home = NULL};
+    bool elastic = !rest && list && self->chunks.items[list - 1].bounces;
     for (uint32_t i = 0; i < links->count; i++) {
         const link *measured = &links->items[i];
         uint32_t a = self->nodes.items[measured->a], b = self->nodes.items[measured->b], lesser = a < b ? a : b;
@@ -158,12 +159,19 @@ static inline __attribute__((always_inline)) void measure_links(native *self, ui
         sums.strain += carried.strain;
         sums.force = maxf(sums.force, carried.force);
         sums.worst = maxf(sums.worst, carried.strain / (carried.force + 1e-20f));
-        if (carried.impact > 0)
+        if (carried.impact > 0) {
             note_impact(home, maxf(awake_mass(self, measured->a), awake_mass(self, measured->b)), carried.impact);
-        if (carried.impact > 0 && home->pieces <= HEAP_BODIES && !rest)
-            inner_note_impact(self, home, measured);
-        if (measured->restless || lesser == NODE_DRIVEN)
+            bool on_ground = !node_is_awake(lesser) && home->pieces <= SMALL_MACHINE &&
+                             (home->most_pace > TRACK_SPEED || lesser == NODE_DRIVEN);
+            if (elastic || (!rest && on_ground))
+                inner_note_impact(self, home, measured, on_ground);
+        }
+        if (elastic && node_is_awake(lesser))
+            inner_note_pressure(self, home, measured);
+        if (measured->restless || lesser == NODE_DRIVEN) {
             home->still_time = 0;
+            home->powered = true;
+        }
         home->unstoppable |= measured->unfelt || lesser == NODE_DRIVEN;
         home->holds |= measured->holds;
         home->demanding |= measured->demanding;

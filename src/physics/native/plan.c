@@ -167,7 +167,8 @@ void island_remember(const island *home, island_memory *memory) {
     memory->sag = home->sag > 1e-4f ? home->sag : 0;
     memory->gap = home->gap > 1e-4f ? home->gap : 0;
     memory->bend = home->bend;
-    memory->heaped = home->heaped;
+    memory->tracked = home->tracked;
+    memory->heaped = home->heaped || (home->bounces && !home->timed && !home->meshes);
     memory->tier = (uint8_t)(is_direct(home) ? TIER_COUNT : home->tier);
     for (int scope = 0; scope < SCOPE_COUNT; scope++)
         memory->retry_steps[scope] -= memory->retry_steps[scope] > 0;

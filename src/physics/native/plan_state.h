@@ -36,7 +36,8 @@ typedef enum system_scope { SCOPE_ISLAND, SCOPE_MACHINE, SCOPE_COUNT } system_sc
 typedef struct island_memory {
     float sag, gap, bend;
     uint8_t tier;                     /* TIER_COUNT if the island was one system */
-    bool heaped;                      /* it was too large for inner steps */
+    bool tracked;                     /* it followed a track in inner steps */
+    bool heaped;                      /* it was too large for inner steps, or bounced without them */
     bool stored;                      /* while a step is retried: its results stand */
     uint8_t retry_steps[SCOPE_COUNT]; /* since it was in a system that was too dense */
 } island_memory;
@@ -64,16 +65,22 @@ typedef struct island {
     float tumbling;                           /* rad in a step: of its fastest lopsided body, if that is swift */
     float bend;                               /* rad: how far something immovable is about to turn a body's path */
     bool heaped;                              /* it is too large for inner steps */
-    bool twisted;                             /* a torque acts on such a body */
-    bool bounces;                             /* some impact will */
-    bool supported;                           /* something immovable has a link to it */
-    bool holds, demanding;                    /* as in some link */
-    bool many_parts;                          /* as in some body */
-    bool unstoppable;                         /* a driven body pushes it, or one that does not feel the push */
-    double worst_ratio;                       /* of a load to a strength, if something in it has broken; else 0 */
-    bool overloaded;                          /* no tier that it affords will do, and the direct solver would */
-    bool trial;                               /* something in it may break, so it is solved before it is moved */
-    bool stored;                              /* it has been, and nothing broke */
+    bool meshes, powered;  /* its inner steps are for teeth or links; a motor or a driven body keeps it going */
+    float sheet_blow;      /* m/s: the hardest blow from a driven mesh */
+    bool glides;           /* one of those bends is as slight as a track's next facet gives */
+    bool tracked;          /* it takes inner steps for that */
+    bool twisted;          /* a torque acts on such a body */
+    bool bounces;          /* some impact will */
+    bool stacked;          /* an elastic body leans on one of like mass */
+    bool timed;            /* its inner steps end at impacts */
+    bool supported;        /* something immovable has a link to it */
+    bool holds, demanding; /* as in some link */
+    bool many_parts;       /* as in some body */
+    bool unstoppable;      /* a driven body pushes it, or one that does not feel the push */
+    double worst_ratio;    /* of a load to a strength, if something in it has broken; else 0 */
+    bool overloaded;       /* no tier that it affords will do, and the direct solver would */
+    bool trial;            /* something in it may break, so it is solved before it is moved */
+    bool stored;           /* it has been, and nothing broke */
 } island;
 
 typedef struct direct_system direct_system;
@@ -94,6 +101,12 @@ typedef struct system_plan {
     inner_step *inner;               /* the one in progress */
     direct_system *state;
 } system_plan;
+
+/* Where a body's inner steps turned it most sharply. */
+typedef struct waypoint {
+    float share; /* of the step */
+    vec3 detour; /* m: from where a straight path would have had its centre by then */
+} waypoint;
 
 typedef enum group_kind { GROUP_ITERATIVE, GROUP_DIRECT, GROUP_STORED } group_kind;
 
@@ -120,6 +133,7 @@ typedef struct step_plan {
     ARRAY(link_ends) links, system_links, tried_links;
     ARRAY(system_plan) systems;
     index_array system_bodies, inner_pairs, rebounding;
+    ARRAY(waypoint) waypoints; /* beside `system_bodies`, for systems with inner steps */
     ordering orders;
     uint32_t contact_count;
     bool may_break;
@@ -129,7 +143,8 @@ typedef struct step_plan {
 #define FOR_EACH_PLAN_ARRAY(X) \
     X(joint_links) X(island_of) X(machine_of) X(system_of) X(places) X(islands) X(groups) X(bodies) X(sleepers) \
     X(group_systems) X(lone_groups) X(links) X(system_links) X(tried_links) X(systems) X(system_bodies) \
-    X(inner_pairs) X(rebounding) X(orders.vertices) X(orders.edges) X(orders.ready) X(orders.columns) X(orders.neighbours)
+    X(inner_pairs) X(rebounding) X(waypoints) \
+    X(orders.vertices) X(orders.edges) X(orders.ready) X(orders.columns) X(orders.neighbours)
 /* clang-format on */
 
 #endif

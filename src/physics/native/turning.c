@@ -77,10 +77,15 @@ uint32_t pair_inner_steps(const native *self, const pair *near) {
     return whole_steps(maxf(turn > SWIFT_TURN ? turn / INNER_TURN : 0, teeth > 2 ? teeth : 0));
 }
 
+/* A body that follows a track turns with its path. One that turns much faster is tumbling. */
 float path_bend(const native *self, uint32_t id, uint32_t track, vec3 normal) {
     vec3 velocity = vec3_sub(self->poses.items[id].velocity, self->poses.items[track].velocity);
     float speed = vec3_length(velocity), closing = -vec3_dot(velocity, normal);
-    return speed > TRACK_SPEED && closing > INNER_BEND / 4 * speed && closing < MOST_BEND * speed ? closing / speed : 0;
+    if (speed < TRACK_SPEED || closing < INNER_BEND / 4 * speed || closing > MOST_BEND * speed)
+        return 0;
+    float bend = closing / speed, most_turn = 2 * bend + INNER_BEND;
+    part_error own = error_of(self, self->bodies.items[id].first_proxy);
+    return 2 * own.tumble <= most_turn * most_turn * own.size ? bend : 0;
 }
 
 /* A chord lies half of the bend behind the heading at its end. Gravity's part of that is no track's. */

@@ -122,6 +122,47 @@ TEST(a_gas_of_elastic_bodies_never_gains_energy_and_a_small_one_keeps_it) {
     finish();
 }
 
+/* The light ball is a spring between the crate and the ground. */
+TEST(a_heavy_thing_rebounds_from_a_light_one_that_lies_on_the_ground) {
+    for (int i = 0; i < 6; i++) {
+        shove_world *world = ground_world();
+        double restitution = i % 2 ? 0.9 : 0.5, mass = i < 2 ? 1 : i < 4 ? 10 : 400, fastest = 0;
+        SPAWN(world, .shape = shove_sphere(world, 0.1), .mass = 1, .restitution = restitution, .position = {0, 0.1, 0});
+        shove_id crate = SPAWN(world, .shape = shove_box(world, 0.4, 0.4, 0.4), .mass = mass, .position = {0, 2.4, 0});
+        for (int step = 0; step < 45; step++) {
+            run(world, 1);
+            fastest = fmax(fastest, shove_velocity(world, crate).y);
+        }
+        expect_near(fastest, restitution * sqrt(2 * GRAVITY * 2), 0.2, "case %d", i);
+        shove_world_destroy(world);
+    }
+    finish();
+}
+
+TEST(a_large_break_keeps_its_energy) {
+    shove_world *world = awake_world(0);
+    for (int row = 0; row < 8; row++)
+        for (int k = 0; k <= row; k++)
+            add_ball(world, 0.03, (dvec3){0.0606 * sqrt(0.75) * row, 0, 0.0606 * (k - 0.5 * row)}, (dvec3){0, 0, 0});
+    add_ball(world, 0.03, (dvec3){-0.5, 0, 0.002}, (dvec3){10, 0, 0});
+    run(world, 12);
+    assert_between(energy_of(world), 0.97 * 50, 1.002 * 50);
+    shove_world_destroy(world);
+}
+
+TEST(a_sensor_sees_a_ball_that_comes_and_bounces_away_within_a_step) {
+    for (int phase = 0; phase < 10; phase++) {
+        shove_world *world = awake_world(0);
+        SPAWN(world, .shape = shove_box(world, 1, 1, 1), .mass = 500, .position = {0.5, 0, 0});
+        SPAWN(world, .mobility = SHOVE_ANCHORED, .sensor = true, .shape = shove_box(world, 0.02, 0.5, 0.5),
+              .position = {-0.02, 0, 0});
+        add_ball(world, 0.03, (dvec3){-1 - 0.025 * phase, 0, 0}, (dvec3){15, 0, 0});
+        expect_near(run_counting(world, 12, SHOVE_ENTER), 1, 0, "phase %d", phase);
+        shove_world_destroy(world);
+    }
+    finish();
+}
+
 TEST(elastic_things_come_to_rest_and_sleep) {
     shove_world *world = floored_world();
     shove_id top = {0};

@@ -76,6 +76,7 @@ static void transfer_effort(archive *file, body_effort *effort, island_memory *m
     ARCHIVE_FLOATS(file, memory->gap, MOST_AMOUNT);
     ARCHIVE_FLOATS(file, memory->bend, 1);
     archive_flag(file, &memory->heaped);
+    archive_flag(file, &memory->tracked);
     shove_archive_bytes(file, &memory->tier, sizeof memory->tier);
     shove_archive_bytes(file, memory->retry_steps, sizeof memory->retry_steps);
     archive_require(file, effort->load >= 0 && effort->pace >= 0 && memory->sag >= 0 && memory->gap >= 0);

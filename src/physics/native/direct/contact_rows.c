@@ -11,12 +11,15 @@ static dvec3 patch_point(const contact_part *part, double x, double y) {
 
 static spatial direction_at(dvec3 point, dvec3 along) { return spatial_of(along, dvec3_cross(point, along)); }
 
+static bool is_timed(const direct_system *system) { return system->plan->inner && system->plan->inner->timed; }
+
 static double least_impact(const direct_system *system, const constraint *it, const manifold *source) {
     const system_plan *plan = system->plan;
     if (source->surface.restitution > 0)
         return least_bounce(system->self, it->ends[0]->id, it->ends[1]->id, vec3_from(it->contact->normal),
                             plan->inner ? 0 : source->surface.force);
-    return plan->inner && island_is_free(&system->self->plan.islands.items[plan->island]) ? LEAST_BOUNCE : INFINITY;
+    return is_timed(system) && island_is_free(&system->self->plan.islands.items[plan->island]) ? LEAST_BOUNCE
+                                                                                               : INFINITY;
 }
 
 /* An inner step ends at the next impact, and leaves that whole for the one after. */
@@ -43,8 +46,9 @@ static void load_points(direct_system *system, constraint *it, const manifold *s
         fastest = greater(fastest, part->approach[i]);
     }
     part->least_impact = least_impact(system, it, source);
-    part->restitution = fastest > part->least_impact && !system->plan->inner ? source->surface.restitution : 0;
-    if (system->plan->inner && !system->striking)
+    part->restitution = fastest > part->least_impact && !is_timed(system) ? source->surface.restitution : 0;
+    part->hardest = 0;
+    if (is_timed(system) && !system->striking)
         leave_impacts(system, it);
     const system_body *driver = it->ends[it->ends[1]->driven];
     spatial driving = velocity_at_arm(driver->velocity, &it->arms[it->ends[1]->driven]);

@@ -31,8 +31,10 @@ typedef struct inner_run {
 static pair *pair_at(const inner_run *run, uint32_t index) { return &run->self->pairs.items[run->pairs[index]]; }
 static uint32_t places_of(const pair *it) { return pair_route(it) >= ROUTE_MESH ? MESH_MANIFOLDS : 1; }
 
+static const island *island_of(const inner_run *run) { return &run->self->plan.islands.items[run->whole->island]; }
+
 /* With no support, all its blows are timed, and not only those that bounce. */
-static bool is_free(const inner_run *run) { return island_is_free(&run->self->plan.islands.items[run->whole->island]); }
+static bool is_free(const inner_run *run) { return island_is_free(island_of(run)); }
 
 static void lay_out(inner_run *run, room *from) {
     const system_plan *whole = run->whole;
@@ -118,12 +120,18 @@ static void sum_bodies(inner_run *run, double seconds) {
         if (seconds > 0)
             it->trend = motion_mean_velocity(dvec3_from(result->travel),
                                              quat_mul(result->turn, quat_conjugate(it->pose.turn)), seconds);
+        float change = vec3_length(vec3_sub(result->velocity, it->pose.velocity));
         pose_set_center(&it->pose, dvec3_add(pose_center(&it->pose), dvec3_from(result->travel)));
         it->pose.turn = result->turn;
         it->pose.velocity = capped(result->velocity, MOST_SPEED);
         it->pose.spin = capped(result->spin, MOST_SPIN);
         it->angle = minf(it->angle + result->angle, 2);
         it->pushed = maxf(it->pushed, result->pushed);
+        if (change >= it->hardest) {
+            it->hardest = change;
+            it->struck_at = pose_center(&it->pose);
+            it->struck_time = run->step.elapsed + seconds;
+        }
     }
 }
 
@@ -173,6 +181,10 @@ static void end(const inner_run *run) {
         result->travel = vec3_from(dvec3_sub(pose_center(&it->pose), pose_center(&self->poses.items[body_at(run, i)])));
         result->angle = it->angle;
         result->pushed = it->pushed;
+        float share = (float)(it->struck_time / self->seconds);
+        self->plan.waypoints.items[run->whole->first_body + i] =
+            (waypoint){share, vec3_add_scaled(vec3_from(dvec3_sub(it->struck_at, pose_center(&it->pose))),
+                                              result->travel, 1 - share)};
     }
     for (uint32_t i = 0; i < run->whole->link_count[JOINTS]; i++) {
         joint_forces *forces = &self->joint_cores.items[run->step.links[i].item].forces;
@@ -198,8 +210,9 @@ static bool take_step(inner_run *run, workspace *space, uint32_t steps) {
     step->shortest = left / steps;
     step->seconds = left / between(ceil(left / self->seconds * run->whole->inner_steps - 1e-3), 1, steps);
     collide(run);
-    bool timed = list_links(run) || is_free(run);
-    if (timed && steps > 1 && !system_strike(self, &run->plan, space, &wait))
+    step->timed =
+        (list_links(run) || is_free(run)) && island_of(run)->timed && steps > 1 && run->plan.work <= IMPACT_WORK;
+    if (step->timed && !system_strike(self, &run->plan, space, &wait))
         return false;
     if (wait > 0) {
         step->seconds = wait < step->seconds - 0.5 * step->shortest ? wait : step->seconds;
@@ -218,7 +231,6 @@ bool system_run_inner(native *self, system_plan *plan, workspace *space) {
                      .worker = (uint32_t)(space - self->workspaces)};
     uint32_t items = plan->body_count + plan->link_count[JOINTS] + plan->link_count[CONTACTS];
     uint32_t steps = LEAST_INNER_STEPS + INNER_WORK / (items + plan->pair_count / 4);
-    run.step.rounds = 1 + IMPACT_WORK / items;
     if (!begin(&run, space))
         return false;
     for (steps = steps < MOST_INNER_STEPS ? steps : MOST_INNER_STEPS; run.step.elapsed < self->seconds; steps--)

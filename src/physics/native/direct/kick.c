@@ -51,16 +51,28 @@ static void correct_curvatures(direct_system *system) {
     system->torn |= error > MOST_MISSED_CURVATURE;
 }
 
-/* An impulse does the work of itself times the mean of the speeds before and after. */
-double system_passive_work(const direct_system *system) {
+static double passive_work(const direct_system *system, double weight_after) {
     double work = 0;
     for (const constraint *it = system->constraints; it < system->constraints + system->constraint_count; it++)
         for (const row *done = it->rows; done < it->rows + it->row_count; done++) {
             double surface = done->law == LAW_FRICTION ? done->target : 0;
-            double mean = 0.5 * (spatial_dot(done->direction, it->before) + done->speed) - surface;
+            double mean =
+                (1 - weight_after) * spatial_dot(done->direction, it->before) + weight_after * done->speed - surface;
             work += is_passive(done) ? done->impulse * mean : 0;
         }
     return work;
+}
+
+/* An impulse does the work of itself times the mean of the speeds before and after. */
+double system_passive_work(const direct_system *system) { return passive_work(system, 0.5); }
+
+/* The share s of the impulses does the work L s + Q s^2, where L is their work at the speeds before. */
+double system_share_for_work(const direct_system *system, double allowed) {
+    double whole = system_passive_work(system), linear = passive_work(system, 0);
+    if (whole <= allowed)
+        return 1;
+    double root = sqrt(greater(linear * linear + 4 * (whole - linear) * allowed, 0));
+    return between(linear > 0 ? 2 * allowed / (linear + root) : (root - linear) / (2 * (whole - linear)), 0, 1);
 }
 
 /* The work of what takes spins to be steady: the added inertias, and platforms that carry their riders round. */

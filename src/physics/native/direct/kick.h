@@ -15,6 +15,8 @@ void system_solve_for(direct_system *system, solve_kind kind, kick_time kick);
 double system_predict(direct_system *system);
 /* J: of the last solve's constraints, but for motors and springs. */
 double system_passive_work(const direct_system *system);
+/* The most of the last solve's impulses, from 0 to 1, that does no more than this work, which is not negative. */
+double system_share_for_work(const direct_system *system, double allowed);
 /* Adds this share of the solve's impulses to the step's. */
 void system_keep_impulses(direct_system *system, double share);
 void system_undo_kick(direct_system *system);

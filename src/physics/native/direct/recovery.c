@@ -67,6 +67,14 @@ static bool opens_joints(const direct_system *system) {
     return opened > open;
 }
 
+/* A top that was turned under its spin would change its energy. */
+static void carry_spins(const direct_system *system) {
+    for (const system_body *it = system->bodies; it < system->bodies + system->body_count; it++) {
+        vec3 *spin = &system->self->results.items[it->id].spin;
+        *spin = vec3_from(linear_apply(&it->next.axes, linear_apply_transposed(&it->now.axes, dvec3_from(*spin))));
+    }
+}
+
 void system_recover(direct_system *system) {
     double error = total_error(system, false), speed = RECOVERY_SPEED;
     bool pushed = start_recovery(system);
@@ -83,6 +91,8 @@ void system_recover(direct_system *system) {
             (error - total_error(system, true)) * MOST_LEVERAGE > speed * system->substep) {
             if (!pushed && (system->joint_count || system->plan->inner))
                 motion_keep_angular_momentum(system, error);
+            if (system->plan->inner && system->plan->supports && !system->joint_count)
+                carry_spins(system);
             motion_accept(system);
             return;
         }

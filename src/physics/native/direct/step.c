@@ -168,7 +168,10 @@ bool system_strike(native *self, system_plan *plan, workspace *space, double *wa
     if (!make_room(self, plan, space))
         return false;
     direct_system *system = system_begin(self, plan, space->systems.items, USE_IMPACTS);
-    *wait = system_pass_impacts(system);
+    if (!system_pass_impacts(system, wait)) {
+        system = system_begin(self, plan, space->systems.items, USE_IMPACTS);
+        *wait = system_strike_at_once(system);
+    }
     if (*wait == 0) {
         store_forces(system);
         motion_store_velocities(system);

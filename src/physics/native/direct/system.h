@@ -93,6 +93,7 @@ typedef struct contact_part {
     double x[PATCH_POINTS], y[PATCH_POINTS], approach[PATCH_POINTS];
     double friction, restitution;
     double least_impact;      /* m/s: it bounces above this. In inner steps, such an impact is solved at its own time */
+    double hardest;           /* m/s: its fastest impact in the rounds so far */
     unsigned struck;          /* a bit for each point that takes part in a round of impacts */
     double drift[2], veer[2]; /* m/s and m/s^2: of the surface, along each tangent */
     double grip[2], twist_lever;  /* the centre of pressure, and the lever of friction about it */
@@ -142,6 +143,9 @@ typedef struct inner_body {
     spatial trend;
     body_pose pose;
     float angle, pushed; /* as in its result */
+    float hardest;       /* m/s: the most that one of them has changed its velocity, */
+    dvec3 struck_at;     /* where that one ended, */
+    double struck_time;  /* and when */
 } inner_body;
 
 /* A part of the world's step, which a system takes as a step of its own. */
@@ -150,7 +154,7 @@ struct inner_step {
     double shortest;         /* s: impacts that come sooner are solved at once */
     inner_body *bodies;
     link_ends *links;
-    uint32_t rounds; /* of impacts, that are left for the world's step */
+    bool timed; /* impacts are solved at their own times; otherwise as in any step */
 };
 
 struct direct_system {

@@ -19,39 +19,44 @@ typedef struct chunk_work {
     narrow_task tasks[ROUTE_COUNT][PAIRS_PER_CHUNK];
 } chunk_work;
 
-/* Lists those of the lanes that need inner steps, or that a body's curved path may lead into. */
-static void note_swift(chunk_work *work, uint32_t first, uint32_t lanes) {
-    pair_chunk *chunk = work->chunk;
-    while (lanes) {
-        uint32_t index = first + take_lane(&lanes);
-        uint32_t steps = pair_inner_steps(work->self, &work->self->pairs.items[chunk->first + index]);
-        chunk->swift[chunk->swift_count] = (uint8_t)index;
-        chunk->inner_steps[chunk->swift_count] = (uint8_t)steps;
-        const island_memory *memories = work->self->memories.items;
-        chunk->swift_count += steps > 0 || memories[work->body_a[index]].bend + memories[work->body_b[index]].bend > 0;
+static void list_swift(pair_chunk *chunk, uint32_t index, uint32_t steps) {
+    chunk->swift[chunk->swift_count] = (uint8_t)index;
+    chunk->inner_steps[chunk->swift_count++] = (uint8_t)steps;
+}
+
+/* Lists those of the `turning` lanes that need inner steps, and those `passing` that a curved path may lead into. */
+static void note_swift(chunk_work *work, uint32_t first, uint32_t turning, uint32_t passing) {
+    const island_memory *memories = work->self->memories.items;
+    for (uint32_t lanes = turning | passing; lanes;) {
+        uint32_t lane = take_lane(&lanes), index = first + lane;
+        uint32_t steps = turning >> lane & 1
+                             ? pair_inner_steps(work->self, &work->self->pairs.items[work->chunk->first + index])
+                             : 0;
+        if (steps ||
+            ((passing >> lane & 1) && memories[work->body_a[index]].bend + memories[work->body_b[index]].bend > 0))
+            list_swift(work->chunk, index, steps);
     }
 }
 
-/* The lanes in which something fast passes something still, with no contact. */
-KERNEL uint32_t passes_ground(const wide_pair *pairs, const wide_pose *a, const wide_pose *b) {
-    wide squared_a = wv_dot(a->velocity, a->velocity), squared_b = wv_dot(b->velocity, b->velocity);
-    return mask_bits(equal(wide_min(squared_a, squared_b), splat(0)) &
-                     less(splat(TRACK_SPEED * TRACK_SPEED), squared_a + squared_b) & invert(has_bit(pairs->state, 0)));
+/* The lanes in which a part may turn too far. */
+KERNEL uint32_t turn_fast(const wide_pair *pairs, const wide_pose *a, const wide_pose *b, float seconds) {
+    wide squared = wide_max(wv_dot(a->spin, a->spin), wv_dot(b->spin, b->spin));
+    return mask_bits(less(splat(SWIFT_TURN * SWIFT_TURN / (seconds * seconds)), squared) |
+                     has_bit(pairs->state, PAIR_TOOTHED_BIT));
 }
 
-/* Returns those of the lanes that are to be collided. */
-KERNEL uint32_t find_stale(chunk_work *work, uint32_t first, const wide_pair *pairs, wide lunge, uint32_t lanes) {
+/* Returns those of the lanes that are to be collided. In those `on_ground`, one part rests. */
+KERNEL uint32_t find_stale(chunk_work *work, uint32_t first, const wide_pair *pairs, wide lunge, uint32_t lanes,
+                           uint32_t on_ground) {
     const native *self = work->self;
     wide_pose a, b;
     GATHER(a, self->poses.items, &work->body_a[first]);
     GATHER(b, self->poses.items, &work->body_b[first]);
     uint32_t stale = lanes & mask_bits(is_stale(pairs, &a, &b, lunge, self->seconds));
-    if (stale) {
-        wide turn = wide_max(wv_dot(a.spin, a.spin), wv_dot(b.spin, b.spin)) * (self->seconds * self->seconds);
-        uint32_t swift =
-            mask_bits(less(splat(SWIFT_TURN * SWIFT_TURN), turn) | has_bit(pairs->state, PAIR_TOOTHED_BIT));
-        note_swift(work, first, stale & (swift | passes_ground(pairs, &a, &b)));
-    }
+    uint32_t turning = stale & turn_fast(pairs, &a, &b, self->seconds),
+             passing = stale & on_ground & ~mask_bits(has_bit(pairs->state, 0));
+    if (turning | passing)
+        note_swift(work, first, turning, passing);
     return self->retrying ? lanes & mask_bits(negative(pairs->slack)) : stale;
 }
 
@@ -124,14 +129,16 @@ static void check_pairs(chunk_work *work, uint32_t first) {
     uint32_t parted =
         mask_bits(invert(wv_at_most(a.min, b.max) & wv_at_most(b.min, a.max)) | has_bit(pairs.state, PAIR_PARTED_BIT));
     uint32_t leaving = live & (parted | mask_bits(negative(a.lunge) & negative(b.lunge)));
-    for (uint32_t changed = self->disturbed.count ? live : live & parted; changed;)
+    for (uint32_t changed = self->disturbed.count ? live
+                                                  : live & parted & mask_bits(negative(a.lunge) | negative(b.lunge));
+         changed;)
         note_unsettled(work, first + take_lane(&changed));
     uint32_t solid = live & ~leaving & mask_bits(invert(has_bit(pairs.state, PAIR_SENSES_BIT)));
     for (uint32_t crumbling = live & ~leaving & mask_bits(has_bit(pairs.state, PAIR_CRUMBLES_BIT)); crumbling;) {
         uint32_t lane = take_lane(&crumbling);
         solid &= ~((uint32_t)still_crumbles(work, first + lane) << lane);
     }
-    uint32_t stale = find_stale(work, first, &pairs, lunge, solid);
+    uint32_t stale = find_stale(work, first, &pairs, lunge, solid, mask_bits(negative(a.lunge) | negative(b.lunge)));
     while (leaving) {
         uint32_t lane = take_lane(&leaving);
         note_leaving(work, first + lane, parted >> lane & 1);
@@ -166,7 +173,8 @@ static void list_links(chunk_work *work, uint32_t index, const pair *touching) {
                                               conveys,
                                               unfelt_by(surface),
                                               .demanding = surface->feels_a * surface->feels_b == 0};
-        work->chunk->bounces |= surface->impact > 0 && (surface->restitution > 0 || (touching->state & PAIR_TOOTHED));
+        if (surface->restitution > 0 || (touching->state & PAIR_TOOTHED))
+            work->chunk->bounces |= surface->impact > 0;
         if (conveys)
             self->manifolds.items[item].shape.drift = vec3_sub(world_surface_velocity(self, touching->proxy_b),
                                                                world_surface_velocity(self, touching->proxy_a));
