@@ -192,8 +192,8 @@ static bool is_swift(const native *self, island *judged) {
     /* Bodies that lean on each other take a blow together, and nobody could follow one through a jumble. */
     judged->timed = judged->pieces <= FEW_PIECES || island_is_free(judged) || (!judged->stacked && is_orderly(judged));
     judged->inner_steps = judged->heaped ? 0 : inner_steps_for(self, judged);
-    float followed =
-        judged->twisted || (judged->carried.constraints && judged->bodies <= SMALL_MACHINE) ? 0 : FREE_TURN;
+    bool alone = judged->bodies <= SMALL_MACHINE;
+    float followed = judged->twisted || (judged->carried.constraints && alone) ? 0 : alone ? FREE_TURN : INFINITY;
     return judged->inner_steps || (!judged->heaped && judged->tumbling > followed);
 }
 

@@ -19,13 +19,16 @@ void inner_note_spin(const native *self, island *home, uint32_t id) {
     home->twisted |= !is_zero(dvec3_from(self->masses.items[id].torque));
 }
 
+/* What a driven body carries round is given back its speed. */
 static void note_ground(const native *self, island *home, const link *struck, vec3 normal) {
     bool moves_a = node_is_awake(self->nodes.items[struck->a]);
     uint32_t ground = moves_a ? struck->b : struck->a;
-    if (self->nodes.items[ground] == NODE_DRIVEN &&
-        self->parts.items[self->bodies.items[ground].first_proxy].shape->mesh)
-        home->sheet_blow = maxf(home->sheet_blow, struck->load.impact);
-    float bend = path_bend(self, moves_a ? struck->a : struck->b, ground, moves_a ? vec3_neg(normal) : normal);
+    if (self->nodes.items[ground] == NODE_DRIVEN) {
+        if (self->parts.items[self->bodies.items[ground].first_proxy].shape->mesh)
+            home->sheet_blow = maxf(home->sheet_blow, struck->load.impact);
+        return;
+    }
+    float bend = path_bend(self, moves_a ? struck->a : struck->b, moves_a ? vec3_neg(normal) : normal);
     home->bend = maxf(home->bend, bend);
     home->glides |= bend > 0 && bend < GLIDING_BEND;
 }

@@ -161,7 +161,7 @@ static inline __attribute__((always_inline)) void measure_links(native *self, ui
         sums.worst = maxf(sums.worst, carried.strain / (carried.force + 1e-20f));
         if (carried.impact > 0) {
             note_impact(home, maxf(awake_mass(self, measured->a), awake_mass(self, measured->b)), carried.impact);
-            bool on_ground = !node_is_awake(lesser) && home->pieces <= SMALL_MACHINE &&
+            bool on_ground = !node_is_awake(lesser) && (home->pieces == 1 || home->bodies <= SMALL_MACHINE) &&
                              (home->most_pace > TRACK_SPEED || lesser == NODE_DRIVEN);
             if (elastic || (!rest && on_ground))
                 inner_note_impact(self, home, measured, on_ground);

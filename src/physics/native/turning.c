@@ -78,8 +78,8 @@ uint32_t pair_inner_steps(const native *self, const pair *near) {
 }
 
 /* A body that follows a track turns with its path. One that turns much faster is tumbling. */
-float path_bend(const native *self, uint32_t id, uint32_t track, vec3 normal) {
-    vec3 velocity = vec3_sub(self->poses.items[id].velocity, self->poses.items[track].velocity);
+float path_bend(const native *self, uint32_t id, vec3 normal) {
+    vec3 velocity = self->poses.items[id].velocity;
     float speed = vec3_length(velocity), closing = -vec3_dot(velocity, normal);
     if (speed < TRACK_SPEED || closing < INNER_BEND / 4 * speed || closing > MOST_BEND * speed)
         return 0;

@@ -12,7 +12,7 @@ bool parts_are_toothed(const native *self, uint32_t a, uint32_t b);
 uint32_t pair_inner_steps(const native *self, const pair *near);
 /* rad: how far a track that the body runs into bends its path, or 0 if that is too little or is no glancing touch. The
  * normal is the track's. */
-float path_bend(const native *self, uint32_t id, uint32_t track, vec3 normal);
+float path_bend(const native *self, uint32_t id, vec3 normal);
 /* rad: how far its path did bend in the last step, if it did so evenly. */
 float last_path_bend(const native *self, uint32_t id);
 /* rad: how far the body turns in a step, if that changes its inertia in world axes; else 0. */
