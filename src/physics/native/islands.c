@@ -106,7 +106,7 @@ static void measure_bodies(native *self) {
         home->pieces += plan->machine_of.items[i] == i;
         const body_effort *effort = &self->efforts.items[id];
         measure_body(home, effort, &self->memories.items[id]);
-        if ((effort->pace + effort->jolt) * self->seconds > SWIFT_TURN * effort->radius)
+        if (home->bodies <= HEAP_BODIES && (effort->pace + effort->jolt) * self->seconds > SWIFT_TURN * effort->radius)
             inner_note_spin(self, home, id);
     }
 }

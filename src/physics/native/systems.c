@@ -100,13 +100,16 @@ static void visit_links(native *self, uint32_t first, bool fills) {
     }
 }
 
-static bool list_links(native *self, uint32_t first) {
+/* An island's links have been counted already. */
+static bool list_links(native *self, uint32_t first, system_scope scope) {
     step_plan *plan = &self->plan;
-    visit_links(self, first, false);
+    if (scope != SCOPE_ISLAND)
+        visit_links(self, first, false);
     size_t count = plan->system_links.count;
     for (system_plan *it = &plan->systems.items[first]; it < plan->systems.items + plan->systems.count; it++) {
         it->first_link = (uint32_t)count;
         count += it->link_count[JOINTS] + it->link_count[CONTACTS];
+        count += scope == SCOPE_ISLAND && it->body_count ? plan->islands.items[it->island].carried.constraints : 0;
         it->link_count[JOINTS] = it->link_count[CONTACTS] = 0;
     }
     if (!ARRAY_RESIZE(self->allocator, plan->system_links, count))
@@ -198,7 +201,7 @@ static bool try_systems(native *self, uint32_t first, system_scope scope) {
     step_plan *plan = &self->plan;
     if (first == plan->systems.count || !list_bodies(self, first, scope))
         return true;
-    if (!list_links(self, first))
+    if (!list_links(self, first, scope))
         return false;
     for (system_plan *it = &plan->systems.items[first]; it < plan->systems.items + plan->systems.count; it++) {
         if (!it->body_count)

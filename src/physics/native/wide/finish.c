@@ -39,6 +39,12 @@ KERNEL wvec3 spin_of_momentum(const ending *bodies, wvec3 spin, wvec3 tumble, wv
     return wq_rotate(to, wv_scale(kept, wide_sqrt(wide_clamp(share, splat(0), splat(1)))));
 }
 
+/* As a ball or a cube is. Its spin is its momentum. */
+KERNEL mask is_even(const wide_mass *mass) {
+    return equal(mass->moments.x, mass->moments.y) & equal(mass->moments.x, mass->moments.z) &
+           equal(wv_dot(mass->products, mass->products), splat(0));
+}
+
 KERNEL void finish_lanes(const solver *work, uint32_t index, ending *bodies) {
     const native *self = work->self;
     const body_block *block = &work->blocks[index];
@@ -62,8 +68,10 @@ KERNEL void finish_lanes(const solver *work, uint32_t index, ending *bodies) {
     wvec3 carried = wv_add(wq_rotate(state.turn, spin), wq_rotate(result->turn, block->tumble));
     mask twisted = (positive(result->held) | positive(wv_dot(block->spin_kick, block->spin_kick))) &
                    less(splat(LEAST_TURN), result->angle);
-    if (any(twisted))
-        carried = wv_choose(twisted, spin_of_momentum(bodies, spin, block->tumble, carried), carried);
+    mask lopsided = twisted & invert(is_even(&bodies->mass));
+    if (any(lopsided))
+        carried = wv_choose(lopsided, spin_of_momentum(bodies, spin, block->tumble, carried), carried);
+    carried = wv_choose(twisted & invert(lopsided), spin, carried);
     result->spin = wv_choose(positive(free_turn.x * free_turn.y * free_turn.z), carried, spin);
 }
 
