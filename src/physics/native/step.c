@@ -1,4 +1,5 @@
 #include "physics/native/step.h"
+#include "physics/native/decks.h"
 
 #include "base/arithmetic.h"
 #include "base/hash.h"
@@ -83,6 +84,7 @@ static bool finish(native *self) {
         body_sleep(self, self->plan.sleepers.items[i]);
     pairs_retire(self);
     bodies_clear_forces(self);
+    decks_keep_sides(self);
     sunken_raise(self);
     return joints_review(self) && reported && !self->out_of_memory;
 }

@@ -21,10 +21,12 @@ typedef struct core_path {
 } core_path;
 
 /* A core may come up through a heightfield, and through what lies on its body's way out of an overlap. */
-static bool is_way_out(const core_path *path, const shape_part *wall, const part_hit *hit, vec3 normal) {
-    if (wall->mesh && wall->mesh->solid_below && hit->normal.y < 0)
+static bool is_way_out(const core_path *path, uint32_t wall, const part_hit *hit, vec3 normal) {
+    const native *self = path->self;
+    if (is_heightfield(self, wall) && hit->normal.y < 0)
         return true;
-    const body_escape *way = escape_between(&path->self->overlaps.escapes, proxy_body(path->self, path->proxy), 0);
+    uint32_t other = body_is_anchored(&self->bodies.items[proxy_body(self, wall)]) ? 0 : proxy_body(self, wall);
+    const body_escape *way = escape_between(&self->overlaps.escapes, proxy_body(self, path->proxy), other);
     return way && hit->distance <= way->distance && vec3_dot(normal, way->direction) < BEHIND;
 }
 
@@ -32,7 +34,8 @@ static bool meet_wall(void *context, uint32_t wall) {
     core_path *path = context;
     const native *self = path->self;
     uint32_t wall_body = proxy_body(self, wall);
-    if (!body_is_anchored(&self->bodies.items[wall_body]))
+    bool halted_deck = self->nodes.items[wall_body] == NODE_FIXED && self->parts.items[wall].shape->mesh;
+    if (!body_is_anchored(&self->bodies.items[wall_body]) && (!halted_deck || is_tree_box(self, wall)))
         return true;
     const body_pose *pose = &self->poses.items[wall_body];
     const part_geometry *geometry = &self->geometries.items[wall];
@@ -41,8 +44,7 @@ static bool meet_wall(void *context, uint32_t wall) {
     part_hit hit;
     if (!part_cast_ray(self->parts.items[wall].shape, from, quat_unrotate(frame.rotation, path->cast.direction),
                        path->cast.reach, &hit) ||
-        hit.distance <= 0 ||
-        is_way_out(path, self->parts.items[wall].shape, &hit, quat_rotate(frame.rotation, hit.normal)))
+        hit.distance <= 0 || is_way_out(path, wall, &hit, quat_rotate(frame.rotation, hit.normal)))
         return true;
     shove_pair_response response = pair_response(self, wall, path->proxy);
     if ((response == SHOVE_PAIR_COLLIDE || response == SHOVE_PAIR_A_MOVES_B) &&
@@ -52,6 +54,19 @@ static bool meet_wall(void *context, uint32_t wall) {
         path->blocked = true;
     }
     return true;
+}
+
+static core_path follow_core(const native *self, uint32_t proxy_id, dvec3 from, vec3 direction, float reach) {
+    vec3 far = vec3_abs(self->poses.items[proxy_body(self, proxy_id)].high);
+    core_path path = {
+        self, proxy_id, from, {vec3_from(from), direction, vec3_splat(2.4e-7f * (far.x + far.y + far.z)), reach}};
+    broad_cast_resting(&self->broad, &path.cast, meet_wall, &path);
+    return path;
+}
+
+bool wall_blocks_core(const native *self, uint32_t proxy_id, dvec3 from, vec3 shift) {
+    float length = vec3_length(shift), standoff = 0.5f * self->geometries.items[proxy_id].thickness;
+    return length > 0 && follow_core(self, proxy_id, from, vec3_scale(shift, 1 / length), length + standoff).blocked;
 }
 
 /* The share of the step that one part may take. A part that is blocked at once loses its speed into the wall. */
@@ -69,11 +84,8 @@ static float free_share(const native *self, uint32_t id, uint32_t proxy_id, body
     bool pressed = (result->pushed > 0 || standoff < 2 * RECOVERY_SLOP) && shape->kind != PART_MESH;
     if (length < (pressed ? 1e-6f : standoff))
         return 1;
-    vec3 far = vec3_abs(pose->high);
-    core_path path = {.self = self, .proxy = proxy_id, .from = dvec3_add(pose_center(pose), dvec3_from(from))};
-    path.cast = (box_cast){vec3_from(path.from), vec3_scale(travel, 1 / length),
-                           vec3_splat(2.4e-7f * (far.x + far.y + far.z)), length + 0.1f * standoff};
-    broad_cast_resting(&self->broad, &path.cast, meet_wall, &path);
+    core_path path = follow_core(self, proxy_id, dvec3_add(pose_center(pose), dvec3_from(from)),
+                                 vec3_scale(travel, 1 / length), length + 0.1f * standoff);
     if (!path.blocked)
         return 1;
     if (path.cast.reach < 2 * standoff)

@@ -84,12 +84,36 @@ TEST(tossed_things_end_on_top_of_a_mesh) {
     finish();
 }
 
+TEST(a_rolling_ball_presses_no_coin_through_a_scripted_deck) {
+    const dvec3 motions[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+    for (size_t m = 0; m < COUNT(motions); m++) {
+        dice random = {1};
+        shove_world *world = empty_world();
+        shove_id deck = SPAWN(world, .mobility = SHOVE_SCRIPTED, .shape = grid_mesh(world, 2, 2, 15, NULL));
+        assert_ok(shove_set_velocity(world, deck, motions[m]));
+        shove_id coins[48];
+        for (int i = 0; i < 48; i++) {
+            double z = 0.5 * i - 11.7, speed = 0.3 + 0.05 * i;
+            coins[i] = SPAWN(world, .shape = shove_cylinder(world, 0.015, 0.003), .position = {0, 0.0015, z},
+                             .velocity = motions[m]);
+            SPAWN(world, .shape = shove_sphere(world, 0.15), .position = {-0.3, 0.15, z + roll(&random, -0.02, 0.02)},
+                  .velocity = dvec3_add(motions[m], (dvec3){speed, 0, 0}), .angular_velocity = {0, 0, -speed / 0.15});
+        }
+        run(world, 90);
+        for (int i = 0; i < 48; i++)
+            expect_above(shove_position(world, coins[i]).y, shove_position(world, deck).y, "coin %d, deck %zu", i, m);
+        shove_world_destroy(world);
+    }
+    finish();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stacks_of_coins_stand_and_sleep),
         cmocka_unit_test(coins_that_fall_in_a_row_land_in_order),
         cmocka_unit_test(a_coin_rolls_straight_on_its_edge),
         cmocka_unit_test(tossed_things_end_on_top_of_a_mesh),
+        cmocka_unit_test(a_rolling_ball_presses_no_coin_through_a_scripted_deck),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -82,7 +82,7 @@ bool overlap_judge(native *self, overlap *found) {
     body_escape way;
     if (!needs_way(self, found) || !overlap_find_way(self, found, &way))
         return true;
-    if (!way.other && !ARRAY_PUSH(self->allocator, self->overlaps.escapes, way))
+    if (!ARRAY_PUSH(self->allocator, self->overlaps.escapes, way))
         return false;
     if (!leads(self, found, &way))
         overlap_push(self, found, &way);

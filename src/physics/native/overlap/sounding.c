@@ -91,6 +91,8 @@ void sounding_cast(native *self, const sounding *asked) {
     float radius = asked->sweeps ? self->masses.items[asked->body].radius : 0;
     box_cast cast = {from, asked->direction, vec3_splat(radius + 2.4e-7f * vec3_length(from)), asked->reach};
     work.path = aabb_sweep(aabb_around(vec3_splat(0), cast.half), vec3_scale(asked->direction, asked->reach));
-    if (work.solid)
+    if (work.solid && asked->resting)
+        broad_cast_resting(&self->broad, &cast, sound_proxy, &work);
+    else if (work.solid)
         broad_cast(&self->broad, &cast, sound_proxy, &work);
 }

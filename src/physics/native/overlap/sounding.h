@@ -12,7 +12,8 @@ typedef struct sounding {
     uint32_t body;
     vec3 offset, direction; /* it starts this far from the body's centre */
     float reach;
-    bool sweeps; /* the body's parts are cast, as well as a ray from its centre */
+    bool sweeps;  /* the body's parts are cast, as well as a ray from its centre */
+    bool resting; /* only what rests is looked at, which is quicker */
     void *context;
     bool (*wants)(void *context, uint32_t proxy_id);
     /* Hits come in no fixed order, and a part may have several. They are in its frame, which has the rotation `turn`.

@@ -33,7 +33,7 @@ typedef struct overlap_scratch {
     ARRAY(bool) suspects; /* by node */
     ARRAY(overlap_contact) contacts;
     escape_array recalled; /* the last step's, sorted */
-    escape_array escapes;  /* this step's out of what is anchored, sorted */
+    escape_array escapes;  /* this step's, sorted */
     ARRAY(sunken_body) sunken;
 } overlap_scratch;
 

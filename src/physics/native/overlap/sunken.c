@@ -56,8 +56,13 @@ static void note_cover(void *context, uint32_t proxy_id, const part_hit *hit, qu
 
 static bool is_under_ground(native *self, uint32_t id, vec3 up) {
     cover over = {self, true, INFINITY, INFINITY};
-    sounding ray = {
-        id, .direction = up, .reach = LONGEST_SOUNDING, .context = &over, .wants = may_cover, .hear = note_cover};
+    sounding ray = {id,
+                    .direction = up,
+                    .reach = LONGEST_SOUNDING,
+                    .resting = true,
+                    .context = &over,
+                    .wants = may_cover,
+                    .hear = note_cover};
     sounding_cast(self, &ray);
     if (over.ground >= over.roof)
         return false;
@@ -97,7 +102,7 @@ static void note_landing(void *context, uint32_t proxy_id, const part_hit *hit, 
 /* Whether something is under any part of the body, however far, or under its flight. */
 static bool can_land(native *self, uint32_t id, vec3 up, bool loose) {
     landing search = {self, loose};
-    sounding drop = {id, vec3_splat(0), vec3_neg(up), LONGEST_SOUNDING, true, &search, may_bear, note_landing};
+    sounding drop = {id, vec3_splat(0), vec3_neg(up), LONGEST_SOUNDING, true, false, &search, may_bear, note_landing};
     sounding_cast(self, &drop);
     vec3 velocity = self->poses.items[id].velocity;
     float gained = self->masses.items[id].gravity_scale * CHORD_SECONDS;
