@@ -206,12 +206,33 @@ static bool meet_mover(void *context, const posed_part *mover) {
     return goes_on(self);
 }
 
-static bool meet_obstacle(void *context, const posed_part *obstacle) {
-    probe *self = context;
+static void face_obstacle(probe *self, const posed_part *obstacle) {
     self->obstacle = obstacle;
     self->direction = dquat_unrotate(dquat_unit(dquat_from(obstacle->pose.rotation)), self->way->direction);
     self->problem->work += PART_WORK;
+}
+
+static bool meet_obstacle(void *context, const posed_part *obstacle) {
+    probe *self = context;
+    face_obstacle(self, obstacle);
     self->problem->movers(self->problem->context, obstacle_bounds(self, TRANSFORM_IDENTITY), meet_mover, self);
+    return goes_on(self);
+}
+
+static bool find_collision(void *context, const posed_part *mover) {
+    const probe *self = context;
+    self->problem->work += PART_WORK;
+    if (self->problem->collide(self->problem->context, mover->id, self->obstacle->id))
+        self->way->distance = INFINITY;
+    return goes_on(self);
+}
+
+/* An obstacle that the centre crosses may be one that no piece met, as a tile between a chair's legs. */
+static bool meet_center(void *context, const posed_part *obstacle) {
+    probe *self = context;
+    face_obstacle(self, obstacle);
+    if (takes_center_through(self))
+        self->problem->movers(self->problem->context, self->problem->bounds, find_collision, self);
     return goes_on(self);
 }
 
@@ -246,6 +267,8 @@ const escape_way *escape_find(escape_problem *problem, escape_way *ways, uint32_
         aabb box = {vec3_add(problem->bounds.min, shift), vec3_add(problem->bounds.max, shift)};
         problem->work += PART_WORK;
         problem->obstacles(problem->context, aabb_grow(box, lead_of(problem)), meet_obstacle, &look);
+        if (way->distance == from && from > 0 && way->keeps_side && problem->solids_have_sides)
+            problem->obstacles(problem->context, aabb_sweep((aabb){0}, shift), meet_center, &look);
         if (escape_is_spent(problem))
             return NULL;
         if (way->distance == from)

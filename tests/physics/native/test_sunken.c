@@ -240,6 +240,17 @@ TEST(what_stands_on_the_floor_and_is_too_tall_stays_under_the_ceiling) {
     finish();
 }
 
+TEST(a_heightfield_lifts_nothing_off_a_cave_s_floor) {
+    shove_world *world = floored_world();
+    add_heightfield(world, 2);
+    shove_id wardrobe = BLOCK(world, 0.8, 2.6, 0.6, .position = {0.3, 1.3, 0.2});
+    shove_id crate = BLOCK(world, 0.6, 0.6, 0.6, .position = {3.3, 1.85, 0.2});
+    run(world, 90);
+    assert_near(shove_position(world, wardrobe).y, 1.3, 0.005);
+    assert_near(shove_position(world, crate).y, 0.3, 0.005);
+    shove_world_destroy(world);
+}
+
 TEST(what_can_land_under_a_heightfield_does_not_rise) {
     shove_world *world = empty_world();
     add_heightfield(world, 0);
@@ -277,6 +288,7 @@ int main(void) {
         cmocka_unit_test(every_prop_whose_centre_is_under_a_ceiling_falls_to_the_floor),
         cmocka_unit_test(what_stands_on_the_floor_and_is_too_tall_stays_under_the_ceiling),
         cmocka_unit_test(what_can_land_under_a_heightfield_does_not_rise),
+        cmocka_unit_test(a_heightfield_lifts_nothing_off_a_cave_s_floor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -77,10 +77,26 @@ static bool needs_way(const native *self, const overlap *found) {
     return buried && (found->opposed || placed || -found->deepest->separation > DENT_SHARE * found->thickness);
 }
 
+/* A heightfield pushes only upward, so it is no ceiling. It lets go of a body that has a floor under it, as in a cave.
+ */
+static bool leave_in_cave(native *self, const overlap *found) {
+    const overlap_contact *it = found->contacts;
+    while (it < found->end && !overlap_is_underground(self, it))
+        it++;
+    if (it == found->end || overlap_shelter(self, found) == SHELTER_NONE)
+        return false;
+    for (it = found->contacts; it < found->end; it++)
+        if ((is_heightfield(self, it->owner->proxy_a) || is_heightfield(self, it->owner->proxy_b)) &&
+            (overlap_is_underground(self, it) || is_buried(link_of(self, it))))
+            overlap_drop(self, it);
+    return true;
+}
+
 bool overlap_judge(native *self, overlap *found) {
     measure(self, found);
     body_escape way;
-    if (!needs_way(self, found) || !overlap_find_way(self, found, &way))
+    if ((found->on_heightfield && leave_in_cave(self, found)) || !needs_way(self, found) ||
+        !overlap_find_way(self, found, &way))
         return true;
     if (!ARRAY_PUSH(self->allocator, self->overlaps.escapes, way))
         return false;

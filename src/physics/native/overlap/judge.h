@@ -46,9 +46,13 @@ bool overlap_judge(native *self, overlap *found);
  * be only tangled, if it stands on nothing and what it is in is small. */
 typedef enum shelter { SHELTER_NONE, SHELTER_OR_TANGLE, SHELTER_CERTAIN } shelter;
 shelter overlap_shelter(native *self, const overlap *found);
+/* Whether it is with a heightfield that is over the mover's centre. */
+bool overlap_is_underground(const native *self, const overlap_contact *it);
 /* False if the mover has none, or is to be left where it is. */
 bool overlap_find_way(native *self, const overlap *found, body_escape *way);
 /* Rewrites the deepest contact, and marks the links of those that are in the way as dropped. */
 void overlap_push(native *self, const overlap *found, const body_escape *way);
+/* Marks its link as dropped. */
+void overlap_drop(const native *self, const overlap_contact *it);
 
 #endif

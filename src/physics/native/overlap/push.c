@@ -44,7 +44,7 @@ static void push_out(native *self, const overlap_contact *it, const body_escape 
     self->escaping = true;
 }
 
-static void drop(const native *self, const overlap_contact *it) {
+void overlap_drop(const native *self, const overlap_contact *it) {
     link *dropped = link_of(self, it);
     it->owner->state &= ~(1u << (dropped->item - it->owner->manifold));
     it->owner->slack = -1;
@@ -55,7 +55,7 @@ void overlap_push(native *self, const overlap *found, const body_escape *way) {
     for (const overlap_contact *it = found->contacts; it < found->end; it++) {
         bool blocks = it->separation + way->distance * vec3_dot(it->normal, way->direction) < -RECOVERY_SLOP;
         if (it != found->deepest && (blocks || is_buried(link_of(self, it))))
-            drop(self, it);
+            overlap_drop(self, it);
     }
     push_out(self, found->deepest, way);
 }

@@ -41,12 +41,22 @@ static bool is_large(const native *self, const overlap_contact *it) {
     return part->reach + part->radius > GROUND_RADII * self->masses.items[it->mover].radius;
 }
 
+bool overlap_is_underground(const native *self, const overlap_contact *it) {
+    uint32_t ground = obstacle_of(self, it);
+    if (!is_heightfield(self, ground))
+        return false;
+    transform frame = part_frame_from(self, ground, pose_center(&self->poses.items[it->mover]));
+    part_hit hit;
+    return part_cast_ray(self->parts.items[ground].shape, untransform_point(frame, vec3_splat(0)), (vec3){0, 1, 0},
+                         LONGEST_SOUNDING, &hit);
+}
+
 shelter overlap_shelter(native *self, const overlap *found) {
     vec3 up = vec3_unit_or(vec3_neg(self->gravity), vec3_splat(0));
     bool overhead = false, large = false, stands = false;
     for (const overlap_contact *it = found->contacts; it < found->end; it++) {
         float height = vec3_dot(it->point, up), facing = vec3_dot(it->normal, up);
-        bool over = it->separation < 0 && (height > 0 || facing < -STANDING);
+        bool over = it->separation < 0 && (height > 0 || facing < -STANDING || overlap_is_underground(self, it));
         overhead |= over;
         large |= over && is_large(self, it);
         stands |= height < 0 && fabsf(it->separation) < BURIED_DEPTH && facing > STANDING &&

@@ -181,7 +181,7 @@ static way_list start_list(const two_bodies *bodies, const overlap *found) {
 static const escape_way *search(two_bodies *bodies, const overlap *found, double depth, way_list *list) {
     bool squeezed = depth <= found->thickness || list->sheltered;
     bodies->problem.solids_have_sides = list->sheltered;
-    bodies->problem.solid_below = found->on_heightfield && !list->sheltered;
+    bodies->problem.solid_below = found->on_heightfield;
     list_ways(bodies, found, squeezed, list);
     const escape_way *best = escape_find(&bodies->problem, list->ways, list->count);
     if (best || !squeezed || !found->on_mesh || found->opposed || !is_new_build(bodies->self, bodies->mover))
