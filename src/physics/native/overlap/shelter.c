@@ -2,11 +2,12 @@
 #include "geometry/mesh_inside.h"
 #include "physics/native/overlap/judge.h"
 #include "physics/native/overlap/sounding.h"
+#include "physics/native/overlap/two_bodies.h"
 
 /* A cosine. A body stands on what slopes by up to 45 degrees. */
 #define STANDING 0.7f
 
-/* What is straight under a body's centre, and how far, in m. */
+/* What is straight under a body, and how far, in m. */
 typedef struct footing {
     const native *self;
     uint32_t mover, other;
@@ -41,6 +42,21 @@ static bool is_large(const native *self, const overlap_contact *it) {
     return part->reach + part->radius > GROUND_RADII * self->masses.items[it->mover].radius;
 }
 
+static bool add_bounds(void *context, const posed_part *part) {
+    aabb *all = context;
+    *all = aabb_union(*all, aabb_transform(part->shape->bounds, part->pose));
+    return true;
+}
+
+/* m: how far the middle of the body's box is over its centre, or 0. A floor between the two is one that it is sunk in. */
+static float middle_height(const native *self, uint32_t id, vec3 up) {
+    two_bodies bodies;
+    two_bodies_start(&bodies, self, id, 0);
+    aabb all = {{0, 0, 0}, {0, 0, 0}};
+    bodies.problem.movers(&bodies, bodies.problem.bounds, add_bounds, &all);
+    return maxf(vec3_dot(aabb_center(all), up), 0);
+}
+
 bool overlap_is_underground(const native *self, const overlap_contact *it) {
     uint32_t ground = obstacle_of(self, it);
     if (!is_heightfield(self, ground))
@@ -65,10 +81,11 @@ shelter overlap_shelter(native *self, const overlap *found) {
     if (!overhead)
         return SHELTER_NONE;
     footing under = {self, found->contacts->mover, found->contacts->other, INFINITY, INFINITY};
-    sounding_cast(self, &(sounding){under.mover, .direction = vec3_neg(up), .reach = LONGEST_SOUNDING,
+    float middle = middle_height(self, under.mover, up);
+    sounding_cast(self, &(sounding){under.mover, vec3_scale(up, middle), .direction = vec3_neg(up), .reach = LONGEST_SOUNDING,
                                     .context = &under, .wants = may_be_floor, .hear = note_floor});
     /* A ray that starts in a solid meets it at once. */
-    if (under.floor <= 0 || !(stands || under.floor < under.bottom - RECOVERY_SLOP))
+    if (under.floor <= middle || !(stands || under.floor < under.bottom - RECOVERY_SLOP))
         return SHELTER_NONE;
     return stands || large ? SHELTER_CERTAIN : SHELTER_OR_TANGLE;
 }
