@@ -244,7 +244,7 @@ TEST(a_heightfield_lifts_nothing_off_a_cave_s_floor) {
     shove_world *world = floored_world();
     add_heightfield(world, 2);
     shove_id wardrobe = BLOCK(world, 0.8, 2.6, 0.6, .position = {0.3, 1.3, 0.2});
-    shove_id crate = BLOCK(world, 0.6, 0.6, 0.6, .position = {3.3, 1.85, 0.2});
+    shove_id crate = BLOCK(world, 0.6, 0.6, 0.6, .position = {3.3, 1.79, 0.2});
     run(world, 90);
     assert_near(shove_position(world, wardrobe).y, 1.3, 0.005);
     assert_near(shove_position(world, crate).y, 0.3, 0.005);

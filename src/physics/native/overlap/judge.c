@@ -80,15 +80,17 @@ static bool needs_way(const native *self, const overlap *found) {
 /* A heightfield pushes only upward, so it is no ceiling. It lets go of a body that has a floor under it, as in a cave.
  */
 static bool leave_in_cave(native *self, const overlap *found) {
-    const overlap_contact *it = found->contacts;
-    while (it < found->end && !overlap_is_underground(self, it))
-        it++;
-    if (it == found->end || overlap_shelter(self, found) == SHELTER_NONE)
+    const overlap_contact *first = found->contacts;
+    while (first < found->end && !overlap_is_underground(self, first))
+        first++;
+    if (first == found->end || overlap_shelter(self, found) == SHELTER_NONE)
         return false;
-    for (it = found->contacts; it < found->end; it++)
-        if ((is_heightfield(self, it->owner->proxy_a) || is_heightfield(self, it->owner->proxy_b)) &&
-            (overlap_is_underground(self, it) || is_buried(link_of(self, it))))
+    for (const overlap_contact *it = found->contacts; it < found->end; it++)
+        if (overlap_is_underground(self, it))
             overlap_drop(self, it);
+    /* It is looked at in the next step too, or it would come to hang by a shallow contact at its top. */
+    first->owner->slack = SLACK_ESCAPING;
+    self->escaping = true;
     return true;
 }
 

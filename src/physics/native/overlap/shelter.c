@@ -72,7 +72,7 @@ shelter overlap_shelter(native *self, const overlap *found) {
     bool overhead = false, large = false, stands = false;
     for (const overlap_contact *it = found->contacts; it < found->end; it++) {
         float height = vec3_dot(it->point, up), facing = vec3_dot(it->normal, up);
-        bool over = it->separation < 0 && (height > 0 || facing < -STANDING || overlap_is_underground(self, it));
+        bool over = (it->separation < 0 && (height > 0 || facing < -STANDING)) || overlap_is_underground(self, it);
         overhead |= over;
         large |= over && is_large(self, it);
         stands |= height < 0 && fabsf(it->separation) < BURIED_DEPTH && facing > STANDING &&

@@ -46,7 +46,8 @@ static bool recall_pair(native *self, const pair *it) {
         body_escape way = {mover, other_of(self, a, b, mover), mover == b ? normal : vec3_neg(normal)};
         return ARRAY_PUSH(self->allocator, self->overlaps.recalled, way);
     }
-    return true;
+    /* Its contacts were only dropped, so it has no direction. */
+    return !a || !b || ARRAY_PUSH(self->allocator, self->overlaps.recalled, (body_escape){mover, other_of(self, a, b, mover)});
 }
 
 /* Regrouping may have made one body of several that each had a way. Those are forgotten, as no order prefers one. */
