@@ -189,8 +189,9 @@ TEST(what_belongs_under_a_heightfield_stays_there) {
     shove_world_destroy(world);
 }
 
-enum { CEILING_KINDS = 4 };
-static const char *const CEILING_NAMES[] = {"a slab", "an open mesh", "a closed mesh", "a mesh room"};
+enum { CEILING_KINDS = 5 };
+static const char *const CEILING_NAMES[] = {"a slab", "an open mesh", "a closed mesh", "a mesh room",
+                                            "a room that faces outward"};
 
 /* Its underside is at `height`, over a floor at y = 0. */
 static shove_world *roofed_world(int kind, double height) {
@@ -201,6 +202,11 @@ static shove_world *roofed_world(int kind, double height) {
               .shape = kind == 0   ? slab
                        : kind == 1 ? grid_mesh(world, 6, 6, 5, NULL)
                                    : as_mesh(world, slab));
+        return world;
+    }
+    if (kind == 4) {
+        SPAWN(world, .mobility = SHOVE_ANCHORED, .position = {0, height / 2, 0},
+              .shape = as_mesh(world, shove_box(world, 30, height, 30)));
         return world;
     }
     static const uint32_t inward[] = {0, 3, 1, 0, 2, 3, 4, 7, 6, 4, 5, 7, 0, 5, 4, 0, 1, 5,

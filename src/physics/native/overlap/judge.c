@@ -33,8 +33,7 @@ static bool opposes(const overlap_contact *it, vec3 direction, float distance) {
 /* Whether a mesh is touched from both sides in one plane, with no room between the two parts. */
 static bool pinch(const native *self, const overlap_contact *one, const overlap_contact *other) {
     return self->parts.items[one->owner->proxy_a].shape->mesh && one->owner->proxy_a == other->owner->proxy_a &&
-           vec3_dot(one->normal, other->normal) < -LEADING &&
-           one->separation + other->separation < RECOVERY_SLOP &&
+           vec3_dot(one->normal, other->normal) < -LEADING && one->separation + other->separation < RECOVERY_SLOP &&
            fabsf(vec3_dot(one->normal, vec3_sub(one->point, other->point))) < RECOVERY_SLOP;
 }
 

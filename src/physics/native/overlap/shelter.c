@@ -6,13 +6,15 @@
 
 /* A cosine. A body stands on what slopes by up to 45 degrees. */
 #define STANDING 0.7f
+/* m. A closed mesh that faces outward may be a slab or a room. With a door's height under the body, it is a room. */
+#define HEADROOM 2.0f
 
 /* What is straight under a body, and how far, in m. */
 typedef struct footing {
     const native *self;
     uint32_t mover, other;
     float floor;
-    float bottom; /* of a closed mesh that faces outward, and has the centre in it */
+    float bottom; /* of a closed mesh that is a slab, and has the centre in it */
 } footing;
 
 static bool may_be_floor(void *context, uint32_t proxy_id) {
@@ -27,7 +29,9 @@ static void note_floor(void *context, uint32_t proxy_id, const part_hit *hit, qu
     const native *self = under->self;
     const shape_part *shape = self->parts.items[proxy_id].shape;
     transform frame = part_frame_from(self, proxy_id, pose_center(&self->poses.items[under->mover]));
-    if (shape->mesh && !shape->mesh->inside_out && part_encloses(shape, untransform_point(frame, vec3_splat(0))))
+    bool dynamic = self->bodies.items[self->parts.items[proxy_id].owner].motion == SHOVE_MOTION_DYNAMIC;
+    if (shape->mesh && !shape->mesh->inside_out && (dynamic || hit->distance < HEADROOM) &&
+        part_encloses(shape, untransform_point(frame, vec3_splat(0))))
         under->bottom = minf(under->bottom, hit->distance);
     else
         under->floor = minf(under->floor, hit->distance);
@@ -48,7 +52,8 @@ static bool add_bounds(void *context, const posed_part *part) {
     return true;
 }
 
-/* m: how far the middle of the body's box is over its centre, or 0. A floor between the two is one that it is sunk in. */
+/* m: how far the middle of the body's box is over its centre, or 0. A floor between the two is one that it is sunk in.
+ */
 static float middle_height(const native *self, uint32_t id, vec3 up) {
     two_bodies bodies;
     two_bodies_start(&bodies, self, id, 0);
@@ -69,21 +74,24 @@ bool overlap_is_underground(const native *self, const overlap_contact *it) {
 
 shelter overlap_shelter(native *self, const overlap *found) {
     vec3 up = vec3_unit_or(vec3_neg(self->gravity), vec3_splat(0));
+    /* One that has stayed, with no way out, may have been pressed into its floor since. */
+    bool jammed = self->bodies.items[found->contacts->mover].moved_in_step && !found->recalled;
     bool overhead = false, large = false, stands = false;
     for (const overlap_contact *it = found->contacts; it < found->end; it++) {
         float height = vec3_dot(it->point, up), facing = vec3_dot(it->normal, up);
         bool over = (it->separation < 0 && (height > 0 || facing < -STANDING)) || overlap_is_underground(self, it);
         overhead |= over;
         large |= over && is_large(self, it);
-        stands |= height < 0 && fabsf(it->separation) < BURIED_DEPTH && facing > STANDING &&
+        stands |= height < 0 && (jammed || fabsf(it->separation) < BURIED_DEPTH) && facing > STANDING &&
                   (is_large(self, it) || obstacle_of(self, it) != obstacle_of(self, found->deepest));
     }
     if (!overhead)
         return SHELTER_NONE;
     footing under = {self, found->contacts->mover, found->contacts->other, INFINITY, INFINITY};
     float middle = middle_height(self, under.mover, up);
-    sounding_cast(self, &(sounding){under.mover, vec3_scale(up, middle), .direction = vec3_neg(up), .reach = LONGEST_SOUNDING,
-                                    .context = &under, .wants = may_be_floor, .hear = note_floor});
+    sounding_cast(self,
+                  &(sounding){under.mover, vec3_scale(up, middle), .direction = vec3_neg(up), .reach = LONGEST_SOUNDING,
+                              .context = &under, .wants = may_be_floor, .hear = note_floor});
     /* A ray that starts in a solid meets it at once. */
     if (under.floor <= middle || !(stands || under.floor < under.bottom - RECOVERY_SLOP))
         return SHELTER_NONE;

@@ -47,7 +47,8 @@ static bool recall_pair(native *self, const pair *it) {
         return ARRAY_PUSH(self->allocator, self->overlaps.recalled, way);
     }
     /* Its contacts were only dropped, so it has no direction. */
-    return !a || !b || ARRAY_PUSH(self->allocator, self->overlaps.recalled, (body_escape){mover, other_of(self, a, b, mover)});
+    return !a || !b ||
+           ARRAY_PUSH(self->allocator, self->overlaps.recalled, (body_escape){mover, other_of(self, a, b, mover)});
 }
 
 /* Regrouping may have made one body of several that each had a way. Those are forgotten, as no order prefers one. */
