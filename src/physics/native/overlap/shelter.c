@@ -6,13 +6,15 @@
 
 /* A cosine. A body stands on what slopes by up to 45 degrees. */
 #define STANDING 0.7f
-/* m. A closed mesh that faces outward may be a slab or a room. With a door's height under the body, it is a room. */
+/* m. A closed mesh that faces outward may be a slab or a room. With a door's height under the body, or the body on its
+ * bottom, it is a room. */
 #define HEADROOM 2.0f
 
 /* What is straight under a body, and how far, in m. */
 typedef struct footing {
     const native *self;
     uint32_t mover, other;
+    float underside; /* the body's own */
     float floor;
     float bottom; /* of a closed mesh that is a slab, and has the centre in it */
 } footing;
@@ -30,7 +32,8 @@ static void note_floor(void *context, uint32_t proxy_id, const part_hit *hit, qu
     const shape_part *shape = self->parts.items[proxy_id].shape;
     transform frame = part_frame_from(self, proxy_id, pose_center(&self->poses.items[under->mover]));
     bool dynamic = self->bodies.items[self->parts.items[proxy_id].owner].motion == SHOVE_MOTION_DYNAMIC;
-    if (shape->mesh && !shape->mesh->inside_out && (dynamic || hit->distance < HEADROOM) &&
+    bool room = !dynamic && (hit->distance > HEADROOM || fabsf(hit->distance - under->underside) < BURIED_DEPTH);
+    if (shape->mesh && !shape->mesh->inside_out && !room &&
         part_encloses(shape, untransform_point(frame, vec3_splat(0))))
         under->bottom = minf(under->bottom, hit->distance);
     else
@@ -52,24 +55,28 @@ static bool add_bounds(void *context, const posed_part *part) {
     return true;
 }
 
-/* m: how far the middle of the body's box is over its centre, or 0. A floor between the two is one that it is sunk in.
- */
-static float middle_height(const native *self, uint32_t id, vec3 up) {
+/* In world axes, from its centre. */
+static aabb body_box(const native *self, uint32_t id) {
     two_bodies bodies;
     two_bodies_start(&bodies, self, id, 0);
     aabb all = {{0, 0, 0}, {0, 0, 0}};
     bodies.problem.movers(&bodies, bodies.problem.bounds, add_bounds, &all);
-    return maxf(vec3_dot(aabb_center(all), up), 0);
+    return all;
+}
+
+/* A mesh's contact may face either way when it is deep, so this asks the mesh. */
+static bool is_over_center(const native *self, const overlap_contact *it) {
+    uint32_t obstacle = obstacle_of(self, it);
+    const shape_part *shape = self->parts.items[obstacle].shape;
+    transform frame = part_frame_from(self, obstacle, pose_center(&self->poses.items[it->mover]));
+    vec3 up = quat_unrotate(frame.rotation, vec3_unit_or(vec3_neg(self->gravity), (vec3){0, 1, 0}));
+    part_hit hit;
+    return shape->mesh && part_cast_ray(shape, untransform_point(frame, vec3_splat(0)), up,
+                                        self->masses.items[it->mover].radius, &hit);
 }
 
 bool overlap_is_underground(const native *self, const overlap_contact *it) {
-    uint32_t ground = obstacle_of(self, it);
-    if (!is_heightfield(self, ground))
-        return false;
-    transform frame = part_frame_from(self, ground, pose_center(&self->poses.items[it->mover]));
-    part_hit hit;
-    return part_cast_ray(self->parts.items[ground].shape, untransform_point(frame, vec3_splat(0)), (vec3){0, 1, 0},
-                         LONGEST_SOUNDING, &hit);
+    return is_heightfield(self, obstacle_of(self, it)) && is_over_center(self, it);
 }
 
 shelter overlap_shelter(native *self, const overlap *found) {
@@ -79,16 +86,19 @@ shelter overlap_shelter(native *self, const overlap *found) {
     bool overhead = false, large = false, stands = false;
     for (const overlap_contact *it = found->contacts; it < found->end; it++) {
         float height = vec3_dot(it->point, up), facing = vec3_dot(it->normal, up);
-        bool over = (it->separation < 0 && (height > 0 || facing < -STANDING)) || overlap_is_underground(self, it);
+        bool over = (it->separation < 0 && (height > 0 || facing < -STANDING)) || is_over_center(self, it);
         overhead |= over;
         large |= over && is_large(self, it);
         stands |= height < 0 && (jammed || fabsf(it->separation) < BURIED_DEPTH) && facing > STANDING &&
                   (is_large(self, it) || obstacle_of(self, it) != obstacle_of(self, found->deepest));
     }
-    if (!overhead)
+    if (!overhead || vec3_dot(up, up) == 0)
         return SHELTER_NONE;
-    footing under = {self, found->contacts->mover, found->contacts->other, INFINITY, INFINITY};
-    float middle = middle_height(self, under.mover, up);
+    /* The ray starts at the middle of the body's box, if that is higher. It is sunk in what lies between the two. */
+    aabb box = body_box(self, found->contacts->mover);
+    float middle = maxf(vec3_dot(aabb_center(box), up), 0);
+    float underside = middle - vec3_dot(aabb_center(box), up) + vec3_dot(aabb_half(box), vec3_abs(up));
+    footing under = {self, found->contacts->mover, found->contacts->other, underside, INFINITY, INFINITY};
     sounding_cast(self,
                   &(sounding){under.mover, vec3_scale(up, middle), .direction = vec3_neg(up), .reach = LONGEST_SOUNDING,
                               .context = &under, .wants = may_be_floor, .hear = note_floor});

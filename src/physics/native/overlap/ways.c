@@ -184,6 +184,13 @@ static const escape_way *search(two_bodies *bodies, const overlap *found, double
     bodies->problem.solid_below = found->on_heightfield;
     list_ways(bodies, found, squeezed, list);
     const escape_way *best = escape_find(&bodies->problem, list->ways, list->count);
+    /* A ceiling that seems to be in nobody's way may lie between two flush pieces, and touch only one. */
+    if (best && best->distance == 0 && list->sheltered && found->on_mesh && !is_convex(bodies->self, bodies->mover)) {
+        overlap between = *found;
+        between.pinched = true;
+        list_ways(bodies, &between, squeezed, list);
+        return escape_find(&bodies->problem, list->ways, list->count);
+    }
     if (best || !squeezed || !found->on_mesh || found->opposed || !is_new_build(bodies->self, bodies->mover))
         return best;
     list_ways(bodies, found, false, list);
