@@ -6,65 +6,6 @@
 /* A cosine: the kernels let a normal lean up to 2 degrees past those that its triangle has. */
 static const float own_normal = 0.9994f;
 
-/* A squared sine: faces within 6 degrees of parallel have no edge to follow. */
-static const float least_bend = 0.01f;
-
-/* The faces that a point is on. */
-typedef struct touched_faces {
-    uint32_t count;
-    vec3 normal;    /* that of the one that faces most like the contact */
-    vec3 edge;      /* along the edge between them, if there are just two; else zero */
-    bool is_normal; /* whether the contact has one's own normal */
-} touched_faces;
-
-static touched_faces faces_at(const hull *solid, const seam_probe *probe) {
-    touched_faces on = {.normal = probe->normal};
-    for (uint32_t face = 0; face < solid->face_count; face++) {
-        if (height_over_face(solid, face, probe->point) < -probe->tolerance)
-            continue;
-        vec3 normal = column_at(solid->normals, face), edge = vec3_cross(on.normal, normal);
-        on.edge = ++on.count == 2 && vec3_dot(edge, edge) > least_bend ? edge : (vec3){0, 0, 0};
-        if (on.count == 1 || vec3_dot(normal, probe->normal) > vec3_dot(on.normal, probe->normal))
-            on.normal = normal;
-    }
-    on.is_normal = vec3_length(vec3_sub(on.normal, probe->normal)) < LEAST_LEAN;
-    return on;
-}
-
-/* A contact with one of the part's own faces is suspect only if the other part stands over an edge nearby. The point is
- * then slid along the surface to that edge. "Over" is measured in the touched face, since the face beyond a sharp edge
- * looks away. */
-bool seam_place_on_hull(const seam_view *view, seam_probe *probe) {
-    const hull *solid = view->part->hull;
-    touched_faces on = faces_at(solid, probe);
-    vec3 slide = {0, 0, 0}, outward = vec3_sub(probe->outside, probe->point);
-    float least = view->skim;
-    bool overhangs = false;
-    for (uint32_t face = 0; face < solid->face_count; face++) {
-        float depth = -height_over_face(solid, face, probe->point);
-        if (depth > view->skim)
-            continue;
-        vec3 up = column_at(solid->normals, face), way = vec3_add_scaled(up, on.normal, -vec3_dot(up, on.normal));
-        float rise = vec3_length(way);
-        if (vec3_dot(up, on.normal) > FACING || rise * rise < least_bend ||
-            vec3_dot(way, outward) - depth < view->clearance * rise)
-            continue;
-        overhangs = true;
-        if (depth <= view->tolerance)
-            continue;
-        way = vec3_dot(on.edge, on.edge) > 0 ? on.edge : way;
-        float length = depth * vec3_length(way), pace = vec3_dot(way, up);
-        if (length < least * fabsf(pace)) {
-            least = length / fabsf(pace);
-            slide = vec3_scale(way, depth / pace);
-        }
-    }
-    if (least == view->skim && (on.count < 2 || (on.is_normal && !overhangs)))
-        return false;
-    probe->point = vec3_add(probe->point, slide);
-    return cone_of_hull(solid, probe->point, view->tolerance, &probe->own);
-}
-
 /* A point on the side, just under a disc that the other part stands over, is slid up to its rim. */
 bool seam_place_on_round(const seam_view *view, seam_probe *probe) {
     const round_solid *solid = view->part->round;
@@ -112,8 +53,7 @@ static void offer_rim(rim_search *search, const mesh_triangle *triangle, int sid
     bool forward = vec3_dot(along, vec3_sub(probe->outside, point)) > 0;
     vec3 end = forward ? head : tail;
     float beyond = (forward ? 1.0f : -1.0f) * vec3_dot(along, vec3_sub(probe->outside, end));
-    bool slides =
-        vec3_length(vec3_sub(end, point)) < view->skim && beyond > view->clearance;
+    bool slides = vec3_length(vec3_sub(end, point)) < view->skim && beyond > view->clearance;
     probe->point = slides ? end : point;
     search->least = score;
     search->found = cone_of_rim(triangle, side, probe->point, view->tolerance, &probe->own);

@@ -18,7 +18,7 @@ typedef struct seam_view {
 } seam_view;
 
 /* Each moves the probe's point to the edge, and sets its own cone. False if the contact is at no edge. */
-bool seam_place_on_hull(const seam_view *view, seam_probe *probe);
+bool seam_place_on_hull(const seam_view *view, float gap, seam_probe *probe);
 bool seam_place_on_round(const seam_view *view, seam_probe *probe);
 bool seam_place_on_mesh(const seam_view *view, seam_probe *probe);
 

@@ -26,7 +26,7 @@ typedef struct seen_probe {
 } seen_probe;
 
 /* A buried side's normal leads straight into the piece, so the way to what touches it is projected instead. Where the
- * point is deep in the piece that too leaves nothing, and `face` serves. */
+ * point is deep in the piece that too leaves nothing, and `face` serves. So it does for a thin part that lies on it. */
 static void offer_cone(seam_probe *probe, const seen_probe *seen, const tangent_cone *cone, vec3 face) {
     probe->work += CONE_WORK;
     vec3 theirs = cone_nearest_normal(cone, seen->normal);
@@ -34,7 +34,7 @@ static void offer_cone(seam_probe *probe, const seen_probe *seen, const tangent_
         return;
     vec3 away = vec3_unit_or(vec3_sub(seen->outside, seen->point), face);
     if (vec3_length(theirs) < least_projection || vec3_dot(theirs, away) <= 0)
-        theirs = cone_nearest_normal(cone, away);
+        theirs = fabsf(vec3_dot(away, face)) < least_projection ? face : cone_nearest_normal(cone, away);
     theirs = vec3_length(theirs) < LEAST_LEAN ? face : theirs;
     theirs = quat_rotate(seen->turn, vec3_unit_or(theirs, face));
     vec3 shared = cone_nearest_normal(&probe->own, theirs);

@@ -87,10 +87,10 @@ static bool is_on_seam(seam_pair *pair, const seam_view *view, const contact_poi
     if (contact->separation < -2 * view->skim)
         return false;
     *probe = probe_at(view, contact);
-    bool at_edge = view->part->mesh
-                       ? !is_amid_face(view, contact) && seam_place_on_mesh(view, probe)
-                       : (view->part->hull ? seam_place_on_hull(view, probe) : seam_place_on_round(view, probe)) &&
-                             !is_amid_face(view, contact);
+    bool at_edge = view->part->mesh ? !is_amid_face(view, contact) && seam_place_on_mesh(view, probe)
+                                    : (view->part->hull ? seam_place_on_hull(view, contact->separation, probe)
+                                                        : seam_place_on_round(view, probe)) &&
+                                          !is_amid_face(view, contact);
     bool on_seam = at_edge && seam_probe_run(probe, view->part, pair->search, pair->context);
     pair->work += probe->work;
     return on_seam;

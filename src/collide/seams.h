@@ -5,8 +5,8 @@
 #include "collide/patch.h"
 #include "collide/seam_probe.h"
 
-/* In grazing widths, so 1.2 mm at most: a smaller crack or step is a rounding of the builder's. That of single
- * precision is added, as a share of the distance between the parts. */
+/* In grazing widths, so 1.2 mm unless both parts are small: a smaller crack or step is a rounding of the builder's.
+ * That of single precision is added, as a share of the distance between the parts. */
 #define SEAM_WIDTH 0.6f
 #define SEAM_ROUNDING 1e-6f
 /* In seam widths: how far under an edge a buried side may be touched. It covers the depth of an advanced pair. */
