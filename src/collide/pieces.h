@@ -20,7 +20,7 @@ static inline bool has_dynamic_mesh(const piece_pair *pair) {
  * is added to `work`, in units of about 10 ns, and has a ceiling. False when out of memory. */
 bool collide_pieces(const piece_pair *pair, contact_points *found, uint64_t *work);
 
-/* Like `patch_cluster`, but where there are too many normals it keeps those that the travel runs into. */
+/* Like `patch_cluster`, but where there are too many normals it keeps those that hold b from all sides. */
 uint32_t pieces_cluster(contact_point *points, uint32_t count, const mesh_pair *b, patch *patches, uint32_t capacity);
 
 #endif

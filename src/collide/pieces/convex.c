@@ -40,11 +40,11 @@ static bool mend_patch(const encounter *self, member host, member guest, transfo
         on_host[i] = transform_point(pose, seen.points[i]);
         on_guest[i] = transform_point(back, found->points[i]);
     }
-    if (piece_is_cut_at(self->host.pieces, host.piece, on_host, found->count, found->normal))
-        return touches && piece_redirect(host.piece, guest.part, pose, found);
-    if (!piece_is_cut_at(self->guest.pieces, guest.piece, on_guest, found->count, seen.normal))
+    if (piece_is_cut_at(self->host.pieces, host.piece, on_host, found->separations, found->count, found->normal))
+        return touches && piece_redirect(host.piece, guest.part, pose, self->host.part->core_radius, found);
+    if (!piece_is_cut_at(self->guest.pieces, guest.piece, on_guest, found->separations, found->count, seen.normal))
         return true;
-    if (!touches || !piece_redirect(guest.piece, host.part, back, &seen))
+    if (!touches || !piece_redirect(guest.piece, host.part, back, self->guest.part->core_radius, &seen))
         return false;
     *found = seen_from_other(&seen, back);
     return true;
@@ -96,6 +96,8 @@ void encounter_convex(encounter *self, member host, member guest) {
         share = minf(share + minf(left, size_of(guest.part)) / closing, 1);
     }
     closing = -vec3_dot(found.normal, self->travel);
+    if (share > 0 && closing <= 0) /* it has passed a ghost, and come out on the far side */
+        return;
     for (uint32_t i = 0; i < found.count; i++) {
         contact_point point = {vec3_add_scaled(found.points[i], self->travel, -share), found.normal,
                                found.separations[i] + share * closing};

@@ -36,23 +36,40 @@ static bool rises(const hull *solid, vec3 point, vec3 normal, float slack) {
     return false;
 }
 
-/* Whether another piece meets this one at the point, and stands in the way of the normal. */
-static bool piece_is_sheltered(const mesh_pieces *all, const mesh_piece *piece, vec3 point, vec3 normal) {
-    aabb near = aabb_around(point, vec3_splat(all->slack));
+/* Whether the segment comes within about `slack` of the hull. */
+static bool crosses(const hull *solid, vec3 point, vec3 way, float slack) {
+    float enter = 0, leave = 1;
+    for (uint32_t face = 0; face < solid->face_count && enter <= leave; face++) {
+        vec3 normal = column_at(solid->normals, face);
+        float from = vec3_dot(normal, point) - solid->offsets[face] - slack, to = from + vec3_dot(normal, way);
+        if (from > 0 && to > 0)
+            return false;
+        enter = from > 0 ? maxf(enter, from / (from - to)) : enter;
+        leave = to > 0 ? minf(leave, from / (from - to)) : leave;
+    }
+    return enter <= leave;
+}
+
+/* Whether another piece stands in the way of the normal, at the point or across the gap before it. */
+static bool piece_is_sheltered(const mesh_pieces *all, const mesh_piece *piece, vec3 point, vec3 normal, float gap) {
+    vec3 way = vec3_scale(normal, maxf(gap, 0));
+    aabb near = aabb_sweep(aabb_around(point, vec3_splat(all->slack)), way);
     mesh_walk walk;
     mesh_walk_start(&walk, &all->tree, near);
     for (triangle_range leaf; mesh_walk_next(&walk, &leaf);)
         for (const mesh_piece *it = all->items + leaf.first; it < all->items + leaf.end; it++)
-            if (it != piece && piece_holds(it, point, all->slack) && rises(it->part.hull, point, normal, all->slack))
+            if (it != piece && aabb_overlaps(near, it->part.bounds) && crosses(it->part.hull, point, way, all->slack) &&
+                rises(it->part.hull, point, normal, all->slack))
                 return true;
     return false;
 }
 
-bool piece_is_cut_at(const mesh_pieces *all, const mesh_piece *piece, const vec3 *points, uint32_t count, vec3 normal) {
+bool piece_is_cut_at(const mesh_pieces *all, const mesh_piece *piece, const vec3 *points, const float *separations,
+                     uint32_t count, vec3 normal) {
     if (!piece || all->count == 1 || piece_faces(piece, normal))
         return false;
     for (uint32_t i = 0; i < count; i++)
-        if (!piece_is_sheltered(all, piece, points[i], normal))
+        if (!piece_is_sheltered(all, piece, points[i], normal, separations[i]))
             return false;
     return true;
 }
@@ -81,7 +98,15 @@ bool hull_is_grazed(const hull *solid, const bool *exposed, const shape_part *ot
     return false;
 }
 
-bool piece_redirect(const mesh_piece *piece, const shape_part *other, transform pose, patch *found) {
+/* Whether the face would turn the patch right round, or a hull meets the cut over half the wall behind it. */
+static bool is_far_side(const hull *solid, uint32_t face, const shape_part *other, float wall, const patch *found) {
+    for (uint32_t i = 0; other->hull && i < found->count; i++)
+        if (height_over(solid, face, found->points[i]) < -wall / 2)
+            return true;
+    return vec3_dot(column_at(solid->normals, face), found->normal) < -GRAZE_ALIGNMENT;
+}
+
+bool piece_redirect(const mesh_piece *piece, const shape_part *other, transform pose, float wall, patch *found) {
     const hull *solid = piece->part.hull;
     convex placed = place(other, pose);
     uint32_t best = UINT32_MAX;
@@ -91,7 +116,7 @@ bool piece_redirect(const mesh_piece *piece, const shape_part *other, transform 
         best = gap > widest ? face : best;
         widest = maxf(gap, widest);
     }
-    if (best == UINT32_MAX)
+    if (best == UINT32_MAX || (found->gap > -wall && is_far_side(solid, best, other, wall, found)))
         return false;
     found->normal = column_at(solid->normals, best);
     if (!other->hull) {

@@ -35,7 +35,7 @@ static void meet_triangles(encounter *self, member guest) {
         vec3 on_guest = transform_point(self->back, point.point);
         vec3 outward = quat_rotate(self->back.rotation, vec3_neg(point.normal));
         if (!is_triangle_normal(&near, point.normal) &&
-            piece_is_cut_at(self->guest.pieces, guest.piece, &on_guest, 1, outward))
+            piece_is_cut_at(self->guest.pieces, guest.piece, &on_guest, &point.separation, 1, outward))
             note_hidden(self, point);
         else
             found->items[kept++] = point;

@@ -90,6 +90,17 @@ static void apply_forces(native *self, uint32_t id, const shove_body_def *def) {
     changed->steady_torque = vec3_from(def->torque);
 }
 
+/* A plate or a bowl is as thin as its wall, however far its rim stands up. The wall's pieces may taper, and push to the
+ * wrong side from half as deep as a slab would, so it counts as half as thick. */
+static float half_thickness(const shove_shape *shape) {
+    const shape_part *first = shape_parts(shape);
+    vec3 half = aabb_half(shape_bounds(shape));
+    float narrowest = minf(half.x, minf(half.y, half.z));
+    if (shape_part_count(shape) == 1 && first->kind == PART_MESH && first->core_radius < narrowest)
+        return first->core_radius / 4;
+    return maxf(narrowest, first->core_radius);
+}
+
 /* All but its forces. */
 static void apply_def(native *self, uint32_t id, const shove_body_def *def) {
     body *changed = &self->bodies.items[id];
@@ -116,9 +127,7 @@ static void apply_def(native *self, uint32_t id, const shove_body_def *def) {
     mass->radius = vec3_length(vec3_add(vec3_abs(vec3_sub(aabb_center(bounds), mass->center)), aabb_half(bounds)));
     self->efforts.items[id].mass = (float)def->mass;
     self->efforts.items[id].radius = mass->radius;
-    vec3 half = aabb_half(bounds);
-    self->efforts.items[id].thinness =
-        1 / maxf(minf(half.x, minf(half.y, half.z)), shape_parts(def->shape)->core_radius);
+    self->efforts.items[id].thinness = 1 / half_thickness(def->shape);
 }
 
 static vec3 unlocked(vec3 v, uint32_t locks) {

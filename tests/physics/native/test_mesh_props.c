@@ -122,6 +122,58 @@ TEST(props_stack_and_sleep) {
     finish();
 }
 
+typedef struct nest_case {
+    lathe_outline line;
+    double pitch; /* m: from one to the next, when they are nested and turned alike */
+    double scale, spacing, height;
+    int count;
+} nest_case;
+
+/* The foot's corner rests on the slope, which rises by 2 in 5.2 from 2 mm further in. */
+static nest_case plates(double wall, double scale, double spacing, double height, int count) {
+    lathe_outline line = {6, {0, 0.07, 0.12, 0.12, 0.068, 0}, {0, 0, 0.02, 0.02 + wall, wall, wall}};
+    return (nest_case){line, wall + 0.002 * 2 / 5.2, scale, spacing, height, count};
+}
+
+static void expect_nested(nest_case it, size_t which) {
+    dice random = {3};
+    shove_world *world = floored_world();
+    for (int i = 0; i < it.line.count; i++) {
+        it.line.radii[i] *= it.scale;
+        it.line.heights[i] *= it.scale;
+    }
+    const shove_shape *shape = turned(world, it.line, 20);
+    shove_id ids[8];
+    for (int i = 0; i < it.count; i++) {
+        shove_object_def def = SHOVE_OBJECT(.shape = shape, .position = {0, it.height + it.scale * it.spacing * i, 0});
+        def.position.x = it.scale * roll(&random, -0.001, 0.001);
+        def.rotation = turn_about(0, 1, 0, roll(&random, 0, 6));
+        ids[i] = made(world, shove_spawn(world, &def));
+    }
+    run(world, 180);
+    for (int i = 1; i < it.count; i++) {
+        double rise = shove_position(world, ids[i]).y - shove_position(world, ids[i - 1]).y;
+        expect_between(rise / (it.scale * it.pitch), 0.9, 1.5, "case %zu, dish %d", which, i);
+        expect_below(speed_of(world, ids[i]), 0, "case %zu, dish %d", which, i);
+    }
+    shove_world_destroy(world);
+}
+
+/* Facets that are turned against each other, and friction, hold each dish a little above its pitch. */
+TEST(dishes_nest_in_order_and_sleep) {
+    const lathe_outline cup = {6, {0, 0.028, 0.04, 0.037, 0.025, 0}, {0, 0, 0.1, 0.1, 0.005, 0.005}};
+    const nest_case cases[] = {plates(0.005, 1, 0.06, 0, 2),
+                               plates(0.005, 1, 0.009, 0, 8),
+                               plates(0.01, 1, 0.014, 0, 6),
+                               plates(0.005, 1, 0.009, 0.5, 4),
+                               plates(0.005, 4, 0.009, 0, 6),
+                               plates(0.005, 1, 0.05, 0, 4),
+                               {cup, 0.005 + 0.003 * 95 / 12, 1, 0.06, 0, 4}};
+    for (size_t i = 0; i < COUNT(cases); i++)
+        expect_nested(cases[i], i);
+    finish();
+}
+
 static dvec3 seen_from(shove_world *world, shove_id holder, shove_id held) {
     shove_pose pose;
     shove_collider(world, holder, &pose);
@@ -256,6 +308,7 @@ int main(void) {
         cmocka_unit_test(linked_rings_stay_linked),
         cmocka_unit_test(props_that_are_thrown_down_come_to_rest_on_any_floor),
         cmocka_unit_test(props_stack_and_sleep),
+        cmocka_unit_test(dishes_nest_in_order_and_sleep),
         cmocka_unit_test(a_tumbling_room_keeps_things_in),
         cmocka_unit_test(a_marble_swings_in_a_loose_bowl_as_in_an_anchored_one),
         cmocka_unit_test(things_slide_across_the_cuts_between_pieces),
