@@ -121,6 +121,27 @@ TEST(merged_points_of_a_ball_stay_under_its_centre) {
     assert_at(dvec3_from(patches[0].points[0]), 0, -2, 0, 1e-6);
 }
 
+/* A crate on a hilltop: four points bear it, and the ground falls away to its corners. */
+TEST(no_point_that_bears_is_dropped_for_one_that_hovers) {
+    dice random = {9};
+    for (int round = 0; round < 300; round++) {
+        contact_point given[8], points[8];
+        for (int i = 0; i < 8; i++) {
+            double half = i < 4 ? 0.1 : 0.3, shift = i < 4 ? 0 : 0.12;
+            double gap = i < 4 ? roll(&random, -4e-4, 0) : roll(&random, 0.005, 0.02);
+            points[i] = given[i] = (contact_point){
+                vec3_from((dvec3){(i & 1 ? half : -half) + shift, gap, i & 2 ? half : -half}), {0, 1, 0}, (float)gap};
+        }
+        patch patches[4];
+        uint32_t count = patch_cluster(points, 8, 0, patches, 4), kept = 0;
+        for (uint32_t i = 0; i < count; i++)
+            for (uint32_t k = 0; k < patches[i].count; k++)
+                for (int bearer = 0; bearer < 4; bearer++)
+                    kept |= (uint32_t)(vec3_length(vec3_sub(patches[i].points[k], given[bearer].point)) == 0) << bearer;
+        assert_int_equal(kept, 15);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reduction_keeps_the_deepest_point_and_invents_none),
@@ -128,6 +149,7 @@ int main(void) {
         cmocka_unit_test(a_grid_gives_its_corners_a_row_its_ends_and_copies_one_point),
         cmocka_unit_test(points_cluster_by_normal_with_the_deepest_first),
         cmocka_unit_test(merged_points_of_a_ball_stay_under_its_centre),
+        cmocka_unit_test(no_point_that_bears_is_dropped_for_one_that_hovers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

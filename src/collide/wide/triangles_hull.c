@@ -5,6 +5,7 @@
  * take the lanes. */
 #include "collide/overlay.h"
 #include "collide/polygon.h"
+#include "collide/seams.h"
 #include "collide/wide/triangles.h"
 
 /* What gave an axis: the triangle's face, a hull's face, or edge 0, 1 or 2 of the triangle with an edge of the hull. */
@@ -228,13 +229,20 @@ static void touch_hull_face(contact_points *found, const moving_hull *moving, co
     }
 }
 
-static void touch_edges(contact_points *found, const moving_hull *moving, const triangle_contact *contact, int side,
+/* False if overlapping edges miss each other: their axis then tells nothing of the depth at any point. */
+static bool touch_edges(contact_points *found, const moving_hull *moving, const triangle_contact *contact, int side,
                         uint32_t edge) {
     vec3 tail = vec3_add(moving->position, mat3_apply(&moving->turn, column_at(moving->solid->edge_tails, edge)));
     vec3 point =
         edge_crossing(contact->corners[side], vec3_sub(contact->corners[(side + 1) % 3], contact->corners[side]), tail,
                       mat3_apply(&moving->turn, column_at(moving->solid->edge_spans, edge)));
+    vec3 start = contact->corners[side], span = vec3_sub(contact->corners[(side + 1) % 3], start);
+    vec3 offset = vec3_sub(point, start);
+    offset = vec3_add_scaled(offset, span, -clampf(vec3_dot(offset, span) / vec3_dot(span, span), 0, 1));
+    if (contact->separation < 0 && vec3_length(vec3_cross(offset, contact->normal)) > moving->graze)
+        return false;
     add_point(found, moving, contact, point, contact->separation);
+    return true;
 }
 
 /* With one face or edge of the hull. False, with no points, if the hull has more than that to rest on. */
@@ -251,7 +259,7 @@ static bool touch_plainly(contact_points *found, const moving_hull *moving, cons
     else if (best->kind == BY_HULL_FACE)
         touch_hull_face(found, moving, contact, face);
     else
-        touch_edges(found, moving, contact, best->kind, best->feature);
+        return touch_edges(found, moving, contact, best->kind, best->feature);
     return true;
 }
 
@@ -308,7 +316,10 @@ static void touch_triangle(contact_points *found, const moving_hull *moving, con
     if (maxf(fabsf(bends[0][lane]), maxf(fabsf(bends[1][lane]), fabsf(bends[2][lane]))) < LEAN_TOLERANCE)
         contact.low -= FLAT_SINKING * moving->graze;
     uint32_t first = found->count;
-    if (touch_plainly(found, moving, &contact, best, triangles->side[lane]) &&
+    /* A hull that lies flat across a rim rests on more than the crossing of two edges. */
+    bool lies_across = best->kind >= 0 && fabsf(bends[best->kind][lane]) >= RIM_BEND &&
+                       vec3_dot(best->normal, wv_lane(&triangles->stored.normal, lane)) > EDGE_ALIGNMENT;
+    if (!lies_across && touch_plainly(found, moving, &contact, best, triangles->side[lane]) &&
         (best->widest > -moving->graze || reaches(found, first, best->widest + moving->graze)))
         return;
     found->count = first;

@@ -71,7 +71,7 @@ static void cross(dice *random, int trial) {
 
 TEST(no_small_thing_feels_a_seam_or_a_crack) {
     dice random = {1};
-    for (int trial = 0; trial < 600; trial++)
+    for (int trial = 0; trial < 1500; trial++)
         cross(&random, trial);
     finish();
 }
