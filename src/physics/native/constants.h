@@ -104,7 +104,7 @@ enum { SINGLE_BREAK_ROUNDS = 4 };
 #define PUNCH_SHARE 0.25
 /* A blow's pieces are rigid and fit their holes exactly, so they would wedge there and tear the rest apart, where real
  * ones crumble. So for this many steps, which is a tumble's worth, two of them that come together pass through each
- * other, for as long as they move faster than LEAST_BOUNCE. That is unless the line between them is within this cosine
+ * other, for as long as they move faster than BLOW_SPEED. That is unless the line between them is within this cosine
  * of the blow, which takes in a block's face and not its edge. */
 enum { CRUMBLING_STEPS = 15 };
 #define BLOW_COSINE 0.75f
@@ -119,7 +119,7 @@ enum { CRUMBLING_STEPS = 15 };
 #define BOUNCE_STEPS 3.0f
 #define SLOWEST_BOUNCE 0.002f
 /* m/s. A faster impact is a blow. It is what a fall of BOUNCE_STEPS gives. */
-#define LEAST_BOUNCE 0.5f
+#define BLOW_SPEED 0.5f
 /* Under even pressure, friction about the normal acts at the mean radius. A square's is 0.54 of its corners'. */
 #define TWIST_LEVER 0.55f
 /* m. A patch with a shorter lever is a point. */
@@ -392,7 +392,7 @@ enum { RETRY_WORK = 1024, TORN_RETRY_WORK = 12 * RETRY_WORK };
 enum { TUMBLE_ROUNDS = 8 };
 /* A driven body pushes with at most this many times what would move the system, to allow for levers. */
 #define JAM_MARGIN 4.0
-/* Through joints, and against the ground, it may bring a system to this many times its own speed, or LEAST_BOUNCE, in
+/* Through joints, and against the ground, it may bring a system to this many times its own speed, or BLOW_SPEED, in
  * the root mean square. A trailer that is towed over a kerb as high as two thirds of its axle needs over 4. */
 #define DRIVER_LEVERAGE 6.0
 /* 1/s. A contact that has let go keeps this share of its impulse as a force: too little to act, but it says where and

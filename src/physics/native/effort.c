@@ -129,6 +129,13 @@ static float with_memory(float now, float remembered) {
     return minf(maxf(now, minf(PEAK_MEMORY * remembered, maxf(2 * now, SAG_MEMORY * remembered))), MOST_FORCE);
 }
 
+/* A tall heap swings on its springs, to twice its sag. Stiffening them at the bottom of each swing would keep it going
+ * for ever, so it keeps its tier through that. */
+static float swing_allowance(const island *judged) {
+    bool swings = judged->bodies > SMALL_SYSTEM && judged->remembered_sag > 0 && 2 * judged->most_pace > SLEEP_PACE;
+    return swings && judged->tier == judged->last_tier ? 2 : 1;
+}
+
 /* A mass M at the speed v compresses n springs in a row, each of stiffness m / compliance, by
  * v sqrt(n compliance M / m). Bodies of like mass pass a blow along instead. */
 static bool is_enough(const native *self, const island *judged, demand asked, tolerances allowed) {
@@ -140,7 +147,8 @@ static bool is_enough(const native *self, const island *judged, demand asked, to
                             : 0;
     float own_blow = island_is_thin(judged) ? carried->impact_speed * carried->impact_speed : 0;
     return own_blow * softness <= allowed.dent * allowed.dent &&
-           asked.sag * softness * (1 + slenderness * slenderness) <= strictness * allowed.sag &&
+           asked.sag * softness * (1 + slenderness * slenderness) <=
+               strictness * swing_allowance(judged) * allowed.sag &&
            asked.gap * compliance(self, judged->tier, true) <= strictness * allowed.gap &&
            asked.blow * onward_depth(judged) * softness <= shock * shock;
 }
@@ -176,7 +184,7 @@ static bool choose_tier(const native *self, island *judged) {
 /* n contacts between two bodies are n times as stiff as one, with no more damping. So they would throw back a body
  * that strikes, and let a stack of such bodies sway. */
 static bool is_overstiff(const island *judged) {
-    bool strikes = judged->carried.impact_speed > LEAST_BOUNCE && judged->repeats && judged->bodies <= SMALL_MACHINE;
+    bool strikes = judged->carried.impact_speed > BLOW_SPEED && judged->repeats && judged->bodies <= SMALL_MACHINE;
     return strikes || (judged->bodies > FEW_BODIES && judged->repeats >= MOST_REPEATS * judged->bodies);
 }
 
@@ -211,8 +219,8 @@ void effort_choose(const native *self, island *judged) {
     /* A change of solver would stir an island that rests. */
     bool rests = judged->last_tier == TIER_COUNT && judged->most_pace < MOVING_PACE;
     /* Springs give a blow back, and pass it on only a few bodies in a step. */
-    bool struck = carried->impact_speed > LEAST_BOUNCE && onward_depth(judged) > 0 &&
-                  judged->least_pace < MOVING_PACE && moving_bodies(judged) < FEW_BODIES;
+    bool struck = carried->impact_speed > BLOW_SPEED && onward_depth(judged) > 0 && judged->least_pace < MOVING_PACE &&
+                  moving_bodies(judged) < FEW_BODIES;
     /* A lone machine's joints would gape by about a sub-step's travel as it lands. */
     bool lands =
         judged->pieces == 1 && judged->holds &&

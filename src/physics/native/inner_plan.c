@@ -94,8 +94,8 @@ static bool has_timed_impact(const island *judged) {
         return false;
     if (!island_is_free(judged))
         return judged->bounces && judged->bodies > 1;
-    bool rubs = judged->pieces > 1 && carried->force > 0 && judged->pace > LEAST_BOUNCE;
-    return judged->bounces || (judged->pieces <= FEW_BODIES && (carried->impact_speed > LEAST_BOUNCE || rubs));
+    bool rubs = judged->pieces > 1 && carried->force > 0 && judged->pace > BLOW_SPEED;
+    return judged->bounces || (judged->pieces <= FEW_BODIES && (carried->impact_speed > BLOW_SPEED || rubs));
 }
 
 /* What merely tumbles in a heap, or is a limb, is soon stopped, and nobody could tell where it should have gone. */

@@ -38,6 +38,26 @@ TEST(a_pyramid_stands_still) {
     assert_below(worst_drift(world, top, 300), 0.020);
 }
 
+TEST(a_tall_pyramid_falls_asleep_and_gives_little_of_a_blow_back) {
+    for (int rows = 20; rows <= 30; rows += 5) {
+        shove_world *world = floored_world();
+        for (int row = 0; row < rows; row++)
+            for (int i = 0; i < rows - row; i++)
+                BLOCK(world, 1, 1, 1, .position = {1.05 * (i + (row + 1 - rows) / 2.0), row + 0.5, 0});
+        run(world, 120);
+        shove_id dropped = BLOCK(world, 1, 1, 1, .position = {0, rows + 0.7, 0}, .velocity = {0, -3, 0});
+        double rebound = 0;
+        for (int step = 0; step < 240; step++) {
+            run(world, 1);
+            rebound = fmax(rebound, shove_velocity(world, dropped).y);
+        }
+        expect_below(rebound, 0.3, "%d rows", rows);
+        expect_above(shove_is_asleep(world, dropped), 1, "%d rows", rows);
+        shove_world_destroy(world);
+    }
+    finish();
+}
+
 /* 100 N s would slide one slab by v^2 / (2 mu g), and cannot tip tonnes on a base of 2 m. */
 TEST(a_high_stack_stands_when_its_top_is_shoved) {
     for (int count = 40; count <= 100; count += 30) {
@@ -60,6 +80,7 @@ int main(void) {
         cmocka_unit_test(a_tall_uneven_tower_stands_still),
         cmocka_unit_test(a_tower_stands_beside_busy_bodies),
         cmocka_unit_test(a_pyramid_stands_still),
+        cmocka_unit_test(a_tall_pyramid_falls_asleep_and_gives_little_of_a_blow_back),
         cmocka_unit_test(a_high_stack_stands_when_its_top_is_shoved),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -185,7 +185,7 @@ static void note_blow(native *self, const assembly *it) {
     bool recent = is_crumbling(self, it->first_member);
     uint32_t family = recent ? root->family : it->first_member;
     vec3 heading = recent ? root->blow : vec3_from(dvec3_unit_or(blow, blow));
-    if (!recent && dvec3_length(blow) < LEAST_BOUNCE)
+    if (!recent && dvec3_length(blow) < BLOW_SPEED)
         return;
     FOR_EACH_MEMBER (id, self, it) {
         self->members.items[id].blow_step = self->step;

@@ -26,7 +26,7 @@ static bool is_blow(const collector *work, const pair *touching, uint32_t id, do
     native *self = work->self;
     weld_graph *graph = &self->welding.graph;
     vec3 velocity = pair_velocity(self, touching);
-    if (-vec3_dot(velocity, normal) < LEAST_BOUNCE && push < MOST_FORCE &&
+    if (-vec3_dot(velocity, normal) < BLOW_SPEED && push < MOST_FORCE &&
         self->members.items[id].blow_step != self->step)
         return false;
     if (push > graph->hardest) {

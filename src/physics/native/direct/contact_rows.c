@@ -18,8 +18,7 @@ static double least_impact(const direct_system *system, const constraint *it, co
     if (source->surface.restitution > 0)
         return least_bounce(system->self, it->ends[0]->id, it->ends[1]->id, vec3_from(it->contact->normal),
                             plan->inner ? 0 : source->surface.force);
-    return is_timed(system) && island_is_free(&system->self->plan.islands.items[plan->island]) ? LEAST_BOUNCE
-                                                                                               : INFINITY;
+    return is_timed(system) && island_is_free(&system->self->plan.islands.items[plan->island]) ? BLOW_SPEED : INFINITY;
 }
 
 /* An inner step ends at the next impact, and leaves that whole for the one after. */

@@ -47,7 +47,7 @@ bool drivers_jam(const direct_system *system) {
     if (!system->joint_count || system->joint_count == system->constraint_count || !has_drivers(system))
         return false;
     double speed = 0, work = driving_work(system, &speed);
-    double most_speed = DRIVER_LEVERAGE * greater(speed, LEAST_BOUNCE);
+    double most_speed = DRIVER_LEVERAGE * greater(speed, BLOW_SPEED);
     double most = 0.5 * system->mass * most_speed * most_speed;
     double excess = work - JAM_MARGIN * system->plan->load * system->substep * speed;
     if (excess <= 0 || JAM_MARGIN * all_pushes(system) * speed <= work)

@@ -157,7 +157,7 @@ static double solve_driven_kick(direct_system *system) {
 
 /* Most of the system's energy, and more than a fall of a step or two gives, has come from nowhere. A NaN counts. */
 static bool has_blown_up(const direct_system *system, double work, double before) {
-    return !(work <= greater(before, system->mass * LEAST_BOUNCE * LEAST_BOUNCE)) &&
+    return !(work <= greater(before, system->mass * BLOW_SPEED * BLOW_SPEED)) &&
            !(2 * work <= motion_kinetic_energy(system, false));
 }
 

@@ -104,7 +104,7 @@ PREFETCHER prefetch_manifold(const native *self, const pair *stale) {
 /* In the step of the break, the pieces have not yet been given their speed. */
 static bool still_crumbles(const chunk_work *work, uint32_t index) {
     pair *it = &work->self->pairs.items[work->chunk->first + index];
-    if (work->self->retrying || vec3_length(pair_velocity(work->self, it)) > LEAST_BOUNCE)
+    if (work->self->retrying || vec3_length(pair_velocity(work->self, it)) > BLOW_SPEED)
         return true;
     it->state &= ~(uint32_t)PAIR_CRUMBLES;
     return false;

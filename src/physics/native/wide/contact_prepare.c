@@ -109,7 +109,7 @@ KERNEL wide prepare_approach(contact_batch *batch, const wide_pose *a, const wid
 
 KERNEL void prepare_impact(contact_batch *batch, wide fastest, wide crowding) {
     /* An impact between two bodies alone can be solved exactly, and then needs no softness. */
-    mask alone = (less(splat(LEAST_BOUNCE), fastest) | positive(batch->restitution)) & equal(crowding, splat(0));
+    mask alone = (less(splat(BLOW_SPEED), fastest) | positive(batch->restitution)) & equal(crowding, splat(0));
     batch->decay = only(invert(alone), batch->decay);
     batch->careful_lanes = (positive(batch->restitution) | alone) & less(splat(1), batch->point_counts);
     batch->careful = any(batch->careful_lanes);
