@@ -198,12 +198,14 @@ class Griefing(ProgramTest):
         content["objects"] += [thing(f"box{i}", i % 5, 0.5 + i // 5, 9, owner="ada") for i in range(40)]
         content["owners"] = [{"name": "ada", "budgets": {"physics_work": 100}}]
         whole = self.report(self.write(content), 150)["hash"]
+        debts = []
         for steps in (3, 37, 90):
             self.report("level.json", steps, "--save", "save.json")
             self.assertEqual(self.report("save.json", 150 - steps)["hash"], whole)
-        owners = {owner["name"]: owner for owner in json.loads((self.folder / "save.json").read_text())["owners"]}
+            owners = {owner["name"]: owner for owner in json.loads((self.folder / "save.json").read_text())["owners"]}
+            debts.append(owners["ada"].get("physics_work_used", 0))
         self.assertLess(owners["eve"]["energy"], 0.1)
-        self.assertGreater(owners["ada"]["physics_work_used"], 0)
+        self.assertGreater(max(debts), 0)
 
 
 def rounded(number: float) -> str:

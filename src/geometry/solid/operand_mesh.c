@@ -1,5 +1,6 @@
 /* A closed mesh as polytopes. Space is split until no triangle crosses a region, and a region is kept if the mesh winds
  * round its middle. The triangles only suggest the planes, so their rounding cannot make the result inconsistent. */
+#include "geometry/mesh_inside.h"
 #include "geometry/mesh_tree.h"
 #include "geometry/solid/operand.h"
 
@@ -134,35 +135,15 @@ static void split_region(partition *self, const region *room, divider cut) {
         polytope_discard(self->shop, room->form);
 }
 
-/* The ray's exits less its entries. */
-static int winding_along(const partition *self, dvec3 from, dvec3 ray) {
-    mesh_sweep sweep;
-    mesh_sweep_start(&sweep, self->surface, aabb_around(vec3_from(from), vec3_splat(1e-6f * (float)dvec3_length(from))),
-                     vec3_from(ray));
-    int winding = 0;
-    for (triangle_range leaf; mesh_sweep_next(&sweep, 1e9f, &leaf); self->shop->work += 20)
-        for (uint32_t i = leaf.first; i < leaf.end; i++) {
-            dvec3 c[3];
-            for (int k = 0; k < 3; k++)
-                c[k] = dvec3_sub(dvec3_from(self->surface->triangles[i].corners[k]), from);
-            double facing = dvec3_dot(dvec3_cross(c[0], c[1]), c[2]);
-            bool crossed = true;
-            for (int k = 0; k < 3 && crossed; k++)
-                crossed = dvec3_dot(dvec3_cross(c[k], c[(k + 1) % 3]), ray) * facing > 0;
-            winding += crossed ? (facing > 0 ? 1 : -1) : 0;
-        }
-    return winding;
-}
-
-/* Three rays vote, as one may slip through a seam. */
 static bool is_inside(const partition *self, const polytope *form) {
-    static const dvec3 rays[3] = {{0.5377, 0.7193, 0.4399}, {-0.7841, 0.2719, -0.5579}, {0.3347, -0.8123, -0.4777}};
     dvec3 middle = {0, 0, 0};
     for (uint32_t i = 0; i < form->vertex_count; i++)
         middle = dvec3_add_scaled(middle, form->vertices[i].at, 1.0 / form->vertex_count);
     dvec3 from = linear_apply(&self->unmap, dvec3_sub(middle, self->part->map.origin));
-    bool first = winding_along(self, from, rays[0]) > 0;
-    return first == (winding_along(self, from, rays[1]) > 0) ? first : winding_along(self, from, rays[2]) > 0;
+    uint64_t leaves = 0;
+    bool inside = mesh_encloses(self->surface, from, &leaves);
+    self->shop->work += 20 * leaves;
+    return inside;
 }
 
 static region first_region(const partition *self) {

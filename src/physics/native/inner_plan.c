@@ -98,10 +98,10 @@ static bool has_timed_impact(const island *judged) {
     return judged->bounces || (judged->pieces <= FEW_BODIES && (carried->impact_speed > BLOW_SPEED || rubs));
 }
 
-/* What merely tumbles in a heap, or is a limb, is soon stopped, and nobody could tell where it should have gone. */
+/* What merely tumbles in a heap is soon stopped, and nobody could tell where it should have gone. */
 uint32_t inner_steps_for(const native *self, island *judged) {
     bool few = judged->bodies <= SMALL_MACHINE;
-    if (!few && !judged->meshes && !judged->powered)
+    if (!few && judged->pieces > 1 && !judged->meshes && !judged->powered)
         judged->inner_steps = 0;
     if (!judged->carried.constraints)
         return judged->inner_steps;

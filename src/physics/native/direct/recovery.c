@@ -5,6 +5,10 @@
 #include "physics/native/direct/motion.h"
 #include "physics/native/direct/rows.h"
 
+static double error_after(const direct_system *system, const row *firm, spatial velocity) {
+    return firm->error + (system->substep * spatial_dot(firm->direction, velocity) + firm->curvature);
+}
+
 /* m: the root of the sum of the squares of the errors, now or where the bodies will be `next`. Contacts count for as
  * much more as their penalties may be. */
 static double total_error(const direct_system *system, bool next) {
@@ -14,8 +18,8 @@ static double total_error(const direct_system *system, bool next) {
         for (const row *firm = it->rows; firm < it->rows + it->row_count; firm++) {
             if (firm->law > LAW_STOP)
                 continue;
-            double change = next ? system->substep * spatial_dot(firm->direction, velocity) + firm->curvature : 0;
-            double excess = row_excess(it, firm, firm->error + change) * firm->lever;
+            double excess =
+                row_excess(it, firm, next ? error_after(system, firm, velocity) : firm->error) * firm->lever;
             sum += excess * excess * (it->contact ? MOST_CONTACT_PENALTY / MOST_JOINT_PENALTY : 1);
         }
     }
@@ -54,16 +58,19 @@ static double slow_down(direct_system *system, double most_speed) {
     return share * fastest;
 }
 
-/* Whether the move is so long that its curvature opens a joint by more than the slop, and than any is open now. */
+/* Whether the move is so long that it leaves a joint open by more than the slop, and than any is open now. */
 static bool opens_joints(const direct_system *system) {
     double opened = 0, open = 0;
-    for (const constraint *it = system->constraints; it < system->constraints + system->joint_count; it++)
+    for (const constraint *it = system->constraints; it < system->constraints + system->joint_count; it++) {
+        spatial velocity = relative_velocity_of(it, it->ends[0]->velocity, it->ends[1]->velocity);
         for (const row *lock = it->rows; lock < it->rows + it->row_count; lock++) {
             if (lock->law != LAW_LOCK)
                 continue;
-            opened = greater(opened, fabs(lock->curvature) * lock->lever - scaled_length(it, RECOVERY_SLOP));
+            double next = fabs(error_after(system, lock, velocity)) * lock->lever;
+            opened = greater(opened, next > scaled_length(it, RECOVERY_SLOP) ? next : 0);
             open = greater(open, fabs(lock->error) * lock->lever);
         }
+    }
     return opened > open;
 }
 
