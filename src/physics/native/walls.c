@@ -30,13 +30,6 @@ static bool is_way_out(const core_path *path, uint32_t wall, const part_hit *hit
     return way && hit->distance <= way->distance && vec3_dot(normal, way->direction) < BEHIND;
 }
 
-/* Holding back one link would open its joints. It may dip into a wall whose contacts will bring it out on this side. */
-static bool may_dip_into(const core_path *path, uint32_t wall, const part_hit *hit) {
-    const native *self = path->self;
-    return self->bodies.items[proxy_body(self, path->proxy)].first_joint && !self->parts.items[wall].shape->mesh &&
-           2 * (path->cast.reach - hit->distance) < self->geometries.items[wall].thickness;
-}
-
 static bool meet_wall(void *context, uint32_t wall) {
     core_path *path = context;
     const native *self = path->self;
@@ -51,8 +44,7 @@ static bool meet_wall(void *context, uint32_t wall) {
     part_hit hit;
     if (!part_cast_ray(self->parts.items[wall].shape, from, quat_unrotate(frame.rotation, path->cast.direction),
                        path->cast.reach, &hit) ||
-        hit.distance <= 0 || may_dip_into(path, wall, &hit) ||
-        is_way_out(path, wall, &hit, quat_rotate(frame.rotation, hit.normal)))
+        hit.distance <= 0 || is_way_out(path, wall, &hit, quat_rotate(frame.rotation, hit.normal)))
         return true;
     shove_pair_response response = pair_response(self, wall, path->proxy);
     if ((response == SHOVE_PAIR_COLLIDE || response == SHOVE_PAIR_A_MOVES_B) &&

@@ -194,7 +194,8 @@ TEST(a_ball_keeps_its_speed_round_a_loop) {
 
 /* The ball leaves at twice the speed of the point that strikes it. */
 TEST(a_fast_paddle_strikes_a_ball_true) {
-    for (double spin = 5; spin < 200; spin *= 3) {
+    for (int rate = 5; rate < 200; rate *= 3) {
+        double spin = rate;
         shove_world *world = awake_world(0);
         BLOCK(world, 2, 0.2, 0.1, .mobility = SHOVE_SCRIPTED, .angular_velocity = {0, spin, 0});
         shove_id ball =
