@@ -125,7 +125,7 @@ void inner_note_swift_pairs(native *self) {
             if (!home || !chunk->inner_steps[i])
                 continue;
             want_steps(home, chunk->inner_steps[i]);
-            home->meshes |= (near->state & PAIR_TOOTHED) != 0;
+            home->meshes |= pair_engages(self, near);
             home->powered |= self->nodes.items[proxy_body(self, near->proxy_a)] == NODE_DRIVEN ||
                              self->nodes.items[proxy_body(self, near->proxy_b)] == NODE_DRIVEN;
         }

@@ -52,8 +52,9 @@ static void widen(native *self, uint32_t id, float reach) {
 
 static bool is_jerk(const native *self, const link *struck, float reach) {
     float radius = minf(self->masses.items[struck->a].radius, self->masses.items[struck->b].radius);
-    return reach > 2 * MESH_TOOTH_SHARE * radius && parts_are_toothed(self, self->bodies.items[struck->a].first_proxy,
-                                                                      self->bodies.items[struck->b].first_proxy);
+    return reach > 2 * MESH_TOOTH_SHARE * radius && contact_hooks(self, struck->a, struck->b, struck->item) &&
+           parts_are_toothed(self, self->bodies.items[struck->a].first_proxy,
+                             self->bodies.items[struck->b].first_proxy);
 }
 
 static bool follow(native *self, const link *struck, bool *widened) {

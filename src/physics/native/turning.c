@@ -3,6 +3,9 @@
 #include "geometry/round.h"
 #include "physics/native/pairs.h"
 
+/* A cosine. A contact hooks if it pulls within 45 degrees of the line between its bodies' centres. */
+#define HOOKING 0.7f
+
 static bool are_like_sizes(const native *self, uint32_t a, uint32_t b) {
     float radius_a = self->masses.items[proxy_body(self, a)].radius,
           radius_b = self->masses.items[proxy_body(self, b)].radius;
@@ -19,6 +22,31 @@ static bool is_tooth(const native *self, uint32_t proxy_id, uint32_t other) {
 
 bool parts_are_toothed(const native *self, uint32_t a, uint32_t b) {
     return is_tooth(self, a, b) && is_tooth(self, b, a);
+}
+
+bool contact_hooks(const native *self, uint32_t a, uint32_t b, uint32_t item) {
+    const body_pose *from = &self->poses.items[a], *to = &self->poses.items[b];
+    vec3 normal = quat_rotate(from->turn, self->manifolds.items[item].shape.normal);
+    vec3 apart = vec3_from(dvec3_sub(pose_center(to), pose_center(from)));
+    return vec3_dot(normal, apart) < -HOOKING * vec3_length(apart);
+}
+
+static bool is_mounted(const native *self, uint32_t id) {
+    return self->bodies.items[id].first_joint || self->nodes.items[id] == NODE_DRIVEN;
+}
+
+bool pair_engages(const native *self, const pair *near) {
+    if (!(near->state & PAIR_TOOTHED))
+        return false;
+    uint32_t a = proxy_body(self, near->proxy_a), b = proxy_body(self, near->proxy_b);
+    bool engages = is_mounted(self, a) || is_mounted(self, b);
+    for (uint32_t place = 0; !engages && place < MESH_MANIFOLDS; place++)
+        engages = (near->state >> place & 1) && contact_hooks(self, a, b, near->manifold + place);
+    return engages;
+}
+
+static bool turns_swiftly(const native *self, uint32_t proxy_id) {
+    return vec3_length(self->poses.items[proxy_body(self, proxy_id)].spin) * self->seconds > SWIFT_TURN;
 }
 
 static uint32_t whole_steps(float steps) { return (uint32_t)ceilf(minf(steps, MOST_INNER_STEPS)); }
@@ -62,6 +90,9 @@ static float link_steps(const native *self, const pair *near, float thickness) {
 
 /* The errors fall with the square of the number of steps. */
 uint32_t pair_inner_steps(const native *self, const pair *near) {
+    bool engages = pair_engages(self, near);
+    if (!engages && !turns_swiftly(self, near->proxy_a) && !turns_swiftly(self, near->proxy_b))
+        return 0;
     part_error ends[2] = {error_of(self, near->proxy_a), error_of(self, near->proxy_b)};
     float turn = 0, teeth = 0;
     for (int i = 0; i < 2; i++) {
@@ -71,9 +102,7 @@ uint32_t pair_inner_steps(const native *self, const pair *near) {
         teeth += it->swing + (is_mesh ? it->tumble : 0);
     }
     float thickness = minf(ends[0].thickness, ends[1].thickness);
-    teeth = near->state & PAIR_TOOTHED
-                ? maxf(sqrtf(teeth / (TOOTH_ERROR * thickness)), link_steps(self, near, thickness))
-                : 0;
+    teeth = engages ? maxf(sqrtf(teeth / (TOOTH_ERROR * thickness)), link_steps(self, near, thickness)) : 0;
     return whole_steps(maxf(turn > SWIFT_TURN ? turn / INNER_TURN : 0, teeth > 2 ? teeth : 0));
 }
 

@@ -17,5 +17,9 @@ float path_bend(const native *self, uint32_t id, vec3 normal);
 float last_path_bend(const native *self, uint32_t id);
 /* rad: how far the body turns in a step, if that changes its inertia in world axes; else 0. */
 float tumbling_turn(const native *self, uint32_t id);
+/* Whether the manifold between the bodies a and b holds them together, as one between a chain's links does. */
+bool contact_hooks(const native *self, uint32_t a, uint32_t b, uint32_t item);
+/* Whether toothed parts are hooked, or are mounted as gears are. Those that only lie in a heap are neither. */
+bool pair_engages(const native *self, const pair *near);
 
 #endif

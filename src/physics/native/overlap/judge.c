@@ -3,6 +3,7 @@
 #include "physics/native/overlap/judge.h"
 
 #include "physics/native/contacts.h"
+#include "physics/native/pairs.h"
 
 /* A contact that is shallower than this share of its part's thickness is a dent: even the way down is then the
  * cheapest, at its weight of 4. */
@@ -66,9 +67,21 @@ static bool leads(const native *self, const overlap *found, const body_escape *w
            -2 * found->deepest->separation > way->distance;
 }
 
+/* Two loose bodies that are dented in a crash mostly part by themselves, so they are judged once they are calm. */
+static bool is_crashing(const native *self, const overlap *found) {
+    const link *deepest = link_of(self, found->deepest);
+    const uint32_t ends[2] = {deepest->a, deepest->b};
+    for (int i = 0; i < 2; i++)
+        if (!node_is_awake(self->nodes.items[ends[i]]) || !self->bodies.items[ends[i]].moved_in_step)
+            return false;
+    return vec3_length(pair_velocity(self, found->deepest->owner)) > MOVING_PACE;
+}
+
 static bool needs_way(const native *self, const overlap *found) {
     if (found->recalled || found->pinched || (found->on_mesh && is_new_build(self, found->contacts->mover)))
         return true;
+    if (is_crashing(self, found))
+        return false;
     bool buried = false;
     for (const overlap_contact *it = found->contacts; it < found->end; it++)
         buried |= is_buried(link_of(self, it));

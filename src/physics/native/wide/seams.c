@@ -3,6 +3,8 @@
 #include "physics/native/neighbours.h"
 #include "physics/native/wide/narrow.h"
 
+#define TUMBLING_SPIN 0.5f /* rad/s */
+
 /* If part a is a box: the lanes in which every point is well within one of its faces. */
 KERNEL mask is_off_edges(const wide_convex_pair *input, const wide_patch *local) {
     wide count = __builtin_convertvector((wide_int)local->count, wide);
@@ -38,9 +40,30 @@ static uint32_t find_suspects(const native *self, uint32_t route, const meeting 
     return route == ROUTE_HULL_CAPSULE ? suspects : suspects | lanes_with_seams(self, met->pair.proxy_b, lanes);
 }
 
+/* Its body's radius if that is a loose build, with many parts and no joints; else 0. */
+KERNEL float loose_radius(const native *self, wide proxies, uint32_t lane) {
+    uint32_t id = proxy_body(self, (uint32_t)((wide_int)proxies)[lane]);
+    const body_effort *effort = &self->efforts.items[id];
+    bool loose = node_is_awake(self->nodes.items[id]) && effort->many_parts && !self->bodies.items[id].first_joint;
+    return loose ? effort->radius : 0;
+}
+
+/* Like-sized loose builds that turn against each other, as chairs in a heap do, do not run along each other. */
+static uint32_t tumbling_lanes(const native *self, const meeting *met, uint32_t lanes) {
+    wvec3 spin = wv_sub(met->a.spin, met->b.spin);
+    uint32_t found = 0;
+    for (lanes &= mask_bits(less(splat(TUMBLING_SPIN * TUMBLING_SPIN), wv_dot(spin, spin))); lanes;) {
+        uint32_t lane = take_lane(&lanes);
+        float a = loose_radius(self, met->pair.proxy_a, lane), b = loose_radius(self, met->pair.proxy_b, lane);
+        found |= (uint32_t)(maxf(a, b) < 2 * minf(a, b)) << lane;
+    }
+    return found;
+}
+
 bool WIDE(mend_seams)(native *self, uint32_t route, const meeting *met, const wide_convex_pair *input, mask tried,
                       wide_patch *local) {
     uint32_t suspects = find_suspects(self, route, met, input, local, mask_bits(tried & first_lanes(met->count)));
+    suspects &= suspects ? ~tumbling_lanes(self, met, suspects) : 0;
     if (!suspects)
         return false;
     convex_pair poses[LANES];
