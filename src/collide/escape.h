@@ -55,4 +55,7 @@ double escape_depth(escape_problem *problem);
  * two alike. Null if there is none, or if the work is spent. */
 const escape_way *escape_find(escape_problem *problem, escape_way *ways, uint32_t count);
 
+/* A way's weight where up is preferred, from the sine at which it rises: 1 for up, 2 for level and 4 for down. */
+static inline double escape_weight_upward(double rise) { return 2 - 1.5 * rise + 0.5 * rise * rise; }
+
 #endif

@@ -1,6 +1,7 @@
 /* A mesh's connected shells, and which of them bound a solid. Artists build a model from shells that run into each
  * other, and leave out the faces that nobody can see. */
 #include "base/hash.h"
+#include "base/union_find.h"
 #include "geometry/mesh_inside.h"
 #include "geometry/pieces/splitter.h"
 
@@ -78,12 +79,6 @@ static bool fill_draft(splitter *self) {
         self->normals[i] = draft->faces[i].sliver ? given : dvec3_unit_or(area_vector(c[0], c[1], c[2]), given);
     }
     return ok;
-}
-
-static uint32_t find_root(uint32_t *parents, uint32_t vertex) {
-    while (parents[vertex] != vertex)
-        vertex = parents[vertex] = parents[parents[vertex]];
-    return vertex;
 }
 
 /* Writes each vertex's shell, and returns how many there are. */

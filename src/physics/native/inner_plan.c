@@ -1,7 +1,8 @@
 #include "physics/native/inner_plan.h"
 
 #include "physics/native/bounce.h"
-#include "physics/native/overlap/judge.h"
+#include "physics/native/overlap/overlap.h"
+#include "physics/native/pairs.h"
 #include "physics/native/plan.h"
 #include "physics/native/turning.h"
 
@@ -107,7 +108,7 @@ uint32_t inner_steps_for(const native *self, island *judged) {
         return judged->inner_steps;
     float steps = maxf(track_steps(self, judged), maxf(blow_steps(self, judged), landing_steps(self, judged)));
     steps = maxf(steps, few ? nodding_steps(judged) : 0);
-    want_steps(judged, steps > 1 ? (uint32_t)ceilf(minf(steps, MOST_INNER_STEPS)) : has_timed_impact(judged));
+    want_steps(judged, steps > 1 ? whole_steps(steps) : has_timed_impact(judged));
     return judged->inner_steps;
 }
 
@@ -171,9 +172,7 @@ static void take_pairs(native *self, pair_chunk *chunk, bool fills) {
         if (!inner_system(self, a > b ? a : b))
             continue;
         uint32_t found = index;
-        while (found < chunk->count &&
-               !(it->item - pairs[found].manifold < MESH_MANIFOLDS &&
-                 (pairs[found].state & PAIR_MANIFOLDS) >> (it->item - pairs[found].manifold) & 1))
+        while (found < chunk->count && !pair_has_manifold(&pairs[found], it->item))
             found++;
         if (found < chunk->count) {
             take_pair(self, chunk, found, fills);

@@ -1,4 +1,5 @@
 /* Islands are found afresh in each step, by union-find over the links, so nothing is ever merged or split. */
+#include "base/union_find.h"
 #include "physics/native/inner_plan.h"
 #include "physics/native/plan.h"
 
@@ -8,12 +9,6 @@
 PREFETCHER prefetch_links(const link_array *links) {
     for (uint32_t i = 0; i < links->count; i += 2)
         __builtin_prefetch(&links->items[i]);
-}
-
-static uint32_t find_root(uint32_t *parents, uint32_t index) {
-    while (parents[index] != index)
-        index = parents[index] = parents[parents[index]];
-    return index;
 }
 
 /* A parent always comes before its child. */

@@ -54,15 +54,11 @@ static bool goes_first(const native *self, uint32_t a, uint32_t b) {
     return size_a->reach != size_b->reach ? size_a->reach > size_b->reach : a < b;
 }
 
-static bool is_dynamic(const native *self, uint32_t proxy_id) {
-    return owner_of(self, proxy_id)->motion == SHOVE_MOTION_DYNAMIC;
-}
-
 uint32_t pair_route_for(const native *self, uint32_t a, uint32_t b) {
     part_kind kind_a = self->parts.items[a].shape->kind, kind_b = self->parts.items[b].shape->kind;
     if (kind_a != PART_MESH)
         return convex_route_for(kind_a, kind_b);
-    return is_dynamic(self, a) || kind_b >= PART_ROUND ? ROUTE_MESH_GENERAL : ROUTE_MESH;
+    return part_is_dynamic(self, a) || kind_b >= PART_ROUND ? ROUTE_MESH_GENERAL : ROUTE_MESH;
 }
 
 static bool conveys(const native *self, uint32_t proxy_id) {
@@ -112,12 +108,12 @@ static void add_pair(native *self, proxy_pair found) {
     added->state |= parts_are_toothed(self, a, b) ? PAIR_TOOTHED : 0;
     if (self->members.count && pieces_crumble(self, self->parts.items[a].owner, self->parts.items[b].owner))
         added->state |= PAIR_CRUMBLES;
-    added->manifold =
-        take_manifolds(self, route >= ROUTE_MESH,
-                       (manifold_surface){.friction = (float)pair_friction(surface_a, surface_b),
-                                          .restitution = (float)pair_restitution(surface_a, surface_b),
-                                          .feels_a = response == SHOVE_PAIR_A_MOVES_B && is_dynamic(self, a) ? 0 : 1,
-                                          .feels_b = response == SHOVE_PAIR_B_MOVES_A && is_dynamic(self, b) ? 0 : 1});
+    added->manifold = take_manifolds(
+        self, route >= ROUTE_MESH,
+        (manifold_surface){.friction = (float)pair_friction(surface_a, surface_b),
+                           .restitution = (float)pair_restitution(surface_a, surface_b),
+                           .feels_a = response == SHOVE_PAIR_A_MOVES_B && part_is_dynamic(self, a) ? 0 : 1,
+                           .feels_b = response == SHOVE_PAIR_B_MOVES_A && part_is_dynamic(self, b) ? 0 : 1});
 }
 
 /* Pairs of two static parts, which are many when a level loads, need no room. */

@@ -31,4 +31,14 @@ void pairs_unpark(native *self, uint32_t id);
 /* Appends the step's touches, enters and leaves to the events. False when out of memory. */
 bool pairs_report(native *self);
 
+/* By its owner's motion, which an assembly does not change. */
+static inline bool part_is_dynamic(const native *self, uint32_t proxy_id) {
+    return self->bodies.items[self->parts.items[proxy_id].owner].motion == SHOVE_MOTION_DYNAMIC;
+}
+
+/* Whether the manifold is one of those that the pair has in use. */
+static inline bool pair_has_manifold(const pair *it, uint32_t item) {
+    return item - it->manifold < MESH_MANIFOLDS && (it->state >> (item - it->manifold) & 1);
+}
+
 #endif

@@ -49,7 +49,7 @@ static bool turns_swiftly(const native *self, uint32_t proxy_id) {
     return vec3_length(self->poses.items[proxy_body(self, proxy_id)].spin) * self->seconds > SWIFT_TURN;
 }
 
-static uint32_t whole_steps(float steps) { return (uint32_t)ceilf(minf(steps, MOST_INNER_STEPS)); }
+uint32_t whole_steps(float steps) { return (uint32_t)ceilf(minf(steps, MOST_INNER_STEPS)); }
 
 /* The axis, in the body's frame, about which the part looks the same however it is turned; or zero. */
 static vec3 round_axis(const shape_part *shape, const part_geometry *part, vec3 spin) {

@@ -84,12 +84,12 @@ static bool touches_heightfield(const ode_backend *self, const ode_body *body) {
     return false;
 }
 
-/* Up has the weight 1, level 2 and down 4. No way leads down into anything, as there may be nothing to land on. */
+/* No way leads down into anything, as there may be nothing to land on. */
 static uint32_t add_way(escape_way *ways, uint32_t count, dvec3 direction, const ode_body *body, dvec3 up) {
     direction = dvec3_unit_or(without_locked(direction, body->def.locked), NO_VECTOR);
     double rise = dvec3_dot(direction, up);
     ways[count] =
-        (escape_way){direction, 2 - 1.5 * rise + 0.5 * rise * rise, rise < DOWNWARD ? ESCAPE_RETREATS : ESCAPE_PASSES};
+        (escape_way){direction, escape_weight_upward(rise), rise < DOWNWARD ? ESCAPE_RETREATS : ESCAPE_PASSES};
     return count + !is_zero(direction);
 }
 

@@ -29,10 +29,18 @@ void system_bounce(direct_system *system) {
     system_keep_impulses(system, share);
 }
 
+/* m/s: of its fastest point that takes part in the round. */
+static double blow_speed(const constraint *it) {
+    double fastest = 0;
+    for (uint32_t i = 0; i < it->row_count - FRICTION_ROWS; i++)
+        fastest = it->contact->struck >> i & 1 ? greater(fastest, it->contact->approach[i]) : fastest;
+    return fastest;
+}
+
 /* Chooses the contact's points for a round, and returns the time until its impact. `at_once`, all that touch. */
 static double choose_points(const direct_system *system, const constraint *it, bool at_once) {
     contact_part *part = it->contact;
-    double restitution = system->self->manifolds.items[it->item].surface.restitution, wait = INFINITY, fastest = 0;
+    double restitution = system->self->manifolds.items[it->item].surface.restitution, wait = INFINITY;
     spatial velocity = relative_velocity_of(it, it->ends[0]->velocity, it->ends[1]->velocity);
     part->struck = 0;
     for (uint32_t i = 0; i < it->row_count - FRICTION_ROWS; i++) {
@@ -40,12 +48,11 @@ static double choose_points(const direct_system *system, const constraint *it, b
         double approach = part->approach[i] = -spatial_dot(point->direction, velocity);
         bool touches = row_is_closed(it, point) || point->error <= approach * system->plan->inner->shortest;
         part->struck |= (unsigned)touches << i;
-        fastest = touches ? greater(fastest, approach) : fastest;
         if (approach > part->least_impact)
             wait = lesser(wait, touches ? 0 : point->error / approach);
     }
     part->restitution = wait == 0 ? restitution : 0;
-    if (restitution > 0 && fastest <= SLOWEST_BOUNCE && !at_once)
+    if (restitution > 0 && blow_speed(it) <= SLOWEST_BOUNCE && !at_once)
         part->struck = 0;
     return wait;
 }
@@ -61,14 +68,6 @@ static bool solve_round(direct_system *system) {
     system_keep_impulses(system, 1);
     system_bounce(system);
     return true;
-}
-
-/* m/s: of its fastest point that takes part in the round. */
-static double blow_speed(const constraint *it) {
-    double fastest = 0;
-    for (uint32_t i = 0; i < it->row_count - FRICTION_ROWS; i++)
-        fastest = it->contact->struck >> i & 1 ? greater(fastest, it->contact->approach[i]) : fastest;
-    return fastest;
 }
 
 /* Whether the blow, which began at the speed `first`, has run into something immovable or has come back faster. */

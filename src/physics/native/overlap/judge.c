@@ -15,7 +15,7 @@
 static void measure_contact(const native *self, overlap_contact *it) {
     const link *listed = link_of(self, it);
     pair *owner = &self->pairs.items[self->chunks.items[it->chunk].first];
-    while (listed->item - owner->manifold >= MESH_MANIFOLDS || !(owner->state >> (listed->item - owner->manifold) & 1))
+    while (!pair_has_manifold(owner, listed->item))
         owner++;
     patch_report report = report_manifold(self, owner, &self->manifolds.items[listed->item]);
     it->owner = owner;

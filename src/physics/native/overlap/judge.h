@@ -5,8 +5,6 @@
 
 #include "physics/native/overlap/overlap.h"
 
-/* A pair's slack while its manifold pushes along a way out. Like any negative one, it asks for a collision. */
-#define SLACK_ESCAPING (-2.0f)
 /* In a link's `item`: the link is to go. */
 #define LINK_DROPPED UINT32_MAX
 

@@ -4,6 +4,9 @@
 
 #include "physics/native/native.h"
 
+/* A pair's slack while its manifold pushes along a way out. Like any negative one, it asks for a collision. */
+#define SLACK_ESCAPING (-2.0f)
+
 static inline bool body_is_anchored(const body *it) {
     return it->motion == SHOVE_MOTION_STATIC || it->role == ROLE_GROUNDED;
 }

@@ -55,9 +55,7 @@ typedef struct way_list {
 /* Out of the ground, up has the weight 1, level 2 and down 4. So a prop comes up through a floor while a fifth of it
  * stands out. Two props part side by side, so that neither has to fall off the other. */
 static double weight_of(preference preferred, double rise) {
-    return preferred == PREFER_UP      ? 2 - 1.5 * rise + 0.5 * rise * rise
-           : preferred == PREFER_LEVEL ? 1 + 3 * rise * rise
-                                       : 1;
+    return preferred == PREFER_UP ? escape_weight_upward(rise) : preferred == PREFER_LEVEL ? 1 + 3 * rise * rise : 1;
 }
 
 /* No way leads down into the ground, for beyond a floor there may be nothing to land on. Only a body that was placed

@@ -2,15 +2,12 @@
 #include "collide/general.h"
 #include "collide/pieces.h"
 #include "physics/native/neighbours.h"
+#include "physics/native/pairs.h"
 #include "physics/native/wide/narrow.h"
 #include "physics/native/work.h"
 
 /* m in a step. Normals that share a patch are within 3 degrees, so a shorter travel hides under two grazing widths. */
 #define FAST_TRAVEL 0.08f
-
-static bool is_dynamic(const native *self, uint32_t proxy_id) {
-    return self->bodies.items[self->parts.items[proxy_id].owner].motion == SHOVE_MOTION_DYNAMIC;
-}
 
 /* Seams are judged from the side that a part's middle is on. That says nothing where a mesh hooks round what it
  * touches, so a contact that pulls the mesh from its middle is left as it is. */
@@ -59,8 +56,8 @@ uint32_t WIDE(find_mesh_patches)(native *self, const pair *owner, mesh_pair *inp
     input->convex = b;
     input->allocator = self->allocator;
     input->triangles = &space->triangles;
-    piece_pair pieces = {&WIDE(collide_table), a, route != ROUTE_MESH && is_dynamic(self, owner->proxy_a),
-                         route != ROUTE_MESH && is_dynamic(self, owner->proxy_b), input};
+    piece_pair pieces = {&WIDE(collide_table), a, route != ROUTE_MESH && part_is_dynamic(self, owner->proxy_a),
+                         route != ROUTE_MESH && part_is_dynamic(self, owner->proxy_b), input};
     contact_points *points = &space->points;
     points->count = 0;
     uint64_t work = 0;
