@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(shove VERSION 0.1.0 DESCRIPTION "A physics engine for worlds that players build" LANGUAGES C)
+project(shove VERSION 0.2.0 DESCRIPTION "A physics engine for worlds that players build" LANGUAGES C)
 
 # Inside another project, only the engine is built unless more is asked for.
 option(SHOVE_FORMATS "Build the library that reads and writes files (needs Jansson)" ${PROJECT_IS_TOP_LEVEL})
@@ -25,7 +25,7 @@ find_package(PkgConfig QUIET)
 
 # The engine: it needs only the C library and threads.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-  src/base/*.c src/geometry/*.c src/collide/*.c src/physics/*.c src/world/*.c src/sandbox/*.c)
+  src/base/*.c src/geometry/*.c src/collide/*.c src/physics/*.c src/world/*.c src/systems/*.c src/edit/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/physics/ode/[^/]*$")
 set(kernels ${sources})
 list(FILTER kernels INCLUDE REGEX "/wide/[^/]*$")

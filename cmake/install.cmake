@@ -20,11 +20,12 @@ foreach(library IN LISTS libraries)
 endforeach()
 
 # The libraries beside the engine call its internal functions, which a shared engine does not export. So there are two
-# shared libraries, of which a game links one: the engine alone, and all of them together.
+# shared libraries, of which a game links one: the engine alone, and all of them together. Descriptors change from release
+# to release, so the soname holds the whole version.
 function(add_shared_library name file description)
   add_library(shove_${name} SHARED ${packaging}/shared.c)
   set_target_properties(shove_${name} PROPERTIES OUTPUT_NAME ${file} EXPORT_NAME ${name} VERSION ${PROJECT_VERSION}
-    SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${packaging}/exports.map)
+    SOVERSION ${PROJECT_VERSION} LINK_DEPENDS ${packaging}/exports.map)
   target_include_directories(shove_${name} INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   list(TRANSFORM ARGN REPLACE "(.+)" "$<TARGET_FILE:\\1>" OUTPUT_VARIABLE archives)
@@ -86,7 +87,7 @@ and plays levels.")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY "=")
   if(TARGET shove_view) # it loads these when it first draws, so the search of its links cannot find them
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libgl1-mesa-dri")
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-dejavu-core)

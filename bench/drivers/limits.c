@@ -1,7 +1,7 @@
 /* Usage: bench_limits
  * Prints, as JSON, what one core can do at best with vectors of 8 floats: how many multiplications and additions in a
  * nanosecond, unfused as in the solver; and how many bytes it reads in one from an array of the solver's size. */
-#include "base/platform.h"
+#include "base/platform/platform.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Usage: bench_steps LEVEL STEPS THREADS
  * Prints one JSON line for each step: its time, the time that threads shared, and each stage's, in milliseconds. The
  * last line is the process's resident memory, in megabytes. */
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "shove/formats.h"
 
 #include <stdio.h>

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "formats/mesh_file.h"
 #include "shove/gltf.h"
 #ifdef SHOVE_HAS_ODE

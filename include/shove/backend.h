@@ -12,8 +12,6 @@
 extern "C" {
 #endif
 
-#define SHOVE_BACKEND_VERSION 2
-
 typedef uint32_t shove_body;       /* the back end's handle for a body */
 typedef uint32_t shove_constraint; /* the back end's handle for a joint */
 #define SHOVE_NO_BODY UINT32_MAX   /* at a joint's end: the world itself */
@@ -207,7 +205,6 @@ typedef struct shove_handles {
 
 /* Whatever changes a body or a joint wakes it, and all that touches it or is jointed to it. */
 typedef struct shove_backend {
-    uint32_t version; /* SHOVE_BACKEND_VERSION */
     const char *name;
 
     shove_status (*create)(const shove_backend_def *def, void **self);

@@ -66,7 +66,6 @@ typedef enum shove_history {
 /* All but `value` and the last four fields are rows of the table SHOVE_KIND_COMMAND (fields.h), where bit i of a row's
  * `uses` says that the type i reads it. Nothing that a command points to is needed after it is applied. */
 typedef struct shove_command {
-    size_t struct_size;
     shove_command_type type;
     const char *owner; /* whose rights and budgets it has; null for the level's */
     shove_history history;
@@ -88,11 +87,9 @@ typedef struct shove_command {
     const shove_backend *backend; /* null: the native one */
 } shove_command;
 
-#define SHOVE_COMMAND(...) \
-    ((shove_command){.struct_size = sizeof(shove_command), .rotation = {0, 0, 0, 1}, __VA_ARGS__})
-void shove_command_init(shove_command *command, size_t size); /* the macro's defaults */
+#define SHOVE_COMMAND(...) ((shove_command){.rotation = {0, 0, 0, 1}, __VA_ARGS__})
+size_t shove_command_init(shove_command *command, size_t size); /* the macro's defaults */
 
-/* Later releases may add members at the end. */
 typedef struct shove_outcome {
     /* What was made, grabbed or brought back; the pieces of a cut, largest first; a joint, for SHOVE_DO_JOIN. A
      * duplicate starts with the target's copy, and a blueprint keeps its order. */
@@ -107,7 +104,6 @@ const shove_outcome *shove_apply(shove_world *world, const shove_command *comman
 
 /* Either function may be null. */
 typedef struct shove_listener {
-    size_t struct_size;
     /* Hears each well-formed command just before `shove_apply` tries it, but none that a script or another listener
      * gives. To give the same ones, refused or not, before the same steps repeats the run. It must not change the
      * world. */
@@ -118,8 +114,8 @@ typedef struct shove_listener {
     void *context;
 } shove_listener;
 
-#define SHOVE_LISTENER(...) ((shove_listener){.struct_size = sizeof(shove_listener), __VA_ARGS__})
-void shove_listener_init(shove_listener *listener, size_t size); /* the macro's defaults */
+#define SHOVE_LISTENER(...) ((shove_listener){.context = NULL, __VA_ARGS__})
+size_t shove_listener_init(shove_listener *listener, size_t size); /* the macro's defaults */
 
 /* The listener is copied, and replaces any that has its context. Restoring a snapshot leaves listeners alone. */
 shove_status shove_listen(shove_world *world, const shove_listener *listener);

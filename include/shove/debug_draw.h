@@ -24,7 +24,6 @@ enum {
 
 /* Colours are 0xRRGGBB, in sRGB. Any function may be null. They must not call into the world. */
 typedef struct shove_debug_draw_def {
-    size_t struct_size;
     uint32_t what; /* SHOVE_DRAW_ bits */
     void (*line)(void *context, shove_vec3 from, shove_vec3 to, uint32_t color);
     void (*point)(void *context, shove_vec3 at, uint32_t color);
@@ -37,12 +36,8 @@ typedef struct shove_debug_draw_def {
 } shove_debug_draw_def;
 
 #define SHOVE_DEBUG_DRAW(...) \
-    ((shove_debug_draw_def){.struct_size = sizeof(shove_debug_draw_def), \
-                            .what = SHOVE_DRAW_ALL, \
-                            .reach = SHOVE_UNSET, \
-                            .blend = 1, \
-                            __VA_ARGS__})
-void shove_debug_draw_def_init(shove_debug_draw_def *def, size_t size); /* the macro's defaults */
+    ((shove_debug_draw_def){.what = SHOVE_DRAW_ALL, .reach = SHOVE_UNSET, .blend = 1, __VA_ARGS__})
+size_t shove_debug_draw_def_init(shove_debug_draw_def *def, size_t size); /* the macro's defaults */
 
 /* Calls `line` and `point` for all that is to be drawn. It changes nothing that is simulated. */
 shove_status shove_debug_draw(shove_world *world, const shove_debug_draw_def *def);

@@ -18,7 +18,7 @@ typedef enum shove_event_kind {
     SHOVE_CRUSH, /* a, a path or scripted object, began to squeeze b against something that cannot give way */
 } shove_event_kind;
 
-/* A step has at most one event of a kind for a pair of objects. Later releases may add fields at the end. */
+/* A step has at most one event of a kind for a pair of objects. */
 typedef struct shove_event {
     shove_event_kind kind;
     uint64_t step; /* counted from 1 */

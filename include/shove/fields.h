@@ -77,7 +77,7 @@ enum {
     SHOVE_FIELD_FILE = 512,     /* the name of a file, which the hash leaves out */
 };
 
-/* One row of a table. Later releases may add rows, and members at the end. */
+/* One row of a table. */
 typedef struct shove_field {
     const char *name; /* as in a level file; "motor.speed" is the member "speed" of "motor" */
     shove_kind kind;
@@ -97,6 +97,9 @@ const shove_field *shove_field_at(shove_kind kind, size_t index);
 const shove_field *shove_field_find(shove_kind kind, const char *name);
 /* The field that a misspelt name most likely meant; null when none is close. */
 const shove_field *shove_field_suggest(shove_kind kind, const char *name);
+
+/* Whether the field has an effect for this mobility, or this type of joint, shape or command. */
+bool shove_field_applies(const shove_field *field, int variant);
 
 /* The field's default; SHOVE_TYPE_NONE when it has none. */
 shove_value shove_field_default(const shove_field *field);

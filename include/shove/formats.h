@@ -18,7 +18,6 @@ extern "C" {
 typedef struct shove_blueprint shove_blueprint;
 
 typedef struct shove_load_def {
-    size_t struct_size;
     /* Threads, allocator and the like; null for the defaults. What the level's "world" gives overrides it, and a save
      * gives all that it can. */
     const shove_world_def *world;
@@ -32,23 +31,22 @@ typedef struct shove_load_def {
     void *context;
 } shove_load_def;
 
-#define SHOVE_LOAD(...) ((shove_load_def){.struct_size = sizeof(shove_load_def), __VA_ARGS__})
-void shove_load_def_init(shove_load_def *def, size_t size); /* the macro's defaults */
+#define SHOVE_LOAD(...) ((shove_load_def){.world = NULL, __VA_ARGS__})
+size_t shove_load_def_init(shove_load_def *def, size_t size); /* the macro's defaults */
 
 /* A new world from a level, a save, or a glTF or GLB scene, which is told by its content; null if there was any error.
  * A null descriptor means the defaults. */
 shove_world *shove_load_level(const char *path, const shove_load_def *def);
 
 typedef struct shove_save_def {
-    size_t struct_size;
     bool without_resume; /* leave out the solver's caches: the same world, which does not continue bit for bit */
     /* Hears why a file could not be written, with its name. May be null. */
     void (*on_message)(void *context, shove_severity severity, const char *text);
     void *context;
 } shove_save_def;
 
-#define SHOVE_SAVE(...) ((shove_save_def){.struct_size = sizeof(shove_save_def), __VA_ARGS__})
-void shove_save_def_init(shove_save_def *def, size_t size); /* the macro's defaults */
+#define SHOVE_SAVE(...) ((shove_save_def){.without_resume = false, __VA_ARGS__})
+size_t shove_save_def_init(shove_save_def *def, size_t size); /* the macro's defaults */
 
 /* Writes the whole world as a level that needs no other file. Call it between steps. The file is replaced whole or not
  * at all, and the world does not change. False on failure. A null descriptor means the defaults. */

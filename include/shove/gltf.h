@@ -12,7 +12,6 @@ extern "C" {
 #endif
 
 typedef struct shove_export_def {
-    size_t struct_size;
     int sides; /* of a circle, from 4 to 1024 */
     /* These three are for OBJ and STL. */
     shove_id object; /* only this one, about its own origin; SHOVE_NO_ID: all of them, where they stand */
@@ -24,9 +23,8 @@ typedef struct shove_export_def {
     void *context;
 } shove_export_def;
 
-#define SHOVE_EXPORT(...) \
-    ((shove_export_def){.struct_size = sizeof(shove_export_def), .sides = 32, .scale = 1, __VA_ARGS__})
-void shove_export_def_init(shove_export_def *def, size_t size); /* the macro's defaults */
+#define SHOVE_EXPORT(...) ((shove_export_def){.sides = 32, .scale = 1, __VA_ARGS__})
+size_t shove_export_def_init(shove_export_def *def, size_t size); /* the macro's defaults */
 
 /* The path's extension chooses the format: ".gltf", ".glb", ".obj" or ".stl", in any letter case. The file needs no
  * other, and is replaced whole or not at all. False on failure. Call it between steps; the world does not change. A

@@ -28,7 +28,6 @@ typedef struct shove_gun_member {
 
 /* The whole state of a gun. */
 typedef struct shove_gun_def {
-    size_t struct_size;
     bool aimed;       /* until it is, the tool's frame is the holder's pose */
     shove_pose frame; /* the tool's, in the world */
     shove_gun_mode mode;
@@ -43,12 +42,8 @@ typedef struct shove_gun_def {
     size_t member_count;
 } shove_gun_def;
 
-#define SHOVE_GUN(...) \
-    ((shove_gun_def){.struct_size = sizeof(shove_gun_def), \
-                     .frame.rotation = {0, 0, 0, 1}, \
-                     .offset.rotation = {0, 0, 0, 1}, \
-                     __VA_ARGS__})
-void shove_gun_def_init(shove_gun_def *def, size_t size); /* the macro's defaults */
+#define SHOVE_GUN(...) ((shove_gun_def){.frame.rotation = {0, 0, 0, 1}, .offset.rotation = {0, 0, 0, 1}, __VA_ARGS__})
+size_t shove_gun_def_init(shove_gun_def *def, size_t size); /* the macro's defaults */
 
 /* Fills an initialised descriptor. Its text and members last until the world next changes. A `tool` or `held` that can
  * be so no longer stays in it until the next step; `shove_gun_held` and `shove_tool_holder` know at once. */

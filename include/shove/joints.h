@@ -44,7 +44,6 @@ typedef struct shove_joint_axis {
 } shove_joint_axis;
 
 typedef struct shove_joint_def {
-    size_t struct_size;
     const char *name;
     shove_joint_type type;
     shove_id a, b;       /* SHOVE_NO_ID: the world */
@@ -81,8 +80,7 @@ typedef struct shove_joint_def {
 #define SHOVE_FREE_AXIS \
     { .limits = {SHOVE_UNSET, 0}, }
 #define SHOVE_JOINT(...) \
-    ((shove_joint_def){.struct_size = sizeof(shove_joint_def), \
-                       .anchor = {SHOVE_UNSET, 0, 0}, \
+    ((shove_joint_def){.anchor = {SHOVE_UNSET, 0, 0}, \
                        .anchor_b = {SHOVE_UNSET, 0, 0}, \
                        .axis = {SHOVE_UNSET, 0, 0}, \
                        .up = {SHOVE_UNSET, 0, 0}, \
@@ -98,7 +96,7 @@ typedef struct shove_joint_def {
                        .frame_b = {{SHOVE_UNSET, 0, 0}, {SHOVE_UNSET, 0, 0, 0}}, \
                        .length = SHOVE_UNSET, \
                        __VA_ARGS__})
-void shove_joint_def_init(shove_joint_def *def, size_t size); /* the macro's defaults */
+size_t shove_joint_def_init(shove_joint_def *def, size_t size); /* the macro's defaults */
 
 /* Makes a joint; SHOVE_NO_ID on failure, as when `a` and `b` are the same. A joint rests while either of its objects
  * has no body. */

@@ -28,7 +28,6 @@ typedef struct shove_key {
 } shove_key;
 
 typedef struct shove_path_def {
-    size_t struct_size;
     const char *name;
     const shove_key *keys; /* copied */
     size_t key_count;
@@ -36,15 +35,14 @@ typedef struct shove_path_def {
     shove_path_end end;
 } shove_path_def;
 
-#define SHOVE_PATH(...) ((shove_path_def){.struct_size = sizeof(shove_path_def), __VA_ARGS__})
-void shove_path_def_init(shove_path_def *def, size_t size); /* the macro's defaults */
+#define SHOVE_PATH(...) ((shove_path_def){.name = NULL, __VA_ARGS__})
+size_t shove_path_def_init(shove_path_def *def, size_t size); /* the macro's defaults */
 /* Makes a path, which objects follow by its name. SHOVE_NO_ID on failure, as when the keys' times do not rise. */
 shove_id shove_add_path(shove_world *world, const shove_path_def *def);
 
 /* While any object is watched, only the rooms that hold a watched object, and their neighbours, run. An object is in
  * the room that holds its origin; where rooms overlap, in the one made first. */
 typedef struct shove_room_def {
-    size_t struct_size;
     const char *name;
     shove_vec3 min, max;
     const char *const *neighbours; /* names, copied; they may be of rooms that come later */
@@ -53,8 +51,8 @@ typedef struct shove_room_def {
     const char *owner;
 } shove_room_def;
 
-#define SHOVE_ROOM(...) ((shove_room_def){.struct_size = sizeof(shove_room_def), __VA_ARGS__})
-void shove_room_def_init(shove_room_def *def, size_t size); /* the macro's defaults */
+#define SHOVE_ROOM(...) ((shove_room_def){.name = NULL, __VA_ARGS__})
+size_t shove_room_def_init(shove_room_def *def, size_t size); /* the macro's defaults */
 /* Makes a room, a box on the world's axes. SHOVE_NO_ID on failure, as when `min` is beyond `max`. */
 shove_id shove_add_room(shove_world *world, const shove_room_def *def);
 

@@ -26,7 +26,6 @@ typedef enum shove_character_mode { SHOVE_MODE_GROUND, SHOVE_MODE_AIR, SHOVE_MOD
 
 /* The attribute table (fields.h) gives each field's unit, range and meaning. Text is copied. */
 typedef struct shove_object_def {
-    size_t struct_size;
     const char *name, *class_name, *owner;
     shove_vec3 color; /* optional */
     bool shared, watched;
@@ -68,8 +67,7 @@ typedef struct shove_object_def {
 } shove_object_def;
 
 #define SHOVE_OBJECT(...) \
-    ((shove_object_def){.struct_size = sizeof(shove_object_def), \
-                        .color = {SHOVE_UNSET, 0, 0}, \
+    ((shove_object_def){.color = {SHOVE_UNSET, 0, 0}, \
                         .rotation = {0, 0, 0, 1}, \
                         .scale = {1, 1, 1}, \
                         .density = 1000, \
@@ -85,7 +83,7 @@ typedef struct shove_object_def {
                         .strength = 800, \
                         .detaches_as = SHOVE_ATTACHED, \
                         __VA_ARGS__})
-void shove_object_def_init(shove_object_def *def, size_t size); /* the macro's defaults */
+size_t shove_object_def_init(shove_object_def *def, size_t size); /* the macro's defaults */
 
 /* Makes an object. SHOVE_NO_ID on failure, as for a field out of its range, a taken name or another world's shape. */
 shove_id shove_spawn(shove_world *world, const shove_object_def *def);

@@ -97,7 +97,6 @@ const shove_budgets *shove_owner_budgets(const shove_world *world, const char *o
 
 /* All that the world keeps about one owner. SHOVE_KIND_OWNER's table has these fields. */
 typedef struct shove_owner_def {
-    size_t struct_size;
     const char *name;
     shove_budgets budgets; /* each optional: the world's */
     bool frozen;           /* its objects hold still, its scripts wait, and it may do nothing. Characters walk on */
@@ -108,8 +107,7 @@ typedef struct shove_owner_def {
 } shove_owner_def;
 
 #define SHOVE_OWNER(...) \
-    ((shove_owner_def){.struct_size = sizeof(shove_owner_def), \
-                       .budgets.objects = SHOVE_UNSET, \
+    ((shove_owner_def){.budgets.objects = SHOVE_UNSET, \
                        .budgets.joints = SHOVE_UNSET, \
                        .budgets.spawn_rate = SHOVE_UNSET, \
                        .budgets.spawn_burst = SHOVE_UNSET, \
@@ -132,7 +130,7 @@ typedef struct shove_owner_def {
                        .energy = 1, \
                        .shifts = 1, \
                        __VA_ARGS__})
-void shove_owner_def_init(shove_owner_def *def, size_t size); /* the macro's defaults */
+size_t shove_owner_def_init(shove_owner_def *def, size_t size); /* the macro's defaults */
 
 /* How many owners the world knows. One that nothing names, and whose state is the default, is in time forgotten. */
 size_t shove_owner_count(const shove_world *world);
@@ -151,7 +149,6 @@ shove_status shove_owner_freeze(shove_world *world, const char *owner, bool froz
  * its undo history. Its tank and allowances stay as they are. */
 shove_status shove_owner_clear(shove_world *world, const char *owner);
 
-/* Later releases may add members at the end. */
 typedef struct shove_costs {
     size_t objects, joints;
     size_t complexity;    /* of all its objects' shapes */

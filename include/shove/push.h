@@ -14,17 +14,16 @@ extern "C" {
 #define SHOVE_MAX_PUSH 1e100 /* N s and N m s along each axis: the most that may be asked for */
 
 typedef struct shove_push_def {
-    size_t struct_size;
     shove_id pusher, target;
     shove_vec3 linear;  /* N s, at the target's centre of mass */
     shove_vec3 angular; /* N m s */
     bool local_frame;   /* they are in the target's axes, not the world's */
 } shove_push_def;
 
-#define SHOVE_PUSH(...) ((shove_push_def){.struct_size = sizeof(shove_push_def), __VA_ARGS__})
-void shove_push_def_init(shove_push_def *def, size_t size); /* the macro's defaults */
+#define SHOVE_PUSH(...) ((shove_push_def){.pusher = SHOVE_NO_ID, __VA_ARGS__})
+size_t shove_push_def_init(shove_push_def *def, size_t size); /* the macro's defaults */
 
-/* With any but the first, nothing happened and nothing was paid. Later releases may add more. */
+/* With any but the first, nothing happened and nothing was paid. */
 typedef enum shove_push_outcome {
     SHOVE_PUSH_ALLOWED,   /* as far as the tanks could pay, which may be not at all */
     SHOVE_PUSH_IMMOVABLE, /* forces do not move the target */
@@ -32,7 +31,6 @@ typedef enum shove_push_outcome {
     SHOVE_PUSH_NO_PUSH_ROOM,
 } shove_push_outcome;
 
-/* Later releases may add members at the end. */
 typedef struct shove_push_result {
     shove_push_outcome outcome;
     shove_vec3 linear, angular; /* the impulses applied, in world axes */

@@ -11,7 +11,6 @@ extern "C" {
 #endif
 
 typedef struct shove_filter {
-    size_t struct_size;
     shove_id ignore;        /* an object not to see, such as the one that asks */
     const char *class_name; /* if not null, see only what would block a part of this class */
     uint32_t mobilities;    /* see only objects whose bit, 1 << mobility, is set */
@@ -21,8 +20,8 @@ typedef struct shove_filter {
     void *context;
 } shove_filter;
 
-#define SHOVE_FILTER(...) ((shove_filter){.struct_size = sizeof(shove_filter), .mobilities = UINT32_MAX, __VA_ARGS__})
-void shove_filter_init(shove_filter *filter, size_t size); /* the macro's defaults */
+#define SHOVE_FILTER(...) ((shove_filter){.mobilities = UINT32_MAX, __VA_ARGS__})
+size_t shove_filter_init(shove_filter *filter, size_t size); /* the macro's defaults */
 
 typedef struct shove_hit {
     shove_id object; /* SHOVE_NO_ID: nothing was hit */

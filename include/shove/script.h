@@ -14,7 +14,6 @@ extern "C" {
 struct shove_blueprint;
 
 typedef struct shove_scripts_def {
-    size_t struct_size;
     /* What scripts need from files, which only the host can open: the `shove_level_` functions of
      * formats.h, or its own. Each gives null, and should set the world's error, when it refuses; so does a null one. A
      * name is never absolute and has no ".." in it. The shape is released once; the blueprint stays the host's. */
@@ -35,13 +34,9 @@ typedef struct shove_scripts_def {
 } shove_scripts_def;
 
 #define SHOVE_SCRIPTS(...) \
-    ((shove_scripts_def){.struct_size = sizeof(shove_scripts_def), \
-                         .level_work = 2e7, \
-                         .level_start_work = 2e8, \
-                         .level_memory = 256 << 20, \
-                         .hidden_seconds = 0.02, \
-                         __VA_ARGS__})
-void shove_scripts_def_init(shove_scripts_def *def, size_t size); /* the macro's defaults */
+    ((shove_scripts_def){ \
+        .level_work = 2e7, .level_start_work = 2e8, .level_memory = 256 << 20, .hidden_seconds = 0.02, __VA_ARGS__})
+size_t shove_scripts_def_init(shove_scripts_def *def, size_t size); /* the macro's defaults */
 
 /* Call it once, when the level is loaded. It runs each script's chunk and then its `on_start`, or `on_resume` if it has
  * started before; the level's script goes first. From then on scripts run in each step, until the world ends. A script
@@ -50,7 +45,6 @@ void shove_scripts_def_init(shove_scripts_def *def, size_t size); /* the macro's
  * A player's input reaches `on_input` through the command SHOVE_DO_INPUT (construction.h). */
 shove_status shove_scripts_start(shove_world *world, const shove_scripts_def *def);
 
-/* Later releases may add members at the end. */
 typedef struct shove_log_line {
     const char *text; /* any bytes but zero; it may not be UTF-8, and may hold control characters and line breaks */
     shove_id source;
@@ -65,7 +59,6 @@ size_t shove_log_count(const shove_world *world);
 /* A line by its number; null when it is not kept. It lasts until scripts next run. */
 const shove_log_line *shove_log_at(const shove_world *world, size_t index);
 
-/* Later releases may add members at the end. */
 typedef struct shove_script_costs {
     uint64_t work; /* in the last step */
     size_t memory; /* bytes of Lua's, garbage included */

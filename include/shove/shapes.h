@@ -30,7 +30,6 @@ typedef enum shove_shape_type {
 
 /* One part of a compound. What it leaves out comes from the compound around it, and last from the object. */
 typedef struct shove_part_def {
-    size_t struct_size;
     const shove_shape *shape;
     shove_vec3 position;
     shove_quat rotation;
@@ -43,15 +42,14 @@ typedef struct shove_part_def {
 } shove_part_def;
 
 #define SHOVE_PART(...) \
-    ((shove_part_def){.struct_size = sizeof(shove_part_def), \
-                      .rotation = {0, 0, 0, 1}, \
+    ((shove_part_def){.rotation = {0, 0, 0, 1}, \
                       .scale = {1, 1, 1}, \
                       .density = SHOVE_UNSET, \
                       .friction = SHOVE_UNSET, \
                       .restitution = SHOVE_UNSET, \
                       .color = {SHOVE_UNSET, 0, 0}, \
                       __VA_ARGS__})
-void shove_part_def_init(shove_part_def *def, size_t size); /* the macro's defaults */
+size_t shove_part_def_init(shove_part_def *def, size_t size); /* the macro's defaults */
 
 /* A solid is a set of convex cells that do not overlap. A face is the plane with the inside where
  * normal . p <= offset, for p in CENTIMETRES. The normal's largest component is SHOVE_SOLID_NORMAL or minus that, so
@@ -73,7 +71,6 @@ typedef struct shove_solid_cell {
 
 /* A type reads only the fields named beside it. The arrays are copied. */
 typedef struct shove_shape_def {
-    size_t struct_size;
     shove_shape_type type;
     shove_vec3 size; /* full edge lengths */
     double radius, height;
@@ -92,9 +89,8 @@ typedef struct shove_shape_def {
     size_t face_count;
 } shove_shape_def;
 
-#define SHOVE_SHAPE(...) \
-    ((shove_shape_def){.struct_size = sizeof(shove_shape_def), .radius_top = SHOVE_UNSET, __VA_ARGS__})
-void shove_shape_def_init(shove_shape_def *def, size_t size); /* the macro's defaults */
+#define SHOVE_SHAPE(...) ((shove_shape_def){.radius_top = SHOVE_UNSET, __VA_ARGS__})
+size_t shove_shape_def_init(shove_shape_def *def, size_t size); /* the macro's defaults */
 
 /* Null on failure, as for a size that is not from 1e-4 to 1e5 m. Equal spheres, capsules, boxes, wedges, cylinders and
  * cones are one shape in memory. */

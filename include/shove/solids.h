@@ -16,7 +16,6 @@ typedef enum shove_solid_operation {
     SHOVE_INTERSECT, /* what is in both */
 } shove_solid_operation;
 
-/* Later releases may add members at the end. */
 typedef struct shove_pieces {
     const shove_id *ids; /* largest first; the first is `a` itself */
     size_t count;        /* 0 if nothing is left, and then `a` is removed */
@@ -57,7 +56,7 @@ typedef struct shove_skin_triangle {
     bool sensor; /* its part is a sensor */
 } shove_skin_triangle;
 
-/* A shape's surface. Triangles that meet share their points. Later releases may add members at the end. */
+/* A shape's surface. Triangles that meet share their points. */
 typedef struct shove_skin {
     const shove_vec3 *points;
     size_t point_count;

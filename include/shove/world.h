@@ -3,7 +3,7 @@
  * Units are metres, kilograms, seconds and radians. Vectors and poses are in the world's axes unless it says otherwise.
  *
  * Things are made from descriptors. Start each from its macro in C, as in `&SHOVE_WORLD(.threads = 4)`, or from its
- * `_init` function in any language. Zero is a real value, never "the default". `struct_size` lets descriptors grow.
+ * `_init` function in any language. Zero is a real value, never "the default".
  *
  * A call that fails changes nothing, returns a status, null or SHOVE_NO_ID, and leaves its reason in `shove_error`.
  * The status is SHOVE_NOT_FOUND for an id that names nothing of the right kind, SHOVE_INVALID for a value that is not
@@ -29,8 +29,8 @@
 extern "C" {
 #endif
 
-#define SHOVE_VERSION 100 /* of these headers: 10000 * major + 100 * minor + patch */
-/* The same of the library, which may be later. Only equal releases are sure to give the same bits. */
+#define SHOVE_VERSION 200 /* of these headers: 10000 * major + 100 * minor + patch */
+/* The same of the library. A program must be compiled against the release that it runs with, so the two are equal. */
 int shove_version(void);
 
 typedef struct shove_world shove_world;
@@ -76,7 +76,6 @@ typedef struct shove_push_settings {
     double refill, max_energy_mass, max_impulse;        /* optional: each rule set has its own */
     double energy_per_mass, owner_energy, owner_refill; /* fair */
     double energy_per_momentum, energy_per_distance;    /* classic */
-    double reserved[8]; /* room for later settings, so that what follows in the descriptor keeps its place */
 } shove_push_settings;
 
 /* What each owner may use and do. Give them one by one, as in `.budgets.objects = 50`. */
@@ -88,12 +87,10 @@ typedef struct shove_budgets {
     double max_mass, max_size, max_speed, max_walk_speed, max_platform_speed;
     double motor_force, work_per_energy;
     double ram_speed, ram_momentum;
-    double reserved[12];
 } shove_budgets;
 
 /* docs/attributes.md gives each setting's unit, range and meaning. */
 typedef struct shove_world_def {
-    size_t struct_size;
     shove_vec3 gravity; /* m/s^2 */
     double step_rate;   /* steps a second */
     bool sleep;
@@ -116,8 +113,7 @@ typedef struct shove_world_def {
 } shove_world_def;
 
 #define SHOVE_WORLD(...) \
-    ((shove_world_def){.struct_size = sizeof(shove_world_def), \
-                       .gravity = {0, -9.81, 0}, \
+    ((shove_world_def){.gravity = {0, -9.81, 0}, \
                        .step_rate = 60, \
                        .sleep = true, \
                        .push.fade_distance = 17, \
@@ -155,8 +151,10 @@ typedef struct shove_world_def {
                        .gun_strength = 4000, \
                        .gun_reach = 30, \
                        __VA_ARGS__})
-/* Fills in the macro's defaults. Like every `_init`, it takes `sizeof *def`, and cannot fail. */
-void shove_world_def_init(shove_world_def *def, size_t size);
+/* Fills in the macro's defaults. Every `_init` takes `sizeof *def`, and gives the size that the library knows. If they
+ * differ, the caller has another release's header, and its descriptor is only zeroed. A null `def` asks for the size.
+ */
+size_t shove_world_def_init(shove_world_def *def, size_t size);
 
 /* A null descriptor means the defaults. Null on failure, and then only `on_message` hears why. */
 shove_world *shove_world_create(const shove_world_def *def);

@@ -4,7 +4,7 @@
 #include "app/check/survey.h"
 #include "app/command.h"
 #include "app/open.h"
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "formats/relocate.h"
 
 enum { MOST_MESSAGES = 200 };

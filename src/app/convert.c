@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "app/command.h"
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "shove/gltf.h"
 
 enum { MOST_MESSAGES = 200 };

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "app/report.h"
-#include "formats/text.h"
+#include "formats/files/text.h"
 
 #ifdef SHOVE_HAS_SCRIPTS
 #include "shove/script.h"

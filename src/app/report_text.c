@@ -1,8 +1,8 @@
 #include <inttypes.h>
 
 #include "app/report.h"
-#include "base/dvec.h"
-#include "formats/text.h"
+#include "base/math/dvec.h"
+#include "formats/files/text.h"
 
 enum { MOST_ROWS = 12 };
 

@@ -6,8 +6,8 @@
 #include "app/ending.h"
 #include "app/open.h"
 #include "app/report.h"
-#include "base/platform.h"
-#include "formats/file.h"
+#include "base/platform/platform.h"
+#include "formats/files/file.h"
 #include "formats/record.h"
 
 enum { DEFAULT_STEPS = 600, MOST_STEPS = 100000000, MOST_THREADS = 256, MOST_MESSAGES = 30 };

@@ -1,7 +1,7 @@
 #include "base/memory.h"
 
 #include "base/ledger.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 
 #include <string.h>
 

@@ -8,9 +8,9 @@
  * A triangle would fit between two flush parts. So those in the plane that was last left are tried a little ahead. */
 #include "collide/escape.h"
 
-#include "collide/convex.h"
-#include "collide/query.h"
-#include "geometry/mesh_tree.h"
+#include "collide/gjk/convex.h"
+#include "collide/queries/query.h"
+#include "geometry/mesh/tree.h"
 
 enum { TRIANGLE_WORK = 2, PART_WORK = 10, RAY_WORK = 50, SEPARATION_WORK = 100, CAST_WORK = 100 };
 

@@ -2,7 +2,7 @@
 #ifndef SHOVE_COLLIDE_ESCAPE_H
 #define SHOVE_COLLIDE_ESCAPE_H
 
-#include "geometry/affine.h"
+#include "base/math/affine.h"
 #include "geometry/shape.h"
 
 /* Both sets are placed in one frame, whose origin is the movers' centre. */

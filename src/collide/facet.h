@@ -2,7 +2,7 @@
 #ifndef SHOVE_COLLIDE_FACET_H
 #define SHOVE_COLLIDE_FACET_H
 
-#include "collide/convex.h"
+#include "collide/gjk/convex.h"
 
 typedef struct facet {
     dvec3 corners[3], normal;

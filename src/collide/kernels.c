@@ -1,6 +1,6 @@
 #include "collide/kernels.h"
 
-#include "base/platform.h"
+#include "base/platform/platform.h"
 
 #define DECLARE(simd, suffix) extern const collide_kernels collide_table_##suffix;
 FOR_EACH_SIMD(DECLARE)

@@ -2,7 +2,7 @@
 #ifndef SHOVE_COLLIDE_KERNELS_H
 #define SHOVE_COLLIDE_KERNELS_H
 
-#include "collide/broad.h"
+#include "collide/broad/broad.h"
 #include "collide/patch.h"
 
 /* New pairs are listed by blocks of this many groups of the active tree. */

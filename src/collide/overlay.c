@@ -1,6 +1,6 @@
 #include "collide/overlay.h"
 
-#include "base/quad.h"
+#include "base/math/quad.h"
 
 /* Sines. A face that leans less than this from the normal is a wall, and has no height of its own. */
 #define WALL_LEAN 0.01f

@@ -2,7 +2,7 @@
 #ifndef SHOVE_COLLIDE_PATCH_H
 #define SHOVE_COLLIDE_PATCH_H
 
-#include "base/record.h"
+#include "base/lanes/record.h"
 #include "geometry/shape.h"
 
 enum { PATCH_POINTS = 4 };

@@ -2,10 +2,10 @@
 #ifndef SHOVE_FORMATS_ASSETS_H
 #define SHOVE_FORMATS_ASSETS_H
 
+#include "base/keymap.h"
 #include "base/memory.h"
 #include "formats/json.h"
 #include "shove/formats.h"
-#include "world/store/keymap.h"
 
 struct level_reader;
 

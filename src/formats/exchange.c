@@ -4,8 +4,8 @@
 #include "formats/mesh_export.h"
 #include "formats/number.h"
 
-void shove_export_def_init(shove_export_def *def, size_t size) {
-    descriptor_init(def, size, &SHOVE_EXPORT(), sizeof *def);
+size_t shove_export_def_init(shove_export_def *def, size_t size) {
+    return descriptor_init(def, size, &SHOVE_EXPORT(), sizeof *def);
 }
 
 static bool check_request(const shove_world *world, const shove_export_def *def, bool is_gltf, messages *log) {
@@ -39,7 +39,8 @@ static bool write_file(shove_world *world, const shove_export_def *def, messages
 
 bool shove_export(shove_world *world, const char *path, const shove_export_def *def) {
     shove_export_def settings = SHOVE_EXPORT();
-    descriptor_overlay(&settings, sizeof settings, def);
+    if (def)
+        settings = *def;
     messages log = {path ? path : "", settings.on_message, settings.context};
     plain_locale locale;
     if (!plain_locale_begin(&locale))

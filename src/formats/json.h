@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "formats/file.h"
+#include "formats/files/file.h"
 
 enum { JSON_FILE_LIMIT_MIB = 1024, JSON_MAX_VALUES = 32000000, JSON_MAX_OBJECTS = 4000000 };
 

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "formats/json.h"
 
 static const char WHITESPACE[] = " \t\r\n";

@@ -7,7 +7,7 @@
 #include <malloc.h>
 #endif
 
-#include "formats/file.h"
+#include "formats/files/file.h"
 
 bool check_version(level_reader *reader, const json_t *level) {
     const json_t *version = json_object_get(level, "shove");
@@ -80,7 +80,8 @@ static void reset_settings(shove_world_def *def) {
 bool create_world(level_reader *reader, const shove_load_def *load) {
     shove_world_def def;
     shove_world_def_init(&def, sizeof def);
-    descriptor_overlay(&def, sizeof def, load->world);
+    if (load->world)
+        def = *load->world;
     if (reader->written)
         reset_settings(&def);
     if (read_world(reader, json_object_get(reader->level, "world"), load, &def))

@@ -3,13 +3,13 @@
 #define SHOVE_FORMATS_LEVEL_H
 
 #include "base/descriptor.h"
+#include "base/keymap.h"
 #include "base/memory.h"
 #include "formats/assets.h"
 #include "formats/json.h"
 #include "formats/message.h"
 #include "formats/record.h"
 #include "shove/formats.h"
-#include "world/store/keymap.h"
 
 /* The JSON of the file that `log` is about, or null after an error. */
 json_t *level_parse(messages *log);

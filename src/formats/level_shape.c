@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "formats/level.h"
 #include "formats/mesh_file.h"
 #include "formats/number.h"

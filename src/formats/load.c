@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "formats/gltf/gltf.h"
 #include "formats/level.h"
 #include "formats/number.h"
@@ -49,7 +49,9 @@ json_t *level_parse(messages *log) {
     return level;
 }
 
-void shove_load_def_init(shove_load_def *def, size_t size) { descriptor_init(def, size, &SHOVE_LOAD(), sizeof *def); }
+size_t shove_load_def_init(shove_load_def *def, size_t size) {
+    return descriptor_init(def, size, &SHOVE_LOAD(), sizeof *def);
+}
 
 typedef struct loading {
     shove_load_def def;
@@ -59,7 +61,8 @@ typedef struct loading {
 
 static bool begin_loading(loading *call, const char *path, const shove_load_def *def) {
     call->def = SHOVE_LOAD();
-    descriptor_overlay(&call->def, sizeof call->def, def);
+    if (def)
+        call->def = *def;
     call->log = (messages){path ? path : "", call->def.on_message, call->def.context};
     return plain_locale_begin(&call->locale) || refuse(&call->log, NULL, "out of memory");
 }

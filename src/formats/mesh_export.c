@@ -1,12 +1,12 @@
 #include "formats/mesh_export.h"
 
+#include "base/keymap.h"
+#include "base/math/affine.h"
 #include "formats/little_endian.h"
 #include "formats/number.h"
 #include "formats/stl.h"
-#include "geometry/affine.h"
 #include "shove/objects.h"
 #include "shove/solids.h"
-#include "world/store/keymap.h"
 
 static const shove_allocator C_LIBRARY = {0};
 

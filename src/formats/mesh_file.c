@@ -1,6 +1,6 @@
 #include "formats/mesh_file.h"
 
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "formats/gltf/gltf.h"
 #include "formats/stl.h"
 

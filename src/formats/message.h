@@ -2,7 +2,7 @@
 #ifndef SHOVE_FORMATS_MESSAGE_H
 #define SHOVE_FORMATS_MESSAGE_H
 
-#include "formats/text.h"
+#include "formats/files/text.h"
 #include "shove/world.h"
 
 /* A place in a level, such as `objects[12] "gate": shape.parts[3]`. Null is the level itself. */

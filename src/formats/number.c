@@ -1,6 +1,6 @@
 #include "formats/number.h"
 
-#include "base/arithmetic.h"
+#include "base/math/arithmetic.h"
 
 #include <math.h>
 #include <stdint.h>

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "formats/file.h"
+#include "formats/files/file.h"
 
 static const shove_allocator C_LIBRARY = {0};
 

@@ -2,8 +2,8 @@
 #ifndef SHOVE_FORMATS_OBJ_H
 #define SHOVE_FORMATS_OBJ_H
 
+#include "formats/files/text.h"
 #include "formats/polygon.h"
-#include "formats/text.h"
 
 enum { OBJ_FILE_LIMIT_MIB = 1024, OBJ_MAX_ITEMS = 1 << 24 /* vertices, and triangles */ };
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "formats/json.h"
 
 /* Null when out of memory. */

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "geometry/affine.h"
+#include "base/math/affine.h"
 
 enum { MOST_LAPS = 32 };
 

@@ -50,7 +50,7 @@ const shove_field *find_field(const record_format *format, const char *name);
 enum { ANY_VARIANT = -1 };
 
 static inline bool field_is_used(const shove_field *field, int variant) {
-    return variant == ANY_VARIANT || (field->uses >> variant & 1);
+    return variant == ANY_VARIANT || shove_field_applies(field, variant);
 }
 
 /* Whether a field of one of the engine's tables keeps each of its numbers between `min` and `max`. */

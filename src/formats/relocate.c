@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/files/system.h"
 #include "formats/packed.h"
 #include "formats/save/writer.h"
-#include "formats/system.h"
 
 /* The relative path, from malloc, from one absolute folder to another; or the goal's own, on another drive. */
 static char *route(const char *start, const char *goal) {

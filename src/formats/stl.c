@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "formats/little_endian.h"
 
 static const shove_allocator C_LIBRARY = {0};

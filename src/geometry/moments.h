@@ -2,7 +2,7 @@
 #ifndef SHOVE_GEOMETRY_MOMENTS_H
 #define SHOVE_GEOMETRY_MOMENTS_H
 
-#include "geometry/affine.h"
+#include "base/math/affine.h"
 
 /* A zeroed one is empty. */
 typedef struct moments {

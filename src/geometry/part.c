@@ -1,7 +1,7 @@
 #include "geometry/part.h"
 
-#include "geometry/hull.h"
-#include "geometry/mesh.h"
+#include "geometry/hull/hull.h"
+#include "geometry/mesh/mesh.h"
 #include "geometry/refuse.h"
 #include "geometry/round.h"
 

@@ -1,7 +1,7 @@
 #include "geometry/refuse.h"
 
+#include "base/math/affine.h"
 #include "base/reason.h"
-#include "geometry/affine.h"
 
 #include <stdarg.h>
 #include <stdio.h>

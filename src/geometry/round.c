@@ -1,6 +1,6 @@
 #include "geometry/round.h"
 
-#include "base/trig.h"
+#include "base/math/trig.h"
 
 static round_solid unstretched(const shape_def *def) {
     double half = def->kind == SHAPE_SPHERE ? 0 : def->height / 2;

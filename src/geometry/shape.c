@@ -1,5 +1,5 @@
 /* The life of a shape, and how compounds and scales become a flat list of parts. */
-#include "geometry/mesh.h"
+#include "geometry/mesh/mesh.h"
 #include "geometry/part.h"
 #include "geometry/pieces/pieces.h"
 #include "geometry/refuse.h"

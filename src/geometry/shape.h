@@ -2,7 +2,7 @@
 #ifndef SHOVE_GEOMETRY_SHAPE_H
 #define SHOVE_GEOMETRY_SHAPE_H
 
-#include "base/dvec.h"
+#include "base/math/dvec.h"
 #include "base/memory.h"
 
 /* Arrays that kernels read a vector at a time are padded to a multiple of this by repeating their last item, and are

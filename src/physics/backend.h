@@ -2,7 +2,7 @@
 #ifndef SHOVE_PHYSICS_BACKEND_H
 #define SHOVE_PHYSICS_BACKEND_H
 
-#include "base/trig.h"
+#include "base/math/trig.h"
 #include "shove/backend.h"
 
 /* rad: how far a wound joint may be from its `winding` before the world is told. */

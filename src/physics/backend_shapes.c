@@ -1,7 +1,7 @@
 #include "shove/backend_shapes.h"
 
-#include "collide/convex.h"
-#include "collide/query.h"
+#include "collide/gjk/convex.h"
+#include "collide/queries/query.h"
 
 static shove_pose frame_of(const shape_part *part) {
     return (shove_pose){dvec3_from(part->frame.position), dquat_unit(dquat_from(part->frame.rotation))};

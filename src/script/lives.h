@@ -3,7 +3,7 @@
 #define SHOVE_SCRIPT_LIVES_H
 
 #include "script/engine.h"
-#include "world/mail/boxes.h"
+#include "systems/mail/boxes.h"
 
 /* Null when none runs there. */
 static inline script *script_at(const engine *scripts, shove_id id) {

@@ -4,7 +4,7 @@
 #include "script/heap.h"
 #include "script/lib/natives.h"
 #include "script/meter.h"
-#include "world/owners/accounts.h"
+#include "systems/owners/accounts.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 #include "script/schedule.h"
 
-#include "base/arithmetic.h"
+#include "base/math/arithmetic.h"
 #include "script/api/api.h"
 #include "script/lives.h"
 #include "script/realm.h"
-#include "world/owners/accounts.h"
-#include "world/rooms.h"
+#include "systems/owners/accounts.h"
+#include "systems/rooms/rooms.h"
 
 #include <stdlib.h>
 

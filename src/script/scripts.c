@@ -6,8 +6,8 @@
 #include "script/realm.h"
 #include "script/schedule.h"
 
-void shove_scripts_def_init(shove_scripts_def *def, size_t size) {
-    descriptor_init(def, size, &SHOVE_SCRIPTS(), sizeof *def);
+size_t shove_scripts_def_init(shove_scripts_def *def, size_t size) {
+    return descriptor_init(def, size, &SHOVE_SCRIPTS(), sizeof *def);
 }
 
 static shove_status before_step(shove_world *world, void *state) {

@@ -1,9 +1,9 @@
 /* Cameras, and choosing one that shows a world well. */
+#include "base/math/rotation.h"
 #include "geometry/shape.h"
 #include "view/looks.h"
 #include "view/scene.h"
 #include "world/debug/pen.h"
-#include "world/turns.h"
 
 #include <stdlib.h>
 

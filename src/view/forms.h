@@ -2,7 +2,7 @@
 #ifndef SHOVE_VIEW_FORMS_H
 #define SHOVE_VIEW_FORMS_H
 
-#include "base/dvec.h"
+#include "base/math/dvec.h"
 #include "base/memory.h"
 #include "shove/shapes.h"
 

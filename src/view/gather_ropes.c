@@ -1,5 +1,5 @@
 /* Distance joints, drawn as what they act like: a rope, a spring or a rod. */
-#include "base/trig.h"
+#include "base/math/trig.h"
 #include "geometry/shape.h"
 #include "view/scene.h"
 #include "world/debug/pen.h"

@@ -2,7 +2,7 @@
 #ifndef SHOVE_VIEW_LENS_H
 #define SHOVE_VIEW_LENS_H
 
-#include "base/dvec.h"
+#include "base/math/dvec.h"
 #include "view/view.h"
 
 enum { CASCADES = 3 };

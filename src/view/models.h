@@ -3,9 +3,9 @@
 #ifndef SHOVE_VIEW_MODELS_H
 #define SHOVE_VIEW_MODELS_H
 
-#include "geometry/affine.h"
+#include "base/keymap.h"
+#include "base/math/affine.h"
 #include "view/forms.h"
-#include "world/store/keymap.h"
 
 typedef struct piece {
     form *form;

@@ -1,5 +1,5 @@
 /* The forms of boxes, wedges and round shapes. Round ones come in several details, for the distance. */
-#include "base/trig.h"
+#include "base/math/trig.h"
 #include "view/forms.h"
 
 /* A point of a profile that is turned about Y. */

@@ -1,5 +1,5 @@
 /* The forms of hulls, meshes, heightfields and solids. */
-#include "geometry/affine.h"
+#include "base/math/affine.h"
 #include "shove/solids.h"
 #include "view/forms.h"
 

@@ -1,4 +1,4 @@
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "view/passes.h"
 
 #include <stdio.h>

@@ -1,17 +1,17 @@
 #include "world/access.h"
 
 #include "geometry/build.h"
-#include "world/body.h"
+#include "systems/characters/character.h"
+#include "systems/owners/accounts.h"
+#include "systems/owners/throttle.h"
+#include "systems/rooms/rooms.h"
+#include "systems/rooms/tree.h"
+#include "systems/tanks/tanks.h"
 #include "world/ids.h"
-#include "world/joints.h"
-#include "world/mobility/character.h"
-#include "world/motion.h"
-#include "world/objects.h"
-#include "world/owners/accounts.h"
-#include "world/owners/throttle.h"
-#include "world/room_tree.h"
-#include "world/rooms.h"
-#include "world/tanks.h"
+#include "world/joints/joints.h"
+#include "world/objects/body.h"
+#include "world/objects/motion.h"
+#include "world/objects/objects.h"
 
 #include <string.h>
 

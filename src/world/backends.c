@@ -1,20 +1,17 @@
 #include "world/backends.h"
 
 #include "geometry/build.h"
-#include "world/body.h"
-#include "world/crush.h"
+#include "systems/characters/character.h"
+#include "systems/crush/crush.h"
 #include "world/events.h"
 #include "world/interactions.h"
-#include "world/joints.h"
-#include "world/mobility/character.h"
-#include "world/mobility/mobility.h"
-#include "world/objects.h"
+#include "world/joints/joints.h"
+#include "world/objects/body.h"
+#include "world/objects/mobility.h"
+#include "world/objects/objects.h"
 
 shove_status backend_start(shove_world *world, const shove_backend **backend, void **physics) {
     const shove_backend *chosen = *backend ? *backend : shove_native_backend();
-    if (chosen->version != SHOVE_BACKEND_VERSION)
-        return world_fail(world, SHOVE_UNSUPPORTED, "the back end has interface version %u, but this Shove has %d",
-                          (unsigned)chosen->version, SHOVE_BACKEND_VERSION);
     const shove_world_def *wanted = &world->def;
     shove_backend_def def = {wanted->allocator, wanted->jobs,   wanted->threads, wanted->simd,
                              wanted->sleep,     class_response, world_warn,      world};

@@ -1,7 +1,7 @@
 #include "world/events.h"
 
 #include "world/fields/tables.h"
-#include "world/joints.h"
+#include "world/joints/joints.h"
 
 /* An overlap's value: whether the pair's later id is `a`, and above that how many pairs of parts overlap. */
 enum { OVERLAP_REVERSED = 1, OVERLAP_PART = 2 };

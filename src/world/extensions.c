@@ -1,6 +1,6 @@
 #include "world/extensions.h"
 
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "world/state.h"
 
 static shove_status run_timed(shove_world *world, extension *it, shove_status (*hook)(shove_world *, void *)) {

@@ -3,7 +3,7 @@
 #define SHOVE_WORLD_LASTING_H
 
 #include "base/ledger.h"
-#include "world/moulds.h"
+#include "world/objects/moulds.h"
 
 typedef struct lasting_state {
     ledger memory;

@@ -1,6 +1,6 @@
 /* Casts and overlaps. */
 #include "world/interactions.h"
-#include "world/shapes.h"
+#include "world/shapes/shapes.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef SHOVE_WORLD_STATE_H
 #define SHOVE_WORLD_STATE_H
 
-#include "base/dvec.h"
+#include "base/math/dvec.h"
 #include "world/extensions.h"
 #include "world/fields/settings.h"
 #include "world/fields/values.h"

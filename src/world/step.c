@@ -1,18 +1,18 @@
 /* A world's step, and what can be read about it. */
-#include "world/owners/step.h"
-#include "base/arithmetic.h"
+#include "systems/owners/step.h"
 #include "base/hash.h"
-#include "base/platform.h"
-#include "world/crush.h"
+#include "base/math/arithmetic.h"
+#include "base/platform/platform.h"
+#include "systems/characters/character.h"
+#include "systems/crush/crush.h"
+#include "systems/owners/accounts.h"
+#include "systems/paths/followers.h"
+#include "systems/rooms/rooms.h"
+#include "systems/tanks/tanks.h"
 #include "world/events.h"
-#include "world/joints.h"
+#include "world/joints/joints.h"
 #include "world/lasting.h"
-#include "world/mobility/character.h"
-#include "world/mobility/path.h"
-#include "world/owners/accounts.h"
-#include "world/rooms.h"
 #include "world/sweep.h"
-#include "world/tanks.h"
 #include <string.h>
 
 enum { STAGE_ROOMS, STAGE_MOBILITIES, STAGE_EVENTS };

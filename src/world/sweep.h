@@ -3,7 +3,7 @@
 #ifndef SHOVE_WORLD_SWEEP_H
 #define SHOVE_WORLD_SWEEP_H
 
-#include "world/moulds.h"
+#include "world/objects/moulds.h"
 
 /* An account is closed only if the sweep before also found it unused. By then its owner's Lua state is gone too, so the
  * next to have its number inherits nothing. */

@@ -1,16 +1,16 @@
 /* Making and ending a world, and removing things from it. */
+#include "systems/owners/accounts.h"
+#include "systems/paths/followers.h"
+#include "systems/rooms/rooms.h"
 #include "world/backends.h"
 #include "world/events.h"
 #include "world/ids.h"
 #include "world/interactions.h"
-#include "world/joints.h"
+#include "world/joints/joints.h"
 #include "world/lasting.h"
-#include "world/mobility/mobility.h"
-#include "world/mobility/path.h"
-#include "world/objects.h"
-#include "world/owners/accounts.h"
-#include "world/rooms.h"
-#include "world/shapes.h"
+#include "world/objects/mobility.h"
+#include "world/objects/objects.h"
+#include "world/shapes/shapes.h"
 
 enum { MAX_THREADS = 1024 };
 

@@ -33,8 +33,8 @@ class Install(ProgramTest):
     def test_the_shared_library_exports_exactly_the_functions_of_the_headers(self) -> None:
         headers = self.output("cc", "-E", "-P", "-Iinclude", *self.folder.glob("include/shove/*.h"))
         declared = set(re.findall(r"\b(shove_\w+)\(", headers)) - set(re.findall(r"inline [^(]*?(\w+)\(", headers))
-        listing = self.output("nm", "-Dj", "--defined-only", self.libraries / "libshove_full.so.0")
-        exported = {name.partition("@")[0] for name in listing.split()} - {"SHOVE_0"}
+        listing = self.output("nm", "-Dj", "--defined-only", self.libraries / "libshove_full.so")
+        exported = set(listing.split())
         self.assertEqual(exported - declared, set())
         left_out = set() if os.environ["SHOVE_HAS_ODE"] == "1" else {"shove_ode_backend"}
         self.assertEqual(declared - exported, left_out)
@@ -42,15 +42,16 @@ class Install(ProgramTest):
     def test_pkg_config_links_the_shared_engine_which_needs_only_the_c_library(self) -> None:
         self.output("cc", ROOT / "examples/first.c", *self.output("pkg-config", "--cflags", "--libs", "shove").split())
         self.assertEqual(self.output("./a.out"), "1.00\n")
-        needed = re.findall(r"NEEDED +(lib\w+)", self.output("objdump", "-p", self.libraries / "libshove.so.0"))
+        needed = re.findall(r"NEEDED +(lib\w+)", self.output("objdump", "-p", self.libraries / "libshove.so"))
         self.assertLessEqual(set(needed), {"libc", "libm", "libpthread"})
 
-    def test_the_headers_the_library_and_the_package_give_one_version(self) -> None:
+    def test_the_headers_the_library_its_soname_and_the_package_give_one_version(self) -> None:
         self.write('#include <shove/world.h>\n#include <stdio.h>\n'
                    'int main(void) { printf("%d %d", SHOVE_VERSION, shove_version()); }\n', "version.c")
         self.output("cc", "version.c", *self.output("pkg-config", "--cflags", "--libs", "shove").split())
         major, minor, patch = map(int, self.output("pkg-config", "--modversion", "shove").split("."))
         self.assertEqual(self.output("./a.out").split(), [str(10000 * major + 100 * minor + patch)] * 2)
+        self.assertRegex(self.output("objdump", "-p", "a.out"), rf"NEEDED +libshove\.so\.{major}\.{minor}\.{patch}\n")
 
     def test_each_header_stands_alone_in_c_and_in_cpp(self) -> None:
         for compiler in (("cc", "-xc", "-std=c11"), ("c++", "-xc++", "-std=c++11")):

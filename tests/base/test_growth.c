@@ -1,6 +1,6 @@
 /* Large arrays, which may grow and shed memory in place. */
 #include "base/ledger.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "support/scene.h"
 
 static void fill_to(const shove_allocator *allocator, index_array *array, uint32_t count) {

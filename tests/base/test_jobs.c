@@ -1,6 +1,6 @@
 /* Parallel loops, on the pool's own threads and on a host's. */
-#include "base/jobs.h"
-#include "base/platform.h"
+#include "base/platform/jobs.h"
+#include "base/platform/platform.h"
 #include "support/scene.h"
 
 #include <sched.h>

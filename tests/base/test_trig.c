@@ -1,5 +1,5 @@
 /* Our own trigonometry against the C library's. */
-#include "base/trig.h"
+#include "base/math/trig.h"
 #include "support/scene.h"
 
 TEST(sine_and_cosine_agree_over_a_few_turns) {

@@ -2,7 +2,7 @@
 #ifndef SHOVE_TESTS_COLLIDE_ORACLE_H
 #define SHOVE_TESTS_COLLIDE_ORACLE_H
 
-#include "geometry/hull.h"
+#include "geometry/hull/hull.h"
 #include "support/scene.h"
 
 /* The hull of some points, grown by a ball and by a disc about `axis`. */

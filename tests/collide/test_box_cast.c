@@ -1,5 +1,5 @@
 /* Box casts by separating axes, against the general method. */
-#include "collide/box_cast.h"
+#include "collide/queries/box_cast.h"
 #include "geometry/build.h"
 #include "support/scene.h"
 

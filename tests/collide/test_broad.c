@@ -1,5 +1,5 @@
 /* The broad phase against all pairs, while boxes come, move, rest and go. */
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "collide/kernels.h"
 #include "support/scene.h"
 

@@ -1,4 +1,4 @@
-#include "collide/general.h"
+#include "collide/general/general.h"
 #include "geometry/fixtures.h"
 
 static const dquat upright = {0, 0, 0, 1};

@@ -1,5 +1,5 @@
-#include "collide/general.h"
-#include "collide/pieces.h"
+#include "collide/general/general.h"
+#include "collide/pieces/pieces.h"
 #include "geometry/fixtures.h"
 #include "geometry/pieces/pieces.h"
 

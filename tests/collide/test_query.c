@@ -1,4 +1,4 @@
-#include "collide/query.h"
+#include "collide/queries/query.h"
 #include "geometry/fixtures.h"
 
 static const dquat upright = {0, 0, 0, 1};

@@ -1,7 +1,7 @@
 /* Saves and blueprints through the C API: odd worlds, and files that are cut off. */
 #include "formats/builder.h"
 
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "support/rounding.h"
 
 #define STORED SHOVE_SOURCE_DIR "/tests/formats/levels/"

@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "formats/gltf/gltf.h"
 #include "formats/mesh_file.h"
 #include "shove/formats.h"

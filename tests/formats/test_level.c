@@ -8,8 +8,8 @@
 
 #include <cmocka.h>
 
-#include "base/dvec.h"
-#include "base/trig.h"
+#include "base/math/dvec.h"
+#include "base/math/trig.h"
 #include "formats/level.h"
 #include "support/heap.h"
 

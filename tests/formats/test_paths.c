@@ -1,7 +1,7 @@
 /* File names and the replacing of files, where systems differ most. */
 #include "formats/builder.h"
 
-#include "formats/system.h"
+#include "formats/files/system.h"
 
 static bool holds_objects(const char *path, size_t count) {
     shove_world *world = shove_load_level(path, &SHOVE_LOAD(.on_message = fail_on_message));

@@ -2,8 +2,8 @@
 #ifndef SHOVE_TESTS_GEOMETRY_FIXTURES_H
 #define SHOVE_TESTS_GEOMETRY_FIXTURES_H
 
-#include "base/trig.h"
-#include "geometry/affine.h"
+#include "base/math/affine.h"
+#include "base/math/trig.h"
 #include "geometry/build.h"
 
 #include <setjmp.h>

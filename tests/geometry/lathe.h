@@ -2,7 +2,7 @@
 #ifndef SHOVE_TESTS_GEOMETRY_LATHE_H
 #define SHOVE_TESTS_GEOMETRY_LATHE_H
 
-#include "base/dvec.h"
+#include "base/math/dvec.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 #include "geometry/fixtures.h"
-#include "geometry/mesh_tree.h"
+#include "geometry/mesh/tree.h"
 
 static void the_tree_finds_what_a_full_scan_finds(void **state) {
     (void)state;

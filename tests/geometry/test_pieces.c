@@ -1,7 +1,7 @@
 /* A mesh's convex pieces, against what the shapes are known to be. */
 #include "geometry/fixtures.h"
 #include "geometry/lathe.h"
-#include "geometry/mesh_inside.h"
+#include "geometry/mesh/inside.h"
 #include "geometry/pieces/pieces.h"
 
 static shove_shape *make_turned(lathe_outline line, uint32_t around) {

@@ -3,7 +3,7 @@
 #ifndef SHOVE_TESTS_MONKEY_CHOICES_H
 #define SHOVE_TESTS_MONKEY_CHOICES_H
 
-#include "base/dvec.h"
+#include "base/math/dvec.h"
 #include "shove/shove.h"
 
 #include <float.h>

@@ -4,7 +4,7 @@
  *                                           leaves saves and replays of the scenes in the folder
  *   platform_scenes resume FOLDER           continues those saves, and plays those replays */
 #include "base/hash.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "platforms/scenes.h"
 #include "shove/formats.h"
 

@@ -3,7 +3,7 @@
 #ifndef SHOVE_TESTS_PLATFORMS_SCENES_H
 #define SHOVE_TESTS_PLATFORMS_SCENES_H
 
-#include "base/trig.h"
+#include "base/math/trig.h"
 #include "support/scene.h"
 
 typedef struct scene {

@@ -2,8 +2,8 @@
 #ifndef SHOVE_TESTS_SANDBOX_BUILDING_H
 #define SHOVE_TESTS_SANDBOX_BUILDING_H
 
+#include "base/math/rotation.h"
 #include "physics/conformance/suite.h"
-#include "world/turns.h"
 
 static inline const shove_outcome *applied(shove_world *world, const shove_command *command, const char *file,
                                            int line) {

@@ -3,8 +3,8 @@
 #define SHOVE_TESTS_SANDBOX_PORTRAIT_H
 
 #include "base/hash.h"
+#include "base/math/rotation.h"
 #include "world/scene.h"
-#include "world/turns.h"
 
 enum { MOST_IDS = 256, MOST_FIELDS = 80 };
 

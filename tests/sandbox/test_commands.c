@@ -9,7 +9,7 @@ typedef struct hearing {
 
 static void count_command(void *context, shove_world *world, const shove_command *command) {
     (void)world;
-    assert_int_equal(command->struct_size, sizeof *command);
+    (void)command;
     ((hearing *)context)->commands++;
 }
 

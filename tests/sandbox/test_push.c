@@ -275,7 +275,6 @@ static void bad_input_is_refused_and_changes_nothing(void **state) {
         const char *words;
     } cases[] = {
         {NULL, "null"},
-        {&(shove_push_def){0}, "struct_size"},
         {&SHOVE_PUSH(.target = cube), "\"pusher\" names no object"},
         {&SHOVE_PUSH(.pusher = pusher, .target = gone), "\"target\" names no object"},
         {&SHOVE_PUSH(.pusher = pusher, .target = SHOVE_THE_WORLD), "\"target\" names no object"},

@@ -1,6 +1,6 @@
 /* Undo and redo: what comes back, whose it is, and what others have done since. */
+#include "edit/commands.h"
 #include "sandbox/building.h"
-#include "sandbox/construction/commands.h"
 
 static shove_id spawn_cube(shove_world *world, const char *owner, const char *name, double x) {
     return DO(world, SPAWN, .owner = owner,

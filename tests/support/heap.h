@@ -2,7 +2,7 @@
 #ifndef SHOVE_TESTS_SUPPORT_HEAP_H
 #define SHOVE_TESTS_SUPPORT_HEAP_H
 
-#include "base/platform.h"
+#include "base/platform/platform.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef SHOVE_TESTS_WORLD_SCENE_H
 #define SHOVE_TESTS_WORLD_SCENE_H
 
-#include "base/dvec.h"
+#include "base/math/dvec.h"
 #include "shove/shove.h"
 
 #include <setjmp.h>

@@ -173,8 +173,7 @@ static void what_cannot_be_made_says_why(void **state) {
     char long_name[SHOVE_MAX_TEXT + 2] = "";
     memset(long_name, 'x', SHOVE_MAX_TEXT + 1);
     assert_not_made(world, shove_spawn(world, NULL), "null");
-    assert_not_made(world, shove_spawn(world, &(shove_object_def){.shape = cube}), "struct_size");
-    assert_not_made(world, shove_spawn(world, &SHOVE_OBJECT(.struct_size = 8000)), "struct_size");
+    assert_not_made(world, shove_spawn(world, &(shove_object_def){.shape = cube}), "rotation");
     assert_not_made(world, shove_spawn(world, &SHOVE_OBJECT(.name = "new")), "\"shape\" must be given");
     assert_not_made(world, shove_spawn(world, &SHOVE_OBJECT(.shape = shove_box(other, 1, 1, 1))), "another world");
     assert_not_made(world, shove_spawn(world, &SHOVE_OBJECT(.shape = cube, .name = "crate")), "unique");

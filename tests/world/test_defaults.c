@@ -8,15 +8,15 @@
 
 enum { RUBBISH = 0xa5 };
 
-/* An older program's descriptor is shorter, and nothing may be written past its end. */
+/* Another release's descriptor is told by its size, and nothing may be written past its end. */
 #define INIT(type, def) \
     type def; \
     memset(&(def), RUBBISH, sizeof(def)); \
-    type##_init(&(def), sizeof(def) - sizeof(void *)); \
-    assert_int_equal((def).struct_size, sizeof(def) - sizeof(void *)); \
+    assert_int_equal(type##_init(NULL, 0), sizeof(def)); \
+    assert_int_equal(type##_init(&(def), sizeof(def) - sizeof(void *)), sizeof(def)); \
+    assert_int_equal(((unsigned char *)&(def))[sizeof(def) - sizeof(void *) - 1], 0); \
     assert_int_equal(((unsigned char *)&(def))[sizeof(def) - sizeof(void *)], RUBBISH); \
-    type##_init(&(def), sizeof(def)); \
-    assert_int_equal((def).struct_size, sizeof(def))
+    assert_int_equal(type##_init(&(def), sizeof(def)), sizeof(def))
 
 static void assert_same_fields(shove_kind kind, const void *def, const void *expected) {
     const shove_field *field = NULL;

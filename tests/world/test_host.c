@@ -186,9 +186,6 @@ static void switching_back_ends_keeps_ids_poses_joints_and_overlaps(void **state
     assert_string_equal(shove_warning(world, 0), "cones are approximate");
     assert_null(shove_warning(world, 1));
     assert_int_equal(shove_switch_backend(world, &jointless), SHOVE_UNSUPPORTED);
-    jointless.version++;
-    assert_int_equal(shove_switch_backend(world, &jointless), SHOVE_UNSUPPORTED);
-    assert_error_has(world, "version");
     assert_string_equal(shove_last_profile(world)->backend, "studio");
     assert_ok(shove_switch_backend(world, NULL));
     assert_ok(shove_remove(world, rod));

@@ -1,7 +1,7 @@
 /* Ending overlaps. Objects that are jointed or attached to each other move as one group. A group that is tied to
  * something that contacts cannot move stays where it is; otherwise, of two that overlap, the later one moves. */
 #include "app/check/free_place.h"
-#include "base/dvec.h"
+#include "base/math/dvec.h"
 
 typedef struct member {
     uint32_t leader; /* the group's first object */

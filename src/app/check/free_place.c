@@ -1,7 +1,7 @@
 #include "app/check/free_place.h"
 
-#include "base/dvec.h"
 #include "base/hash.h"
+#include "base/math/dvec.h"
 #include "geometry/shape.h"
 
 /* A little under what the check allows, so that rounding the new position cannot bring the fault back. */

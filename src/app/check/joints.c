@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "app/check/survey.h"
-#include "base/dvec.h"
-#include "world/degrees.h"
+#include "base/math/dvec.h"
+#include "world/joints/degrees.h"
 
 #define LIMIT_TOLERANCE 0.001 /* m or rad */
 /* Long enough for a joint to take up its load, and too short for much to fall on it. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/dvec.h"
+#include "base/math/dvec.h"
 
 typedef ARRAY(const char *) class_list;
 

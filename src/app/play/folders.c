@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "formats/file.h"
+#include "formats/files/file.h"
 
 #ifndef SHOVE_INSTALLED_EXAMPLES
 #define SHOVE_INSTALLED_EXAMPLES "../share/shove/examples"

@@ -2,7 +2,7 @@
 #ifndef SHOVE_APP_PLAY_FRAMES_H
 #define SHOVE_APP_PLAY_FRAMES_H
 
-#include "base/dvec.h"
+#include "base/math/dvec.h"
 
 #define HALF_TURN 3.14159265358979323846
 #define DEGREE (HALF_TURN / 180)

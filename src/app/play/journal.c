@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "base/platform.h"
+#include "base/platform/platform.h"
 
 /* Ends the text with an ellipsis, between two characters. */
 static void cut_short(shown_text *words) {

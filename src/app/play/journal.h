@@ -2,7 +2,7 @@
 #ifndef SHOVE_APP_PLAY_JOURNAL_H
 #define SHOVE_APP_PLAY_JOURNAL_H
 
-#include "formats/text.h"
+#include "formats/files/text.h"
 
 typedef enum line_kind {
     LINE_DETAIL, /* only the log shows it; the others also appear for a moment over the world */

@@ -8,8 +8,8 @@
 #include "app/play/panels/panels.h"
 #include "app/play/usage.h"
 #include "app/play/window.h"
-#include "base/platform.h"
-#include "formats/file.h"
+#include "base/platform/platform.h"
+#include "formats/files/file.h"
 
 const command PLAY_COMMAND = {"play", "", PLAY_USAGE, NULL};
 

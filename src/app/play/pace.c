@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "app/play/play.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 
 static const double LONGEST_FRAME = 0.25; /* s: time beyond it is dropped */
 static const double STEPPING_TIME = 0.05; /* s in one frame, so that a heavy world slows down and the window answers */

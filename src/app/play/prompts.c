@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "app/play/play.h"
-#include "formats/file.h"
+#include "formats/files/file.h"
 
 static void ask(play *game, prompt_kind kind, const char *question) {
     toolbox_interrupt(game);

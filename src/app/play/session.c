@@ -4,8 +4,8 @@
 
 #include "app/command.h"
 #include "app/open.h"
-#include "base/platform.h"
-#include "formats/file.h"
+#include "base/platform/platform.h"
+#include "formats/files/file.h"
 
 static const double POLL_SECONDS = 0.5, AUTOSAVE_SECONDS = 10;
 static const double AUTOSAVE_SHARE = 0.02; /* of the time, at most: a large world is saved less often */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "formats/text.h"
+#include "formats/files/text.h"
 
 static bool lacks(const char *what, const char *reason, const char *remedy) {
     fprintf(stderr, "shove play: %s (", what);

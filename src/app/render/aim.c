@@ -1,6 +1,6 @@
 /* Where the camera of `shove render` stands. */
 #include "app/render/shot.h"
-#include "base/dvec.h"
+#include "base/math/dvec.h"
 #include "shove/fields.h"
 
 #include <string.h>

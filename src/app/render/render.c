@@ -1,7 +1,7 @@
 /* shove render: pictures of a level, with no display. */
 #include "app/open.h"
 #include "app/render/shot.h"
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "view/offscreen.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "app/render/shot.h"
 
-#include "base/trig.h"
-#include "formats/file.h"
+#include "base/math/trig.h"
+#include "formats/files/file.h"
 #include "formats/record.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "collide/pieces/cuts.h"
 
-#include "collide/convex.h"
-#include "geometry/mesh_tree.h"
+#include "collide/gjk/convex.h"
+#include "geometry/mesh/tree.h"
 
 /* The sine of the least angle by which a neighbour must stand above a contact's plane to be in the way. */
 static const float least_rise = 0.02f;

@@ -2,8 +2,8 @@
 #ifndef SHOVE_COLLIDE_PIECES_ENCOUNTER_H
 #define SHOVE_COLLIDE_PIECES_ENCOUNTER_H
 
-#include "collide/pieces.h"
 #include "collide/pieces/cuts.h"
+#include "collide/pieces/pieces.h"
 
 /* In units of about 10 ns. */
 enum { BOX_WORK = 2, KERNEL_WORK = 40, TRIANGLE_WORK = 10, RAY_WORK = 100 };

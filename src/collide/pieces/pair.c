@@ -3,7 +3,7 @@
  * how far the pieces stray from the surface, as a marble in a bowl would, unless the guest is within the host's solid.
  */
 #include "collide/pieces/encounter.h"
-#include "geometry/mesh_tree.h"
+#include "geometry/mesh/tree.h"
 
 /* A guest is small if the host is this many times its size. */
 static const float large_ratio = 3;

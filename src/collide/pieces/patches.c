@@ -1,6 +1,6 @@
 /* Two concave shapes may be near to touching along many normals, and a pair has room for few. The first patch starts
  * from the nearest point, and each other from the one that the patches so far hold least well. */
-#include "collide/pieces.h"
+#include "collide/pieces/pieces.h"
 
 /* Normals within about 3 degrees share a patch. One that is left over may join a patch within 25 degrees. */
 static const float alike_cosine = 0.9985f, joining_cosine = 0.9f;

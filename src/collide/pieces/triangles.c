@@ -1,7 +1,7 @@
 /* A piece, or a convex part, against a mesh's triangles. */
-#include "collide/general.h"
+#include "collide/general/general.h"
 #include "collide/pieces/encounter.h"
-#include "geometry/mesh_inside.h"
+#include "geometry/mesh/inside.h"
 
 /* A cosine that allows only for rounding. */
 static const float same_normal = 0.99999f;

@@ -1,6 +1,6 @@
 /* This instruction set's entry points. */
-#include "collide/general.h"
-#include "collide/seams.h"
+#include "collide/general/general.h"
+#include "collide/seams/seams.h"
 #include "collide/wide/wide.h"
 
 static void collide_in_lanes(convex_route route, const convex_pair *pairs, uint32_t count, patch *results) {

@@ -2,7 +2,7 @@
 #ifndef SHOVE_COLLIDE_WIDE_TRIANGLES_H
 #define SHOVE_COLLIDE_WIDE_TRIANGLES_H
 
-#include "collide/query.h"
+#include "collide/queries/query.h"
 #include "collide/wide/wide.h"
 
 /* A normal may lean this far (a sine) past the neighbouring triangle's, and an edge that bends less counts as flat. */

@@ -1,5 +1,5 @@
 /* A sphere or capsule against a mesh, with a triangle to each lane. */
-#include "collide/seams.h"
+#include "collide/seams/seams.h"
 #include "collide/wide/triangles.h"
 
 /* At most two points on a face, and one on each edge. */

@@ -5,7 +5,7 @@
  * take the lanes. */
 #include "collide/overlay.h"
 #include "collide/polygon.h"
-#include "collide/seams.h"
+#include "collide/seams/seams.h"
 #include "collide/wide/triangles.h"
 
 /* What gave an axis: the triangle's face, a hull's face, or edge 0, 1 or 2 of the triangle with an edge of the hull. */

@@ -2,8 +2,8 @@
 #ifndef SHOVE_COLLIDE_WIDE_H
 #define SHOVE_COLLIDE_WIDE_H
 
-#include "base/lanes_records.h"
-#include "base/lanes_vec.h"
+#include "base/lanes/records.h"
+#include "base/lanes/vec.h"
 #include "collide/kernels.h"
 
 WIDE_RECORD(wide_proxy, PROXY_FIELDS);

@@ -3,7 +3,7 @@
 #ifndef SHOVE_FORMATS_GLTF_DOCUMENT_H
 #define SHOVE_FORMATS_GLTF_DOCUMENT_H
 
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "formats/gltf/job.h"
 #include "formats/gltf/placement.h"
 #include "formats/obj.h"

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/files/system.h"
 #include "formats/gltf/gltf.h"
 #include "formats/little_endian.h"
 #include "formats/packed.h"
 #include "formats/save/writer.h"
-#include "formats/system.h"
 
 json_t *export_extension_list(gltf_export *out, const char *extension, const char *name) {
     gltf_job *job = &out->job;

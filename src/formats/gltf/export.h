@@ -2,10 +2,10 @@
 #ifndef SHOVE_FORMATS_GLTF_EXPORT_H
 #define SHOVE_FORMATS_GLTF_EXPORT_H
 
+#include "base/keymap.h"
 #include "formats/gltf/job.h"
 #include "formats/gltf/placement.h"
 #include "shove/shove.h"
-#include "world/store/keymap.h"
 
 /* The first nodes are the world's objects, in order. */
 typedef struct gltf_export {

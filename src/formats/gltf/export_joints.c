@@ -1,9 +1,9 @@
 /* A joint as two nodes and a definition, made from the rules that the back end is given. */
-#include "base/trig.h"
+#include "base/math/trig.h"
 #include "formats/gltf/export.h"
 #include "formats/gltf/joint_rules.h"
 #include "world/ids.h"
-#include "world/joints.h"
+#include "world/joints/joints.h"
 
 /* glTF's motor is a damper. It gives its full force when it is this far from its speed (m/s or rad/s). */
 #define MOTOR_SLIP 0.001

@@ -2,7 +2,7 @@
 #ifndef SHOVE_FORMATS_GLTF_JOB_H
 #define SHOVE_FORMATS_GLTF_JOB_H
 
-#include "base/dvec.h"
+#include "base/math/dvec.h"
 #include "formats/json.h"
 #include "formats/message.h"
 

@@ -1,6 +1,6 @@
 #include "formats/gltf/joint_rules.h"
 
-#include "base/trig.h"
+#include "base/math/trig.h"
 
 static const char *const WAY_NAMES[] = {"linear", "angular", NULL};
 static const char *const MODE_NAMES[] = {"force", "acceleration", NULL};

@@ -1,6 +1,6 @@
 #include "formats/gltf/placement.h"
 
-#include "world/turns.h"
+#include "base/math/rotation.h"
 
 /* Exporters work in floats, so scales and right angles are off by a few parts in 10^7. Taken at their word, they would
  * make every sphere an ellipsoid. */

@@ -2,7 +2,7 @@
 #ifndef SHOVE_FORMATS_GLTF_PLACEMENT_H
 #define SHOVE_FORMATS_GLTF_PLACEMENT_H
 
-#include "geometry/affine.h"
+#include "base/math/affine.h"
 
 typedef struct placement {
     affine_map map;

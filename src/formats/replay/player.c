@@ -242,7 +242,8 @@ static bool read_header(shove_replay *self) {
 
 shove_replay *shove_replay_open(const char *path, const shove_load_def *def) {
     shove_load_def load = SHOVE_LOAD();
-    descriptor_overlay(&load, sizeof load, def);
+    if (def)
+        load = *def;
     messages log = {path ? path : "", load.on_message, load.context};
     shove_replay *self = malloc(sizeof *self);
     if (self)

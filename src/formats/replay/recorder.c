@@ -166,7 +166,8 @@ static bool begin_file(shove_recorder *self, shove_world *world) {
 
 shove_recorder *shove_record_start(shove_world *world, const char *path, const shove_save_def *def) {
     shove_save_def settings = SHOVE_SAVE();
-    descriptor_overlay(&settings, sizeof settings, def);
+    if (def)
+        settings = *def;
     messages log = {path ? path : "", settings.on_message, settings.context};
     shove_recorder *self = malloc(sizeof *self);
     if (self)

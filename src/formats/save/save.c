@@ -75,7 +75,8 @@ static bool write_file(shove_world *world, bool is_blueprint, bool with_resume, 
 
 static bool save(shove_world *world, bool is_blueprint, const char *path, const shove_save_def *given) {
     shove_save_def def = SHOVE_SAVE();
-    descriptor_overlay(&def, sizeof def, given);
+    if (given)
+        def = *given;
     messages log = {path ? path : "", def.on_message, def.context};
     plain_locale locale;
     if (!world)
@@ -87,7 +88,9 @@ static bool save(shove_world *world, bool is_blueprint, const char *path, const 
     return done;
 }
 
-void shove_save_def_init(shove_save_def *def, size_t size) { descriptor_init(def, size, &SHOVE_SAVE(), sizeof *def); }
+size_t shove_save_def_init(shove_save_def *def, size_t size) {
+    return descriptor_init(def, size, &SHOVE_SAVE(), sizeof *def);
+}
 
 bool shove_save_level(shove_world *world, const char *path, const shove_save_def *def) {
     return save(world, false, path, def);

@@ -2,7 +2,7 @@
 #include "formats/packed.h"
 #include "formats/save/writer.h"
 #include "geometry/build.h"
-#include "world/shapes.h"
+#include "world/shapes/shapes.h"
 
 /* A longer list is packed: that is a third of the size, and many times quicker to write and to read. */
 enum { LONGEST_PLAIN_LIST = 10000 };

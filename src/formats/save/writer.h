@@ -2,10 +2,10 @@
 #ifndef SHOVE_FORMATS_SAVE_WRITER_H
 #define SHOVE_FORMATS_SAVE_WRITER_H
 
+#include "base/keymap.h"
 #include "formats/json.h"
 #include "formats/message.h"
 #include "formats/record.h"
-#include "world/store/keymap.h"
 
 /* A JSON object that is written a member, or an item of a list, at a time, so that it is never whole in memory. */
 typedef struct document {

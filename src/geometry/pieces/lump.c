@@ -1,5 +1,5 @@
 /* A lump's convex hull, and how far that strays from the surface. */
-#include "geometry/mesh_inside.h"
+#include "geometry/mesh/inside.h"
 #include "geometry/pieces/splitter.h"
 
 /* A cosine. A ray that meets a plane more obliquely is taken to run along it. */

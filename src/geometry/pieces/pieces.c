@@ -1,7 +1,7 @@
 /* From lumps to hulls, with a tree over them. */
 #include "geometry/pieces/pieces.h"
 
-#include "geometry/mesh_tree.h"
+#include "geometry/mesh/tree.h"
 #include "geometry/pieces/splitter.h"
 
 #include <string.h>

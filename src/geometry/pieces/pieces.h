@@ -3,7 +3,7 @@
 #ifndef SHOVE_GEOMETRY_PIECES_H
 #define SHOVE_GEOMETRY_PIECES_H
 
-#include "geometry/affine.h"
+#include "base/math/affine.h"
 #include "geometry/shape.h"
 
 typedef struct mesh_piece {

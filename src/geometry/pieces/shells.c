@@ -2,7 +2,7 @@
  * other, and leave out the faces that nobody can see. */
 #include "base/hash.h"
 #include "base/union_find.h"
-#include "geometry/mesh_inside.h"
+#include "geometry/mesh/inside.h"
 #include "geometry/pieces/splitter.h"
 
 #include <string.h>

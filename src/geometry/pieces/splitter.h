@@ -4,8 +4,8 @@
 #ifndef SHOVE_GEOMETRY_PIECES_SPLITTER_H
 #define SHOVE_GEOMETRY_PIECES_SPLITTER_H
 
-#include "geometry/mesh_draft.h"
-#include "geometry/wrap.h"
+#include "geometry/hull/wrap.h"
+#include "geometry/mesh/draft.h"
 
 enum { SHARD_CORNERS = 8, NO_SIDE = 3 };
 

@@ -1,7 +1,7 @@
 /* A solid's surface. Each face loses what its neighbours cover, which leaves convex patches. Their sides are sorted by
  * the exact line that each lies in, and every side takes in all the ends on its line: so there are no T-junctions. */
 #include "base/hash.h"
-#include "geometry/corners.h"
+#include "geometry/mesh/corners.h"
 #include "geometry/solid/box_index.h"
 #include "geometry/solid/solid.h"
 

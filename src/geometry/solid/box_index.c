@@ -1,6 +1,6 @@
 #include "geometry/solid/box_index.h"
 
-#include "geometry/mesh_tree.h"
+#include "geometry/mesh/tree.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "geometry/solid/cell.h"
 
-#include "geometry/hull.h"
+#include "geometry/hull/hull.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "geometry/solid/assembly.h"
 #include "geometry/solid/box_index.h"
 #include "geometry/solid/carve.h"
-#include "geometry/solid/operand.h"
+#include "geometry/solid/operand/operand.h"
 
 typedef struct operation {
     workshop *shop;

@@ -2,7 +2,7 @@
 #ifndef SHOVE_GEOMETRY_SOLID_PLANE_H
 #define SHOVE_GEOMETRY_SOLID_PLANE_H
 
-#include "geometry/affine.h"
+#include "base/math/affine.h"
 
 /* A normal's largest component is exactly this, so equal planes have equal coefficients. */
 enum { PLANE_NORMAL = 10000000 };

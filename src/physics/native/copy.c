@@ -2,7 +2,7 @@
 #include "physics/native/copy.h"
 
 #include "base/ledger.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "physics/native/contacts.h"
 #include "physics/native/pairs.h"
 

@@ -2,7 +2,7 @@
  * walls.c guards what stands still. A driven mesh is guarded here, after the step, by the core's path in its frame. */
 #include "physics/native/decks.h"
 
-#include "collide/query.h"
+#include "collide/queries/query.h"
 #include "physics/native/assembly/members.h"
 #include "physics/native/bodies.h"
 #include "physics/native/overlap/overlap.h"

@@ -1,5 +1,5 @@
 /* What pairs report after a step: touches, enters and leaves. */
-#include "collide/query.h"
+#include "collide/queries/query.h"
 #include "physics/native/assembly/members.h"
 #include "physics/native/contacts.h"
 #include "physics/native/inner_plan.h"

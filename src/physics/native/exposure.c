@@ -1,7 +1,7 @@
 /* A TREE_BOX makes pairs like any proxy. For each, the tree is searched for the parts that the other thing may reach in
  * this step, and those are exposed: they join the broad phase, and make ordinary pairs there. */
-#include "geometry/affine.h"
-#include "geometry/mesh_tree.h"
+#include "base/math/affine.h"
+#include "geometry/mesh/tree.h"
 #include "physics/native/pairs.h"
 #include "physics/native/parts.h"
 #include "physics/native/work.h"

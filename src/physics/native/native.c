@@ -1,5 +1,5 @@
 /* Creates and destroys the native back end, and lists its entry points. */
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "physics/native/bodies.h"
 #include "physics/native/caches/caches.h"
 #include "physics/native/contacts.h"
@@ -79,7 +79,6 @@ static shove_status native_create(const shove_backend_def *def, void **backend) 
 
 const shove_backend *shove_native_backend(void) {
     static const shove_backend backend = {
-        .version = SHOVE_BACKEND_VERSION,
         .name = "native",
         .create = native_create,
         .destroy = native_destroy,

@@ -1,7 +1,7 @@
 #include "physics/native/neighbours.h"
 
-#include "base/quad.h"
-#include "collide/seams.h"
+#include "base/math/quad.h"
+#include "collide/seams/seams.h"
 #include "physics/native/pairs.h"
 #include "physics/native/parts.h"
 #include "physics/native/work.h"

@@ -1,6 +1,6 @@
 #include "physics/native/queries.h"
 
-#include "collide/query.h"
+#include "collide/queries/query.h"
 #include "physics/native/assembly/members.h"
 #include "physics/native/parts.h"
 

@@ -1,6 +1,6 @@
 #include "physics/native/scratch.h"
 
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "physics/native/copy.h"
 
 #include <string.h>

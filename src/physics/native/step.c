@@ -1,9 +1,9 @@
 #include "physics/native/step.h"
 #include "physics/native/decks.h"
 
-#include "base/arithmetic.h"
 #include "base/hash.h"
-#include "base/platform.h"
+#include "base/math/arithmetic.h"
+#include "base/platform/platform.h"
 #include "physics/native/assembly/composite.h"
 #include "physics/native/assembly/members.h"
 #include "physics/native/assembly/regroup.h"

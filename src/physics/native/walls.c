@@ -2,7 +2,7 @@
  * step can outrun them. As a last defence, no part's core may cross anchored geometry: the body stops short instead. */
 #include "physics/native/walls.h"
 
-#include "collide/query.h"
+#include "collide/queries/query.h"
 #include "physics/native/assembly/breaking.h"
 #include "physics/native/overlap/overlap.h"
 #include "physics/native/pairs.h"

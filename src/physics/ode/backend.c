@@ -1,6 +1,6 @@
 /* The ODE back end's table, and the calls that concern it as a whole. */
 #include "base/hash.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "physics/ode/activity.h"
 #include "physics/ode/bodies.h"
 #include "physics/ode/geoms.h"
@@ -118,7 +118,6 @@ static uint64_t hash_state(const void *backend, uint64_t hash) {
 
 const shove_backend *shove_ode_backend(void) {
     static const shove_backend table = {
-        .version = SHOVE_BACKEND_VERSION,
         .name = "ode",
         .create = create,
         .destroy = destroy,

@@ -1,6 +1,6 @@
 #include "physics/ode/holds.h"
 
-#include "collide/query.h"
+#include "collide/queries/query.h"
 #include "physics/ode/escapes.h"
 #include "physics/ode/impact.h"
 #include "physics/ode/motion.h"

@@ -5,10 +5,10 @@
  * deep, or it gives a new axis. A mesh that is hit goes a triangle at a time, and one that moves a piece at a time. */
 #include "physics/ode/impact.h"
 
-#include "base/trig.h"
+#include "base/math/trig.h"
 #include "collide/facet.h"
-#include "collide/seams.h"
-#include "geometry/mesh_tree.h"
+#include "collide/seams/seams.h"
+#include "geometry/mesh/tree.h"
 #include "geometry/pieces/pieces.h"
 
 /* Gaps are sampled at turns of at most this many radians. Between two, a point strays 1/128 of its arm from the chord.

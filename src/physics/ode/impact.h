@@ -2,7 +2,7 @@
 #ifndef SHOVE_ODE_IMPACT_H
 #define SHOVE_ODE_IMPACT_H
 
-#include "geometry/affine.h"
+#include "base/math/affine.h"
 #include "geometry/shape.h"
 
 /* Depths, as shares of a pair's thickness. Below 1, a part's core is still on the side that it came from. */

@@ -3,9 +3,9 @@
  * points on a known surface, which mending a seam does. Those pairs go to Shove's collision layer. */
 #include "physics/ode/narrow.h"
 
-#include "collide/general.h"
-#include "collide/pieces.h"
-#include "collide/query.h"
+#include "collide/general/general.h"
+#include "collide/pieces/pieces.h"
+#include "collide/queries/query.h"
 #include "physics/ode/geoms.h"
 #include "physics/ode/neighbours.h"
 

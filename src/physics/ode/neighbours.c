@@ -1,6 +1,6 @@
 #include "physics/ode/neighbours.h"
 
-#include "collide/seams.h"
+#include "collide/seams/seams.h"
 #include "physics/ode/narrow.h"
 #include "physics/ode/parts.h"
 #include "physics/ode/touches.h"

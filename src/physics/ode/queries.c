@@ -1,6 +1,6 @@
 #include "physics/ode/queries.h"
 
-#include "collide/query.h"
+#include "collide/queries/query.h"
 #include "physics/ode/narrow.h"
 #include "physics/ode/parts.h"
 #include "shove/backend_shapes.h"

@@ -1,6 +1,6 @@
 #include "physics/ode/rules.h"
 
-#include "base/trig.h"
+#include "base/math/trig.h"
 #include "physics/ode/rows.h"
 
 /* An angle's limit gets a row only within this many radians, beyond what two steps at the present rate would cover. */

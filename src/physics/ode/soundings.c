@@ -1,6 +1,6 @@
 #include "physics/ode/soundings.h"
 
-#include "geometry/mesh_inside.h"
+#include "geometry/mesh/inside.h"
 #include "physics/ode/narrow.h"
 #include "physics/ode/parts.h"
 #include "physics/ode/touches.h"

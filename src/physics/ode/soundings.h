@@ -2,7 +2,7 @@
 #ifndef SHOVE_ODE_SOUNDINGS_H
 #define SHOVE_ODE_SOUNDINGS_H
 
-#include "collide/query.h"
+#include "collide/queries/query.h"
 #include "physics/ode/state.h"
 
 static inline dvec3 up_in(const ode_backend *self) { return dvec3_unit_or(reversed(self->gravity), NO_VECTOR); }

@@ -5,8 +5,8 @@
 #ifndef SHOVE_ODE_STATE_H
 #define SHOVE_ODE_STATE_H
 
+#include "base/math/affine.h"
 #include "collide/kernels.h"
-#include "geometry/affine.h"
 #include "physics/backend.h"
 #include "physics/ode/links.h"
 

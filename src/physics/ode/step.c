@@ -1,7 +1,7 @@
 /* One step: find contacts, hand ODE its joints, let it solve and integrate, and take the result. */
 #include "physics/ode/step.h"
 
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "physics/ode/activity.h"
 #include "physics/ode/contacts.h"
 #include "physics/ode/escapes.h"

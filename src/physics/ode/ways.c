@@ -1,7 +1,7 @@
 #include "physics/ode/ways.h"
 
 #include "collide/escape.h"
-#include "geometry/mesh_tree.h"
+#include "geometry/mesh/tree.h"
 #include "geometry/pieces/pieces.h"
 #include "physics/ode/impact.h"
 #include "physics/ode/narrow.h"

@@ -1,7 +1,7 @@
 /* What every call to the world shares: rights, commands and userdata. */
 #include "script/api/api.h"
 
-#include "world/owners/accounts.h"
+#include "systems/owners/accounts.h"
 
 #include <string.h>
 

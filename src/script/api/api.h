@@ -2,8 +2,8 @@
 #ifndef SHOVE_SCRIPT_API_API_H
 #define SHOVE_SCRIPT_API_API_H
 
+#include "edit/commands.h"
 #include "geometry/build.h"
-#include "sandbox/construction/commands.h"
 #include "script/lib/natives.h"
 
 /* Adds to the globals, which are on top of the stack. */

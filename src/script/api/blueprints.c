@@ -1,7 +1,7 @@
 /* Blueprints: named by the level, written out as a table, or captured from objects. */
 #include "script/api/api.h"
 #include "script/realm.h"
-#include "world/owners/accounts.h"
+#include "systems/owners/accounts.h"
 
 enum { WORLD_WORK = 20000, THING_WORK = 400 };
 

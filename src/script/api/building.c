@@ -1,7 +1,7 @@
 /* What `world` can make, and undo. */
 #include "script/api/api.h"
-#include "world/mail/values.h"
-#include "world/owners/accounts.h"
+#include "systems/mail/values.h"
+#include "systems/owners/accounts.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The arguments of event handlers. Whatever an event is about may be gone when a handler hears of it, as when a bullet
  * removes itself on touching. That must not stop the script of what it hit. */
 #include "script/api/api.h"
-#include "world/mail/boxes.h"
+#include "systems/mail/boxes.h"
 
 #include <string.h>
 

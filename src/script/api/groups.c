@@ -1,7 +1,7 @@
 /* Groups of fields, such as a joint's `motor`: `j.motor.speed = 1` sets the field "motor.speed". */
 #include "script/api/api.h"
 #include "script/realm.h"
-#include "world/mail/boxes.h"
+#include "systems/mail/boxes.h"
 
 #include <string.h>
 

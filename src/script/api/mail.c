@@ -4,7 +4,7 @@
 #include "script/api/api.h"
 #include "script/lives.h"
 #include "script/realm.h"
-#include "world/owners/accounts.h"
+#include "systems/owners/accounts.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Mail values, to and from Lua. */
 #include "script/api/api.h"
 #include "script/realm.h"
-#include "world/mail/values.h"
+#include "systems/mail/values.h"
 
 enum { VALUE_WORK = 6 };
 

@@ -1,7 +1,7 @@
 /* The values of fields, to and from Lua. */
 #include "script/api/api.h"
 #include "script/realm.h"
-#include "world/mail/boxes.h"
+#include "systems/mail/boxes.h"
 
 #include <string.h>
 

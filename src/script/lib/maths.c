@@ -2,9 +2,9 @@
 #include "script/lib/maths.h"
 
 #include "base/hash.h"
-#include "base/trig.h"
+#include "base/math/trig.h"
 #include "script/lib/natives.h"
-#include "world/mail/boxes.h"
+#include "systems/mail/boxes.h"
 
 #include <lualib.h>
 

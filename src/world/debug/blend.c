@@ -1,6 +1,6 @@
 #include "world/debug/blend.h"
 
-#include "world/mobility/mobility.h"
+#include "world/objects/mobility.h"
 
 static shove_pose between(shove_pose from, shove_pose to, double blend) {
     dquat a = from.rotation, b = to.rotation;

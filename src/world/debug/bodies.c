@@ -1,7 +1,7 @@
 /* The overlays that show each body by itself. */
+#include "systems/tanks/tanks.h"
 #include "world/debug/pen.h"
-#include "world/motion.h"
-#include "world/tanks.h"
+#include "world/objects/motion.h"
 
 typedef const char *stored_text;
 

@@ -14,8 +14,8 @@ enum { OVERLAY_COUNT = sizeof OVERLAYS / sizeof *OVERLAYS };
 
 const char *shove_overlay_name(size_t index) { return index < OVERLAY_COUNT ? OVERLAYS[index].name : NULL; }
 
-void shove_debug_draw_def_init(shove_debug_draw_def *def, size_t size) {
-    descriptor_init(def, size, &SHOVE_DEBUG_DRAW(), sizeof *def);
+size_t shove_debug_draw_def_init(shove_debug_draw_def *def, size_t size) {
+    return descriptor_init(def, size, &SHOVE_DEBUG_DRAW(), sizeof *def);
 }
 
 static shove_status check(shove_world *world, const shove_debug_draw_def *def) {

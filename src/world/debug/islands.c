@@ -1,6 +1,6 @@
 /* Islands, found again from the contacts and the joints, so that any back end has them. */
 #include "world/debug/pen.h"
-#include "world/motion.h"
+#include "world/objects/motion.h"
 
 /* One for each object's slot. */
 typedef struct member {

@@ -1,7 +1,7 @@
 /* The overlays of what is not a body: joints, rooms and paths. */
+#include "systems/paths/followers.h"
 #include "world/debug/pen.h"
-#include "world/joints.h"
-#include "world/mobility/path.h"
+#include "world/joints/joints.h"
 
 /* From orange to red as the joint nears its breaking load. */
 static uint32_t strain_color(const shove_world *world, const joint *it, const shove_joint_def *def) {

@@ -1,5 +1,5 @@
 /* The overlay of the parts that collide. */
-#include "base/trig.h"
+#include "base/math/trig.h"
 #include "shove/backend_shapes.h"
 #include "world/debug/pen.h"
 

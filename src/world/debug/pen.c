@@ -1,6 +1,6 @@
 #include "world/debug/pen.h"
 
-#include "base/trig.h"
+#include "base/math/trig.h"
 
 void pen_line(const pen *self, dvec3 from, dvec3 to, uint32_t color) {
     if (self->def.line)

@@ -8,10 +8,10 @@
 
 static inline __attribute__((always_inline)) bool row_differs(const field_row *row, const void *def,
                                                               const void *defaults) {
-    const char *ours = (const char *)def + row->offset, *theirs = (const char *)defaults + row->offset;
     size_t size = field_size(&row->field);
     if (row->field.flags & SHOVE_FIELD_READ_ONLY)
         return false;
+    const char *ours = (const char *)def + row->offset, *theirs = (const char *)defaults + row->offset;
     if (size < sizeof(uint64_t))
         return size == 1 ? *ours != *theirs : memcmp(ours, theirs, sizeof(uint32_t)) != 0;
     uint64_t difference = 0;

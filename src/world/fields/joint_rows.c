@@ -1,5 +1,5 @@
 /* The fields of joints. */
-#include "base/trig.h"
+#include "base/math/trig.h"
 #include "world/fields/rows.h"
 
 /* clang-format off */

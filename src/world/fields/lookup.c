@@ -56,15 +56,14 @@ const shove_field *shove_field_suggest(shove_kind kind, const char *name) {
     return nearest;
 }
 
-/* Whether the descriptor, which may be from an earlier release, has the field. */
-static bool holds(const void *def, const shove_field *field) {
-    size_t size = 0;
-    memcpy(&size, def, sizeof size);
-    return !(field->flags & SHOVE_FIELD_READ_ONLY) && row_of(field)->offset + field_size(field) <= size;
+bool shove_field_applies(const shove_field *field, int variant) {
+    return variant >= 0 && variant < 32 && (field->uses >> variant & 1);
 }
 
+static bool is_stored(const shove_field *field) { return !(field->flags & SHOVE_FIELD_READ_ONLY); }
+
 shove_value shove_field_read(const shove_field *field, const void *def) {
-    return holds(def, field) ? field_load(field, (const char *)def + row_of(field)->offset) : shove_none();
+    return is_stored(field) ? field_load(field, (const char *)def + row_of(field)->offset) : shove_none();
 }
 
 shove_value shove_field_default(const shove_field *field) {
@@ -74,9 +73,8 @@ shove_value shove_field_default(const shove_field *field) {
 shove_status shove_field_write(const shove_field *field, void *def, shove_value value, char *message,
                                size_t message_size) {
     refusal why = {message, message_size};
-    if (!holds(def, field)) {
-        decline(why, "\"%s\" %s", field->name,
-                field->flags & SHOVE_FIELD_READ_ONLY ? "is read-only" : "lies beyond the descriptor's \"struct_size\"");
+    if (!is_stored(field)) {
+        decline(why, "\"%s\" is read-only", field->name);
         return SHOVE_INVALID;
     }
     if (!field_accept(field, &value, why))

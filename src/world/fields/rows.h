@@ -14,7 +14,8 @@
  * and its help. KIND and DEF name the table that is being listed. An attribute also says what setting it does. */
 #define ROW(label, member, typed, used, marks, text) ANY_ROW(label, member, used, marks, NONE, text, typed)
 #define ATTRIBUTE(label, member, typed, used, marks, change, text) ANY_ROW(label, member, used, marks, change, text, typed)
-#define READING(label, typed, used, text) ANY_ROW(label, struct_size, used, SHOVE_FIELD_READ_ONLY, NONE, text, typed)
+#define READING(label, typed, used, text) \
+    {{.name = (label), .kind = KIND, typed, .uses = (used), .flags = SHOVE_FIELD_READ_ONLY, .help = (text)}, SIZE_MAX, EFFECT_NONE}
 #define ANY_ROW(label, member, used, marks, change, text, ...) \
     {{.name = (label), .kind = KIND, __VA_ARGS__, .uses = (used), .flags = (marks), .help = (text)}, \
      offsetof(DEF, member), EFFECT_##change}

@@ -57,7 +57,6 @@ typedef enum object_row {
 
 /* Room for any descriptor. */
 typedef union any_def {
-    size_t struct_size;
     shove_world_def world;
     shove_object_def object;
     shove_joint_def joint;

@@ -1,6 +1,6 @@
 #include "world/fields/values.h"
 
-#include "base/dvec.h"
+#include "base/math/dvec.h"
 #include "base/reason.h"
 #include "world/fields/compare.h"
 
@@ -197,18 +197,12 @@ bool field_accept(const shove_field *field, shove_value *value, refusal why) {
     }
 }
 
-bool struct_import(void *ours, size_t our_size, const void *theirs, refusal why) {
-    size_t size = 0;
-    if (!theirs)
-        return decline(why, "the descriptor is null");
-    memcpy(&size, theirs, sizeof size);
-    if (size < sizeof size || size % sizeof size)
-        return decline(why, "\"struct_size\" is %zu; start a descriptor from its macro or its _init function", size);
-    if (size > our_size)
-        return decline(why, "\"struct_size\" is %zu, more than this release of Shove knows (%zu)", size, our_size);
-    memcpy(ours, theirs, size);
-    memcpy(ours, &our_size, sizeof our_size);
-    return true;
+bool check_given(const void *def, refusal why) { return def || decline(why, "the descriptor is null"); }
+
+bool struct_import(void *ours, size_t size, const void *theirs, refusal why) {
+    if (theirs)
+        memcpy(ours, theirs, size);
+    return check_given(theirs, why);
 }
 
 uint64_t rows_that_differ(shove_kind kind, const void *def) {
@@ -248,10 +242,7 @@ static __attribute__((noinline)) bool import_field(const shove_field *field, voi
 }
 
 static bool import_whole(shove_kind kind, void *ours, const void *theirs, refusal why) {
-    size_t size = field_table_of(kind)->def_size;
-    if (theirs && memcmp(theirs, &size, sizeof size) == 0)
-        return memcpy(ours, theirs, size), true;
-    return struct_import(memcpy(ours, field_defaults_of(kind), size), size, theirs, why);
+    return struct_import(ours, field_table_of(kind)->def_size, theirs, why);
 }
 
 static inline bool import_row(const field_row *row, void *def, refusal why) {

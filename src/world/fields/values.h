@@ -25,8 +25,9 @@ shove_value field_load(const shove_field *field, const void *bytes);
 /* The value is one that `field_accept` passed. */
 void field_store(const shove_field *field, void *bytes, const shove_value *value);
 
-/* Copies a caller's struct, of whatever release, over `ours`, which holds the defaults. */
-bool struct_import(void *ours, size_t our_size, const void *theirs, refusal why);
+/* Refuses a null descriptor. The second also copies it. */
+bool check_given(const void *def, refusal why);
+bool struct_import(void *ours, size_t size, const void *theirs, refusal why);
 /* The same for a descriptor, with every field checked. */
 bool def_import(shove_kind kind, void *ours, const void *theirs, refusal why);
 /* The same for an object's, which has no required field. Each row that is not in `given` has its default. */

@@ -1,9 +1,9 @@
 /* Who is in which of the world's lists, and in what order. */
-#include "world/crush.h"
-#include "world/mobility/mobility.h"
+#include "systems/crush/crush.h"
+#include "systems/rooms/rooms.h"
+#include "systems/rooms/tree.h"
+#include "world/objects/mobility.h"
 #include "world/resume/resume.h"
-#include "world/room_tree.h"
-#include "world/rooms.h"
 
 void write_list(archive *file, const registry *all, size_t link_offset, uint32_t slot) {
     while (archive_index(file, &slot, all->slots) && slot)

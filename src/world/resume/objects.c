@@ -1,7 +1,7 @@
 /* What objects and joints hold that their attributes give only to within rounding, or not at all. */
-#include "world/mobility/character.h"
-#include "world/mobility/mobility.h"
-#include "world/mobility/path.h"
+#include "systems/characters/character.h"
+#include "systems/paths/followers.h"
+#include "world/objects/mobility.h"
 #include "world/resume/resume.h"
 
 /* In m and m/s. */

@@ -2,8 +2,8 @@
 #include "world/resume/resume.h"
 
 #include "base/hash.h"
+#include "systems/characters/character.h"
 #include "world/lasting.h"
-#include "world/mobility/character.h"
 #include "world/snapshot.h"
 
 /* Raised by any release that changes what is written here, or what the back end makes of it. */

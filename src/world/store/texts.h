@@ -2,8 +2,8 @@
 #ifndef SHOVE_WORLD_STORE_TEXTS_H
 #define SHOVE_WORLD_STORE_TEXTS_H
 
+#include "base/keymap.h"
 #include "shove/world.h"
-#include "world/store/keymap.h"
 #include "world/store/slab.h"
 
 enum { RECENT_TEXTS = 7 };

@@ -1,5 +1,5 @@
 /* Dynamic meshes: they stay linked, rest, hold things, and have an inside. */
-#include "geometry/affine.h"
+#include "base/math/affine.h"
 #include "geometry/lathe.h"
 #include "physics/native/props.h"
 

@@ -2,7 +2,7 @@
 #include "support/heap.h"
 #include "support/scene.h"
 
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "support/rounding.h"
 
 #include <pthread.h>

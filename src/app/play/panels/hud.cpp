@@ -4,7 +4,7 @@
 #include "app/play/panels/widgets.h"
 
 extern "C" {
-#include "base/platform.h"
+#include "base/platform/platform.h"
 }
 
 static constexpr double NOTICE_SECONDS = 3, PROBLEM_SECONDS = 8;

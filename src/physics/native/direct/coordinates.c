@@ -1,6 +1,6 @@
 #include "physics/native/direct/coordinates.h"
 
-#include "base/trig.h"
+#include "base/math/trig.h"
 
 static uint32_t rows_of(uint32_t traits, int coordinate) {
     return traits >> coordinate * ROWS_PER_AXIS & ((1u << ROWS_PER_AXIS) - 1);

@@ -1,6 +1,6 @@
 #include "physics/native/direct/joint_rows.h"
 
-#include "base/trig.h"
+#include "base/math/trig.h"
 #include "physics/native/direct/coordinates.h"
 #include "physics/native/direct/motion.h"
 #include "physics/native/direct/rows.h"

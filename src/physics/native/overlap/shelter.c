@@ -1,5 +1,5 @@
 /* Tells a body that is in a ceiling from one that is sunk in the ground: the first has a floor under it. */
-#include "geometry/mesh_inside.h"
+#include "geometry/mesh/inside.h"
 #include "physics/native/overlap/judge.h"
 #include "physics/native/overlap/sounding.h"
 #include "physics/native/overlap/two_bodies.h"

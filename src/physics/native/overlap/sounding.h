@@ -2,7 +2,7 @@
 #ifndef SHOVE_NATIVE_OVERLAP_SOUNDING_H
 #define SHOVE_NATIVE_OVERLAP_SOUNDING_H
 
-#include "collide/query.h"
+#include "collide/queries/query.h"
 #include "physics/native/native.h"
 
 /* m: the largest size of a shape. */

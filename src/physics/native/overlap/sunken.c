@@ -4,7 +4,7 @@
  *
  * One that came there by itself, as by falling past the edge, is left. So is one that has a roof, as in a cave, or
  * anything to land on, or hangs from something, or does not fall. */
-#include "geometry/affine.h"
+#include "base/math/affine.h"
 #include "physics/native/assembly/members.h"
 #include "physics/native/bodies.h"
 #include "physics/native/overlap/overlap.h"

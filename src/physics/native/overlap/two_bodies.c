@@ -1,6 +1,6 @@
 #include "physics/native/overlap/two_bodies.h"
 
-#include "geometry/mesh_tree.h"
+#include "geometry/mesh/tree.h"
 #include "geometry/pieces/pieces.h"
 #include "physics/native/overlap/overlap.h"
 #include "physics/native/pairs.h"

@@ -3,7 +3,7 @@
 #ifndef SHOVE_NATIVE_DIRECT_SPATIAL_H
 #define SHOVE_NATIVE_DIRECT_SPATIAL_H
 
-#include "geometry/affine.h"
+#include "base/math/affine.h"
 
 #define SPATIAL static inline __attribute__((always_inline, unused))
 

@@ -5,7 +5,7 @@
 #ifndef SHOVE_NATIVE_WIDE_ARCS_H
 #define SHOVE_NATIVE_WIDE_ARCS_H
 
-#include "collide/tangent_cone.h"
+#include "collide/seams/tangent_cone.h"
 #include "physics/native/wide/narrow.h"
 
 /* rad in a step. With less, the line strays by under 0.5% of the radius. A plane is steady if it turns by a tenth of

@@ -1,6 +1,6 @@
 /* Joints' rules as rows for one step. Each coordinate has a value and an axis: the value changes at the rate of b's
  * motion relative to a, dotted with the axis. A batch has each row that any of its joints has. */
-#include "base/lanes_trig.h"
+#include "base/lanes/trig.h"
 #include "physics/native/wide/solver.h"
 
 #define UNBOUNDED 1e30f

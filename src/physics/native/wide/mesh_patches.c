@@ -1,6 +1,6 @@
 /* The patches of a pair with a mesh. */
-#include "collide/general.h"
-#include "collide/pieces.h"
+#include "collide/general/general.h"
+#include "collide/pieces/pieces.h"
 #include "physics/native/neighbours.h"
 #include "physics/native/pairs.h"
 #include "physics/native/wide/narrow.h"

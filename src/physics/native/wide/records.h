@@ -2,8 +2,8 @@
 #ifndef SHOVE_NATIVE_WIDE_RECORDS_H
 #define SHOVE_NATIVE_WIDE_RECORDS_H
 
-#include "base/lanes_records.h"
-#include "base/lanes_vec.h"
+#include "base/lanes/records.h"
+#include "base/lanes/vec.h"
 #include "physics/native/native.h"
 
 WIDE_RECORD(wide_pose, BODY_POSE_FIELDS);

@@ -1,5 +1,5 @@
 /* Picks the few patches of a batch that may be on a seam, and has them mended. */
-#include "collide/seams.h"
+#include "collide/seams/seams.h"
 #include "physics/native/neighbours.h"
 #include "physics/native/wide/narrow.h"
 

@@ -1,7 +1,7 @@
 #ifndef SHOVE_NATIVE_ASSEMBLY_WIDE_RELAX_H
 #define SHOVE_NATIVE_ASSEMBLY_WIDE_RELAX_H
 
-#include "base/lanes.h"
+#include "base/lanes/lanes.h"
 #include "physics/native/assembly/loads.h"
 
 /* The entry points of `native_kernels`. */

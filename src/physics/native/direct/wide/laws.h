@@ -8,7 +8,7 @@
 #ifndef SHOVE_NATIVE_DIRECT_WIDE_LAWS_H
 #define SHOVE_NATIVE_DIRECT_WIDE_LAWS_H
 
-#include "base/lanes.h"
+#include "base/lanes/lanes.h"
 #include "physics/native/direct/contact_rows.h"
 
 /* Of all but friction's. */

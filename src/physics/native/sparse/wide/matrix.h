@@ -2,7 +2,7 @@
 #ifndef SHOVE_NATIVE_SPARSE_WIDE_MATRIX_H
 #define SHOVE_NATIVE_SPARSE_WIDE_MATRIX_H
 
-#include "base/lanes.h"
+#include "base/lanes/lanes.h"
 #include "physics/native/sparse/matrix.h"
 
 /* As L D L^T. It overwrites `solution`. */

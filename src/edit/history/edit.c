@@ -1,0 +1,291 @@
+/* Writing the journal. */
+#include "edit/history/edit.h"
+
+#include "geometry/build.h"
+#include "world/joints/joints.h"
+#include "world/objects/objects.h"
+
+#include <string.h>
+
+/* Not from sizeof, so that a history is as deep on every platform. */
+enum { BYTES_PER_CHANGE = 400, BYTES_PER_COMPLEXITY = 512 };
+
+static keymap_key key_of(shove_id original) { return (keymap_key){original, 0}; }
+
+change *edit_find(const edit *journal, shove_id original) {
+    const uint64_t *place = original ? keymap_find(&journal->index, key_of(original)) : NULL;
+    return place ? &journal->changes.items[*place] : NULL;
+}
+
+static uint64_t row_bit(shove_kind kind, const char *name) {
+    return (uint64_t)1 << (row_of(shove_field_find(kind, name)) - field_table_of(kind)->rows);
+}
+
+uint64_t attribute_row(const char *name) { return row_bit(SHOVE_KIND_OBJECT, name); }
+
+uint64_t motion_rows(void) {
+    return attribute_row("position") | attribute_row("rotation") | attribute_row("velocity") |
+           attribute_row("angular_velocity");
+}
+
+static void translate_ids(const shove_world *world, shove_kind kind, any_def *def,
+                          shove_id (*translate)(const shove_world *world, shove_id id)) {
+    if (kind == SHOVE_KIND_OBJECT)
+        def->object.attached_to = translate(world, def->object.attached_to);
+    if (kind == SHOVE_KIND_JOINT) {
+        def->joint.a = translate(world, def->joint.a);
+        def->joint.b = translate(world, def->joint.b);
+    }
+}
+
+void change_describe(const shove_world *world, const change *it, any_def *def) {
+    settings_unpack(id_kind(it->original), &it->image, def);
+    translate_ids(world, id_kind(it->original), def, shove_current_id);
+}
+
+/* Fills the descriptor, and the members of `state` that lie outside its image. */
+static void look_at(const shove_world *world, shove_id id, any_def *def, change *state) {
+    if (id_kind(id) == SHOVE_KIND_OBJECT) {
+        const object *it = object_of(world, id);
+        object_describe(world, it, &def->object);
+        if (def->object.mobility == SHOVE_ATTACHED)
+            state->poses[0] = (shove_pose){SETTING(it, dvec3, position), SETTING(it, dquat, rotation)};
+        else
+            def->object.attached_to = SHOVE_NO_ID; /* it means nothing */
+    } else if (id_kind(id) == SHOVE_KIND_JOINT) {
+        const joint *it = joint_at(world, id_slot(id));
+        settings_unpack(SHOVE_KIND_JOINT, &it->settings, def);
+        def->joint.name = it->entry.name;
+        memcpy(state->poses, it->frames, sizeof state->poses);
+        state->length = it->start_length;
+    } else if (id_kind(id) == SHOVE_KIND_ROOM) {
+        def->room = room_at(world, id_slot(id))->def;
+    } else if (id_kind(id) == SHOVE_KIND_PATH) {
+        def->path = ((const path *)registry_at(&world->paths, id_slot(id)))->def;
+    } else {
+        def->world = world->def;
+    }
+    translate_ids(world, id_kind(id), def, shove_original_id);
+}
+
+bool edit_reserve(shove_world *world, edit *journal, size_t count) {
+    if (ARRAY_RESERVE(world->allocator, journal->changes, journal->changes.count + count))
+        return keymap_make_room(world, &journal->index, count);
+    fail_for_memory(world);
+    return false;
+}
+
+/* There is room for it. */
+static change *append(shove_world *world, edit *journal, const change *it) {
+    *keymap_add(world->allocator, &journal->index, key_of(it->original)) = journal->changes.count;
+    journal->changes.items[journal->changes.count] = *it;
+    return &journal->changes.items[journal->changes.count++];
+}
+
+void edit_note_made(shove_world *world, edit *journal, shove_id id) {
+    shove_id original = shove_original_id(world, id);
+    if (!edit_find(journal, original))
+        append(world, journal, &(change){original, CHANGE_MADE});
+}
+
+/* The address lasts until the next thing is noted. */
+static change *note_one(shove_world *world, edit *journal, shove_id id) {
+    change fresh = {shove_original_id(world, id), CHANGE_ALTERED}, *known = edit_find(journal, fresh.original);
+    if (known || !edit_reserve(world, journal, 1))
+        return known;
+    any_def def;
+    count_visits(world, 1);
+    look_at(world, id, &def, &fresh);
+    if (settings_pack(&world->texts, id_kind(id), &def, &fresh.image))
+        return append(world, journal, &fresh);
+    fail_for_memory(world);
+    return NULL;
+}
+
+static shove_id to_original(void *world, shove_id id) { return shove_original_id(world, id); }
+
+static bool keep_mail(shove_world *world, const shove_mail *mail, shove_mail **copy) {
+    if (*copy || (mail && !mail->count))
+        return true;
+    *copy = mail ? shove_mail_copy(world->allocator, mail) : NULL;
+    if (*copy)
+        shove_mail_translate(*copy, to_original, world);
+    else
+        fail_for_memory(world);
+    return *copy != NULL;
+}
+
+static bool note_fittings(shove_world *world, edit *journal, const object *it) {
+    for (const joint *each = joint_after(world, it, NULL); each; each = joint_after(world, it, each))
+        if (!note_one(world, journal, id_of_joint(world, each)))
+            return false;
+    for (uint32_t slot = it->riders; slot; slot = object_at(world, slot)->as_rider.next)
+        if (!is_person(object_at(world, slot)) && !note_one(world, journal, registry_id(&world->objects, slot)))
+            return false;
+    return true;
+}
+
+/* A group is put back whole, or its joints would be torn. */
+static bool note_group(shove_world *world, edit *journal, shove_id id) {
+    uint64_t motion = motion_rows();
+    const change *known = edit_find(journal, shove_original_id(world, id));
+    if (known && (known->rows & motion) == motion)
+        return true;
+    assembly group = {0};
+    bool whole = assembly_gather(world, &group, id, 0);
+    for (uint32_t i = 0; whole && i < group.ids.count; i++) {
+        change *member = note_one(world, journal, group.ids.items[i]);
+        if (member)
+            member->rows |= motion;
+        whole = member && note_fittings(world, journal, object_of(world, group.ids.items[i]));
+    }
+    assembly_release(world, &group);
+    return whole;
+}
+
+static bool note_ends(shove_world *world, edit *journal, const joint *it) {
+    for (int end = 0; end < 2; end++) {
+        const object *at_end = it->ends[end] ? object_at(world, it->ends[end]) : NULL;
+        bool loose =
+            at_end && at_end->mobility != SHOVE_ANCHORED && at_end->mobility != SHOVE_ON_PATH && !is_person(at_end);
+        if (loose && !note_group(world, journal, id_of(world, at_end)))
+            return false;
+    }
+    return true;
+}
+
+bool edit_note(shove_world *world, edit *journal, shove_id id, note_depth depth) {
+    change *it = note_one(world, journal, id);
+    if (!it || depth == NOTE_ITSELF)
+        return it != NULL;
+    if (id_kind(id) != SHOVE_KIND_OBJECT)
+        return id_kind(id) != SHOVE_KIND_JOINT || depth < NOTE_MOVING ||
+               note_ends(world, journal, joint_at(world, id_slot(id)));
+    if (depth == NOTE_GOING && it->kind != CHANGE_MADE &&
+        !(keep_mail(world, shove_mailbox(world, id), &it->mail) &&
+          keep_mail(world, shove_script_state(world, id), &it->script_state)))
+        return false;
+    return depth >= NOTE_MOVING ? note_group(world, journal, id) : note_fittings(world, journal, object_of(world, id));
+}
+
+static bool same_bytes(const void *a, const void *b, size_t size) { return memcmp(a, b, size) == 0; }
+
+static uint64_t rows_apart(shove_kind kind, const any_def *a, const any_def *b) {
+    const field_table *table = field_table_of(kind);
+    uint64_t rows = 0;
+    for (size_t i = 0; i < table->count && i < 64; i++) {
+        const field_row *row = &table->rows[i];
+        if (!(row->field.flags & (SHOVE_FIELD_READ_ONLY | SHOVE_FIELD_FIXED)) &&
+            !same_bytes((const char *)a + row->offset, (const char *)b + row->offset, field_size(&row->field)))
+            rows |= (uint64_t)1 << i;
+    }
+    return rows;
+}
+
+static void compare(const shove_world *world, change *it, shove_id id) {
+    any_def before, after;
+    change now = {0};
+    settings_unpack(id_kind(id), &it->image, &before);
+    look_at(world, id, &after, &now);
+    uint64_t rows = rows_apart(id_kind(id), &before, &after);
+    bool same_poses = same_bytes(it->poses, now.poses, sizeof now.poses);
+    if (id_kind(id) == SHOVE_KIND_JOINT)
+        it->reframed |= !same_poses || it->length != now.length || before.joint.a != after.joint.a ||
+                        before.joint.b != after.joint.b;
+    if (id_kind(id) == SHOVE_KIND_OBJECT) {
+        if (before.object.attached_to && before.object.attached_to == after.object.attached_to && same_poses)
+            rows &= ~motion_rows(); /* it has only been carried */
+        rows &= ~attribute_row("energy");
+        if (before.object.shape != after.object.shape && after.object.shape && !it->shape_left)
+            it->shape_left = shape_retain(after.object.shape);
+    }
+    it->rows |= rows;
+}
+
+static size_t weigh(const change *it) {
+    size_t bytes = BYTES_PER_CHANGE;
+    if (id_kind(it->original) != SHOVE_KIND_OBJECT || it->kind == CHANGE_MADE)
+        return bytes;
+    shove_object_def def;
+    settings_unpack(SHOVE_KIND_OBJECT, &it->image, &def);
+    if (def.shape && (it->kind == CHANGE_REMOVED || it->shape_left))
+        bytes += BYTES_PER_COMPLEXITY * (size_t)shape_complexity(def.shape);
+    return bytes + (def.script_source ? strlen(def.script_source) : 0) + (it->mail ? shove_mail_size(it->mail) : 0) +
+           (it->script_state ? shove_mail_size(it->script_state) : 0);
+}
+
+static void drop_mail(shove_world *world, change *it) {
+    shove_mail_release(world->allocator, it->mail);
+    shove_mail_release(world->allocator, it->script_state);
+    it->mail = it->script_state = NULL;
+}
+
+bool edit_settle(shove_world *world, edit *journal) {
+    bool changed = false;
+    journal->bytes = 0;
+    for (uint32_t i = 0; i < journal->changes.count; i++) {
+        change *it = &journal->changes.items[i];
+        shove_id id = shove_current_id(world, it->original);
+        if (it->kind == CHANGE_ALTERED && !shove_exists(world, id)) {
+            it->kind = CHANGE_REMOVED;
+        } else if (it->kind == CHANGE_ALTERED) {
+            compare(world, it, id);
+            drop_mail(world, it);
+        }
+        changed |= it->kind != CHANGE_ALTERED || it->rows || it->reframed;
+        it->bytes = weigh(it);
+        journal->bytes += it->bytes;
+    }
+    return changed;
+}
+
+static void change_release(shove_world *world, change *it) {
+    settings_release(&world->texts, id_kind(it->original), &it->image);
+    shape_release(it->shape_left);
+    drop_mail(world, it);
+}
+
+/* The earlier image stays. */
+static void absorb(change *earlier, change *later) {
+    const change swapped = *earlier;
+    earlier->rows |= later->rows;
+    earlier->reframed |= later->reframed;
+    if (earlier->kind != CHANGE_ALTERED)
+        return;
+    if (later->shape_left) {
+        earlier->shape_left = later->shape_left;
+        later->shape_left = swapped.shape_left;
+    }
+    if (later->kind == CHANGE_REMOVED) {
+        earlier->kind = CHANGE_REMOVED;
+        earlier->mail = later->mail;
+        earlier->script_state = later->script_state;
+        later->mail = later->script_state = NULL;
+    }
+}
+
+bool edit_merge(shove_world *world, edit *earlier, edit *later) {
+    if (!edit_reserve(world, earlier, later->changes.count))
+        return false;
+    for (uint32_t i = 0; i < later->changes.count; i++) {
+        change *it = &later->changes.items[i], *known = edit_find(earlier, it->original);
+        if (known) {
+            absorb(known, it);
+            change_release(world, it);
+            earlier->bytes -= known->bytes;
+            known->bytes = weigh(known);
+        }
+        earlier->bytes += known ? known->bytes : append(world, earlier, it)->bytes;
+    }
+    later->changes.count = 0;
+    edit_release(world, later);
+    return true;
+}
+
+void edit_release(shove_world *world, edit *journal) {
+    for (uint32_t i = 0; i < journal->changes.count; i++)
+        change_release(world, &journal->changes.items[i]);
+    ARRAY_RELEASE(world->allocator, journal->changes);
+    keymap_release(world->allocator, &journal->index);
+    *journal = (edit){0};
+}

@@ -1,0 +1,82 @@
+#include "edit/listeners.h"
+
+#include "base/descriptor.h"
+#include "world/errors.h"
+
+enum { MOST_NESTING = 16 };
+
+typedef struct audience {
+    ARRAY(shove_listener) listeners; /* one that has stopped stays, zeroed, until another takes its place */
+    int calling;                     /* how many calls of listeners are under way */
+} audience;
+
+static audience *audience_of(const shove_world *world) { return world->extensions[EXTENSION_LISTENERS].state; }
+
+static void release(shove_world *world, void *state) {
+    ARRAY_RELEASE(&world->def.allocator, ((audience *)state)->listeners);
+    memory_release(&world->def.allocator, state);
+}
+
+static audience *audience_open(shove_world *world) {
+    static const extension_hooks HOOKS = {.outside_snapshots = true, .release = release};
+    audience *all = audience_of(world) ? audience_of(world) : memory_allocate(&world->def.allocator, 1, sizeof *all);
+    if (all)
+        world->extensions[EXTENSION_LISTENERS] = (extension){&HOOKS, all};
+    return all;
+}
+
+void shove_stop_listening(shove_world *world, const void *context) {
+    audience *all = audience_of(world);
+    for (uint32_t i = 0; all && i < all->listeners.count; i++)
+        if (all->listeners.items[i].context == context)
+            all->listeners.items[i] = (shove_listener){0};
+}
+
+static shove_status add_listener(shove_world *world, const shove_listener *given) {
+    shove_listener listener = SHOVE_LISTENER();
+    if (!struct_import(&listener, sizeof listener, given, world_refusal(world)))
+        return fail_as_worded(world);
+    audience *all = audience_open(world);
+    if (!all || !ARRAY_RESERVE(&world->def.allocator, all->listeners, (size_t)all->listeners.count + 1))
+        return fail_for_memory(world);
+    shove_stop_listening(world, listener.context);
+    uint32_t place = 0;
+    while (place < all->listeners.count &&
+           (all->listeners.items[place].on_command || all->listeners.items[place].on_input))
+        place++;
+    all->listeners.count += place == all->listeners.count;
+    all->listeners.items[place] = listener;
+    return SHOVE_OK;
+}
+
+shove_status shove_listen(shove_world *world, const shove_listener *listener) {
+    return world_finish(world, add_listener(world, listener));
+}
+
+size_t shove_listener_init(shove_listener *listener, size_t size) {
+    return descriptor_init(listener, size, &SHOVE_LISTENER(), sizeof *listener);
+}
+
+void listeners_hear_command(shove_world *world, const shove_command *command) {
+    audience *all = audience_of(world);
+    if (!all || all->calling)
+        return;
+    all->calling++;
+    for (uint32_t i = 0; i < all->listeners.count; i++)
+        if (all->listeners.items[i].on_command)
+            all->listeners.items[i].on_command(all->listeners.items[i].context, world, command);
+    all->calling--;
+}
+
+bool listeners_hear_input(shove_world *world, shove_id receiver, shove_id player, const char *action,
+                          shove_value value) {
+    audience *all = audience_of(world);
+    if (!all || all->calling == MOST_NESTING)
+        return !all;
+    all->calling++;
+    for (uint32_t i = 0; i < all->listeners.count && shove_exists(world, receiver); i++)
+        if (all->listeners.items[i].on_input)
+            all->listeners.items[i].on_input(all->listeners.items[i].context, world, receiver, player, action, value);
+    all->calling--;
+    return true;
+}

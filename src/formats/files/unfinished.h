@@ -1,0 +1,12 @@
+/* The temporary files that are being written, so that a program that must end at once can take them away. */
+#ifndef SHOVE_FORMATS_FILES_UNFINISHED_H
+#define SHOVE_FORMATS_FILES_UNFINISHED_H
+
+/* The path is not copied. Any thread may call these. The list has room for the few that one program writes at once. */
+void unfinished_add(const char *path);
+void unfinished_drop(const char *path);
+
+/* Safe in a signal handler. */
+void unfinished_visit(int (*visit)(const char *path));
+
+#endif

@@ -1,0 +1,70 @@
+/* Each owner's account: what it has, what it has used, and its tank. Account 0 is the level, which has no record. */
+#ifndef SHOVE_SYSTEMS_OWNERS_ACCOUNTS_H
+#define SHOVE_SYSTEMS_OWNERS_ACCOUNTS_H
+
+#include "world/errors.h"
+
+/* The address lasts until the next account is opened. */
+static inline owner_account *account_at(const shove_world *world, uint32_t number) {
+    return &world->owners.accounts.items[number - 1];
+}
+static inline const char *account_name(const shove_world *world, uint32_t number) {
+    return number ? account_at(world, number)->def.name : NULL;
+}
+static inline uint32_t account_of_stored(const char *stored) { return stored ? text_header_of(stored)->account : 0; }
+static inline uint32_t payer_of(const object *it) {
+    return settings_may_have(&it->settings, OBJECT_ROW_PAID_BY) ? account_of_stored(SETTING(it, stored_text, paid_by))
+                                                                : 0;
+}
+/* Who answers for its motion: its owner, or for one of the level's objects the last player to move it. */
+static inline uint32_t mover_of(const shove_world *world, const object *it) {
+    return it->account || !world->owners.borrowed ? it->account : payer_of(it);
+}
+
+/* 0 for the level, and for an owner who has no account yet. */
+uint32_t account_find(const shove_world *world, const char *owner);
+/* Finds it or makes it. `number` may be null. False when out of memory. */
+bool account_open(shove_world *world, const char *owner, uint32_t *number);
+/* The same for a name that a caller gave, with the refusal recorded. */
+shove_status account_for(shove_world *world, const char *owner, uint32_t *number);
+/* Works out the limits in effect, and has the next steps visit the account. */
+void account_changed(shove_world *world, uint32_t number);
+
+double account_allowance(const shove_world *world, uint32_t number, shove_meter meter);
+void account_charge(shove_world *world, uint32_t number, shove_meter meter, double amount);
+/* The allowance of an owner who has used nothing. */
+double full_allowance(const shove_budgets *limits, shove_meter meter);
+
+/* The N s in its tank: infinite for the level and under the classic rules, and 0 while it is frozen or in debt. */
+double account_energy(const shove_world *world, uint32_t number);
+void account_leave_energy(shove_world *world, uint32_t number, double energy);
+/* Takes what the tank has, up to the cost, and gives the fraction that was covered. */
+double account_pay(shove_world *world, uint32_t number, double cost);
+/* Takes the whole cost of work that is already done, down to a debt of one tankful. */
+void account_overdraw(shove_world *world, uint32_t number, double cost);
+/* Whether its motors and scripted objects have power. */
+bool account_has_power(const shove_world *world, uint32_t number);
+
+/* After a step: tanks and allowances grow back. The second then lets accounts with nothing to regain be. */
+void accounts_refill(shove_world *world);
+void accounts_rest(shove_world *world);
+void accounts_follow_budgets(shove_world *world);
+
+/* A character stays its own while it rides on something. */
+const char *owner_named_by(const shove_object_def *def);
+/* Either may be null. */
+uint64_t complexity_of_shapes(const shove_shape *shape, const shove_shape *looks);
+
+/* An object or a joint leaves the totals before its settings change, and enters them afterwards. The accounts that it
+ * names are open; `accounts_admit_joint` opens a joint's. */
+void accounts_enter(shove_world *world, object *it, uint32_t number);
+void accounts_leave(shove_world *world, object *it);
+bool accounts_admit_joint(shove_world *world, const shove_joint_def *def);
+void accounts_enter_joint(shove_world *world, joint *it);
+void accounts_leave_joint(shove_world *world, joint *it);
+
+/* Covers the owners and the world's settings. */
+uint64_t accounts_hash(const shove_world *world, uint64_t hash);
+void accounts_release(shove_world *world);
+
+#endif

@@ -1,0 +1,122 @@
+/* Who may change what. */
+#include "systems/owners/motors.h"
+#include "systems/owners/rights/gate.h"
+#include "world/ids.h"
+
+#include <string.h>
+
+/* The account of an owner that the world has not heard of. */
+#define NEWCOMER UINT32_MAX
+
+const char *shove_owner_of(const shove_world *world, shove_id id) {
+    if (!shove_exists(world, id))
+        return NULL;
+    switch (id_kind(id)) {
+    case SHOVE_KIND_OBJECT:
+        return account_name(world, object_at(world, id_slot(id))->account);
+    case SHOVE_KIND_JOINT:
+        return account_name(world, joint_owner(joint_at(world, id_slot(id))));
+    case SHOVE_KIND_ROOM:
+        return room_at(world, id_slot(id))->def.owner;
+    default:
+        return NULL;
+    }
+}
+
+bool may_edit_object(uint32_t account, const object *it) { return it->account == account || SETTING(it, bool, shared); }
+
+static bool may_edit(const shove_world *world, const char *owner, uint32_t account, shove_id id) {
+    if (id_kind(id) == SHOVE_KIND_OBJECT)
+        return may_edit_object(account, object_at(world, id_slot(id)));
+    if (id_kind(id) != SHOVE_KIND_JOINT)
+        return shove_owner_of(world, id) && strcmp(shove_owner_of(world, id), owner) == 0;
+    const uint32_t *ends = joint_at(world, id_slot(id))->ends;
+    return (!ends[0] || may_edit_object(account, object_at(world, ends[0]))) &&
+           (!ends[1] || may_edit_object(account, object_at(world, ends[1])));
+}
+
+bool shove_may_edit(const shove_world *world, const char *owner, shove_id id) {
+    if (!shove_exists(world, id) || is_level(owner))
+        return shove_exists(world, id);
+    uint32_t account = account_find(world, owner);
+    return !(account && account_at(world, account)->def.frozen) &&
+           may_edit(world, owner, account ? account : NEWCOMER, id);
+}
+
+shove_status actor_start(shove_world *world, const char *owner, actor *who) {
+    *who = (actor){world};
+    shove_status status = account_for(world, owner, &who->account);
+    if (status != SHOVE_OK)
+        return status;
+    const owner_account *it = account_at(world, who->account);
+    who->name = it->def.name;
+    who->limits = it->limits;
+    return it->def.frozen ? FORBID(who, "\"%.100s\" is frozen", who->name) : SHOVE_OK;
+}
+
+shove_status check_edit(const actor *who, shove_id id) {
+    if (id != SHOVE_THE_WORLD && !world_lookup(who->world, id_kind(id), id))
+        return SHOVE_NOT_FOUND;
+    if (may_edit(who->world, who->name, who->account, id))
+        return SHOVE_OK;
+    if (id_kind(id) == SHOVE_KIND_JOINT)
+        return FORBID(who, "it holds an object that \"%.100s\" does not own", who->name);
+    const char *holder = shove_owner_of(who->world, id);
+    return holder ? FORBID(who, "it belongs to \"%.100s\", not to \"%.100s\"", holder, who->name)
+                  : FORBID(who, "it belongs to the level, not to \"%.100s\"", who->name);
+}
+
+object *object_to_edit(shove_world *world, const char *owner, shove_id id, actor *who) {
+    object *it = object_lookup(world, id);
+    return it && !actor_start(world, owner, who) && !check_edit(who, id) ? it : NULL;
+}
+
+shove_status shove_check_edit(shove_world *world, const char *owner, shove_id id) {
+    actor who;
+    if (shove_may_edit(world, owner, id))
+        return SHOVE_OK;
+    bool found = id == SHOVE_THE_WORLD || world_lookup(world, id_kind(id), id);
+    return world_finish_for(world, id,
+                            found && !actor_start(world, owner, &who) ? check_edit(&who, id) : world->status);
+}
+
+shove_status check_field(const actor *who, const shove_field *field) {
+    return field->flags & SHOVE_FIELD_OWNER ? SHOVE_OK : FORBID(who, "only the level may set \"%s\"", field->name);
+}
+
+shove_status check_fields(const actor *who, shove_kind kind, const void *def, const char *excepted) {
+    const uint32_t free_flags = SHOVE_FIELD_OWNER | SHOVE_FIELD_FIXED | SHOVE_FIELD_READ_ONLY;
+    const field_table *table = field_table_of(kind);
+    const char *defaults = field_defaults_of(kind);
+    for (const field_row *row = table->rows; row < table->rows + table->count; row++) {
+        const shove_field *field = &row->field;
+        if ((field->flags & free_flags) || row->effect == EFFECT_NAME || strcmp(field->name, excepted) == 0)
+            continue;
+        if (memcmp((const char *)def + row->offset, defaults + row->offset, field_size(field)) != 0)
+            return check_field(who, field);
+    }
+    return SHOVE_OK;
+}
+
+shove_status check_room_for(const actor *who, size_t objects, size_t joints) {
+    const owner_account *it = account_at(who->world, who->account);
+    if (objects && it->objects + (double)objects > who->limits.objects)
+        return FORBID(who, "\"%.100s\" may have at most %.0f objects (\"budgets.objects\")", who->name,
+                      who->limits.objects);
+    if (joints && it->joints + (double)joints > who->limits.joints)
+        return FORBID(who, "\"%.100s\" may have at most %.0f joints (\"budgets.joints\")", who->name,
+                      who->limits.joints);
+    if ((double)objects > account_allowance(who->world, who->account, SHOVE_METER_SPAWNS) + 1e-9)
+        return FORBID(who,
+                      "\"%.100s\" may spawn %g objects at once, and then %g a second (\"budgets.spawn_burst\", "
+                      "\"budgets.spawn_rate\")",
+                      who->name, who->limits.spawn_burst, who->limits.spawn_rate);
+    return SHOVE_OK;
+}
+
+shove_status shove_check_room_for(shove_world *world, const char *owner, size_t objects, size_t joints) {
+    actor who;
+    if (is_level(owner))
+        return SHOVE_OK;
+    return world_finish(world, actor_start(world, owner, &who) ? world->status : check_room_for(&who, objects, joints));
+}
