@@ -1,5 +1,6 @@
 #include "base/archive.h"
 
+#include "base/hash.h"
 #include <math.h>
 #include <string.h>
 
@@ -17,10 +18,14 @@ bool archive_has_memory(archive *self, bool allocated) {
 
 bool shove_archive_is_reading(const shove_archive *self) { return self->reading; }
 
+void archive_mix(archive *self, uint64_t word) { self->hash = hash_word(self->hash, word); }
+
 bool shove_archive_bytes(shove_archive *self, void *bytes, size_t size) {
     if (!size)
         return archive_ok(self);
-    if (!self->reading) {
+    if (self->hashing) {
+        self->hash = hash_bytes(self->hash, bytes, size);
+    } else if (!self->reading) {
         size_t at = self->written.count;
         if (archive_ok(self) && archive_has_memory(self, ARRAY_RESIZE(self->allocator, self->written, at + size)))
             memcpy(self->written.items + at, bytes, size);
@@ -59,21 +64,23 @@ bool archive_count(archive *self, uint32_t *count, size_t item_bytes) {
 }
 
 bool archive_floats(archive *self, void *floats, size_t size, float most) {
-    bool valid = shove_archive_bytes(self, floats, size);
-    for (size_t at = 0; self->reading && at < size; at += sizeof(float)) {
+    bool valid = self->hashing || shove_archive_bytes(self, floats, size);
+    for (size_t at = 0; (self->reading || self->hashing) && at < size; at += sizeof(float)) {
         float number = 0;
         memcpy(&number, (const char *)floats + at, sizeof number);
         valid &= fabsf(number) <= most;
+        self->hash = hash_number(self->hash, number);
     }
     return keep_if(self, valid, floats, size);
 }
 
 bool archive_doubles(archive *self, void *doubles, size_t size, double most) {
-    bool valid = shove_archive_bytes(self, doubles, size);
-    for (size_t at = 0; self->reading && at < size; at += sizeof(double)) {
+    bool valid = self->hashing || shove_archive_bytes(self, doubles, size);
+    for (size_t at = 0; (self->reading || self->hashing) && at < size; at += sizeof(double)) {
         double number = 0;
         memcpy(&number, (const char *)doubles + at, sizeof number);
         valid &= fabs(number) <= most;
+        self->hash = hash_number(self->hash, number);
     }
     return keep_if(self, valid, doubles, size);
 }

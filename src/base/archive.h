@@ -1,5 +1,6 @@
-/* Values on their way into bytes, or out of them. One function both writes and reads a thing, so the two cannot drift
- * apart. The bytes come from files: each value is checked as it is read, and after a failure all further ones are 0. */
+/* Values on their way into bytes, out of them, or into a hash. One function writes, reads and hashes a thing, so the
+ * three cannot drift apart. The bytes come from files: each value is checked as it is read, and after a failure all
+ * further ones are 0. */
 #ifndef SHOVE_BASE_ARCHIVE_H
 #define SHOVE_BASE_ARCHIVE_H
 
@@ -8,11 +9,12 @@
 
 struct shove_archive {
     const shove_allocator *allocator;
-    bool reading;
+    bool reading, hashing; /* neither: it is writing */
     shove_status status;
     ARRAY(unsigned char) written;
     const unsigned char *next; /* reading only */
     size_t left;
+    uint64_t hash; /* hashing only */
 };
 typedef shove_archive archive;
 
@@ -24,6 +26,8 @@ bool archive_require(archive *self, bool holds);
 bool archive_has_memory(archive *self, bool allocated);
 bool archive_flag(archive *self, bool *flag);
 bool archive_word(archive *self, uint64_t *word);
+/* For state that a save holds as text, and the bytes therefore leave out: only a hash takes it. */
+void archive_mix(archive *self, uint64_t word);
 /* Below `limit`. */
 bool archive_index(archive *self, uint32_t *index, size_t limit);
 /* Of items that are still to come and take at least `item_bytes` each, so that a false one cannot ask for memory. */

@@ -24,4 +24,13 @@ static inline uint64_t hash_dvec3(uint64_t hash, shove_vec3 v) {
     return hash_number(hash_number(hash_number(hash, v.x), v.y), v.z);
 }
 
+static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)bytes + at, size - at < sizeof word ? size - at : sizeof word);
+        hash = hash_word(hash, word);
+    }
+    return hash;
+}
+
 #endif
