@@ -4,9 +4,9 @@
 
 #include "files/checks.h"
 #include "files/mutate.h"
+#include "formats/files/little_endian.h"
 #include "formats/gltf/gltf.h"
-#include "formats/gltf/job.h"
-#include "formats/little_endian.h"
+#include "formats/mesh/gltf/job.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const float triangle[] = {0, 0, 0, 1, 0, 0, 0, 1, 0};

@@ -5,9 +5,9 @@
 
 #include "files/checks.h"
 #include "files/mutate.h"
-#include "formats/little_endian.h"
-#include "formats/number.h"
-#include "formats/stl.h"
+#include "formats/files/little_endian.h"
+#include "formats/files/number.h"
+#include "formats/mesh/stl.h"
 
 typedef struct encoding {
     const char *name, *mark;

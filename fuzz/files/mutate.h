@@ -2,7 +2,7 @@
 #ifndef SHOVE_FUZZ_FILES_MUTATE_H
 #define SHOVE_FUZZ_FILES_MUTATE_H
 
-#include "formats/json.h"
+#include "formats/json/json.h"
 
 /* libFuzzer calls the first in place of its own mutator, which is the second. Each returns the new size. */
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "files/mutate.h"
-#include "formats/packed.h"
+#include "formats/json/packed.h"
 
 enum { KEPT_FOR_A_NAME = 48, LEAST_PACKED = 32, DEEPEST = 40 };
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/packed.h"
+#include "formats/json/packed.h"
 #include "levels/levels.h"
 #include "world/resume/resume.h"
 

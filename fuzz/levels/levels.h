@@ -1,7 +1,7 @@
 #ifndef SHOVE_FUZZ_LEVELS_LEVELS_H
 #define SHOVE_FUZZ_LEVELS_LEVELS_H
 
-#include "formats/json.h"
+#include "formats/json/json.h"
 
 /* A hostile player can work out every checksum in a save, so the fuzzer does too. This gives the save's "resume" the
  * digest and the checksum that fit, and a world's hash of 0. False if there is no "resume". */

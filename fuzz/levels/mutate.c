@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/record.h"
+#include "formats/level/format/record.h"
 
 static const record_format COMMAND = {"command", "", true, SHOVE_KIND_COMMAND, "type"};
 

@@ -5,7 +5,7 @@
 #include "app/command.h"
 #include "app/open.h"
 #include "formats/files/file.h"
-#include "formats/relocate.h"
+#include "formats/save/relocate.h"
 
 enum { MOST_MESSAGES = 200 };
 

@@ -2,7 +2,7 @@
 #ifndef SHOVE_APP_COMMAND_H
 #define SHOVE_APP_COMMAND_H
 
-#include "formats/message.h"
+#include "formats/json/message.h"
 #include "shove/formats.h"
 
 enum { EXIT_DONE = 0, EXIT_REFUSED = 1, EXIT_USAGE = 2 };

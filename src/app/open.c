@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "formats/assets.h"
-#include "formats/message.h"
+#include "formats/json/message.h"
+#include "formats/level/read/assets.h"
 #include "shove/fields.h"
 
 #ifdef SHOVE_HAS_SCRIPTS

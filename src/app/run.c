@@ -8,7 +8,7 @@
 #include "app/report.h"
 #include "base/platform/platform.h"
 #include "formats/files/file.h"
-#include "formats/record.h"
+#include "formats/level/format/record.h"
 
 enum { DEFAULT_STEPS = 600, MOST_STEPS = 100000000, MOST_THREADS = 256, MOST_MESSAGES = 30 };
 

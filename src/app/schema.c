@@ -1,5 +1,5 @@
 /* shove schema: describes the level format. */
-#include "formats/schema.h"
+#include "formats/level/format/schema.h"
 
 #include "app/command.h"
 

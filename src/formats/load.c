@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "formats/files/file.h"
+#include "formats/files/number.h"
 #include "formats/gltf/gltf.h"
-#include "formats/level.h"
-#include "formats/number.h"
+#include "formats/level/read/reader.h"
 #include "formats/replay/replay.h"
 
 static bool is_mesh_name(const char *path) {

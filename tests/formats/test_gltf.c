@@ -11,7 +11,7 @@
 
 #include "formats/files/file.h"
 #include "formats/gltf/gltf.h"
-#include "formats/mesh_file.h"
+#include "formats/mesh/mesh.h"
 #include "shove/formats.h"
 #include "shove/gltf.h"
 #include "shove/shove.h"

@@ -10,7 +10,7 @@
 
 #include "base/math/dvec.h"
 #include "base/math/trig.h"
-#include "formats/level.h"
+#include "formats/level/read/reader.h"
 #include "support/heap.h"
 
 static const char STORED_LEVEL[] = SHOVE_SOURCE_DIR "/tests/formats/levels/version-1.json";

@@ -7,7 +7,7 @@
 #include <cmocka.h>
 
 #include "base/math/dvec.h"
-#include "formats/obj.h"
+#include "formats/mesh/obj.h"
 
 #define SQUARE "v 0 0 0\nv 2 0 0\nv 2 3 0\nv 0 3 0\n"
 

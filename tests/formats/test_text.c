@@ -8,9 +8,9 @@
 #include <cmocka.h>
 
 #include "base/hash.h"
-#include "formats/message.h"
-#include "formats/number.h"
-#include "formats/packed.h"
+#include "formats/files/number.h"
+#include "formats/json/message.h"
+#include "formats/json/packed.h"
 
 static void numbers_round_trip_and_stay_short(void **state) {
     (void)state;

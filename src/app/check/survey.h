@@ -2,7 +2,7 @@
 #ifndef SHOVE_APP_CHECK_SURVEY_H
 #define SHOVE_APP_CHECK_SURVEY_H
 
-#include "formats/level.h"
+#include "formats/level/read/reader.h"
 
 /* Metres. A shallower overlap is resting contact, as rounded coordinates give it. */
 #define OVERLAP_TOLERANCE 0.001

@@ -2,7 +2,7 @@
 
 #include "base/math/trig.h"
 #include "formats/files/file.h"
-#include "formats/record.h"
+#include "formats/level/format/record.h"
 
 #include <math.h>
 #include <stdlib.h>

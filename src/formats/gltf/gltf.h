@@ -2,9 +2,9 @@
 #ifndef SHOVE_FORMATS_GLTF_GLTF_H
 #define SHOVE_FORMATS_GLTF_GLTF_H
 
-#include "formats/json.h"
-#include "formats/message.h"
-#include "formats/obj.h"
+#include "formats/json/json.h"
+#include "formats/json/message.h"
+#include "formats/mesh/obj.h"
 
 /* The scene in the file that `log` is about, as the JSON of an ordinary level; null after an error. Instances of a mesh
  * share its JSON. */

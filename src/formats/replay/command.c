@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "formats/level/write/writer.h"
 #include "formats/replay/replay.h"
-#include "formats/save/writer.h"
 #include "world/fields/values.h"
 
 static const file_member COMMAND_MEMBERS[] = {

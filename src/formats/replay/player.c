@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/number.h"
+#include "formats/files/number.h"
 #include "formats/replay/replay.h"
 
 /* Within this file, a line that calls for nothing from the host has this status. */

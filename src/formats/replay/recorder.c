@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/files/number.h"
 #include "formats/hosting.h"
-#include "formats/number.h"
+#include "formats/level/write/writer.h"
 #include "formats/replay/replay.h"
-#include "formats/save/writer.h"
 
 /* A hash visits every object, so a world with more than this many is hashed only every few steps. */
 enum { OBJECTS_HASHED_IN_A_STEP = 2000 };

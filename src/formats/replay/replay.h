@@ -2,7 +2,7 @@
 #ifndef SHOVE_FORMATS_REPLAY_REPLAY_H
 #define SHOVE_FORMATS_REPLAY_REPLAY_H
 
-#include "formats/level.h"
+#include "formats/level/read/reader.h"
 
 #define REPLAY_MEMBER "shove_replay"
 

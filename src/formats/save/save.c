@@ -1,11 +1,11 @@
 /* Saves and blueprints as files. */
 #include <inttypes.h>
 
+#include "formats/files/number.h"
 #include "formats/hosting.h"
-#include "formats/level.h"
-#include "formats/number.h"
-#include "formats/packed.h"
-#include "formats/save/writer.h"
+#include "formats/json/packed.h"
+#include "formats/level/read/reader.h"
+#include "formats/level/write/writer.h"
 
 static void pack_resume(void *text, const void *bytes, size_t size) { *(json_t **)text = pack_bytes(bytes, size); }
 

@@ -1,9 +1,9 @@
 /* A world as a whole: its settings, its objects and joints, and what they share. */
 #include <string.h>
 
-#include "formats/assets.h"
-#include "formats/packed.h"
-#include "formats/save/writer.h"
+#include "formats/json/packed.h"
+#include "formats/level/read/assets.h"
+#include "formats/level/write/writer.h"
 #include "world/state.h"
 
 /* Equal texts of one world have equal addresses. */

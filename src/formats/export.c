@@ -1,0 +1,51 @@
+/* The public way to write a world in another program's format. */
+#include "formats/mesh/export.h"
+#include "base/descriptor.h"
+#include "formats/files/number.h"
+#include "formats/gltf/gltf.h"
+
+size_t shove_export_def_init(shove_export_def *def, size_t size) {
+    return descriptor_init(def, size, &SHOVE_EXPORT(), sizeof *def);
+}
+
+static bool check_request(const shove_world *world, const shove_export_def *def, bool is_gltf, messages *log) {
+    if (!world)
+        return refuse(log, NULL, "there is no world to write");
+    if (!is_gltf && !file_has_extension(log->file, ".obj") && !file_has_extension(log->file, ".stl"))
+        return refuse(log, NULL, "its name must end with \".gltf\", \".glb\", \".obj\" or \".stl\"");
+    if (def->sides < 4 || def->sides > 1024)
+        return refuse(log, NULL, "\"sides\" must be from 4 to 1024, not %d", def->sides);
+    if (!(def->scale >= 1e-9 && def->scale <= 1e9))
+        return refuse(log, NULL, "\"scale\" must be from 1e-9 to 1e9, not %g", def->scale);
+    return !is_gltf || (!def->object && def->scale == 1 && !def->colliders) ||
+           refuse(log, NULL, "\"object\", \"scale\" and \"colliders\" are only for OBJ and STL");
+}
+
+static bool write_file(shove_world *world, const shove_export_def *def, messages *log) {
+    bool is_glb = file_has_extension(log->file, ".glb"), is_gltf = is_glb || file_has_extension(log->file, ".gltf");
+    output_file file;
+    format_error error;
+    if (!check_request(world, def, is_gltf, log))
+        return false;
+    if (!output_open(&file, log->file, &error))
+        return refuse(log, NULL, "%s", error.text);
+    bool done = is_gltf                                 ? gltf_write_world(file.stream, world, is_glb, def->sides, log)
+                : file_has_extension(log->file, ".obj") ? obj_write_world(file.stream, world, def, log)
+                                                        : stl_write_world(file.stream, world, def, log);
+    if (!done)
+        output_abandon(&file);
+    return done && (output_commit(&file, &error) || refuse(log, NULL, "%s", error.text));
+}
+
+bool shove_export(shove_world *world, const char *path, const shove_export_def *def) {
+    shove_export_def settings = SHOVE_EXPORT();
+    if (def)
+        settings = *def;
+    messages log = {path ? path : "", settings.on_message, settings.context};
+    plain_locale locale;
+    if (!plain_locale_begin(&locale))
+        return refuse(&log, NULL, "out of memory");
+    bool done = write_file(world, &settings, &log);
+    plain_locale_end(&locale);
+    return done;
+}

@@ -1,0 +1,32 @@
+/* A glTF joint's limits and drives, sorted by coordinate. */
+#ifndef SHOVE_FORMATS_GLTF_IMPORT_JOINT_RULES_H
+#define SHOVE_FORMATS_GLTF_IMPORT_JOINT_RULES_H
+
+#include "formats/mesh/gltf/document.h"
+
+enum { LINEAR, ANGULAR };
+
+/* Motors are not used: a drive is a spring. */
+typedef struct gltf_joint_rules {
+    shove_axis_def axes[2][3];
+    shove_axis_def radial; /* the distance between the frames */
+    int cone_axis;         /* -1 if there is no cone */
+    double cone;
+} gltf_joint_rules;
+
+/* Gives the mass or the inertia that a coordinate moves. It is asked only about drives in "acceleration" mode. */
+typedef struct joint_scales {
+    double (*weigh)(void *context, int way, int axis);
+    void *context;
+} joint_scales;
+
+/* In a mirrored joint, linear coordinates run the other way. */
+bool gltf_read_joint_rules(const gltf_record *definition, joint_scales scales, bool mirrored, gltf_joint_rules *rules);
+
+static inline bool axis_is_sprung(const shove_axis_def *axis) { return axis->stiffness > 0 || axis->damping > 0; }
+static inline bool axis_is_free(const shove_axis_def *axis) { return !axis->limited && !axis_is_sprung(axis); }
+static inline bool axis_is_held(const shove_axis_def *axis) {
+    return axis->limited && axis->low == 0 && axis->high == 0;
+}
+
+#endif

@@ -1,0 +1,99 @@
+#include "formats/json/message.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+#include "world/fields/spelling.h"
+
+/* A message that outgrows it is cut short. */
+typedef struct line {
+    char text[8192];
+    size_t used;
+} line;
+
+static void append(line *out, const char *text) {
+    size_t length = strnlen(text, sizeof out->text - 1 - out->used);
+    memcpy(out->text + out->used, text, length);
+    out->used += length;
+    out->text[out->used] = '\0';
+}
+
+static void append_place(line *out, const place *where) {
+    if (where->outer)
+        append_place(out, where->outer);
+    append(out, where->outer && where->outer->outer ? "." : ": ");
+    append(out, where->member);
+    if (where->index != NO_INDEX) {
+        char index[24];
+        snprintf(index, sizeof index, "[%zu]", where->index);
+        append(out, index);
+    }
+    if (where->name) {
+        append(out, " ");
+        append(out, quote(where->name).text);
+    }
+}
+
+PRINTF_LIKE(4, 0)
+static void tell(const messages *log, shove_severity severity, const place *where, const char *format,
+                 va_list arguments) {
+    if (!log->hear)
+        return;
+    line out = {""};
+    append(&out, log->file);
+    if (where)
+        append_place(&out, where);
+    append(&out, ": ");
+    vsnprintf(out.text + out.used, sizeof out.text - out.used, format, arguments);
+    log->hear(log->context, severity, out.text);
+}
+
+bool refuse(messages *log, const place *where, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    tell(log, SHOVE_ERROR, where, format, arguments);
+    va_end(arguments);
+    log->errors++;
+    return false;
+}
+
+void caution(messages *log, const place *where, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    tell(log, SHOVE_WARNING, where, format, arguments);
+    va_end(arguments);
+}
+
+const char *article(const char *word) { return *word && strchr("aeiou", *word) ? "an" : "a"; }
+
+void suggestion_consider(suggestion *search, const char *candidate, size_t length) {
+    char name[sizeof search->best] = "";
+    if (length >= sizeof name)
+        return;
+    memcpy(name, candidate, length);
+    size_t distance = edit_distance(search->wanted, name);
+    if (distance > (strnlen(search->wanted, sizeof name) + 1) / 3 || (search->best[0] && distance >= search->distance))
+        return;
+    memcpy(search->best, name, sizeof name);
+    search->distance = distance;
+}
+
+advice suggestion_advice(const suggestion *search) {
+    advice result = {""};
+    if (search->best[0])
+        snprintf(result.text, sizeof result.text, "; did you mean %s?", quote(search->best).text);
+    return result;
+}
+
+advice choice_advice(const char *wanted, const char *const *choices) {
+    suggestion search = {wanted};
+    for (size_t i = 0; choices[i]; i++)
+        suggestion_consider(&search, choices[i], strlen(choices[i]));
+    advice result = suggestion_advice(&search);
+    for (size_t i = 0; !search.best[0] && choices[i]; i++) {
+        size_t used = strlen(result.text);
+        const char *separator = i == 0 ? "; use " : choices[i + 1] ? ", " : " or ";
+        snprintf(result.text + used, sizeof result.text - used, "%s\"%s\"", separator, choices[i]);
+    }
+    return result;
+}

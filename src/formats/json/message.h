@@ -1,0 +1,51 @@
+/* Messages about a level, which say where, what, and what would be right. */
+#ifndef SHOVE_FORMATS_JSON_MESSAGE_H
+#define SHOVE_FORMATS_JSON_MESSAGE_H
+
+#include "formats/files/text.h"
+#include "shove/world.h"
+
+/* A place in a level, such as `objects[12] "gate": shape.parts[3]`. Null is the level itself. */
+typedef struct place {
+    const struct place *outer;
+    const char *member;
+    size_t index;     /* within the member, or NO_INDEX */
+    const char *name; /* may be null */
+} place;
+
+#define NO_INDEX SIZE_MAX
+
+typedef struct messages {
+    const char *file;
+    void (*hear)(void *context, shove_severity severity, const char *text); /* may be null */
+    void *context;
+    size_t errors;
+} messages;
+
+/* Always false, so that a caller can return it. */
+PRINTF_LIKE(3, 4) bool refuse(messages *log, const place *where, const char *format, ...);
+PRINTF_LIKE(3, 4) void caution(messages *log, const place *where, const char *format, ...);
+
+/* "a" or "an". */
+const char *article(const char *word);
+
+/* Finds the candidate that a misspelt name most likely meant. Start it as `{wanted}`. */
+typedef struct suggestion {
+    const char *wanted;
+    char best[64];
+    size_t distance;
+} suggestion;
+
+/* The candidate is the first `length` bytes. */
+void suggestion_consider(suggestion *search, const char *candidate, size_t length);
+
+typedef struct advice {
+    char text[320];
+} advice;
+
+/* `; did you mean "..."?`, or nothing when no candidate is close. */
+advice suggestion_advice(const suggestion *search);
+/* A suggestion from the choices, which end with null; if none is close, a list of them. */
+advice choice_advice(const char *wanted, const char *const *choices);
+
+#endif

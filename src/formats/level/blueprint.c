@@ -1,0 +1,29 @@
+/* Blueprints from JSON and back. */
+#include "formats/level/read/reader.h"
+#include "formats/level/write/writer.h"
+
+static bool is_fragment(level_reader *reader) {
+    if (!read_record(reader, NULL, &BLUEPRINT_RECORD, reader->level, NULL))
+        return false;
+    return !json_object_get(reader->level, "file") ||
+           refuse(&reader->log, NULL, "\"file\" belongs in a level's \"blueprints\", not in a blueprint");
+}
+
+shove_blueprint *blueprint_build(level_reader *reader) {
+    reader->written = true;
+    bool needs_no_version = reader->outer && !json_object_get(reader->level, "shove");
+    bool done = (needs_no_version || check_version(reader, reader->level)) && is_fragment(reader) &&
+                create_world(reader, &SHOVE_LOAD(.world = &SHOVE_WORLD(.threads = 1))) && read_lists(reader);
+    reader_release(reader, false);
+    shove_blueprint *blueprint = done ? shove_blueprint_adopt(reader->world) : NULL;
+    if (done)
+        world_accepted(reader, NULL, blueprint);
+    if (!blueprint)
+        shove_world_destroy(reader->world);
+    return blueprint;
+}
+
+json_t *blueprint_json(const shove_blueprint *blueprint) {
+    document out = document_begin(NULL, "");
+    return document_keep(&out, write_fragment(&out, shove_blueprint_contents(blueprint)));
+}

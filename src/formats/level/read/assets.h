@@ -1,0 +1,61 @@
+/* What a loaded world keeps of its level: the folder, the blueprints, and the files that its scripts use. */
+#ifndef SHOVE_FORMATS_LEVEL_READ_ASSETS_H
+#define SHOVE_FORMATS_LEVEL_READ_ASSETS_H
+
+#include "base/keymap.h"
+#include "base/memory.h"
+#include "formats/json/json.h"
+#include "shove/formats.h"
+
+struct level_reader;
+
+typedef struct named_blueprint {
+    const json_t *json;
+    shove_blueprint *blueprint;
+} named_blueprint;
+
+/* A shape that was made from a file. It is not held, so it may be gone. */
+typedef struct file_shape {
+    const json_t *json;
+    shove_shape_type type;
+    const shove_shape *shape;
+    uint64_t serial;
+} file_shape;
+
+/* Each piece of JSON needs no other file, and is what a save carries. */
+typedef struct level_assets {
+    char *folder;       /* absolute, ending with a slash; null if it cannot be found */
+    json_t *blueprints; /* by name */
+    json_t *files; /* by name: a blueprint, a script, a mesh's "vertices" and "triangles", or another of these names */
+    json_t *unpacked;          /* by name: the bytes of a script that is not UTF-8 */
+    json_t *refusals;          /* by name: why a file that is there could not be used */
+    json_t *paths;             /* as keys: every file that was read */
+    shove_allocator allocator; /* the C library's */
+    ARRAY(named_blueprint) made;
+    ARRAY(file_shape) shapes;
+    void *host_data; /* from malloc, and freed with the rest */
+} level_assets;
+
+/* Null when out of memory. */
+level_assets *assets_create(const char *file);
+void assets_destroy(level_assets *assets);
+/* They become the world's. */
+void assets_install(level_assets *assets, shove_world *world);
+/* Null for a world that was not loaded. */
+level_assets *assets_of(shove_world *world);
+
+/* As `file_resolve`, and notes the path. With no assets, no file may be read. */
+char *assets_resolve(level_assets *assets, const char *from, const char *name, bool confined, format_error *error);
+
+/* The level's "blueprints" and "files". */
+bool assets_read(struct level_reader *reader);
+/* Reads each mesh, blueprint or script file that the script names in quotes, so that a save carries it.
+ * `searches` counts the names that one save has looked for, which are limited. */
+void assets_gather(level_assets *assets, const char *source, size_t *searches);
+
+/* Turns the reader's `level` into a blueprint, and releases the reader. Null after an error. */
+shove_blueprint *blueprint_build(struct level_reader *reader);
+/* Null when out of memory. */
+json_t *blueprint_json(const shove_blueprint *blueprint);
+
+#endif
