@@ -1,14 +1,29 @@
-/* Lines and points that show what the physics is doing, for any renderer to draw.
+/* For any renderer: what each object looks like, and lines and points that show what the physics is doing.
  *
  * world.h has the rules for units, errors and threads. */
 #ifndef SHOVE_DEBUG_DRAW_H
 #define SHOVE_DEBUG_DRAW_H
 
-#include "shove/world.h"
+#include "shove/objects.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* What it takes to draw an object. But for the pose, each member is the attribute of that name. */
+typedef struct shove_appearance {
+    shove_pose pose;          /* of its origin, in the world */
+    const shove_shape *shape; /* may be null */
+    const shove_shape *looks; /* if not null, it is drawn in place of `shape` */
+    shove_vec3 scale;         /* along its own axes, of either shape */
+    shove_vec3 color;         /* optional */
+    shove_mobility mobility;
+    bool sensor;
+} shove_appearance;
+
+/* Reads an object's appearance, quickly enough to do so for every object in every frame. `blend` runs from 0 (the pose
+ * before the last step) to 1 (the pose now). The shapes last until the object changes. */
+shove_status shove_object_appearance(const shove_world *world, shove_id id, double blend, shove_appearance *appearance);
 
 enum {
     SHOVE_DRAW_CONTACTS = 1, /* each patch, and its normal, which is longer for a greater force */

@@ -129,6 +129,10 @@ const shove_shape *shove_shape_copy(shove_world *to, const shove_world *from, co
  * differs after a load. 0 if the shape is not this world's. */
 uint64_t shove_shape_serial(const shove_world *world, const shove_shape *shape);
 
+/* The corners of a box that holds the shape, along its own axes, in metres. SHOVE_INVALID if the shape is not this
+ * world's. */
+shove_status shove_shape_bounds(const shove_world *world, const shove_shape *shape, shove_vec3 *min, shove_vec3 *max);
+
 /* What the shape costs to keep and to collide, in constant time. A primitive or a solid's cell counts 1, a hull 1 and 1
  * more for every 16 corners, a mesh or heightfield 1 and 1 more for every 4 triangles, and a compound the sum of its
  * parts. 0 if the shape is not this world's. */

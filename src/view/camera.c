@@ -1,9 +1,8 @@
 /* Cameras, and choosing one that shows a world well. */
 #include "base/math/rotation.h"
-#include "geometry/shape.h"
-#include "view/looks.h"
-#include "view/scene.h"
-#include "world/debug/pen.h"
+#include "view/appearance.h"
+#include "view/forms.h"
+#include "view/view.h"
 
 #include <stdlib.h>
 
@@ -11,13 +10,14 @@
 #define FRAMING_SIDE ((dvec3){0.4, 0.47, 0.8}) /* where the camera stands, from what it shows */
 
 shove_pose view_object_pose(shove_world *world, shove_id id, double blend) {
-    const object *it = registry_find(&world->objects, id);
-    return it ? blended_pose(world, it, blend) : POSE_IDENTITY;
+    shove_appearance it = {.pose.rotation.w = 1};
+    shove_object_appearance(world, id, fmin(fmax(blend, 0), 1), &it);
+    return it.pose;
 }
 
 view_camera view_look_at(shove_vec3 eye, shove_vec3 target, double field_of_view) {
     dvec3 back = dvec3_unit_or(dvec3_sub(eye, target), (dvec3){0, 0, 1});
-    dvec3 right = dvec3_unit_or(dvec3_cross(DVEC3_UP, back), (dvec3){1, 0, 0});
+    dvec3 right = dvec3_unit_or(dvec3_cross((dvec3){0, 1, 0}, back), (dvec3){1, 0, 0});
     return (view_camera){{eye, rotation_from_axes(right, dvec3_cross(back, right), back)}, field_of_view};
 }
 
@@ -29,35 +29,43 @@ typedef struct subject {
 
 typedef ARRAY(subject) subjects;
 
-/* In the object's own axes. One that has nothing to show gets a small box. */
-static aabb visible_bounds(const object *it) {
-    const shove_shape *shape = visible_shape(it);
-    if (!shape)
-        return it->collider ? shape_bounds(it->collider) : aabb_around(vec3_splat(0), vec3_splat(0.5f));
-    aabb box = shape_bounds(shape);
-    vec3 scale = vec3_from(SETTING(it, dvec3, scale));
-    return (aabb){vec3_mul(box.min, scale), vec3_mul(box.max, scale)};
+/* The bounds of what is drawn, in the object's own axes, or else those of its collider. False if it has neither. */
+static bool visible_bounds(shove_world *world, shove_id id, const shove_appearance *it, aabb *bounds) {
+    if (!read_bounds(world, visible_shape(it), bounds))
+        return read_bounds(world, shove_collider(world, id, NULL), bounds);
+    vec3 scale = vec3_from(it->scale);
+    *bounds = (aabb){vec3_mul(bounds->min, scale), vec3_mul(bounds->max, scale)};
+    return true;
 }
 
-shove_vec3 view_object_middle(shove_world *world, shove_id id) {
-    const object *it = registry_find(&world->objects, id);
-    return it ? pose_point(blended_pose(world, it, 1), dvec3_from(aabb_center(visible_bounds(it)))) : DVEC3_ZERO;
+typedef struct sphere {
+    dvec3 center;
+    double radius;
+} sphere;
+
+/* An object with nothing to show counts as a cube of 1 m. */
+static sphere bounding_sphere(shove_world *world, shove_id id) {
+    shove_appearance it;
+    if (shove_object_appearance(world, id, 1, &it) != SHOVE_OK)
+        return (sphere){0};
+    aabb bounds = aabb_around(vec3_splat(0), vec3_splat(0.5f));
+    visible_bounds(world, id, &it, &bounds);
+    return (sphere){pose_point(it.pose, dvec3_from(aabb_center(bounds))), vec3_length(aabb_half(bounds))};
 }
 
-double view_object_radius(shove_world *world, shove_id id) {
-    const object *it = registry_find(&world->objects, id);
-    return it ? vec3_length(aabb_half(visible_bounds(it))) : 0;
-}
+shove_vec3 view_object_middle(shove_world *world, shove_id id) { return bounding_sphere(world, id).center; }
 
-static bool list_subjects(const shove_world *world, subjects *all) {
-    for (uint32_t slot = world->objects.first; slot; slot = slot_after(&world->objects, slot)) {
-        const object *it = object_at(world, slot);
-        if (!visible_shape(it) && !it->collider)
+double view_object_radius(shove_world *world, shove_id id) { return bounding_sphere(world, id).radius; }
+
+static bool list_subjects(shove_world *world, subjects *all) {
+    for (shove_id id = shove_first(world, SHOVE_KIND_OBJECT); id; id = shove_next(world, id)) {
+        shove_appearance it;
+        aabb bounds;
+        if (shove_object_appearance(world, id, 1, &it) != SHOVE_OK || !visible_bounds(world, id, &it, &bounds))
             continue;
-        shove_pose pose = blended_pose(world, it, 1);
-        aabb box = aabb_transform(visible_bounds(it), transform_from(pose, pose.position));
-        subject found = {dvec3_add(pose.position, dvec3_from(aabb_center(box))), dvec3_from(aabb_half(box)),
-                         is_fixed(it)};
+        aabb box = aabb_transform(bounds, transform_from(it.pose, it.pose.position));
+        subject found = {dvec3_add(it.pose.position, dvec3_from(aabb_center(box))), dvec3_from(aabb_half(box)),
+                         is_static(&it)};
         if (!ARRAY_PUSH(HEAP, *all, found))
             return false;
     }
@@ -155,7 +163,7 @@ static dvec3 nearest_eye(const subjects *all, dquat rotation, const double sprea
 }
 
 view_camera view_frame_world(shove_world *world, double aspect) {
-    view_camera camera = view_look_at(dvec3_scale(FRAMING_SIDE, 10), DVEC3_ZERO, FRAMING_ANGLE);
+    view_camera camera = view_look_at(dvec3_scale(FRAMING_SIDE, 10), (dvec3){0}, FRAMING_ANGLE);
     subjects all = {0};
     double *numbers =
         list_subjects(world, &all) && all.count ? memory_allocate(HEAP, all.count, sizeof *numbers) : NULL;

@@ -1,16 +1,16 @@
 /* Turns a world's objects, and the frame's ghosts, into items. */
-#include "view/looks.h"
+#include "shove/fields.h"
+#include "view/appearance.h"
 #include "view/scene.h"
-#include "world/debug/pen.h"
 
 enum { SENSOR_ALPHA = 45 };
 
 /* For an object that has no colour of its own. */
-static rgba default_color(const object *it, uint32_t slot) {
+static rgba default_color(shove_id id, const shove_appearance *it) {
     static const uint32_t bright[] = {0xe8704f, 0xf2b84b, 0x58b08a, 0x4f94d4, 0xe9dcc3, 0x9b7fc7, 0xd98f5a, 0x5fbcc4};
-    if (is_fixed(it))
+    if (is_static(it))
         return rgba_of_hex(0xbfc0bd);
-    return rgba_of_hex(bright[slot * UINT32_C(2654435761) >> 29]);
+    return rgba_of_hex(bright[(uint32_t)id * UINT32_C(2654435761) >> 29]);
 }
 
 static rgba glow_of(const view_frame *frame, shove_id id) {
@@ -39,7 +39,7 @@ static void note_fixed(scene *self, const form *shape, const mat3 *axes, vec3 or
     float middle = origin.y + mat3_apply(axes, aabb_center(shape->bounds)).y;
     self->lowest = fmin(self->lowest, self->lens.eye.y + middle - half.y);
     self->lowest_top = fmin(self->lowest_top, self->lens.eye.y + middle + half.y);
-    if (is_ground(half) && !self->in_space && look->layers & 1 << LAYER_SOLID)
+    if (is_ground(half) && !is_zero(self->gravity) && look->layers & 1 << LAYER_SOLID)
         look->marks = PATTERN_GROUND;
 }
 
@@ -76,17 +76,23 @@ static bool add_model(scene *self, model *whole, const showing *how) {
     return seen;
 }
 
-static showing showing_of(const shove_world *world, const object *it, const view_frame *frame) {
-    shove_id id = id_of(world, it);
-    dvec3 color = SETTING(it, dvec3, color);
-    showing how = {id == frame->in_hand ? frame->hand : blended_pose(world, it, frame->blend),
-                   SETTING(it, dvec3, scale),
-                   {.instance = {.color = is_set(color.x) ? rgba_from(color, 1) : default_color(it, slot_of(world, it)),
+/* On foot or seated. */
+static bool is_character(shove_world *world, shove_id id, const shove_appearance *it) {
+    shove_value former;
+    if (it->mobility == SHOVE_ATTACHED && shove_get(world, id, "detaches_as", &former) == SHOVE_OK)
+        return former.choice == SHOVE_CHARACTER;
+    return it->mobility == SHOVE_CHARACTER;
+}
+
+static showing showing_of(shove_id id, const shove_appearance *it, bool figure, const view_frame *frame) {
+    showing how = {id == frame->in_hand ? frame->hand : it->pose,
+                   it->scale,
+                   {.instance = {.color = it->color.x != SHOVE_UNSET ? rgba_from(it->color, 1) : default_color(id, it),
                                  .glow = glow_of(frame, id)},
                     .layers = id == frame->hidden ? SHADOW_LAYERS : OPAQUE_LAYERS},
-                   is_fixed(it),
-                   is_person(it) && !SETTING(it, shape_pointer, looks)};
-    if (SETTING(it, bool, sensor))
+                   is_static(it),
+                   figure};
+    if (it->sensor)
         make_sensor(&how.look);
     return how;
 }
@@ -94,15 +100,17 @@ static showing showing_of(const shove_world *world, const object *it, const view
 void gather_objects(scene *self, shove_world *world, const view_frame *frame) {
     const shove_shape *last_shape = NULL;
     model *last = NULL;
-    for (uint32_t slot = world->objects.first; slot && !self->failed; slot = slot_after(&world->objects, slot)) {
-        const object *it = object_at(world, slot);
-        const shove_shape *shape = visible_shape(it);
-        if (!shape && !is_person(it))
+    for (shove_id id = shove_first(world, SHOVE_KIND_OBJECT); id && !self->failed; id = shove_next(world, id)) {
+        shove_appearance it;
+        shove_object_appearance(world, id, self->blend, &it);
+        const shove_shape *shape = visible_shape(&it);
+        bool figure = !it.looks && is_character(world, id, &it);
+        if (!shape && !figure)
             continue;
         if (!last || shape != last_shape)
             last = model_of(&self->store, world, shape);
         last_shape = shape;
-        showing how = showing_of(world, it, frame);
+        showing how = showing_of(id, &it, figure, frame);
         if (last)
             self->objects_seen += add_model(self, last, &how);
         self->failed |= !last;

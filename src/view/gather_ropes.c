@@ -1,8 +1,8 @@
 /* Distance joints, drawn as what they act like: a rope, a spring or a rod. */
 #include "base/math/trig.h"
-#include "geometry/shape.h"
+#include "shove/joints.h"
+#include "view/appearance.h"
 #include "view/scene.h"
-#include "world/debug/pen.h"
 
 typedef struct cord {
     scene *scene;
@@ -47,34 +47,42 @@ static void add_coil(const cord *self) {
 }
 
 /* In proportion to the smaller of the things that it joins. */
-static float thickness_of(const shove_world *world, const joint *it) {
+static float thickness_of(shove_world *world, const shove_joint_def *def) {
+    const shove_id ends[] = {def->a, def->b};
     float size = 1;
-    for (int end = 0; end < 2; end++) {
-        const shove_shape *collider = it->ends[end] ? object_at(world, it->ends[end])->collider : NULL;
-        if (collider)
-            size = minf(size, vec3_length(aabb_half(shape_bounds(collider))));
+    for (int i = 0; i < 2; i++) {
+        aabb bounds;
+        if (ends[i] && read_bounds(world, shove_collider(world, ends[i], NULL), &bounds))
+            size = minf(size, vec3_length(aabb_half(bounds)));
     }
     return 0.06f * size;
 }
 
-void gather_ropes(scene *self, const shove_world *world, double blend) {
-    vec3 down = vec3_unit_or(vec3_from(world->def.gravity), (vec3){0, 0, 0});
-    for (uint32_t slot = world->joints.first; slot && !self->failed; slot = slot_after(&world->joints, slot)) {
-        const joint *it = joint_at(world, slot);
-        const shove_joint_type *type = settings_peek(SHOVE_KIND_JOINT, &it->settings, offsetof(shove_joint_def, type));
-        if (*type != SHOVE_DISTANCE)
+/* Where to draw an anchor that is now at `frame`. It moves with its object, if it has one. */
+static dvec3 drawn_anchor(shove_world *world, shove_id object, shove_pose frame, double blend) {
+    shove_appearance it;
+    if (shove_object_appearance(world, object, blend, &it) != SHOVE_OK)
+        return frame.position;
+    return pose_point(it.pose, pose_relative(shove_object_pose(world, object), frame).position);
+}
+
+void gather_ropes(scene *self, shove_world *world) {
+    vec3 down = vec3_unit_or(vec3_from(self->gravity), (vec3){0, 0, 0});
+    shove_joint_def def = SHOVE_JOINT();
+    for (shove_id id = shove_first(world, SHOVE_KIND_JOINT); id && !self->failed; id = shove_next(world, id)) {
+        if (shove_describe_joint(world, id, &def) != SHOVE_OK || def.type != SHOVE_DISTANCE)
             continue;
-        shove_joint_def def;
-        settings_unpack(SHOVE_KIND_JOINT, &it->settings, &def);
         bool coil = def.spring.stiffness > 0,
-             rope = !coil && is_set(def.limits.low) && def.limits.low < def.limits.high;
-        dvec3 from = blended_joint_frame(world, it, 0, blend).position;
+             rope = !coil && def.limits.low != SHOVE_UNSET && def.limits.low < def.limits.high;
+        shove_pose on_a, on_b;
+        shove_joint_frames(world, id, &on_a, &on_b);
+        dvec3 from = drawn_anchor(world, def.a, on_a, self->blend), to = drawn_anchor(world, def.b, on_b, self->blend);
         cord line = {self,
                      unit_form(&self->store, SHOVE_CYLINDER),
                      {.instance.color = rgba_of_hex(rope ? 0x8a6a45 : 0x596069), .layers = OPAQUE_LAYERS},
-                     thickness_of(world, it),
+                     thickness_of(world, &def),
                      lens_place(&self->lens, from),
-                     vec3_from(dvec3_sub(blended_joint_frame(world, it, 1, blend).position, from))};
+                     vec3_from(dvec3_sub(to, from))};
         if (!line.tube)
             self->failed = true;
         else if (coil)

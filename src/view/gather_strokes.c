@@ -59,5 +59,5 @@ void gather_strokes(scene *self, shove_world *world, const view_frame *frame) {
     if (frame->overlays)
         self->failed |= shove_debug_draw(world, &SHOVE_DEBUG_DRAW(.what = frame->overlays, .line = overlay_line,
                                                                   .point = overlay_point, .context = &ink,
-                                                                  .blend = fmin(fmax(frame->blend, 0), 1))) != SHOVE_OK;
+                                                                  .blend = self->blend)) != SHOVE_OK;
 }

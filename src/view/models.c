@@ -1,7 +1,6 @@
 #include "view/models.h"
 
 #include "shove/solids.h"
-#include "world/fields/tables.h"
 
 enum { KEY_SHAPE = 1, KEY_UNIT };
 
@@ -40,7 +39,7 @@ static bool unit_size(const shove_shape_def *def, dvec3 *size) {
                 ? def->size
                 : (dvec3){width, def->type == SHOVE_SPHERE ? width : def->height, width};
     return is_primitive(def->type) && def->type != SHOVE_CAPSULE &&
-           !(def->type == SHOVE_CYLINDER && is_set(def->radius_top));
+           !(def->type == SHOVE_CYLINDER && def->radius_top != SHOVE_UNSET);
 }
 
 static linear_map turned_and_scaled(const linear_map *outer, dquat turn, dvec3 scale) {
@@ -68,7 +67,7 @@ static bool add_pieces(model_store *self, model *whole, shove_world *world, cons
         const shove_part_def *part = &def->parts[i];
         piece inner = {.map = {turned_and_scaled(&place.map.axes, part->rotation, part->scale),
                                dvec3_add(place.map.origin, linear_apply(&place.map.axes, part->position))},
-                       .color = is_set(part->color.x) ? rgba_from(part->color, 1) : place.color,
+                       .color = part->color.x != SHOVE_UNSET ? rgba_from(part->color, 1) : place.color,
                        .sensor = place.sensor || part->sensor};
         if (!add_pieces(self, whole, world, part->shape, inner))
             return false;

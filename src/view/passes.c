@@ -31,9 +31,9 @@ static frame_uniforms uniforms_of(const scene *all, target_plan plan) {
         .up = vec3_scale(eye->up, eye->spread_y),
         .pixel = 2 * eye->spread_y / (float)all->height,
         .forward = eye->forward,
-        .haze = all->in_space ? 0 : 1 / (280 + 7 * all->nearest),
+        .haze = is_zero(all->gravity) ? 0 : 1 / (280 + 7 * all->nearest),
         .sun = vec3_from(SUN),
-        .in_space = all->in_space,
+        .in_space = is_zero(all->gravity),
         .shadow_taps = plan.shadow_size <= 0      ? 0.0f
                        : plan.shadow_size <= 1024 ? 1
                                                   : 3,
@@ -168,7 +168,10 @@ void passes_draw(view *self, const view_frame *frame, GLuint output) {
     glBindTexture(GL_TEXTURE_2D_ARRAY, to->textures[TEXTURE_SHADOW]);
     draw_layer(self, LAYER_SOLID);
     glDepthMask(GL_FALSE);
-    draw_screen(self, PROGRAM_SKY, self->scene.in_space ? SKY_SPACE : to->plan.occlusion ? SKY_CLOUDY : SKY_CLEAR);
+    draw_screen(self, PROGRAM_SKY,
+                is_zero(self->scene.gravity) ? SKY_SPACE
+                : to->plan.occlusion         ? SKY_CLOUDY
+                                             : SKY_CLEAR);
     if (to->plan.occlusion)
         draw_occlusion(self);
     draw_see_through(self);

@@ -1,6 +1,6 @@
 #include "view/scene.h"
 
-#include "world/state.h"
+#include "shove/fields.h"
 
 /* From the eye to the nearest point of a box. */
 static float clearance(const mat3 *axes, vec3 center, vec3 half) {
@@ -109,7 +109,7 @@ static bool sort_layer(scene *self, layer which) {
     return done;
 }
 
-static void clear(scene *self, const shove_world *world, const view_frame *frame) {
+static void clear(scene *self, shove_world *world, const view_frame *frame) {
     double scale = frame->quality.scale > 0 ? frame->quality.scale : 1;
     self->store.frame++;
     self->width = (int)fmax(1, round(frame->width * scale));
@@ -118,7 +118,10 @@ static void clear(scene *self, const shove_world *world, const view_frame *frame
     self->nearest = INFINITY;
     self->farthest = 0;
     self->lowest = self->lowest_top = INFINITY;
-    self->in_space = is_zero(world->def.gravity);
+    self->blend = fmin(fmax(frame->blend, 0), 1);
+    shove_value gravity;
+    shove_get(world, SHOVE_THE_WORLD, "gravity", &gravity);
+    self->gravity = gravity.vector;
     self->failed = false;
     self->objects_seen = self->items.count = self->instances.count = 0;
     self->strokes[0].count = self->strokes[1].count = 0;
@@ -129,7 +132,7 @@ static void clear(scene *self, const shove_world *world, const view_frame *frame
 bool scene_prepare(scene *self, shove_world *world, const view_frame *frame) {
     clear(self, world, frame);
     gather_objects(self, world, frame);
-    gather_ropes(self, world, frame->blend);
+    gather_ropes(self, world);
     gather_strokes(self, world, frame);
     if (self->nearest > self->farthest) {
         self->nearest = 0;

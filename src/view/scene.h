@@ -55,8 +55,9 @@ typedef struct scene {
     float nearest, farthest; /* of what is in sight */
     double lowest;           /* the bottom of what cannot move; infinite if there is none */
     double lowest_top;       /* the lowest of the tops of those things */
-    bool in_space;           /* there is no gravity */
-    bool failed;             /* memory ran out */
+    double blend;            /* the frame's, from 0 to 1 */
+    dvec3 gravity;
+    bool failed; /* memory ran out */
     uint32_t objects_seen;
     ARRAY(item) items;
     ARRAY(instance) instances;
@@ -70,7 +71,7 @@ void scene_release(scene *self, void (*dropping)(form *it));
 
 /* The stages of `scene_prepare`. Each notes a failure in `failed`. */
 void gather_objects(scene *self, shove_world *world, const view_frame *frame);
-void gather_ropes(scene *self, const shove_world *world, double blend);
+void gather_ropes(scene *self, shove_world *world);
 void gather_strokes(scene *self, shove_world *world, const view_frame *frame);
 
 /* Adds a form that `map` takes to its place about the eye. `look` gives the colours, the marks and the layers that it
@@ -86,8 +87,5 @@ static inline rgba rgba_of(view_color color) {
 static inline rgba rgba_of_hex(uint32_t color) {
     return (rgba){(uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color, 255};
 }
-
-/* Whether a fixed thing with these bounds, in the world's axes, is something to stand on. */
-static inline bool is_ground(vec3 half) { return minf(half.x, half.z) >= maxf(3, 3 * half.y); }
 
 #endif

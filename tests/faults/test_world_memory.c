@@ -62,6 +62,10 @@ static void collisions_and_queries(tour *it) {
     assert_near(hits->distance, 4.5, 0.01);
     TRY_OK(shove_debug_draw(it->world, &SHOVE_DEBUG_DRAW(.line = count_line, .context = &lines)));
     assert_above(lines, 100);
+    shove_appearance appearance;
+    shove_vec3 min, max;
+    TRY_OK(shove_object_appearance(it->world, id, 0.5, &appearance));
+    TRY_OK(shove_shape_bounds(it->world, appearance.shape, &min, &max));
     TRY(shove_last_profile(it->world));
 }
 
