@@ -3,7 +3,8 @@
  * "draw" it also draws them, as the window would on this machine. */
 #include "shove/shove.h"
 #include "view/offscreen.h"
-#include "view/scene.h"
+#include "view/scene/prepare.h"
+#include "view/view.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -43,7 +44,7 @@ static bool time_preparing(shove_world *world, const view_frame *frame, long fra
     for (long i = 0; i < frames && done; i++)
         done = scene_prepare(&all, world, frame);
     printf("\"prepare_ms\": %g, \"seen\": %u", (milliseconds(CLOCK_THREAD_CPUTIME_ID) - start) / (double)frames,
-           all.objects_seen);
+           all.visible_objects);
     scene_release(&all, NULL);
     return done;
 }

@@ -1,8 +1,8 @@
-/* Cameras, and choosing one that shows a world well. */
+#include "view/camera.h"
+
 #include "base/math/rotation.h"
 #include "view/appearance.h"
-#include "view/forms.h"
-#include "view/view.h"
+#include "view/heap.h"
 
 #include <stdlib.h>
 
@@ -24,7 +24,7 @@ view_camera view_look_at(shove_vec3 eye, shove_vec3 target, double field_of_view
 /* An object's bounds, in the world's axes. */
 typedef struct subject {
     dvec3 center, half;
-    bool fixed, wanted;
+    bool is_static, wanted;
 } subject;
 
 typedef ARRAY(subject) subjects;
@@ -72,20 +72,20 @@ static bool list_subjects(shove_world *world, subjects *all) {
     return true;
 }
 
-/* Wants everything but the grounds and what has fallen off the level; or, failing that, what is fixed. */
+/* Wants everything but the grounds and what has fallen off the level; or, failing that, what is static. */
 static void choose_subjects(subjects *all) {
     double bottom = INFINITY;
     for (uint32_t i = 0; i < all->count; i++)
-        if (all->items[i].fixed && is_ground(vec3_from(all->items[i].half)))
+        if (all->items[i].is_static && is_ground(vec3_from(all->items[i].half)))
             bottom = fmin(bottom, all->items[i].center.y - all->items[i].half.y);
     bool any = false;
     for (uint32_t i = 0; i < all->count; i++) {
         subject *it = &all->items[i];
         bool fell = isfinite(bottom) && it->center.y + it->half.y < bottom - 10;
-        any |= it->wanted = it->fixed ? !is_ground(vec3_from(it->half)) : !fell;
+        any |= it->wanted = it->is_static ? !is_ground(vec3_from(it->half)) : !fell;
     }
     for (uint32_t i = 0; i < all->count && !any; i++)
-        all->items[i].wanted = all->items[i].fixed;
+        all->items[i].wanted = all->items[i].is_static;
 }
 
 static int compare_numbers(const void *a, const void *b) {
@@ -93,7 +93,7 @@ static int compare_numbers(const void *a, const void *b) {
 }
 
 /* Leaves out the few that have strayed far from all the rest along a direction. */
-static void drop_strays(subjects *all, dvec3 direction, double *numbers) {
+static void drop_outliers(subjects *all, dvec3 direction, double *numbers) {
     uint32_t count = 0;
     double size = 0;
     for (uint32_t i = 0; i < all->count; i++)
@@ -120,7 +120,8 @@ static void want_ground_below(subjects *all) {
     subject *below = NULL;
     for (uint32_t i = 0; i < all->count && lowest; i++) {
         subject *it = &all->items[i];
-        if (it->fixed && !it->wanted && it->center.y < lowest->center.y && (!below || it->center.y > below->center.y))
+        if (it->is_static && !it->wanted && it->center.y < lowest->center.y &&
+            (!below || it->center.y > below->center.y))
             below = it;
     }
     if (below)
@@ -134,7 +135,7 @@ typedef struct apex {
     double across, back;
 } apex;
 
-/* Slides two opposite sides of the camera's pyramid in until each touches a subject, and finds where they meet. */
+/* Slides two opposite sides of the frustum in until each touches a subject, and finds where they meet. */
 static apex enclose(const subjects *all, dquat rotation, int axis, double spread) {
     double reach[2] = {-INFINITY, -INFINITY};
     for (int side = 0; side < 2; side++) {
@@ -170,7 +171,7 @@ view_camera view_frame_world(shove_world *world, double aspect) {
     if (numbers) {
         choose_subjects(&all);
         for (int axis = 0; axis < 3; axis++)
-            drop_strays(&all, (dvec3){axis == 0, axis == 1, axis == 2}, numbers);
+            drop_outliers(&all, (dvec3){axis == 0, axis == 1, axis == 2}, numbers);
         want_ground_below(&all);
         /* A few things get more room about them than a crowd does. */
         double spread = tan(FRAMING_ANGLE / 2) * (0.96 - 0.4 / sqrt(all.count + 1.0));

@@ -1,5 +1,8 @@
+#include "view/view.h"
+
 #include "base/platform/platform.h"
-#include "view/passes.h"
+#include "view/gl/passes.h"
+#include "view/scene/prepare.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -7,11 +10,18 @@
 /* What has not been drawn for this many frames is freed. */
 enum { KEEP_FRAMES = 64 };
 
+struct view {
+    scene scene;
+    renderer renderer;
+    GLint most_samples, most_size;
+    bool software;
+};
+
 static bool draws_in_software(void) {
     const char *name = (const char *)glGetString(GL_RENDERER);
-    static const char *const marks[] = {"llvmpipe", "softpipe", "SwiftShader", "Software", "SWR"};
-    for (size_t i = 0; name && i < sizeof marks / sizeof *marks; i++)
-        if (strstr(name, marks[i]))
+    static const char *const drivers[] = {"llvmpipe", "softpipe", "SwiftShader", "Software", "SWR"};
+    for (size_t i = 0; name && i < sizeof drivers / sizeof *drivers; i++)
+        if (strstr(name, drivers[i]))
             return true;
     return false;
 }
@@ -31,11 +41,9 @@ view *view_create(char *error, size_t error_size) {
     self->software = draws_in_software();
     glGetIntegerv(GL_MAX_SAMPLES, &self->most_samples);
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &self->most_size);
-    glGenBuffers(BUFFER_COUNT, self->buffers);
-    glGenVertexArrays(ARRAY_COUNT, self->arrays);
-    if (program_use(&self->programs, PROGRAM_SURFACE, PATTERN_BEVEL, 0))
+    if (renderer_init(&self->renderer, &self->scene))
         return self;
-    snprintf(error, error_size, "the OpenGL driver refused a shader: %s", self->programs.error);
+    snprintf(error, error_size, "the OpenGL driver refused a shader: %s", self->renderer.programs.error);
     view_destroy(self);
     return NULL;
 }
@@ -43,11 +51,8 @@ view *view_create(char *error, size_t error_size) {
 void view_destroy(view *self) {
     if (!self)
         return;
-    scene_release(&self->scene, form_unload);
-    programs_release(&self->programs);
-    targets_release(&self->targets);
-    glDeleteBuffers(BUFFER_COUNT, self->buffers);
-    glDeleteVertexArrays(ARRAY_COUNT, self->arrays);
+    scene_release(&self->scene, renderer_unload_mesh);
+    renderer_release(&self->renderer);
     memory_release(HEAP, self);
 }
 
@@ -57,12 +62,12 @@ view_quality view_default_quality(const view *self) {
     return (view_quality){.samples = 1, .shadow_size = 1024, .scale = platform_cores() >= 6 ? 1 : 0.75f};
 }
 
-void view_forget(view *self) { models_release(&self->scene.store, form_unload); }
+void view_forget(view *self) { model_cache_release(&self->scene.cache, renderer_unload_mesh); }
 
 static int at_most(int value, int most) { return value < 0 ? 0 : value < most ? value : most; }
 
 bool view_draw(view *self, shove_world *world, const view_frame *frame) {
-    self->statistics = (view_statistics){0};
+    self->renderer.statistics = (view_statistics){0};
     if (frame->width < 1 || frame->height < 1)
         return true;
     view_frame fitted = *frame;
@@ -75,24 +80,27 @@ bool view_draw(view *self, shove_world *world, const view_frame *frame) {
     double start = platform_seconds();
     if (!scene_prepare(all, world, &fitted))
         return false;
-    self->statistics.prepare_seconds = platform_seconds() - start;
+    self->renderer.statistics.prepare_seconds = platform_seconds() - start;
 
     GLint output = 0;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &output);
     glActiveTexture(GL_TEXTURE0);
-    bool fits = targets_fit(&self->targets, (target_plan){all->width, all->height, fitted.quality.samples,
-                                                          fitted.quality.shadow_size, fitted.quality.occlusion});
+    bool fits =
+        targets_fit(&self->renderer.targets, (target_settings){all->width, all->height, fitted.quality.samples,
+                                                               fitted.quality.shadow_size, fitted.quality.occlusion});
     if (fits)
-        passes_draw(self, &fitted, (GLuint)output);
+        passes_draw(&self->renderer, &fitted, (GLuint)output);
     glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)output);
 
-    if (all->store.frame % KEEP_FRAMES == 0)
-        models_sweep(&all->store, all->store.frame - KEEP_FRAMES, form_unload);
-    self->statistics.objects = all->objects_seen;
-    self->statistics.meshes = all->store.forms.count;
-    return glGetError() != GL_OUT_OF_MEMORY && fits && !self->programs.error[0];
+    if (all->cache.frame % KEEP_FRAMES == 0)
+        model_cache_evict(&all->cache, all->cache.frame - KEEP_FRAMES, renderer_unload_mesh);
+    self->renderer.statistics.objects = all->visible_objects;
+    self->renderer.statistics.meshes = all->cache.meshes.count;
+    return glGetError() != GL_OUT_OF_MEMORY && fits && !self->renderer.programs.error[0];
 }
 
-view_statistics view_last_statistics(const view *self) { return self->statistics; }
+view_statistics view_last_statistics(const view *self) { return self->renderer.statistics; }
 
-const char *view_error(const view *self) { return self->programs.error[0] ? self->programs.error : "out of memory"; }
+const char *view_error(const view *self) {
+    return self->renderer.programs.error[0] ? self->renderer.programs.error : "out of memory";
+}

@@ -1,12 +1,12 @@
 // Comes before every shader. Positions are in the world's axes, measured from the eye.
 
-// As `frame_uniforms` in passes.c.
+// As `frame_uniforms` in gl/passes.c.
 layout(std140) uniform Frame {
-    mat4 clip_from_place;
-    mat4 shadow_from_place[3];
+    mat4 clip_from_eye;
+    mat4 shadow_from_eye[3];
     vec3 right;        float near;       // right and up reach the picture's edges, one metre ahead
     vec3 up;           float pixel;      // a pixel's width, one metre ahead
-    vec3 forward;      float haze;       // 1/m
+    vec3 forward;      float fog;       // 1/m
     vec3 sun;          float in_space;
     vec3 shadow_reach; float shadow_taps;
     vec3 shadow_texel; float shadow_step; // m, and as a share of the map
@@ -15,7 +15,7 @@ layout(std140) uniform Frame {
 };
 
 // Light is linear, and a square root stands for the sRGB curve.
-vec3 shown(vec3 light) {
+vec3 tone_map(vec3 light) {
     light = max(light, 0.0);
     float peak = max(light.r, max(light.g, light.b));
     float over = max(peak - 0.75, 0.0);

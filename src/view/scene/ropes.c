@@ -1,13 +1,13 @@
-/* Distance joints, drawn as what they act like: a rope, a spring or a rod. */
+#include "view/scene/ropes.h"
+
 #include "base/math/trig.h"
 #include "shove/joints.h"
 #include "view/appearance.h"
-#include "view/scene.h"
 
 typedef struct cord {
     scene *scene;
-    form *tube;
-    item look;
+    render_mesh *tube;
+    material material;
     float thickness;
     vec3 from, span;
 } cord;
@@ -16,17 +16,17 @@ static void add_tube(const cord *self, vec3 from, vec3 to) {
     vec3 span = vec3_sub(to, from), along = vec3_unit_or(span, (vec3){0, 1, 0});
     vec3 across = vec3_scale(vec3_perpendicular(along), self->thickness);
     mat3 axes = {across, vec3_add_scaled(span, along, self->thickness / 2), vec3_cross(across, along)};
-    scene_add(self->scene, self->tube, &axes, vec3_add_scaled(from, span, 0.5f), &self->look);
+    scene_add(self->scene, self->tube, &axes, vec3_add_scaled(from, span, 0.5f), &self->material);
 }
 
 /* A parabola of about the rope's length. */
 static void add_rope(const cord *self, float length, vec3 down) {
     float gap = vec3_length(self->span), slack = maxf(length - gap, 0);
     float sag = sqrtf(slack * (3 * gap / 8 + slack / 4));
-    int pieces = sag > self->thickness ? 16 : 1;
+    int segments = sag > self->thickness ? 16 : 1;
     vec3 last = self->from;
-    for (int i = 1; i <= pieces; i++) {
-        float t = (float)i / (float)pieces;
+    for (int i = 1; i <= segments; i++) {
+        float t = (float)i / (float)segments;
         vec3 next = vec3_add_scaled(vec3_add_scaled(self->from, self->span, t), down, 4 * sag * t * (1 - t));
         add_tube(self, last, next);
         last = next;
@@ -34,11 +34,12 @@ static void add_rope(const cord *self, float length, vec3 down) {
 }
 
 static void add_coil(const cord *self) {
-    enum { TURNS = 8, PIECES = 8 * TURNS };
+    enum { TURNS = 8, SEGMENTS = 8 * TURNS };
     vec3 along = vec3_unit_or(self->span, (vec3){0, 1, 0}), x = vec3_perpendicular(along), y = vec3_cross(along, x);
     vec3 last = self->from;
-    for (int i = 1; i <= PIECES; i++) {
-        float t = (float)i / PIECES, angle = (float)(2 * PI * TURNS) * t, radius = i < PIECES ? 3 * self->thickness : 0;
+    for (int i = 1; i <= SEGMENTS; i++) {
+        float t = (float)i / SEGMENTS, angle = (float)(2 * PI * TURNS) * t,
+              radius = i < SEGMENTS ? 3 * self->thickness : 0;
         vec3 next = vec3_add_scaled(self->from, self->span, t);
         next = vec3_add_scaled(vec3_add_scaled(next, x, radius * cosf(angle)), y, radius * sinf(angle));
         add_tube(self, last, next);
@@ -78,10 +79,10 @@ void gather_ropes(scene *self, shove_world *world) {
         shove_joint_frames(world, id, &on_a, &on_b);
         dvec3 from = drawn_anchor(world, def.a, on_a, self->blend), to = drawn_anchor(world, def.b, on_b, self->blend);
         cord line = {self,
-                     unit_form(&self->store, SHOVE_CYLINDER),
-                     {.instance.color = rgba_of_hex(rope ? 0x8a6a45 : 0x596069), .layers = OPAQUE_LAYERS},
+                     model_cache_unit_mesh(&self->cache, SHOVE_CYLINDER),
+                     {.color = rgba_of_hex(rope ? 0x8a6a45 : 0x596069), .layers = OPAQUE_LAYERS},
                      thickness_of(world, &def),
-                     lens_place(&self->lens, from),
+                     from_eye(&self->frustum, from),
                      vec3_from(dvec3_sub(to, from))};
         if (!line.tube)
             self->failed = true;

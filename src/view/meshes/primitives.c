@@ -1,11 +1,11 @@
-/* The forms of boxes, wedges and round shapes. Round ones come in several details, for the distance. */
-#include "base/math/trig.h"
-#include "view/forms.h"
+#include "view/meshes/primitives.h"
 
-/* A point of a profile that is turned about Y. */
+#include "base/math/trig.h"
+
+/* A point of a profile that is revolved about Y. */
 typedef struct ring {
     double radius, y;
-    double slope; /* the normal's angle above the level */
+    double slope; /* the normal's angle above the horizontal */
 } ring;
 
 enum { MOST_SIDES = 48 };
@@ -15,31 +15,30 @@ typedef struct profile {
     uint32_t count;
 } profile;
 
-static bool add_triangle(form_mesh *mesh, uint32_t a, uint32_t b, uint32_t c) {
-    mesh->triangle_count++;
-    return ARRAY_PUSH(HEAP, mesh->indices, a) && ARRAY_PUSH(HEAP, mesh->indices, b) &&
-           ARRAY_PUSH(HEAP, mesh->indices, c);
+static bool add_triangle(mesh_lod *lod, uint32_t a, uint32_t b, uint32_t c) {
+    lod->triangle_count++;
+    return ARRAY_PUSH(HEAP, lod->indices, a) && ARRAY_PUSH(HEAP, lod->indices, b) && ARRAY_PUSH(HEAP, lod->indices, c);
 }
 
 /* Each face lists corners of the box, whose bits are X, Y and Z, counter-clockwise from outside. */
-static bool add_faces(form_mesh *mesh, dvec3 size, const char *const *faces) {
+static bool add_faces(mesh_lod *lod, dvec3 size, const char *const *faces) {
     bool done = true;
     for (; *faces && done; faces++) {
         vec3 corners[4] = {{0}};
-        uint32_t count = 0, first = mesh->vertices.count;
+        uint32_t count = 0, first = lod->vertices.count;
         for (const char *at = *faces; *at; at++)
             corners[count++] =
                 vec3_from(dvec3_mul(size, (dvec3){*at & 1 ? 0.5 : -0.5, *at & 2 ? 0.5 : -0.5, *at & 4 ? 0.5 : -0.5}));
         vec3 normal = vec3_unit_or(vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0])),
                                    (vec3){0, 1, 0});
         for (uint32_t i = 0; i < count && done; i++)
-            done = ARRAY_PUSH(HEAP, mesh->vertices, (vertex){corners[i], normal}) &&
-                   (i < 2 || add_triangle(mesh, first, first + i - 1, first + i));
+            done = ARRAY_PUSH(HEAP, lod->vertices, (vertex){corners[i], normal}) &&
+                   (i < 2 || add_triangle(lod, first, first + i - 1, first + i));
     }
     return done;
 }
 
-static bool add_lathe(form_mesh *mesh, const profile *outline, uint32_t sides) {
+static bool add_lathe(mesh_lod *lod, const profile *outline, uint32_t sides) {
     bool done = true;
     for (uint32_t i = 0; i < outline->count; i++) {
         ring here = outline->rings[i], below = outline->rings[i ? i - 1 : 0];
@@ -49,9 +48,9 @@ static bool add_lathe(form_mesh *mesh, const profile *outline, uint32_t sides) {
             vertex corner = {vec3_from((dvec3){here.radius * c, here.y, here.radius * s}),
                              vec3_from((dvec3){out * c, sin(here.slope), out * s})};
             uint32_t a = i * sides + side, b = i * sides + (side + 1) % sides;
-            done = ARRAY_PUSH(HEAP, mesh->vertices, corner) &&
-                   (!has_band || here.radius < 1e-9 || add_triangle(mesh, a - sides, a, b)) &&
-                   (!has_band || below.radius < 1e-9 || add_triangle(mesh, a - sides, b, b - sides));
+            done = ARRAY_PUSH(HEAP, lod->vertices, corner) &&
+                   (!has_band || here.radius < 1e-9 || add_triangle(lod, a - sides, a, b)) &&
+                   (!has_band || below.radius < 1e-9 || add_triangle(lod, a - sides, b, b - sides));
         }
     }
     return done;
@@ -91,41 +90,30 @@ static profile profile_of(const shove_shape_def *def, uint32_t sides) {
     return outline;
 }
 
-static bool add_details(form *self, const shove_shape_def *def) {
+static bool add_lods(render_mesh *self, const shove_shape_def *def) {
     static const char *const box[] = {"0462", "1375", "0154", "2673", "0231", "4576", NULL};
     static const char *const wedge[] = {"042", "135", "0154", "2453", "0231", NULL};
-    static const uint32_t sides[FORM_DETAILS] = {MOST_SIDES, 20, 8};
+    static const uint32_t sides[MOST_LODS] = {MOST_SIDES, 20, 8};
     if (def->type == SHOVE_BOX || def->type == SHOVE_WEDGE) {
-        self->detail_count = 1;
-        return add_faces(&self->details[0], def->size, def->type == SHOVE_BOX ? box : wedge);
+        self->lod_count = 1;
+        return add_faces(&self->lods[0], def->size, def->type == SHOVE_BOX ? box : wedge);
     }
-    self->detail_count = FORM_DETAILS;
-    for (int i = 0; i < FORM_DETAILS; i++) {
+    self->lod_count = MOST_LODS;
+    for (int i = 0; i < MOST_LODS; i++) {
         profile outline = profile_of(def, sides[i]);
-        if (!add_lathe(&self->details[i], &outline, sides[i]))
+        if (!add_lathe(&self->lods[i], &outline, sides[i]))
             return false;
     }
     return true;
 }
 
-bool form_of_primitive(form *self, const shove_shape_def *def) {
-    self->marks = def->type == SHOVE_BOX        ? PATTERN_BEVEL
-                  : def->type == SHOVE_SPHERE   ? PATTERN_BALL
-                  : def->type == SHOVE_CYLINDER ? PATTERN_WHEEL
-                                                : PATTERN_PLAIN;
-    if (!add_details(self, def))
+bool tessellate_primitive(render_mesh *self, const shove_shape_def *def) {
+    self->pattern = def->type == SHOVE_BOX        ? PATTERN_BEVEL
+                    : def->type == SHOVE_SPHERE   ? PATTERN_BALL
+                    : def->type == SHOVE_CYLINDER ? PATTERN_WHEEL
+                                                  : PATTERN_PLAIN;
+    if (!add_lods(self, def))
         return false;
-    self->bounds = AABB_EMPTY;
-    for (uint32_t i = 0; i < self->details[0].vertices.count; i++) {
-        vec3 position = self->details[0].vertices.items[i].position;
-        self->bounds = aabb_union(self->bounds, (aabb){position, position});
-    }
+    render_mesh_fit_bounds(self);
     return true;
-}
-
-void form_release(form *self) {
-    for (int i = 0; i < FORM_DETAILS; i++) {
-        ARRAY_RELEASE(HEAP, self->details[i].vertices);
-        ARRAY_RELEASE(HEAP, self->details[i].indices);
-    }
 }

@@ -1,13 +1,13 @@
-#include "view/programs.h"
+#include "view/gl/programs.h"
 
 #include <stdio.h>
 
-static void attach(programs *self, GLuint name, GLenum stage, program_kind kind, int variety) {
+static void attach(programs *self, GLuint name, GLenum stage, program_kind kind, int permutation) {
     const char *const sources[PROGRAM_KINDS] = {SHADER_OCCLUSION, SHADER_SHADOW, SHADER_SKY,
-                                                SHADER_SMOOTH,    SHADER_STROKE, SHADER_SURFACE};
+                                                SHADER_FXAA,      SHADER_LINE,   SHADER_SURFACE};
     char head[96];
-    snprintf(head, sizeof head, "#version 330 core\n#define %s\n#define PATTERN %d\n",
-             stage == GL_VERTEX_SHADER ? "VERTEX" : "FRAGMENT", variety);
+    snprintf(head, sizeof head, "#version 330 core\n#define %s\n#define PERMUTATION %d\n",
+             stage == GL_VERTEX_SHADER ? "VERTEX" : "FRAGMENT", permutation);
     const char *parts[] = {head, SHADER_COMMON, "#line 1\n", sources[kind]};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 4, parts, NULL);
@@ -20,10 +20,10 @@ static void attach(programs *self, GLuint name, GLenum stage, program_kind kind,
     glDeleteShader(shader);
 }
 
-static program build(programs *self, program_kind kind, int variety) {
+static program build(programs *self, program_kind kind, int permutation) {
     GLuint name = glCreateProgram();
-    attach(self, name, GL_VERTEX_SHADER, kind, variety);
-    attach(self, name, GL_FRAGMENT_SHADER, kind, variety);
+    attach(self, name, GL_VERTEX_SHADER, kind, permutation);
+    attach(self, name, GL_FRAGMENT_SHADER, kind, permutation);
     glLinkProgram(name);
     GLint linked = GL_FALSE;
     glGetProgramiv(name, GL_LINK_STATUS, &linked);
@@ -37,10 +37,10 @@ static program build(programs *self, program_kind kind, int variety) {
     return (program){0};
 }
 
-bool program_use(programs *self, program_kind kind, int variety, int variant) {
-    program *it = &self->all[kind][variety];
+bool program_use(programs *self, program_kind kind, int permutation, int variant) {
+    program *it = &self->all[kind][permutation];
     if (!it->name && !self->error[0])
-        *it = build(self, kind, variety);
+        *it = build(self, kind, permutation);
     if (!it->name)
         return false;
     glUseProgram(it->name);
@@ -50,6 +50,6 @@ bool program_use(programs *self, program_kind kind, int variety, int variant) {
 
 void programs_release(programs *self) {
     for (int kind = 0; kind < PROGRAM_KINDS; kind++)
-        for (int variety = 0; variety < PATTERN_COUNT; variety++)
-            glDeleteProgram(self->all[kind][variety].name);
+        for (int permutation = 0; permutation < PATTERN_COUNT; permutation++)
+            glDeleteProgram(self->all[kind][permutation].name);
 }

@@ -1,5 +1,5 @@
 // Lines and dots of a width in pixels.
-flat VARYING vec4 ends, ink;
+flat VARYING vec4 ends, line_color;
 flat VARYING vec2 style; // half the width; 1 for a glow, which has soft sides and square ends
 
 #ifdef VERTEX
@@ -10,7 +10,7 @@ uniform int variant; // 1: this is the part behind other things
 
 void main() {
     // A little nearer than they are, so that a line on a surface is seen.
-    vec4 a = clip_from_place * vec4(0.996 * from.xyz, 1.0), b = clip_from_place * vec4(0.996 * to.xyz, 1.0);
+    vec4 a = clip_from_eye * vec4(0.996 * from.xyz, 1.0), b = clip_from_eye * vec4(0.996 * to.xyz, 1.0);
     float limit = 1.01 * near;
     bool behind = a.w < limit && b.w < limit;
     if (!behind && a.w < limit)
@@ -18,7 +18,7 @@ void main() {
     if (!behind && b.w < limit)
         b = mix(b, a, (limit - b.w) / (a.w - b.w));
     ends = (0.5 + 0.5 * vec4(a.xy / a.w, b.xy / b.w)) * size.xyxy;
-    ink = vec4(color.rgb, variant == 1 ? 0.55 * color.a : color.a);
+    line_color = vec4(color.rgb, variant == 1 ? 0.55 * color.a : color.a);
     style = vec2(0.5 * from.w, to.w);
 
     vec2 span = ends.zw - ends.xy, along = length(span) > 1e-3 ? normalize(span) : vec2(1.0, 0.0);
@@ -33,6 +33,6 @@ void main() {
     vec2 span = ends.zw - ends.xy, offset = gl_FragCoord.xy - ends.xy;
     float miss = length(offset - span * clamp(dot(offset, span) / max(dot(span, span), 1e-6), 0.0, 1.0));
     float soft = max(1.0 - miss / style.x, 0.0);
-    result = vec4(ink.rgb, ink.a * mix(clamp(style.x + 0.5 - miss, 0.0, 1.0), soft * soft, style.y));
+    result = vec4(line_color.rgb, line_color.a * mix(clamp(style.x + 0.5 - miss, 0.0, 1.0), soft * soft, style.y));
 }
 #endif

@@ -7,9 +7,9 @@ void main() {
     at = 0.5 + 0.5 * gl_Position.xy;
 }
 #else
-uniform sampler2D first;
+uniform sampler2D source;
 
-vec3 color_at(vec2 pixels) { return textureLod(first, at + pixels / size, 0.0).rgb; }
+vec3 color_at(vec2 pixels) { return textureLod(source, at + pixels / size, 0.0).rgb; }
 float brightness_at(vec2 pixels) { return dot(color_at(pixels), vec3(0.3, 0.55, 0.15)); }
 
 void main() {

@@ -1,6 +1,6 @@
-#include "view/targets.h"
+#include "view/gl/targets.h"
 
-#include "view/lens.h"
+#include "view/scene/shadows.h"
 
 #include <string.h>
 
@@ -23,21 +23,21 @@ static void attach(GLuint texture, GLint format, int width, int height) {
                            0);
 }
 
-static bool make_sampled(const targets *self) {
-    glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffers[TARGET_SAMPLED]);
+static bool make_multisample(const targets *self) {
+    glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffers[TARGET_MULTISAMPLE]);
     for (int i = 0; i < 2; i++) {
-        glBindRenderbuffer(GL_RENDERBUFFER, self->sampled[i]);
-        glRenderbufferStorageMultisample(GL_RENDERBUFFER, self->plan.samples, i ? GL_DEPTH_COMPONENT24 : GL_RGBA8,
-                                         self->plan.width, self->plan.height);
+        glBindRenderbuffer(GL_RENDERBUFFER, self->multisample_buffers[i]);
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, self->settings.samples, i ? GL_DEPTH_COMPONENT24 : GL_RGBA8,
+                                         self->settings.width, self->settings.height);
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, i ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
-                                  self->sampled[i]);
+                                  self->multisample_buffers[i]);
     }
     return is_complete();
 }
 
 /* With no shadows there is still a map of one texel, because the shaders name it. */
 static bool make_shadow(const targets *self) {
-    int size = self->plan.shadow_size > 0 ? self->plan.shadow_size : 1;
+    int size = self->settings.shadow_size > 0 ? self->settings.shadow_size : 1;
     glBindTexture(GL_TEXTURE_2D_ARRAY, self->textures[TEXTURE_SHADOW]);
     glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_DEPTH_COMPONENT16, size, size, CASCADES, 0, GL_DEPTH_COMPONENT, GL_FLOAT,
                  NULL);
@@ -50,26 +50,26 @@ static bool make_shadow(const targets *self) {
     return is_complete();
 }
 
-static bool make_half(const targets *self, int target, int texture, GLint format) {
+static bool make_half_size(const targets *self, int target, int texture, GLint format) {
     glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffers[target]);
-    attach(self->textures[texture], format, (self->plan.width + 1) / 2, (self->plan.height + 1) / 2);
+    attach(self->textures[texture], format, (self->settings.width + 1) / 2, (self->settings.height + 1) / 2);
     return is_complete();
 }
 
-bool targets_fit(targets *self, target_plan plan) {
-    if (memcmp(&self->plan, &plan, sizeof plan) == 0)
+bool targets_fit(targets *self, target_settings settings) {
+    if (memcmp(&self->settings, &settings, sizeof settings) == 0)
         return true;
     targets_release(self);
-    self->plan = plan;
+    self->settings = settings;
     glGenFramebuffers(TARGET_COUNT, self->framebuffers);
     glGenTextures(TEXTURE_COUNT, self->textures);
-    glGenRenderbuffers(2, self->sampled);
-    glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffers[TARGET_PLAIN]);
-    attach(self->textures[TEXTURE_COLOR], GL_RGBA8, plan.width, plan.height);
-    attach(self->textures[TEXTURE_DEPTH], GL_DEPTH_COMPONENT24, plan.width, plan.height);
-    bool made = is_complete() && make_shadow(self) && (plan.samples < 2 || make_sampled(self)) &&
-                (!plan.occlusion || (make_half(self, TARGET_SHADE, TEXTURE_SHADE, GL_RG16F) &&
-                                     make_half(self, TARGET_BLURRED, TEXTURE_BLURRED, GL_R8)));
+    glGenRenderbuffers(2, self->multisample_buffers);
+    glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffers[TARGET_RESOLVED]);
+    attach(self->textures[TEXTURE_COLOR], GL_RGBA8, settings.width, settings.height);
+    attach(self->textures[TEXTURE_DEPTH], GL_DEPTH_COMPONENT24, settings.width, settings.height);
+    bool made = is_complete() && make_shadow(self) && (settings.samples < 2 || make_multisample(self)) &&
+                (!settings.occlusion || (make_half_size(self, TARGET_OCCLUSION, TEXTURE_OCCLUSION, GL_RG16F) &&
+                                         make_half_size(self, TARGET_BLURRED, TEXTURE_BLURRED, GL_R8)));
     if (!made)
         targets_release(self);
     return made;
@@ -78,6 +78,6 @@ bool targets_fit(targets *self, target_plan plan) {
 void targets_release(targets *self) {
     glDeleteFramebuffers(TARGET_COUNT, self->framebuffers);
     glDeleteTextures(TEXTURE_COUNT, self->textures);
-    glDeleteRenderbuffers(2, self->sampled);
+    glDeleteRenderbuffers(2, self->multisample_buffers);
     *self = (targets){0};
 }
