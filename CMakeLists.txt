@@ -26,7 +26,7 @@ find_package(PkgConfig QUIET)
 # The engine: it needs only the C library and threads.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
   src/base/*.c src/geometry/*.c src/collide/*.c src/physics/*.c src/world/*.c src/systems/*.c src/edit/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/physics/ode/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/src/physics/ode/")
 set(kernels ${sources})
 list(FILTER kernels INCLUDE REGEX "/wide/[^/]*$")
 list(FILTER sources EXCLUDE REGEX "/wide/[^/]*$")

@@ -1,3 +1,4 @@
+/* Values are copied in the machine's own byte order. */
 #include "base/archive.h"
 
 #include "base/hash.h"

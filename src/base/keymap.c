@@ -1,3 +1,4 @@
+/* Open addressing with linear probing, at most three quarters full. */
 #include "base/keymap.h"
 
 #include "base/hash.h"

@@ -1,46 +1,9 @@
+/* Arrays grow by half, and in place where the allocator can do that. */
 #include "base/memory.h"
 
-#include "base/ledger.h"
-#include "base/platform/platform.h"
+#include "base/tracker.h"
 
 #include <string.h>
-
-void *memory_allocate_unset(const shove_allocator *allocator, size_t count, size_t item_size) {
-    if (item_size && count > SIZE_MAX / 2 / item_size)
-        return NULL;
-    size_t lines = (count * item_size + CACHE_LINE - 1) / CACHE_LINE;
-    size_t size = (lines ? lines : 1) * CACHE_LINE;
-    if (allocator->allocate)
-        return allocator->allocate(allocator->context, size, CACHE_LINE);
-    return platform_allocate(size, CACHE_LINE);
-}
-
-void *memory_allocate(const shove_allocator *allocator, size_t count, size_t item_size) {
-    void *memory = memory_allocate_unset(allocator, count, item_size);
-    if (memory)
-        memset(memory, 0, count * item_size);
-    return memory;
-}
-
-void memory_release(const shove_allocator *allocator, void *memory) {
-    if (!allocator->allocate)
-        platform_free(memory);
-    else if (memory)
-        allocator->release(allocator->context, memory);
-}
-
-void *memory_enlarge(const shove_allocator *allocator, void *memory, size_t used, size_t size) {
-    if (!allocator->allocate)
-        return platform_enlarge(memory, used, lines_for(size) * CACHE_LINE, CACHE_LINE);
-    if (ledger_may_move(allocator, memory))
-        return ledger_enlarge(allocator->context, memory, used, size);
-    void *larger = memory_allocate_unset(allocator, size, 1);
-    if (larger && memory) {
-        memcpy(larger, memory, used);
-        memory_release(allocator, memory);
-    }
-    return larger;
-}
 
 bool memory_grow(const shove_allocator *allocator, void *items, uint32_t *capacity, size_t wanted, size_t item_size) {
     if (wanted > UINT32_MAX / 4)
@@ -50,10 +13,18 @@ bool memory_grow(const shove_allocator *allocator, void *items, uint32_t *capaci
         return false;
     void *old = NULL;
     memcpy(&old, items, sizeof old);
-    void *grown = memory_enlarge(allocator, old, *capacity * item_size, room * item_size);
+    size_t used = *capacity * item_size, size = room * item_size;
+    void *grown = tracker_may_change(allocator, old) ? tracker_enlarge(allocator->context, old, used, size)
+                                                     : memory_enlarge(allocator, old, used, size);
     if (!grown)
         return false;
     memcpy(items, &grown, sizeof grown);
     *capacity = (uint32_t)room;
     return true;
+}
+
+/* An image that has the block already holds a copy of it, so it must go on being copied. */
+void memory_seal(const shove_allocator *allocator, const void *memory) {
+    if (tracker_may_change(allocator, memory))
+        tracked_block_of(memory)->sealed = true;
 }

@@ -1,23 +1,13 @@
-/* Memory from the host's allocator, and arrays that grow. Every failure is reported, and leaves things as they were. */
+/* Arrays that grow. Every failure is reported, and leaves things as they were. */
 #ifndef SHOVE_BASE_MEMORY_H
 #define SHOVE_BASE_MEMORY_H
 
-#include "shove/types.h"
-
-enum { CACHE_LINE = 64 };
+#include "base/allocator.h"
 
 /* Declares a function that only prefetches. Unless it is inlined, GCC finds that it has no effect and drops the call.
  */
 #define PREFETCHER static inline __attribute__((always_inline)) void
 
-/* Zeroed room for `count` items, aligned to a cache line; null when out of memory. */
-void *memory_allocate(const shove_allocator *allocator, size_t count, size_t item_size);
-/* The same, not zeroed. */
-void *memory_allocate_unset(const shove_allocator *allocator, size_t count, size_t item_size);
-void memory_release(const shove_allocator *allocator, void *memory);
-/* Swaps a block, or null, for a larger one that begins with its first `used` bytes. Null when out of memory, and the
- * block then stays. */
-void *memory_enlarge(const shove_allocator *allocator, void *memory, size_t used, size_t size);
 /* Promises that a whole block will never change again, so that a snapshot need not copy it. Null does nothing. */
 void memory_seal(const shove_allocator *allocator, const void *memory);
 
@@ -49,6 +39,12 @@ static inline size_t memory_wanted_for(uint32_t capacity) {
 #define ARRAY_RELEASE(allocator, array) \
     (memory_release(allocator, (array).items), (array).items = NULL, (array).count = (array).capacity = 0)
 
+/* The addresses of item `index`, which may be the count, and of the end. An empty array's items may be null, and C
+ * allows no arithmetic on a null pointer, not even adding 0. */
+#define ARRAY_FROM(array, index) ((array).items ? (array).items + (index) : NULL)
+#define ARRAY_END(array) ARRAY_FROM(array, (array).count)
+
 typedef ARRAY(uint32_t) index_array;
+typedef ARRAY(memory_line) line_array;
 
 #endif

@@ -1,4 +1,4 @@
-/* What the two ways of choosing a patch's corners share: corners_wide.c and corners_settled.c. */
+/* What the two ways of choosing a patch's corners share: corners_spread.c and corners_settled.c. */
 #ifndef SHOVE_COLLIDE_CORNERS_H
 #define SHOVE_COLLIDE_CORNERS_H
 

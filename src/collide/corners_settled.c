@@ -8,8 +8,8 @@
 
 /* Contacts are soft, so the outermost points count as this much lower, which favours a wide triangle. It is about a
  * resting body's sag: in metres, and at most a share of the patch's width. */
-#define GIVE 2e-4f
-#define GIVE_SHARE 2e-3f
+#define SAG 2e-4f
+#define SAG_SHARE 2e-3f
 /* m. A step's fall from rest, g t^2. */
 #define STEP_FALL 3e-3f
 /* A share of a triangle that is under this is rounding. */
@@ -66,17 +66,17 @@ static bool surround(patch *three, const candidates *from, triangle *base) {
 
 /* How much lower a point counts: the sum of the squares of its offset from the centre along two rows. They follow the
  * points' spread, so that a narrow patch is widened as much as a round one. */
-typedef struct bowl {
+typedef struct paraboloid {
     vec3 rows[2];
-} bowl;
+} paraboloid;
 
-static float lowering(const bowl *self, vec3 offset) {
+static float lowering(const paraboloid *self, vec3 offset) {
     float x = vec3_dot(self->rows[0], offset), y = vec3_dot(self->rows[1], offset);
     return x * x + y * y;
 }
 
-/* The rows are the inverse of the Cholesky factor of the second moments, scaled so that no point gains over `give`. */
-static bowl bowl_of(const candidates *from, vec3 along, float give) {
+/* The rows are the inverse of the Cholesky factor of the second moments, scaled so that no point gains over `sag`. */
+static paraboloid paraboloid_of(const candidates *from, vec3 along, float sag) {
     vec3 aside = vec3_cross(from->normal, along), ahead = vec3_cross(aside, from->normal);
     float xx = 0, xy = 0, yy = 0, most = 0;
     for (uint32_t i = 0; i < from->count; i++) {
@@ -86,22 +86,22 @@ static bowl bowl_of(const candidates *from, vec3 along, float give) {
         xy += x * y;
         yy += y * y;
     }
-    bowl made = {{vec3_scale(ahead, 1 / sqrtf(xx)),
-                  vec3_scale(vec3_add_scaled(aside, ahead, -xy / xx), 1 / sqrtf(maxf(yy - xy * xy / xx, 1e-6f * yy)))}};
+    paraboloid made = {{vec3_scale(ahead, 1 / sqrtf(xx)), vec3_scale(vec3_add_scaled(aside, ahead, -xy / xx),
+                                                                     1 / sqrtf(maxf(yy - xy * xy / xx, 1e-6f * yy)))}};
     for (uint32_t i = 0; i < from->count; i++)
         most = maxf(most, lowering(&made, vec3_sub(from->points[i].point, from->center)));
-    return (bowl){{vec3_scale(made.rows[0], sqrtf(give / most)), vec3_scale(made.rows[1], sqrtf(give / most))}};
+    return (paraboloid){{vec3_scale(made.rows[0], sqrtf(sag / most)), vec3_scale(made.rows[1], sqrtf(sag / most))}};
 }
 
 /* The plane through three corners' lowered separations. */
-typedef struct footing {
-    bowl lower;
+typedef struct support_plane {
+    paraboloid lower;
     float level; /* at the centre */
     vec3 slope;
-} footing;
+} support_plane;
 
-static footing footing_of(const patch *three, const triangle *base, vec3 center, const bowl *lower) {
-    footing made = {*lower, 0, {0, 0, 0}};
+static support_plane support_plane_of(const patch *three, const triangle *base, vec3 center, const paraboloid *lower) {
+    support_plane made = {*lower, 0, {0, 0, 0}};
     for (int i = 0; i < 3; i++) {
         float height = three->separations[i] - lowering(lower, vec3_sub(three->points[i], center));
         made.level += base->shares[i] * height;
@@ -110,16 +110,16 @@ static footing footing_of(const patch *three, const triangle *base, vec3 center,
     return made;
 }
 
-static float height_above(const footing *plane, const candidates *from, uint32_t i) {
+static float height_above(const support_plane *plane, const candidates *from, uint32_t i) {
     vec3 offset = vec3_sub(from->points[i].point, from->center);
     return from->points[i].separation - lowering(&plane->lower, offset) - plane->level - vec3_dot(plane->slope, offset);
 }
 
 /* Takes in the lowest point, in place of the corner whose loss keeps the centre inside, until none is lower. */
-static footing descend(patch *three, const candidates *from, float give, triangle *base) {
-    bowl lower = bowl_of(from, vec3_sub(three->points[1], three->points[0]), give);
+static support_plane descend(patch *three, const candidates *from, float sag, triangle *base) {
+    paraboloid lower = paraboloid_of(from, vec3_sub(three->points[1], three->points[0]), sag);
     for (int swap = 0;; swap++) {
-        footing plane = footing_of(three, base, from->center, &lower);
+        support_plane plane = support_plane_of(three, base, from->center, &lower);
         choice lowest = {0, 0};
         for (uint32_t i = 0; i < from->count; i++)
             offer(&lowest, i, -height_above(&plane, from, i));
@@ -136,7 +136,7 @@ static footing descend(patch *three, const candidates *from, float give, triangl
 }
 
 /* The point that would touch next, if the load moved over the nearest side that has any beyond it. */
-static choice next_to_touch(const candidates *from, const triangle *base, const footing *plane, float give) {
+static choice next_to_touch(const candidates *from, const triangle *base, const support_plane *plane, float sag) {
     float distances[3];
     for (int side = 0; side < 3; side++)
         distances[side] = base->shares[side] / vec3_length(base->gradients[side]);
@@ -146,7 +146,7 @@ static choice next_to_touch(const candidates *from, const triangle *base, const 
         distances[side] = 3e38f;
         for (uint32_t i = 0; i < from->count; i++) {
             float beyond = -share_at(base, side, vec3_sub(from->points[i].point, from->center)) - LEAST_SHARE;
-            offer(&best, i, beyond / (maxf(height_above(plane, from, i), 0) + give));
+            offer(&best, i, beyond / (maxf(height_above(plane, from, i), 0) + sag));
         }
     }
     return best;
@@ -184,12 +184,12 @@ bool corners_settle(patch *result, const candidates *from) {
     triangle base;
     if (!surround(result, from, &base))
         return false;
-    float give = minf(GIVE, GIVE_SHARE * from->width);
-    footing plane = descend(result, from, give, &base);
+    float sag = minf(SAG, SAG_SHARE * from->width);
+    support_plane plane = descend(result, from, sag, &base);
     if (!(plane.level - deepest.separation < STEP_FALL))
         return false;
-    add_corner(result, from, next_to_touch(from, &base, &plane, give));
-    if (deepest.separation < result->separations[least_of(result->separations, result->count)] - give) {
+    add_corner(result, from, next_to_touch(from, &base, &plane, sag));
+    if (deepest.separation < result->separations[least_of(result->separations, result->count)] - sag) {
         uint32_t corner = result->count < PATCH_POINTS ? result->count++ : spare_corner(result, from, deepest.point);
         set_corner(result, corner, &deepest);
     }

@@ -1,9 +1,9 @@
-/* Along a line, two convex pieces overlap over one interval, whose far end a cast from beyond finds. So a way is
+/* Along a line, two convex pieces overlap over one interval, whose far end a cast from beyond finds. So a path is
  * followed by jumping to the far end of each interval that it is in, until it is in none. That finds the first free
  * place, which may be a hollow: a link that is sunk in its neighbour stays in the chain.
  *
- * The distance so far is a lower bound. The way that is cheapest so far is always followed next, so no way is followed
- * much further than the best one leads. A mesh's pieces are its triangles.
+ * The distance so far is a lower bound. The path that is cheapest so far is always followed next, so no path is
+ * followed much further than the best one leads. A mesh's pieces are its triangles.
  *
  * A triangle would fit between two flush parts. So those in the plane that was last left are tried a little ahead. */
 #include "collide/escape.h"
@@ -11,6 +11,7 @@
 #include "collide/gjk/convex.h"
 #include "collide/queries/query.h"
 #include "geometry/mesh/tree.h"
+#include "geometry/pieces/pieces.h"
 
 enum { TRIANGLE_WORK = 2, PART_WORK = 10, RAY_WORK = 50, SEPARATION_WORK = 100, CAST_WORK = 100 };
 
@@ -19,33 +20,37 @@ static const double tolerance_share = 0.1;
 /* In tolerances: how far ahead that is. A part that begins within two is then over one deep. */
 static const double lead_tolerances = 3;
 /* m: the largest size of a shape. */
-static const double longest_way = 1e5;
+static const double longest_path = 1e5;
 
-/* One look at all the pairs that are near a way's present end. */
+/* One look at all the pairs that are near a path's present end. */
 typedef struct probe {
     escape_problem *problem;
-    escape_way *way;
-    double enough;   /* m: beyond this, another way has its turn */
+    escape_path *path;
+    double enough;   /* m: beyond this, another path has its turn */
     double *deepest; /* if set, depths are only measured */
     const posed_part *obstacle;
     dvec3 direction; /* in the obstacle's frame */
 } probe;
 
-static bool goes_on(const probe *self) {
-    return self->way->distance <= self->enough && !escape_is_spent(self->problem);
+bool escape_visit_pieces(const posed_part *whole, aabb box, posed_visitor *visit, void *context) {
+    const mesh_pieces *pieces = whole->shape->mesh->pieces;
+    mesh_walk walk;
+    mesh_walk_start(&walk, &pieces->tree, aabb_transform(box, transform_relative(whole->pose, TRANSFORM_IDENTITY)));
+    for (triangle_range leaf; mesh_walk_next(&walk, &leaf);)
+        for (uint32_t i = leaf.first; i < leaf.end; i++)
+            if (!visit(context, &(posed_part){&pieces->items[i].part, whole->pose, whole->id}))
+                return false;
+    return true;
+}
+
+static bool may_continue(const probe *self) {
+    return self->path->distance <= self->enough && !escape_is_spent(self->problem);
 }
 
 static float lead_of(const escape_problem *problem) { return (float)(lead_tolerances * problem->tolerance); }
 
 static convex moved(const probe *self, const convex *piece, double distance) {
-    convex result = *piece;
-    dvec3 shift = dvec3_scale(self->direction, distance);
-    result.center = dvec3_add(piece->center, shift);
-    if (piece->part)
-        result.place.origin = dvec3_add(piece->place.origin, shift);
-    for (int i = 0; !piece->part && i < 4; i++)
-        result.corners[i] = dvec3_add(piece->corners[i], shift);
-    return result;
+    return convex_shifted(piece, dvec3_scale(self->direction, distance));
 }
 
 static double depth_at(const probe *self, const convex *fixed, const convex *piece, double distance) {
@@ -60,18 +65,18 @@ static double tolerance_for(const probe *self, const convex *piece) {
 }
 
 /* Depth is concave along the interval, so the middle has at least half of the most. */
-static bool is_barred(const probe *self, const convex *fixed, const convex *piece, double from, double to) {
+static bool is_blocked(const probe *self, const convex *fixed, const convex *piece, double from, double to) {
     const escape_problem *problem = self->problem;
-    if (self->way->freedom == ESCAPE_PASSES || (self->way->freedom == ESCAPE_SLIDES && to <= problem->near))
+    if (self->path->freedom == ESCAPE_PASSES || (self->path->freedom == ESCAPE_SLIDES && to <= problem->near))
         return false;
-    double most = self->way->freedom == ESCAPE_SLIDES ? problem->most_depth
-                                                      : depth_at(self, fixed, piece, 0) + problem->tolerance;
+    double most = self->path->freedom == ESCAPE_SLIDES ? problem->most_depth
+                                                       : depth_at(self, fixed, piece, 0) + problem->tolerance;
     return depth_at(self, fixed, piece, from) > most || depth_at(self, fixed, piece, (from + to) / 2) > most;
 }
 
 static void pass_piece(const probe *self, const convex *fixed, const convex *piece, double from) {
     escape_problem *problem = self->problem;
-    escape_way *way = self->way;
+    escape_path *path = self->path;
     double depth = depth_at(self, fixed, piece, from);
     if (self->deepest)
         *self->deepest = greater(*self->deepest, depth);
@@ -87,10 +92,10 @@ static void pass_piece(const probe *self, const convex *fixed, const convex *pie
     double to = from + depth;
     if (convex_cast(fixed, &clear, back, beyond - from, &hit)) {
         to = greater(to, beyond - hit.distance);
-        way->on_sheet = !fixed->part;
-        way->exit = transform_point(self->obstacle->pose, vec3_from(hit.on_a));
+        path->on_sheet = !fixed->part;
+        path->exit = transform_point(self->obstacle->pose, vec3_from(hit.on_a));
     }
-    way->distance = is_barred(self, fixed, piece, from, to) ? INFINITY : to;
+    path->distance = is_blocked(self, fixed, piece, from, to) ? INFINITY : to;
 }
 
 static bool straddles(const mesh_triangle *triangle, const convex *piece, double tolerance) {
@@ -99,16 +104,16 @@ static bool straddles(const mesh_triangle *triangle, const convex *piece, double
            dvec3_dot(normal, dvec3_sub(convex_extreme(piece, reversed(normal)), corner)) < -tolerance;
 }
 
-/* Whether the triangle's plane holds the place where the way last left a triangle. */
+/* Whether the triangle's plane holds the place where the path last left a triangle. */
 static bool is_sheet(const probe *self, const mesh_triangle *triangle) {
-    vec3 offset = vec3_sub(untransform_point(self->obstacle->pose, self->way->exit), triangle->corners[0]);
+    vec3 offset = vec3_sub(untransform_point(self->obstacle->pose, self->path->exit), triangle->corners[0]);
     return fabsf(vec3_dot(triangle->normal, offset)) < self->problem->tolerance;
 }
 
 static void pass_triangle(const probe *self, const mesh_triangle *triangle, const convex *piece) {
-    const escape_way *way = self->way;
-    bool ahead = way->on_sheet && piece->part && is_sheet(self, triangle);
-    double from = way->distance + (ahead ? lead_of(self->problem) : 0);
+    const escape_path *path = self->path;
+    bool ahead = path->on_sheet && piece->part && is_sheet(self, triangle);
+    double from = path->distance + (ahead ? lead_of(self->problem) : 0);
     self->problem->work += PART_WORK;
     convex here = moved(self, piece, from);
     if (!straddles(triangle, &here, tolerance_for(self, piece)))
@@ -117,23 +122,23 @@ static void pass_triangle(const probe *self, const mesh_triangle *triangle, cons
     pass_piece(self, &solid, piece, from);
 }
 
-/* `piece` is where the way starts, in the obstacle's frame. */
+/* `piece` is where the path starts, in the obstacle's frame. */
 static void pass_obstacle(const probe *self, const convex *piece) {
     const shape_part *shape = self->obstacle->shape;
-    convex here = moved(self, piece, self->way->distance);
+    convex here = moved(self, piece, self->path->distance);
     aabb box = aabb_grow(convex_bounds(&here), piece->part && shape->mesh ? lead_of(self->problem) : 0);
     self->problem->work += PART_WORK;
     if (!aabb_overlaps(box, shape->bounds))
         return;
     if (!shape->mesh) {
         convex solid = convex_in_place(shape);
-        pass_piece(self, &solid, piece, self->way->distance);
+        pass_piece(self, &solid, piece, self->path->distance);
         return;
     }
     mesh_walk walk;
     mesh_walk_start(&walk, shape->mesh, box);
-    for (triangle_range leaf; goes_on(self) && mesh_walk_next(&walk, &leaf);)
-        for (uint32_t i = leaf.first; i < leaf.end && goes_on(self); i++) {
+    for (triangle_range leaf; may_continue(self) && mesh_walk_next(&walk, &leaf);)
+        for (uint32_t i = leaf.first; i < leaf.end && may_continue(self); i++) {
             self->problem->work += TRIANGLE_WORK;
             if (aabb_overlaps(box, mesh_triangle_bounds(&shape->mesh->triangles[i])))
                 pass_triangle(self, &shape->mesh->triangles[i], piece);
@@ -149,30 +154,30 @@ static bool is_solid_below(const probe *self) {
 static void pass_underground(const probe *self, const shape_part *shape, transform pose) {
     vec3 direction = vec3_from(self->direction);
     vec3 point = transform_point(pose, shape->mesh ? shape->mesh->triangles[0].corners[0] : shape->core);
-    point = vec3_add_scaled(point, direction, (float)self->way->distance);
+    point = vec3_add_scaled(point, direction, (float)self->path->distance);
     self->problem->work += RAY_WORK;
     part_hit hit;
     if (!part_cast_ray(self->obstacle->shape, point, (vec3){0, 1, 0}, 1e15f, &hit) ||
         hit.distance * -hit.normal.y <= self->problem->tolerance)
         return;
     bool surfaces = part_cast_ray(self->obstacle->shape, point, direction, 1e15f, &hit);
-    self->way->distance += surfaces ? greater(hit.distance, self->problem->tolerance) : INFINITY;
+    self->path->distance += surfaces ? greater(hit.distance, self->problem->tolerance) : INFINITY;
 }
 
 static bool takes_center_through(const probe *self) {
     self->problem->work += RAY_WORK;
     part_hit hit;
     return part_cast_ray(self->obstacle->shape, untransform_point(self->obstacle->pose, vec3_splat(0)),
-                         vec3_from(self->direction), (float)self->way->distance, &hit);
+                         vec3_from(self->direction), (float)self->path->distance, &hit);
 }
 
-/* The obstacle's bounds, as the movers see them from the way's present end. */
+/* The obstacle's bounds, as the movers see them from the path's present end. */
 static aabb obstacle_bounds(const probe *self, transform viewer) {
     aabb bounds = aabb_grow(self->obstacle->shape->bounds, lead_of(self->problem));
     if (is_solid_below(self))
         bounds.min.y -= 2 * vec3_length(aabb_half(self->problem->bounds));
     transform pose = self->obstacle->pose;
-    pose.position = vec3_add_scaled(pose.position, vec3_from(self->way->direction), (float)-self->way->distance);
+    pose.position = vec3_add_scaled(pose.position, vec3_from(self->path->direction), (float)-self->path->distance);
     return aabb_transform(bounds, transform_relative(viewer, pose));
 }
 
@@ -183,14 +188,14 @@ static bool meet_mover(void *context, const posed_part *mover) {
     aabb box = obstacle_bounds(self, mover->pose);
     if (!aabb_overlaps(box, shape->bounds) ||
         !self->problem->collide(self->problem->context, mover->id, self->obstacle->id))
-        return goes_on(self);
+        return may_continue(self);
     transform pose = transform_relative(self->obstacle->pose, mover->pose);
     affine_map place = affine_from_transform(pose);
     if (shape->mesh) {
         mesh_walk walk;
         mesh_walk_start(&walk, shape->mesh, box);
-        for (triangle_range leaf; goes_on(self) && mesh_walk_next(&walk, &leaf);)
-            for (uint32_t i = leaf.first; i < leaf.end && goes_on(self); i++) {
+        for (triangle_range leaf; may_continue(self) && mesh_walk_next(&walk, &leaf);)
+            for (uint32_t i = leaf.first; i < leaf.end && may_continue(self); i++) {
                 convex piece = convex_from_triangle(shape->mesh->triangles[i].corners, &place);
                 pass_obstacle(self, &piece);
             }
@@ -198,17 +203,17 @@ static bool meet_mover(void *context, const posed_part *mover) {
         convex piece = convex_from_part(shape, &place);
         pass_obstacle(self, &piece);
     }
-    if (is_solid_below(self) && goes_on(self))
+    if (is_solid_below(self) && may_continue(self))
         pass_underground(self, shape, pose);
     bool has_sides = self->obstacle->shape->mesh || self->problem->solids_have_sides;
-    if (self->way->keeps_side && has_sides && goes_on(self) && takes_center_through(self))
-        self->way->distance = INFINITY;
-    return goes_on(self);
+    if (self->path->keeps_side && has_sides && may_continue(self) && takes_center_through(self))
+        self->path->distance = INFINITY;
+    return may_continue(self);
 }
 
 static void face_obstacle(probe *self, const posed_part *obstacle) {
     self->obstacle = obstacle;
-    self->direction = dquat_unrotate(dquat_unit(dquat_from(obstacle->pose.rotation)), self->way->direction);
+    self->direction = dquat_unrotate(dquat_unit(dquat_from(obstacle->pose.rotation)), self->path->direction);
     self->problem->work += PART_WORK;
 }
 
@@ -216,15 +221,15 @@ static bool meet_obstacle(void *context, const posed_part *obstacle) {
     probe *self = context;
     face_obstacle(self, obstacle);
     self->problem->movers(self->problem->context, obstacle_bounds(self, TRANSFORM_IDENTITY), meet_mover, self);
-    return goes_on(self);
+    return may_continue(self);
 }
 
 static bool find_collision(void *context, const posed_part *mover) {
     const probe *self = context;
     self->problem->work += PART_WORK;
     if (self->problem->collide(self->problem->context, mover->id, self->obstacle->id))
-        self->way->distance = INFINITY;
-    return goes_on(self);
+        self->path->distance = INFINITY;
+    return may_continue(self);
 }
 
 /* An obstacle that the centre crosses may be one that no piece met, as a tile between a chair's legs. */
@@ -233,46 +238,47 @@ static bool meet_center(void *context, const posed_part *obstacle) {
     face_obstacle(self, obstacle);
     if (takes_center_through(self))
         self->problem->movers(self->problem->context, self->problem->bounds, find_collision, self);
-    return goes_on(self);
+    return may_continue(self);
 }
 
 double escape_depth(escape_problem *problem) {
     double deepest = 0;
-    probe look = {.problem = problem, .way = &(escape_way){.distance = 0}, .deepest = &deepest};
+    probe look = {.problem = problem, .path = &(escape_path){.distance = 0}, .deepest = &deepest};
     problem->obstacles(problem->context, problem->bounds, meet_obstacle, &look);
     return deepest;
 }
 
-static double reach_of(const escape_problem *problem, const escape_way *way) {
-    return way->freedom == ESCAPE_SLIDES ? lesser(problem->reach, longest_way) : longest_way;
+static double reach_of(const escape_problem *problem, const escape_path *path) {
+    return path->freedom == ESCAPE_SLIDES ? lesser(problem->reach, longest_path) : longest_path;
 }
 
-static double cost_of(const escape_way *way) { return way->weight * way->distance; }
+static double cost_of(const escape_path *path) { return path->weight * path->distance; }
 
 /* Null once all are beyond reach. */
-static escape_way *cheapest(const escape_problem *problem, escape_way *ways, uint32_t count, const escape_way *except) {
-    escape_way *best = NULL;
-    for (escape_way *way = ways; way < ways + count; way++)
-        if (way != except && way->distance <= reach_of(problem, way) && (!best || cost_of(way) < cost_of(best)))
-            best = way;
+static escape_path *cheapest(const escape_problem *problem, escape_path *paths, uint32_t count,
+                             const escape_path *except) {
+    escape_path *best = NULL;
+    for (escape_path *path = paths; path < paths + count; path++)
+        if (path != except && path->distance <= reach_of(problem, path) && (!best || cost_of(path) < cost_of(best)))
+            best = path;
     return best;
 }
 
-const escape_way *escape_find(escape_problem *problem, escape_way *ways, uint32_t count) {
-    for (escape_way *way = NULL; (way = cheapest(problem, ways, count, NULL)) != NULL;) {
-        const escape_way *next = cheapest(problem, ways, count, way);
-        double from = way->distance, enough = next ? 2 * cost_of(next) / way->weight : INFINITY;
-        probe look = {.problem = problem, .way = way, .enough = between(enough, from, reach_of(problem, way))};
-        vec3 shift = vec3_from(dvec3_scale(way->direction, from));
+const escape_path *escape_find(escape_problem *problem, escape_path *paths, uint32_t count) {
+    for (escape_path *path = NULL; (path = cheapest(problem, paths, count, NULL)) != NULL;) {
+        const escape_path *next = cheapest(problem, paths, count, path);
+        double from = path->distance, enough = next ? 2 * cost_of(next) / path->weight : INFINITY;
+        probe look = {.problem = problem, .path = path, .enough = between(enough, from, reach_of(problem, path))};
+        vec3 shift = vec3_from(dvec3_scale(path->direction, from));
         aabb box = {vec3_add(problem->bounds.min, shift), vec3_add(problem->bounds.max, shift)};
         problem->work += PART_WORK;
         problem->obstacles(problem->context, aabb_grow(box, lead_of(problem)), meet_obstacle, &look);
-        if (way->distance == from && from > 0 && way->keeps_side && problem->solids_have_sides)
+        if (path->distance == from && from > 0 && path->keeps_side && problem->solids_have_sides)
             problem->obstacles(problem->context, aabb_sweep((aabb){0}, shift), meet_center, &look);
         if (escape_is_spent(problem))
             return NULL;
-        if (way->distance == from)
-            return way;
+        if (path->distance == from)
+            return path;
     }
     return NULL;
 }

@@ -1,3 +1,4 @@
+/* Chooses among the copies of the kernels. */
 #include "collide/kernels.h"
 
 #include "base/platform/platform.h"

@@ -1,6 +1,7 @@
+/* Projects vertices and crosses edges along the normal, four at a time. */
 #include "collide/overlay.h"
 
-#include "base/math/quad.h"
+#include "collide/quad_columns.h"
 
 /* Sines. A face that leans less than this from the normal is a wall, and has no height of its own. */
 #define WALL_LEAN 0.01f
@@ -19,10 +20,6 @@ typedef struct near_edges {
     uint32_t count;
     float tails[3][MOST_EDGES], spans[3][MOST_EDGES];
 } near_edges;
-
-static quad_vec3 quads_at(vec3_columns columns, uint32_t first) {
-    return (quad_vec3){quad_load(columns.x + first), quad_load(columns.y + first), quad_load(columns.z + first)};
-}
 
 /* A bit for each item of the quad at `first` that is not padding. */
 static uint32_t real_items(uint32_t first, uint32_t count) {
@@ -51,8 +48,6 @@ static inline uint32_t edges_in_view(const hull *solid, uint32_t first, quad_vec
     return quad_bits((high > floor) & (facing > WALL_LEAN)) & real_items(first, solid->edge_count);
 }
 
-static bool is_same(vec3 a, vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
-
 /* How many nearly level edges lie above `floor`, apart from those of the face whose normal is `known`. */
 static uint32_t level_edges(const hull *solid, vec3 direction, float floor, vec3 known) {
     uint32_t count = 0;
@@ -64,7 +59,8 @@ static uint32_t level_edges(const hull *solid, vec3 direction, float floor, vec3
         for (level &= real_items(first, solid->edge_count); level;) {
             uint32_t edge = first + take_item(&level);
             vec3 left = column_at(solid->edge_left, edge), right = column_at(solid->edge_right, edge);
-            count += !is_same(left, known) && !is_same(right, known) && vec3_dot(vec3_add(left, right), direction) > 0;
+            count +=
+                !vec3_equal(left, known) && !vec3_equal(right, known) && vec3_dot(vec3_add(left, right), direction) > 0;
         }
         if (count > 1)
             break;
@@ -156,12 +152,6 @@ static void add_vertices(const facing_pair *pair, overlay *result) {
     }
 }
 
-static void put(vec3_columns columns, uint32_t index, vec3 value) {
-    columns.x[index] = value.x;
-    columns.y[index] = value.y;
-    columns.z[index] = value.z;
-}
-
 static vec3_columns columns_of(float rows[3][MOST_EDGES]) { return (vec3_columns){rows[0], rows[1], rows[2]}; }
 
 static void gather_edges(const hull *solid, vec3 up, float floor, near_edges *near) {
@@ -169,12 +159,12 @@ static void gather_edges(const hull *solid, vec3 up, float floor, near_edges *ne
     for (uint32_t first = 0; first < solid->edge_count; first += 4)
         for (uint32_t seen = edges_in_view(solid, first, qv_splat(up), floor); seen; near->count++) {
             uint32_t edge = first + take_item(&seen);
-            put(columns_of(near->tails), near->count, column_at(solid->edge_tails, edge));
-            put(columns_of(near->spans), near->count, column_at(solid->edge_spans, edge));
+            column_set(columns_of(near->tails), near->count, column_at(solid->edge_tails, edge));
+            column_set(columns_of(near->spans), near->count, column_at(solid->edge_spans, edge));
         }
     for (uint32_t i = near->count; i % 4; i++) {
-        put(columns_of(near->tails), i, vec3_splat(0));
-        put(columns_of(near->spans), i, vec3_splat(0));
+        column_set(columns_of(near->tails), i, vec3_splat(0));
+        column_set(columns_of(near->spans), i, vec3_splat(0));
     }
 }
 
@@ -237,10 +227,10 @@ void overlay_polygon(const hull *a, const vec3 *corners, uint32_t count, overlay
         corner = corner + 1 < count ? corner + 1 : 0;
         vec3 span = vec3_sub(corners[corner], tail),
              normal = i < 2 ? (i ? up : vec3_neg(up)) : vec3_unit_or(vec3_cross(span, up), up);
-        put(flat.vertices, i, tail);
-        put(flat.edge_spans, i, span);
-        put(flat.edge_left, i, vec3_neg(result->normal));
-        put(flat.normals, i, normal);
+        column_set(flat.vertices, i, tail);
+        column_set(flat.edge_spans, i, span);
+        column_set(flat.edge_left, i, vec3_neg(result->normal));
+        column_set(flat.normals, i, normal);
         /* Both faces go through one corner, or rounding at a far one would leave nothing between them. */
         flat.offsets[i] = vec3_dot(normal, i < 2 ? corners[0] : tail);
     }

@@ -1,3 +1,4 @@
+/* Groups contact points by their normals, greedily from the deepest. */
 #include "collide/patch.h"
 
 /* Normals within about 3 degrees share a patch. */

@@ -27,6 +27,12 @@ RECORD(patch, PATCH_FIELDS);
 /* A cosine. A face that shows a graze is more than 45 degrees from the normal. */
 #define GRAZE_ALIGNMENT 0.7f
 
+/* For parts of which the thinner has this half thickness. */
+static inline float graze_width(float core_radius) { return minf(GRAZE_WIDTH, GRAZE_SHARE * core_radius); }
+static inline float pair_graze_width(const shape_part *a, const shape_part *b) {
+    return graze_width(minf(a->core_radius, b->core_radius));
+}
+
 /* A face gives more points than an edge pair, so it wins unless the edges are this much further apart, as a share of
  * the grazing width, and their axis is more than 8 degrees from its normal. */
 #define EDGE_ADVANTAGE 0.1f
@@ -40,6 +46,10 @@ typedef struct contact_point {
 } contact_point;
 
 typedef ARRAY(contact_point) contact_points;
+
+static inline vec3 contact_on_a(contact_point contact) {
+    return vec3_add_scaled(contact.point, contact.normal, -contact.separation);
+}
 
 /* Keeps up to four of the points that will hold the patch steady across `result->normal`. The first is the deepest,
  * within 0.3 mm. `center` is where the load most likely is, such as the smaller part's core. If that is null the

@@ -1,3 +1,4 @@
+/* Clips polygons and segments, one plane at a time. */
 #include "collide/polygon.h"
 
 #include <string.h>

@@ -1,10 +1,5 @@
+/* Integrates over simplices, in closed form. */
 #include "geometry/moments.h"
-
-static void add_outer_product(linear_map *sum, dvec3 r, double weight) {
-    sum->x = dvec3_add_scaled(sum->x, r, r.x * weight);
-    sum->y = dvec3_add_scaled(sum->y, r, r.y * weight);
-    sum->z = dvec3_add_scaled(sum->z, r, r.z * weight);
-}
 
 /* A simplex of n corners has the second moment volume (sum of r r^T + (sum of r)(sum of r)^T) / (n (n + 1)). */
 static void add_simplex(moment_sum *sum, const dvec3 corners[3], double volume, double corner_count) {
@@ -12,10 +7,10 @@ static void add_simplex(moment_sum *sum, const dvec3 corners[3], double volume, 
     dvec3 total = {0, 0, 0};
     for (int i = 0; i < 3; i++) {
         dvec3 r = dvec3_sub(corners[i], sum->origin);
-        add_outer_product(&sum->second, r, share);
+        linear_add_outer(&sum->second, r, share);
         total = dvec3_add(total, r);
     }
-    add_outer_product(&sum->second, total, share);
+    linear_add_outer(&sum->second, total, share);
     sum->first = dvec3_add_scaled(sum->first, total, volume / corner_count);
     sum->volume += volume;
 }
@@ -34,21 +29,23 @@ void moment_sum_add(moment_sum *sum, const moments *body, double weight) {
     double volume = body->volume * weight;
     sum->volume += volume;
     sum->first = dvec3_add_scaled(sum->first, r, volume);
-    add_outer_product(&sum->second, r, volume);
+    linear_add_outer(&sum->second, r, volume);
     sum->second.x = dvec3_add_scaled(sum->second.x, body->spread.x, weight);
     sum->second.y = dvec3_add_scaled(sum->second.y, body->spread.y, weight);
     sum->second.z = dvec3_add_scaled(sum->second.z, body->spread.z, weight);
 }
 
+/* The parallel axis theorem moves the second moment to the centre. */
 moments moment_sum_total(const moment_sum *sum) {
     if (!(sum->volume > 0))
         return (moments){.volume = 0};
     dvec3 r = dvec3_scale(sum->first, 1 / sum->volume);
     moments total = {sum->volume, dvec3_add(sum->origin, r), sum->second};
-    add_outer_product(&total.spread, r, -sum->volume);
+    linear_add_outer(&total.spread, r, -sum->volume);
     return total;
 }
 
+/* Under p -> A p + b, the volume grows by det A, and the spread S becomes det(A) A S A^T. */
 moments moments_mapped(const moments *body, const affine_map *map) {
     double growth = linear_determinant(&map->axes);
     linear_map transposed = linear_transposed(&map->axes);

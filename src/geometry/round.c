@@ -1,3 +1,4 @@
+/* A round solid's profile, its bounds, and its moments by Gauss-Legendre quadrature over slices. */
 #include "geometry/round.h"
 
 #include "base/math/trig.h"

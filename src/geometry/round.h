@@ -2,7 +2,7 @@
 #ifndef SHOVE_GEOMETRY_ROUND_H
 #define SHOVE_GEOMETRY_ROUND_H
 
-#include "geometry/build.h"
+#include "geometry/def.h"
 #include "geometry/moments.h"
 
 /* The hull of two discs or of two balls, centred on the Y axis, and then mapped by `stretch`. */

@@ -1,5 +1,5 @@
 /* Large arrays, which may grow and shed memory in place. */
-#include "base/ledger.h"
+#include "base/image.h"
 #include "base/platform/platform.h"
 #include "support/scene.h"
 
@@ -25,19 +25,19 @@ TEST(an_array_keeps_its_items_at_every_size_and_when_it_sheds) {
 }
 
 TEST(a_block_that_an_image_has_stays_where_it_is) {
-    ledger memory;
-    ledger_image image = {0};
-    ledger_start(&memory, &(shove_allocator){0});
+    memory_tracker memory;
+    memory_image image = {0};
+    tracker_start(&memory, &(shove_allocator){0});
     index_array arrays[3] = {{0}};
     for (uint32_t count = 10; count <= 100000; count *= 10)
         for (size_t i = 0; i < COUNT(arrays); i++)
             fill_to(&memory.allocator, &arrays[i], count);
     index_array before = arrays[1];
-    assert_true(ledger_copy(&memory, &image));
+    assert_true(memory_image_take(&memory, &image));
     fill_to(&memory.allocator, &arrays[1], 500000);
-    ledger_restore(&memory, &image);
+    memory_image_restore(&memory, &image);
     arrays[1] = before;
-    ledger_drop_image(&memory, &image);
+    memory_image_release(&memory, &image);
     for (size_t i = 0; i < COUNT(arrays); i++) {
         fill_to(&memory.allocator, &arrays[i], 200000);
         ARRAY_RELEASE(&memory.allocator, arrays[i]);

@@ -1,6 +1,7 @@
 /* The contact kernels against brute force, on artists' hulls and meshes from 2 cm to 20 m. scripts/hulls runs more. */
 #include "collide/kernels.h"
 #include "collide/oracle.h"
+#include "geometry/build.h"
 #include "support/artists.h"
 
 static const shove_allocator heap = {NULL, NULL, NULL};

@@ -50,6 +50,13 @@ static inline linear_map linear_transposed(const linear_map *m) {
     return (linear_map){{m->x.x, m->y.x, m->z.x}, {m->x.y, m->y.y, m->z.y}, {m->x.z, m->y.z, m->z.z}};
 }
 
+/* Adds `weight` times the outer product r r^T. */
+static inline void linear_add_outer(linear_map *sum, dvec3 r, double weight) {
+    sum->x = dvec3_add_scaled(sum->x, r, r.x * weight);
+    sum->y = dvec3_add_scaled(sum->y, r, r.y * weight);
+    sum->z = dvec3_add_scaled(sum->z, r, r.z * weight);
+}
+
 static inline double linear_determinant(const linear_map *m) { return dvec3_dot(m->x, dvec3_cross(m->y, m->z)); }
 
 static inline linear_map linear_inverse(const linear_map *m) {

@@ -45,6 +45,7 @@ static inline vec3 vec3_abs(vec3 a) { return (vec3){fabsf(a.x), fabsf(a.y), fabs
 static inline vec3 vec3_min(vec3 a, vec3 b) { return (vec3){minf(a.x, b.x), minf(a.y, b.y), minf(a.z, b.z)}; }
 static inline vec3 vec3_max(vec3 a, vec3 b) { return (vec3){maxf(a.x, b.x), maxf(a.y, b.y), maxf(a.z, b.z)}; }
 static inline vec3 vec3_add_scaled(vec3 a, vec3 b, float s) { return vec3_add(a, vec3_scale(b, s)); }
+static inline bool vec3_equal(vec3 a, vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
 static inline float vec3_dot(vec3 a, vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 static inline float vec3_length(vec3 a) { return sqrtf(vec3_dot(a, a)); }
 static inline float vec3_at(vec3 a, int axis) { return axis == 0 ? a.x : axis == 1 ? a.y : a.z; }
@@ -119,6 +120,9 @@ static inline aabb aabb_around(vec3 center, vec3 half) {
 }
 static inline vec3 aabb_center(aabb a) { return vec3_scale(vec3_add(a.min, a.max), 0.5f); }
 static inline vec3 aabb_half(aabb a) { return vec3_scale(vec3_sub(a.max, a.min), 0.5f); }
+
+/* How far it reaches from the origin along each axis. */
+static inline vec3 aabb_reach(aabb a) { return vec3_max(vec3_abs(a.min), vec3_abs(a.max)); }
 
 static inline aabb aabb_grow(aabb a, float margin) {
     return (aabb){vec3_sub(a.min, vec3_splat(margin)), vec3_add(a.max, vec3_splat(margin))};

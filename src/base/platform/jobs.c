@@ -1,3 +1,4 @@
+/* Work stealing: each worker has a range of the items in one atomic word. */
 #include "base/platform/jobs.h"
 
 #include "base/math/arithmetic.h"
@@ -20,7 +21,7 @@ struct jobs {
      */
     _Alignas(CACHE_LINE) _Atomic uint32_t generation;
     _Atomic uint32_t grain;
-    _Atomic bool dismissed;
+    _Atomic bool stopping;
     job_function *function;
     void *context;
 
@@ -33,7 +34,7 @@ struct jobs {
     double shared_seconds;
     share *shares;
     thread_handle *handles;
-    monitor bedroom;
+    monitor idle;
     shove_job_system host;
     shove_allocator allocator;
 };
@@ -74,25 +75,25 @@ static uint32_t work(jobs *pool, uint32_t worker) {
 }
 
 static void sleep_until_next_loop(jobs *pool, uint32_t seen) {
-    monitor_enter(&pool->bedroom);
+    monitor_enter(&pool->idle);
     pool->sleepers++;
-    while (pool->generation == seen && !pool->dismissed)
-        monitor_sleep(&pool->bedroom);
+    while (pool->generation == seen && !pool->stopping)
+        monitor_sleep(&pool->idle);
     pool->sleepers--;
-    monitor_leave(&pool->bedroom);
+    monitor_leave(&pool->idle);
 }
 
 static void wake_sleepers(jobs *pool) {
-    monitor_enter(&pool->bedroom);
-    monitor_wake_all(&pool->bedroom);
-    monitor_leave(&pool->bedroom);
+    monitor_enter(&pool->idle);
+    monitor_wake_all(&pool->idle);
+    monitor_leave(&pool->idle);
 }
 
 static void serve(void *argument) {
     jobs *pool = argument;
     fenv_t host_environment = arithmetic_reset();
     uint32_t worker = ++pool->joined, seen = 0, polls = 0;
-    while (!pool->dismissed) {
+    while (!pool->stopping) {
         uint32_t generation = pool->generation;
         if (generation != seen) {
             seen = generation;
@@ -123,7 +124,7 @@ jobs *jobs_create(const shove_allocator *allocator, const shove_job_system *host
     pool->threads = threads < 1 ? 1 : threads > JOBS_MAX_THREADS ? JOBS_MAX_THREADS : (uint32_t)threads;
     pool->shares = memory_allocate(allocator, pool->threads, sizeof *pool->shares);
     pool->handles = memory_allocate(allocator, pool->threads, sizeof *pool->handles);
-    monitor_init(&pool->bedroom);
+    monitor_init(&pool->idle);
     if (!pool->shares || !pool->handles) {
         jobs_destroy(pool);
         return NULL;
@@ -140,11 +141,11 @@ jobs *jobs_create(const shove_allocator *allocator, const shove_job_system *host
 void jobs_destroy(jobs *pool) {
     if (!pool)
         return;
-    pool->dismissed = true;
+    pool->stopping = true;
     wake_sleepers(pool);
     for (uint32_t i = 0; i < pool->started; i++)
         thread_join(pool->handles[i]);
-    monitor_destroy(&pool->bedroom);
+    monitor_destroy(&pool->idle);
     shove_allocator allocator = pool->allocator;
     memory_release(&allocator, pool->shares);
     memory_release(&allocator, pool->handles);
@@ -153,11 +154,11 @@ void jobs_destroy(jobs *pool) {
 
 uint32_t jobs_threads(const jobs *pool) { return pool->threads; }
 
-static void summon_workers(jobs *pool) {
+static void start_workers(jobs *pool) {
     pool->generation++;
     if (pool->host.start && !pool->host_running) {
         pool->host_running = true;
-        pool->dismissed = false;
+        pool->stopping = false;
         pool->joined = 0;
         pool->host.start(pool->host.context, serve, pool, (int)pool->threads - 1);
     } else if (pool->sleepers) {
@@ -180,7 +181,7 @@ void jobs_for(jobs *pool, uint32_t count, uint32_t grain, job_function *function
         uint64_t begin = count * i / pool->threads, end = count * (i + 1) / pool->threads;
         atomic_store_explicit(&pool->shares[i].range, begin | end << 32, memory_order_release);
     }
-    summon_workers(pool);
+    start_workers(pool);
     uint32_t left = count - work(pool, 0);
     for (uint32_t polls = 1; pool->done != left; polls++)
         wait_briefly(polls);
@@ -192,7 +193,7 @@ double jobs_shared_seconds(const jobs *pool) { return pool->shared_seconds; }
 void jobs_release(jobs *pool) {
     if (!pool->host_running)
         return;
-    pool->dismissed = true;
+    pool->stopping = true;
     pool->host.finish(pool->host.context);
     pool->host_running = false;
 }

@@ -1,20 +1,13 @@
+/* The system's allocator. On Linux a large block is a mapping of its own. */
 #ifdef __linux__
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for madvise and mremap */
 #endif
 
 #include "base/platform/platform.h"
+#include "base/platform/sanitizer.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* A sanitizer watches only what comes straight from the C library. */
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define WATCHED
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define WATCHED
-#endif
-#endif
 
 static void *move_into(void *larger, void *memory, size_t used) {
     if (larger && memory) {
@@ -24,7 +17,8 @@ static void *move_into(void *larger, void *memory, size_t used) {
     return larger;
 }
 
-#if defined(__linux__) && !defined(WATCHED)
+/* A sanitizer watches only what comes straight from the C library. */
+#if defined(__linux__) && !defined(UNDER_SANITIZER)
 #include <malloc.h>
 #include <sys/mman.h>
 

@@ -1,3 +1,4 @@
+/* Asks the processor and the operating system what they offer. */
 #define _GNU_SOURCE /* NOLINT: the C library's switch for sched_getaffinity */
 #include "base/platform/platform.h"
 

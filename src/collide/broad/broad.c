@@ -1,3 +1,4 @@
+/* Keeps the proxies in their three trees, and decides when each tree is sorted again. */
 #include "collide/broad/broad.h"
 
 #include "collide/kernels.h"

@@ -1,3 +1,4 @@
+/* Appends, grows and removes entries, and sorts them by splitting along the widest axis. */
 #include "collide/broad/tree.h"
 
 bool tree_reserve(tree *self, const shove_allocator *allocator, size_t entries) {

@@ -4,8 +4,8 @@
 /* Cosines: a face within 11 degrees of the normal is clipped against, and edges within 6 degrees lie side by side. */
 static const double facing_cosine = 0.98, parallel_cosine = 0.995;
 
-static void add_point(touch *result, dvec3 point, double distance, double limit) {
-    if (distance > limit || result->count == TOUCH_POINTS)
+static void add_point(feature_contact *result, dvec3 point, double distance, double limit) {
+    if (distance > limit || result->count == FEATURE_CONTACT_POINTS)
         return;
     result->points[result->count] = point;
     result->separations[result->count++] = distance;
@@ -16,7 +16,7 @@ static int clip(const dvec3 *points, int count, dvec3 on, dvec3 out, double slac
     int kept_count = 0;
     dvec3 previous = points[count - 1];
     double before = dvec3_dot(out, dvec3_sub(previous, on)) - slack;
-    for (int i = 0; i < count && kept_count < TOUCH_POINTS - 2; i++) {
+    for (int i = 0; i < count && kept_count < FEATURE_CONTACT_POINTS - 2; i++) {
         double now = dvec3_dot(out, dvec3_sub(points[i], on)) - slack;
         if ((now > 0) != (before > 0) && (count > 2 || i == 1))
             kept[kept_count++] = blend(previous, points[i], before / (before - now));
@@ -30,8 +30,8 @@ static int clip(const dvec3 *points, int count, dvec3 on, dvec3 out, double slac
 
 /* `outward` is the contact's normal, turned to point out of the face. */
 static void clip_to_face(const feature *face, const feature *other, dvec3 outward, bool face_is_a, double limit,
-                         touch *result) {
-    dvec3 buffers[2][TOUCH_POINTS];
+                         feature_contact *result) {
+    dvec3 buffers[2][FEATURE_CONTACT_POINTS];
     const dvec3 *points = other->points;
     int count = other->count;
     for (int i = 0; i < face->count && count > 0; i++) {
@@ -59,8 +59,9 @@ static void leading_edge(const feature *self, dvec3 direction, dvec3 ends[2]) {
     ends[1] = dvec3_dot(forward, direction) >= dvec3_dot(backward, direction) ? next : last;
 }
 
-static void clip_parallel_edges(const feature *a, const feature *b, dvec3 normal, double limit, touch *result) {
-    dvec3 edge[2], other[2], half[TOUCH_POINTS], kept[TOUCH_POINTS];
+static void clip_parallel_edges(const feature *a, const feature *b, dvec3 normal, double limit,
+                                feature_contact *result) {
+    dvec3 edge[2], other[2], half[FEATURE_CONTACT_POINTS], kept[FEATURE_CONTACT_POINTS];
     leading_edge(a, normal, edge);
     leading_edge(b, reversed(normal), other);
     dvec3 span = dvec3_sub(edge[1], edge[0]), along = dvec3_unit_or(span, normal);
@@ -83,7 +84,7 @@ static double face_alignment(const feature *self, dvec3 direction) {
     return self->count > 2 ? dvec3_dot(self->normal, direction) : -1;
 }
 
-void features_touch(const feature *a, const feature *b, dvec3 normal, double limit, touch *result) {
+void clip_features(const feature *a, const feature *b, dvec3 normal, double limit, feature_contact *result) {
     result->normal = normal;
     result->count = 0;
     double a_faces = face_alignment(a, normal), b_faces = face_alignment(b, reversed(normal));
@@ -107,7 +108,8 @@ static bool snap_normal(const convex *a, const convex *b, dvec3 face_normal, sep
     return true;
 }
 
-bool convex_touch(const convex *a, const convex *b, const separation *nearest, double limit, touch *result) {
+bool convex_contact(const convex *a, const convex *b, const separation *nearest, double limit,
+                    feature_contact *result) {
     separation exact = *nearest;
     feature side_a, side_b;
     convex_feature(a, exact.normal, &side_a);
@@ -116,7 +118,7 @@ bool convex_touch(const convex *a, const convex *b, const separation *nearest, d
         convex_feature(b, reversed(exact.normal), &side_b);
     else if (side_b.count > 2 && snap_normal(a, b, reversed(side_b.normal), &exact))
         convex_feature(a, exact.normal, &side_a);
-    features_touch(&side_a, &side_b, exact.normal, limit, result);
+    clip_features(&side_a, &side_b, exact.normal, limit, result);
     double least = 1e300;
     for (int i = 0; i < result->count; i++) {
         result->separations[i] = greater(result->separations[i], exact.distance);

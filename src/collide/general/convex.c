@@ -1,3 +1,4 @@
+/* Two convex parts: GJK or EPA gives the normal, and clipping gives the points. */
 #include "collide/general/feature.h"
 #include "collide/general/general.h"
 #include "collide/overlay.h"
@@ -5,7 +6,7 @@
 /* A later point must be better by this much to be chosen, so that rounding does not swap equal points between steps. */
 static const double steadiness = 1.001, equal_depth = 2e-5;
 
-static int deepest_point(const touch *all) {
+static int deepest_point(const feature_contact *all) {
     int best = 0;
     for (int i = 1; i < all->count; i++)
         if (all->separations[i] < all->separations[best] - equal_depth)
@@ -14,7 +15,7 @@ static int deepest_point(const touch *all) {
 }
 
 /* The point that adds most area on the left of the line from `tail` to `head`, or -1. */
-static int widest_point(const touch *all, int tail, int head, double *area) {
+static int widest_point(const feature_contact *all, int tail, int head, double *area) {
     int best = -1;
     for (int i = 0; i < all->count; i++) {
         double added = dvec3_dot(area_vector(all->points[tail], all->points[head], all->points[i]), all->normal);
@@ -27,7 +28,7 @@ static int widest_point(const touch *all, int tail, int head, double *area) {
 }
 
 /* The deepest point, the one farthest from it, and two more that span the most area. */
-static uint32_t choose_points(const touch *all, int chosen[PATCH_POINTS]) {
+static uint32_t choose_points(const feature_contact *all, int chosen[PATCH_POINTS]) {
     chosen[0] = chosen[1] = deepest_point(all);
     double squared = 1e-12;
     for (int i = 0; i < all->count; i++) {
@@ -57,14 +58,14 @@ static uint32_t choose_points(const touch *all, int chosen[PATCH_POINTS]) {
 }
 
 /* A patch is a sliver along the rims if its very middle is at both. */
-static bool is_grazing(const convex *a, const convex *b, const touch *all) {
+static bool is_grazing(const convex *a, const convex *b, const feature_contact *all) {
     dvec3 on_b = {0, 0, 0};
     double distance = 0;
     for (int i = 0; i < all->count; i++) {
         on_b = dvec3_add_scaled(on_b, all->points[i], 1.0 / all->count);
         distance += all->separations[i] / all->count;
     }
-    double width = minf(GRAZE_WIDTH, GRAZE_SHARE * minf(a->part->core_radius, b->part->core_radius));
+    double width = pair_graze_width(a->part, b->part);
     return convex_grazes(b, a, on_b, all->normal, width) &&
            convex_grazes(a, b, dvec3_add_scaled(on_b, all->normal, -distance), all->normal, width);
 }
@@ -109,8 +110,8 @@ void collide_convex(const shape_part *a, const shape_part *b, transform pose, fl
     *result = (patch){.normal = vec3_from(nearest.normal), .gap = (float)nearest.distance};
     if (!close)
         return;
-    touch all;
-    convex_touch(&first, &second, &nearest, margin, &all);
+    feature_contact all;
+    convex_contact(&first, &second, &nearest, margin, &all);
     int chosen[PATCH_POINTS];
     result->normal = vec3_from(all.normal);
     result->count = choose_points(&all, chosen);

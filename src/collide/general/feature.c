@@ -1,3 +1,4 @@
+/* The supporting face, edge or point of each kind of convex shape. */
 #include "collide/general/feature.h"
 
 #include "collide/overlay.h"
@@ -107,9 +108,9 @@ void convex_feature(const convex *self, dvec3 direction, feature *result) {
 
 /* `outward` is in self's frame. */
 static bool parts_along(const convex *self, const convex *other, dvec3 outward, dvec3 normal, double width) {
-    dvec3 way = linear_apply(&self->place.axes, outward);
-    return fabs(dvec3_dot(way, normal)) < GRAZE_ALIGNMENT &&
-           dvec3_dot(way, dvec3_sub(convex_extreme(other, reversed(way)), convex_extreme(self, way))) > -width;
+    dvec3 axis = linear_apply(&self->place.axes, outward);
+    return fabs(dvec3_dot(axis, normal)) < GRAZE_ALIGNMENT &&
+           dvec3_dot(axis, dvec3_sub(convex_extreme(other, reversed(axis)), convex_extreme(self, axis))) > -width;
 }
 
 /* Whether a point is near the rim of a disc. Gives the normals of the disc and of the side there. */

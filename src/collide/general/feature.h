@@ -22,21 +22,21 @@ uint32_t feature_face(const hull *solid, dvec3 direction);
  * `normal` all but separates the two shapes. */
 bool convex_grazes(const convex *self, const convex *other, dvec3 point, dvec3 normal, double width);
 
-enum { TOUCH_POINTS = 2 * HULL_MAX_FACE_VERTICES + 1 };
+enum { FEATURE_CONTACT_POINTS = 2 * HULL_MAX_FACE_VERTICES + 1 };
 
 /* Points on b, each with its separation from a along the normal. */
-typedef struct touch {
+typedef struct feature_contact {
     dvec3 normal;
     int count;
-    dvec3 points[TOUCH_POINTS];
-    double separations[TOUCH_POINTS];
-} touch;
+    dvec3 points[FEATURE_CONTACT_POINTS];
+    double separations[FEATURE_CONTACT_POINTS];
+} feature_contact;
 
 /* Where the two features face each other along `normal`, closer than `limit`. There may be no points. */
-void features_touch(const feature *a, const feature *b, dvec3 normal, double limit, touch *result);
+void clip_features(const feature *a, const feature *b, dvec3 normal, double limit, feature_contact *result);
 
 /* Spreads the nearest points over the sides that they lie on. There is at least one point. Returns whether the normal
  * is that of a flat face of b. */
-bool convex_touch(const convex *a, const convex *b, const separation *nearest, double limit, touch *result);
+bool convex_contact(const convex *a, const convex *b, const separation *nearest, double limit, feature_contact *result);
 
 #endif

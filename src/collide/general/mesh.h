@@ -5,7 +5,7 @@
 #include "collide/facet.h"
 #include "collide/patch.h"
 
-typedef struct mesh_meeting {
+typedef struct mesh_collider {
     const shape_part *a, *b;
     affine_map place, back; /* from b's frame to a's, and back */
     dvec3 travel;
@@ -19,27 +19,27 @@ typedef struct mesh_meeting {
     uint64_t work, most_work; /* in units of about 10 ns */
     uint64_t visiting;        /* more work, which grows only as the triangles do and so has no ceiling */
     bool out_of_memory;
-} mesh_meeting;
+} mesh_collider;
 
 /* In a heap of triangles each may cost a ray through all the rest, so a search may have to stop early. */
-static inline bool meeting_is_spent(const mesh_meeting *self) { return self->work > self->most_work; }
+static inline bool collider_is_spent(const mesh_collider *self) { return self->work > self->most_work; }
 
 /* The greatest separation that matters along a normal from a to b. */
-static inline double meeting_reach(const mesh_meeting *self, dvec3 normal) {
+static inline double collider_reach(const mesh_collider *self, dvec3 normal) {
     return self->margin + greater(0, -dvec3_dot(normal, self->travel));
 }
 
 /* How far b has moved when a contact that is not yet within the margin closes. */
-static inline dvec3 meeting_approach(const mesh_meeting *self, dvec3 normal, double distance) {
+static inline dvec3 collider_approach(const mesh_collider *self, dvec3 normal, double distance) {
     if (distance <= self->margin)
         return (dvec3){0, 0, 0};
     return dvec3_scale(self->travel, lesser(1, distance / greater(-dvec3_dot(normal, self->travel), 1e-12)));
 }
 
 /* Adds a contact. Where another triangle has just given the same point and normal, only the deeper stands. */
-void meeting_add(mesh_meeting *self, dvec3 on_b, dvec3 normal, double distance);
-float meeting_least_separation(const mesh_meeting *self);
+void collider_add(mesh_collider *self, dvec3 on_b, dvec3 normal, double distance);
+float collider_least_separation(const mesh_collider *self);
 
-void meet_convex(mesh_meeting *self);
+void collider_run(mesh_collider *self);
 
 #endif

@@ -13,10 +13,10 @@ static const double curved_lean = 2e-3, flat_lean = 2e-2;
 enum { RAY_WORK = 500, RIDGE_WORK = 200, TRIANGLE_WORK = 40 };
 
 /* Whether a point far behind a triangle got there through this surface, and not round its edge. */
-static bool came_through(mesh_meeting *self, const convex *solid, dvec3 point, dvec3 normal) {
+static bool came_through(mesh_collider *self, const convex *solid, dvec3 point, dvec3 normal) {
     if (self->a->mesh->solid_below)
         return true;
-    if (meeting_is_spent(self))
+    if (collider_is_spent(self))
         return false;
     self->work += RAY_WORK;
     dvec3 path = dvec3_sub(point, solid->center);
@@ -34,9 +34,9 @@ static bool near_ridge(const facet *face, dvec3 point, double side, double width
 }
 
 /* With `skimming`, corners that would only clip a ridge are left out. */
-static void add_corners(mesh_meeting *self, const convex *solid, const facet *face, double side, bool skimming) {
+static void add_corners(mesh_collider *self, const convex *solid, const facet *face, double side, bool skimming) {
     dvec3 normal = dvec3_scale(face->normal, side);
-    double reach = meeting_reach(self, normal);
+    double reach = collider_reach(self, normal);
     feature corners;
     convex_feature(solid, reversed(normal), &corners);
     for (int i = 0; i < corners.count; i++) {
@@ -44,7 +44,7 @@ static void add_corners(mesh_meeting *self, const convex *solid, const facet *fa
         double height = side * facet_height(face, point);
         if (height > reach)
             continue;
-        dvec3 shift = meeting_approach(self, normal, height);
+        dvec3 shift = collider_approach(self, normal, height);
         if (skimming && near_ridge(face, dvec3_add(point, shift), side, 2 * self->shallow))
             continue;
         /* A wheel that rolls on to a triangle only grazes its rim, which a cast may miss. */
@@ -53,7 +53,7 @@ static void add_corners(mesh_meeting *self, const convex *solid, const facet *fa
         if ((rolls_on ||
              facet_bears(face, dvec3_add(point, shift), side, greater(0, -height), dvec3_add(solid->center, shift))) &&
             (height >= -self->shallow || came_through(self, solid, point, normal)))
-            meeting_add(self, point, normal, height);
+            collider_add(self, point, normal, height);
     }
 }
 
@@ -67,52 +67,51 @@ static bool on_ridge(const facet *face, dvec3 on_b, dvec3 normal, double distanc
 }
 
 /* A contact beyond the margin counts only if the part really gets there. */
-static bool will_meet(const mesh_meeting *self, const convex *triangle, const convex *solid) {
+static bool will_meet(const mesh_collider *self, const convex *triangle, const convex *solid) {
     double length = dvec3_length(self->travel);
     separation hit;
     return length > 0 &&
            convex_cast(triangle, solid, dvec3_scale(self->travel, 1 / length), length + self->margin, &hit);
 }
 
-static void add_on_ridges(mesh_meeting *self, const facet *face, const touch *all, double lean, double deepest) {
+static void add_on_ridges(mesh_collider *self, const facet *face, const feature_contact *all, double lean,
+                          double deepest) {
     for (int i = 0; i < all->count; i++)
         if (all->separations[i] > deepest && on_ridge(face, all->points[i], all->normal, all->separations[i], lean))
-            meeting_add(self, all->points[i], all->normal, all->separations[i]);
+            collider_add(self, all->points[i], all->normal, all->separations[i]);
 }
 
 /* The shortest way out of one triangle may lead into its neighbour, as it does near a corner. So draw the part back
  * towards its own centre, and see where it would touch on its way in. */
-static void add_by_retreat(mesh_meeting *self, const convex *solid, const convex *triangle, const facet *face,
+static void add_by_retreat(mesh_collider *self, const convex *solid, const convex *triangle, const facet *face,
                            const separation *nearest) {
     double length = 5 * self->shallow - 10 * nearest->distance;
     dvec3 away = dvec3_unit_or(dvec3_sub(solid->center, nearest->on_b), nearest->normal);
-    convex drawn = *solid;
-    drawn.place.origin = dvec3_add_scaled(solid->place.origin, away, length);
-    drawn.center = dvec3_add_scaled(solid->center, away, length);
+    convex drawn = convex_shifted(solid, dvec3_scale(away, length));
     separation hit;
     if (!convex_cast(triangle, &drawn, reversed(away), length, &hit) || hit.distance == 0 ||
         (self->a->mesh->solid_below && dvec3_dot(hit.normal, face->normal) < 0))
         return;
     double distance = (hit.distance - length) * dvec3_dot(hit.normal, away);
     if (facet_admits(face, hit.on_a, hit.normal, curved_lean) && on_ridge(face, hit.on_a, hit.normal, 0, curved_lean))
-        meeting_add(self, dvec3_add_scaled(hit.on_a, hit.normal, distance), hit.normal, distance);
+        collider_add(self, dvec3_add_scaled(hit.on_a, hit.normal, distance), hit.normal, distance);
 }
 
 /* For when the nearest point is on a seam: a straight side may still lie across a ridge of this triangle. */
-static void add_lying_across(mesh_meeting *self, const convex *solid, const convex *triangle, const facet *face,
+static void add_lying_across(mesh_collider *self, const convex *solid, const convex *triangle, const facet *face,
                              const separation *nearest) {
     dvec3 normal = dvec3_dot(nearest->normal, face->normal) > 0 ? face->normal : reversed(face->normal);
     feature top, bottom;
     convex_feature(triangle, normal, &top);
     convex_feature(solid, reversed(normal), &bottom);
-    touch all;
-    features_touch(&top, &bottom, normal, meeting_reach(self, normal), &all);
+    feature_contact all;
+    clip_features(&top, &bottom, normal, collider_reach(self, normal), &all);
     add_on_ridges(self, face, &all, curved_lean, 2 * lesser(nearest->distance, 0) - self->shallow);
 }
 
-static void touch_ridges(mesh_meeting *self, const convex *solid, const convex *triangle, const facet *face,
+static void touch_ridges(mesh_collider *self, const convex *solid, const convex *triangle, const facet *face,
                          separation nearest) {
-    double reach = meeting_reach(self, nearest.normal), facing = dvec3_dot(nearest.normal, face->normal);
+    double reach = collider_reach(self, nearest.normal), facing = dvec3_dot(nearest.normal, face->normal);
     if (nearest.distance > reach || (self->a->mesh->solid_below && facing < 0))
         return;
     self->work += RIDGE_WORK;
@@ -121,8 +120,8 @@ static void touch_ridges(mesh_meeting *self, const convex *solid, const convex *
     bool nearly_level = fabs(facing) > 0.95, flat = false;
     uint32_t before = self->offered;
     if (nearly_level || facet_admits(face, nearest.on_a, nearest.normal, flat_lean)) {
-        touch all;
-        flat = convex_touch(triangle, solid, &nearest, reach, &all);
+        feature_contact all;
+        flat = convex_contact(triangle, solid, &nearest, reach, &all);
         double lean = flat ? flat_lean : curved_lean;
         if (facet_admits(face, nearest.on_a, all.normal, lean))
             add_on_ridges(self, face, &all, lean, -1e300);
@@ -131,23 +130,21 @@ static void touch_ridges(mesh_meeting *self, const convex *solid, const convex *
         /* A curve's point is found again from the normal, whose error may put it just off the ridge. */
         if (self->offered == before && !flat && facet_admits(face, nearest.on_a, nearest.normal, lean) &&
             on_ridge(face, nearest.on_b, nearest.normal, nearest.distance, lean))
-            meeting_add(self, nearest.on_b, nearest.normal, nearest.distance);
+            collider_add(self, nearest.on_b, nearest.normal, nearest.distance);
     }
     if (self->offered == before && nearest.distance < 0)
         add_by_retreat(self, solid, triangle, face, &nearest);
 }
 
-/* A curve meets a ridge where the travel brings it there: the plane of its nearest point at the start is steeper, and
- * would throw a wheel off a small step, or stop a near miss. The contacts are then carried back to the start. */
-static void add_on_impact(mesh_meeting *self, const convex *solid, const convex *triangle, const facet *face) {
+/* A curved side meets a ridge where the travel brings it there: the plane of its nearest point at the start is steeper,
+ * and would throw a wheel off a small step, or stop a near miss. The contacts are then carried back to the start. */
+static void add_on_impact(mesh_collider *self, const convex *solid, const convex *triangle, const facet *face) {
     double length = dvec3_length(self->travel);
     separation hit, nearest;
     if (!convex_cast(triangle, solid, dvec3_scale(self->travel, 1 / length), length + self->shallow, &hit))
         return;
     dvec3 shift = dvec3_scale(self->travel, hit.distance / length);
-    convex moved = *solid;
-    moved.place.origin = dvec3_add(solid->place.origin, shift);
-    moved.center = dvec3_add(solid->center, shift);
+    convex moved = convex_shifted(solid, shift);
     uint32_t first = self->found->count;
     if (convex_separation(triangle, &moved, self->margin, &nearest))
         touch_ridges(self, &moved, triangle, face, nearest);
@@ -158,7 +155,7 @@ static void add_on_impact(mesh_meeting *self, const convex *solid, const convex 
     }
 }
 
-static void add_ridges(mesh_meeting *self, const convex *solid, const convex *triangle, const facet *face) {
+static void add_ridges(mesh_collider *self, const convex *solid, const convex *triangle, const facet *face) {
     separation nearest;
     if (!convex_separation(triangle, solid, self->margin + dvec3_length(self->travel), &nearest))
         return;
@@ -169,38 +166,38 @@ static void add_ridges(mesh_meeting *self, const convex *solid, const convex *tr
         touch_ridges(self, solid, triangle, face, nearest);
 }
 
-typedef enum standing { STANDING_APART, STANDING_OVER_FACE, STANDING_GRAZING, STANDING_OTHER } standing;
+typedef enum plane_test { PLANES_APART, PLANES_OVER_FACE, PLANES_GRAZING, PLANES_OTHER } plane_test;
 
 /* Which of a polyhedron's planes the triangle stays outside of, or all but, throughout the step. Outside one, it can
  * meet only that face. Outside two, it only grazes the edge between them, as a chair's foot does the next floor tile.
  * `normal` is set to point into the face. */
-static standing find_standing(const mesh_meeting *self, const convex *triangle, dvec3 *normal) {
+static plane_test test_planes(const mesh_collider *self, const convex *triangle, dvec3 *normal) {
     const hull *solid = self->b->hull;
     dvec3 corners[3], travel = linear_apply(&self->back.axes, self->travel), first = {0, 0, 0};
     for (int i = 0; i < 3; i++)
         corners[i] = affine_apply(&self->back, triangle->corners[i]);
-    standing result = STANDING_OTHER;
+    plane_test result = PLANES_OTHER;
     for (uint32_t face = 0, count = 0; face < solid->face_count; face++) {
         dvec3 out = dvec3_from(column_at(solid->normals, face));
         double lowest =
             lesser(dvec3_dot(out, corners[0]), lesser(dvec3_dot(out, corners[1]), dvec3_dot(out, corners[2])));
         double gap = lowest - solid->offsets[face] - greater(0, dvec3_dot(out, travel));
         if (gap > self->margin)
-            return STANDING_APART;
+            return PLANES_APART;
         if (gap < -self->shallow)
             continue;
         if (count++ == 0) {
             first = out;
-            result = STANDING_OVER_FACE;
-        } else if (result != STANDING_GRAZING) {
-            result = dvec3_dot(out, first) < 0.5 ? STANDING_GRAZING : STANDING_OTHER;
+            result = PLANES_OVER_FACE;
+        } else if (result != PLANES_GRAZING) {
+            result = dvec3_dot(out, first) < 0.5 ? PLANES_GRAZING : PLANES_OTHER;
         }
     }
     *normal = reversed(linear_apply(&self->place.axes, first));
     return result;
 }
 
-static void add_on_face(mesh_meeting *self, const convex *solid, const convex *triangle, const facet *face,
+static void add_on_face(mesh_collider *self, const convex *solid, const convex *triangle, const facet *face,
                         dvec3 normal) {
     if (!facet_admits(face, convex_support(triangle, normal), normal, flat_lean) ||
         (self->a->mesh->solid_below && dvec3_dot(normal, face->normal) < 0))
@@ -208,49 +205,49 @@ static void add_on_face(mesh_meeting *self, const convex *solid, const convex *t
     feature top, bottom;
     convex_feature(triangle, normal, &top);
     convex_feature(solid, reversed(normal), &bottom);
-    touch all;
-    features_touch(&top, &bottom, normal, meeting_reach(self, normal), &all);
+    feature_contact all;
+    clip_features(&top, &bottom, normal, collider_reach(self, normal), &all);
     add_on_ridges(self, face, &all, flat_lean, -1e300);
 }
 
-static void meet_triangle(mesh_meeting *self, const convex *solid, const mesh_triangle *source) {
+static void collide_triangle(mesh_collider *self, const convex *solid, const mesh_triangle *source) {
     self->visiting += TRIANGLE_WORK + (self->b->hull ? self->b->hull->edge_count / 16 : 0);
     dvec3 corner = dvec3_from(source->corners[0]), normal = dvec3_from(source->normal);
     bool one_sided = self->a->mesh->solid_below;
     double side = one_sided || dvec3_dot(normal, dvec3_sub(solid->center, corner)) >= 0 ? 1 : -1;
     normal = dvec3_scale(normal, side);
     double height = dvec3_dot(normal, dvec3_sub(convex_extreme(solid, reversed(normal)), corner));
-    if (height > meeting_reach(self, normal))
+    if (height > collider_reach(self, normal))
         return;
     convex triangle = convex_from_triangle(source->corners, NULL);
     dvec3 into = normal;
-    standing stands = self->b->hull ? find_standing(self, &triangle, &into) : STANDING_OTHER;
-    if (stands == STANDING_APART)
+    plane_test planes = self->b->hull ? test_planes(self, &triangle, &into) : PLANES_OTHER;
+    if (planes == PLANES_APART)
         return;
     facet face = facet_from(&triangle, source->bends);
-    bool skimming = stands == STANDING_GRAZING || (stands == STANDING_OVER_FACE && dvec3_dot(into, normal) < 0.999);
+    bool skimming = planes == PLANES_GRAZING || (planes == PLANES_OVER_FACE && dvec3_dot(into, normal) < 0.999);
     /* A part that reaches this far behind the plane is not resting a corner on it. */
     if (one_sided || -height < 2 * vec3_length(aabb_half(self->a->bounds)))
         add_corners(self, solid, &face, side, skimming);
     bool either_side = !one_sided && height < -self->shallow, ridged = false;
     for (int i = 0; i < 3; i++)
         ridged = ridged || facet_has_ridge(&face, i, side) || (either_side && facet_has_ridge(&face, i, -side));
-    if (ridged && stands == STANDING_OVER_FACE)
+    if (ridged && planes == PLANES_OVER_FACE)
         add_on_face(self, solid, &triangle, &face, into);
-    else if (ridged && stands == STANDING_OTHER)
+    else if (ridged && planes == PLANES_OTHER)
         add_ridges(self, solid, &triangle, &face);
 }
 
 /* Bounds in a's frame fit a tilted floor loosely, so triangles are also tried against its bounds in its own frame. */
-static bool near_part(const mesh_meeting *self, aabb own_bounds, const mesh_triangle *source) {
+static bool near_part(const mesh_collider *self, aabb own_bounds, const mesh_triangle *source) {
     mesh_triangle moved;
     for (int i = 0; i < 3; i++)
         moved.corners[i] = vec3_from(affine_apply(&self->back, dvec3_from(source->corners[i])));
     return aabb_overlaps(own_bounds, mesh_triangle_bounds(&moved));
 }
 
-/* The part's sweep along whichever of its own axes it is thinnest on, in a's frame. */
-static mesh_slab thinnest_slab(const mesh_meeting *self, aabb own_bounds) {
+/* The slab that holds the moving part, along whichever of its own axes it is thinnest on, in a's frame. */
+static mesh_slab thinnest_slab(const mesh_collider *self, aabb own_bounds) {
     vec3 half = aabb_half(own_bounds);
     int axis = half.y <= half.x && half.y <= half.z ? 1 : half.x <= half.z ? 0 : 2;
     dvec3 normal = axis == 0 ? self->place.axes.x : axis == 1 ? self->place.axes.y : self->place.axes.z;
@@ -260,7 +257,7 @@ static mesh_slab thinnest_slab(const mesh_meeting *self, aabb own_bounds) {
                        origin + vec3_at(own_bounds.max, axis) + rounding};
 }
 
-void meet_convex(mesh_meeting *self) {
+void collider_run(mesh_collider *self) {
     convex solid = convex_from_part(self->b, &self->place);
     float margin = (float)self->margin;
     aabb box = aabb_grow(aabb_sweep(convex_bounds(&solid), vec3_from(self->travel)), margin);
@@ -275,9 +272,9 @@ void meet_convex(mesh_meeting *self) {
             self->visiting++;
             if (mesh_triangle_in_slab(source, &slab) && aabb_overlaps(box, mesh_triangle_bounds(source)) &&
                 near_part(self, own_bounds, source))
-                meet_triangle(self, &solid, source);
+                collide_triangle(self, &solid, source);
         }
     /* Where a thin rim has cut across a corner, every way out may look like a seam. One of them is better than none. */
-    if (self->deepest.distance < -self->shallow / 4 && meeting_least_separation(self) > 0)
-        meeting_add(self, self->deepest.on_b, self->deepest.normal, self->deepest.distance);
+    if (self->deepest.distance < -self->shallow / 4 && collider_least_separation(self) > 0)
+        collider_add(self, self->deepest.on_b, self->deepest.normal, self->deepest.distance);
 }

@@ -1,3 +1,4 @@
+/* Support functions and bounds. */
 #include "collide/gjk/convex.h"
 
 #include "base/math/quad.h"
@@ -23,7 +24,7 @@ static dvec3 hull_support(const shape_part *part, dvec3 direction) {
                        quad_load(solid->vertices.z + 4 * i) * rough.z;
             most = quad_max(most, along[i]);
         }
-    vec3 far = vec3_max(vec3_abs(part->bounds.min), vec3_abs(part->bounds.max));
+    vec3 far = aabb_reach(part->bounds);
     quad least = quad_greatest(most) - (1e-6f * vec3_dot(vec3_abs(rough), far) + 1e-30f);
     uint32_t best = 0;
     double farthest = -1e300;

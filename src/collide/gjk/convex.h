@@ -4,7 +4,7 @@
 #define SHOVE_COLLIDE_GJK_CONVEX_H
 
 #include "base/math/affine.h"
-#include "geometry/shape.h"
+#include "geometry/part.h"
 
 /* A core, grown on all sides by `radius`. */
 typedef struct convex {
@@ -60,6 +60,16 @@ static inline convex convex_from_triangle(const vec3 corners[3], const affine_ma
     self.size = greater(largest_magnitude(dvec3_sub(b, a)), largest_magnitude(dvec3_sub(c, a))) / 2;
     self.in_place = false;
     return self;
+}
+
+static inline convex convex_shifted(const convex *self, dvec3 shift) {
+    convex moved = *self;
+    moved.center = dvec3_add(self->center, shift);
+    if (self->part)
+        moved.place.origin = dvec3_add(self->place.origin, shift);
+    for (int i = 0; !self->part && i < 4; i++)
+        moved.corners[i] = dvec3_add(self->corners[i], shift);
+    return moved;
 }
 
 /* Adding zero turns -0 into 0. It has no branch, which would be guessed wrong half the time. */

@@ -1,3 +1,4 @@
+/* Penetration depth, by the expanding polytope algorithm (van den Bergen, 2001). */
 #include "collide/gjk/simplex.h"
 
 #include <string.h>

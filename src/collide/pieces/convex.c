@@ -1,5 +1,5 @@
 /* A piece against a piece, or against a convex part. */
-#include "collide/pieces/encounter.h"
+#include "collide/pieces/collider.h"
 
 enum { MOST_ADVANCES = 8 };
 
@@ -13,50 +13,53 @@ static patch seen_from_other(const patch *found, transform pose) {
     return seen;
 }
 
-/* The kernel finds grazes by every face of a hull, so its word is checked against the exposed ones. It also goes by a
+/* The kernel finds grazes by every face of a hull, so its answer is checked against the exposed ones. It also goes by a
  * piece's thickness, where the whole mesh's counts. */
-static bool only_grazes(const encounter *self, member host, member guest, transform pose, const patch *found) {
-    float width = graze_width(self->host.part, self->guest.part);
-    if (!host.part->hull || !guest.part->hull || (!found->grazing && graze_width(host.part, guest.part) >= width))
+static bool only_grazes(const piece_collider *self, convex_member target, convex_member mover, transform pose,
+                        const patch *found) {
+    float width = pair_graze_width(self->target.part, self->mover.part);
+    if (!target.part->hull || !mover.part->hull ||
+        (!found->grazing && pair_graze_width(target.part, mover.part) >= width))
         return false;
     transform back = transform_relative(pose, TRANSFORM_IDENTITY);
-    vec3 out_of_guest = quat_rotate(back.rotation, vec3_neg(found->normal));
-    return hull_is_grazed(host.part->hull, host.piece ? host.piece->exposed : NULL, guest.part, pose, found->normal,
-                          width) &&
-           hull_is_grazed(guest.part->hull, guest.piece ? guest.piece->exposed : NULL, host.part, back, out_of_guest,
+    vec3 out_of_mover = quat_rotate(back.rotation, vec3_neg(found->normal));
+    return hull_is_grazed(target.part->hull, target.piece ? target.piece->exposed : NULL, mover.part, pose,
+                          found->normal, width) &&
+           hull_is_grazed(mover.part->hull, mover.piece ? mover.piece->exposed : NULL, target.part, back, out_of_mover,
                           width);
 }
 
 /* A patch on a cut would stop what only slides past. Where a hull already touches there, or a curve is sunk, it is
  * turned onto the surface: where two cuts cross, as they do between linked rings, no other piece would hold. Otherwise
  * it is left to the neighbouring piece. Returns whether it stands. */
-static bool mend_patch(const encounter *self, member host, member guest, transform pose, patch *found) {
-    float width = graze_width(self->host.part, self->guest.part);
-    bool touches = found->gap < (host.part->hull && guest.part->hull ? width : -2 * width);
+static bool mend_patch(const piece_collider *self, convex_member target, convex_member mover, transform pose,
+                       patch *found) {
+    float width = pair_graze_width(self->target.part, self->mover.part);
+    bool touches = found->gap < (target.part->hull && mover.part->hull ? width : -2 * width);
     transform back = transform_relative(pose, TRANSFORM_IDENTITY);
     patch seen = seen_from_other(found, pose);
-    vec3 on_host[PATCH_POINTS], on_guest[PATCH_POINTS];
+    vec3 on_target[PATCH_POINTS], on_mover[PATCH_POINTS];
     for (uint32_t i = 0; i < found->count; i++) {
-        on_host[i] = transform_point(pose, seen.points[i]);
-        on_guest[i] = transform_point(back, found->points[i]);
+        on_target[i] = transform_point(pose, seen.points[i]);
+        on_mover[i] = transform_point(back, found->points[i]);
     }
-    if (piece_is_cut_at(self->host.pieces, host.piece, on_host, found->separations, found->count, found->normal))
-        return touches && piece_redirect(host.piece, guest.part, pose, self->host.part->core_radius, found);
-    if (!piece_is_cut_at(self->guest.pieces, guest.piece, on_guest, found->separations, found->count, seen.normal))
+    if (piece_is_cut_at(self->target.pieces, target.piece, on_target, found->separations, found->count, found->normal))
+        return touches && piece_redirect(target.piece, mover.part, pose, self->target.part->core_radius, found);
+    if (!piece_is_cut_at(self->mover.pieces, mover.piece, on_mover, found->separations, found->count, seen.normal))
         return true;
-    if (!touches || !piece_redirect(guest.piece, host.part, back, self->guest.part->core_radius, &seen))
+    if (!touches || !piece_redirect(mover.piece, target.part, back, self->mover.part->core_radius, &seen))
         return false;
     *found = seen_from_other(&seen, back);
     return true;
 }
 
-static transform pose_at(const encounter *self, float share) {
+static transform pose_at(const piece_collider *self, float share) {
     return (transform){vec3_add_scaled(self->pose.position, self->travel, share), self->pose.rotation};
 }
 
 /* As they will stand after this share of the travel. */
-static void collide_at(encounter *self, member host, member guest, float share, patch *found) {
-    const shape_part *a = host.part, *b = guest.part;
+static void collide_at(piece_collider *self, convex_member target, convex_member mover, float share, patch *found) {
+    const shape_part *a = target.part, *b = mover.part;
     convex_route route = a->kind == PART_ROUND || b->kind == PART_ROUND ? ROUTE_GENERAL
                          : b->kind == PART_CAPSULE                      ? ROUTE_HULL_CAPSULE
                                                                         : ROUTE_HULLS;
@@ -69,12 +72,13 @@ static void collide_at(encounter *self, member host, member guest, float share, 
 }
 
 /* The nearest features now may not be the ones that meet, so two that are about to hit are collided again where they
- * will just have begun to overlap, and the points are carried back. A ghost is passed, to see what comes after it. */
-void encounter_convex(encounter *self, member host, member guest) {
-    float width = graze_width(self->host.part, self->guest.part), share = 0, closing = 0, first_gap = 0;
+ * will just have begun to overlap, and the points are carried back. A ghost contact is passed, to see what comes after
+ * it. */
+void collide_members(piece_collider *self, convex_member target, convex_member mover) {
+    float width = pair_graze_width(self->target.part, self->mover.part), share = 0, closing = 0, first_gap = 0;
     patch found;
     for (int round = 0;; round++) {
-        collide_at(self, host, guest, share, &found);
+        collide_at(self, target, mover, share, &found);
         first_gap = round ? first_gap : minf(found.gap, 0);
         closing = maxf(-vec3_dot(found.normal, self->travel), 0);
         float left = (1 - share) * closing;
@@ -85,18 +89,18 @@ void encounter_convex(encounter *self, member host, member guest) {
             share = minf(share + (found.gap + width) / closing, 1);
             continue;
         }
-        bool grazes = found.count && only_grazes(self, host, guest, pose_at(self, share), &found);
-        if (!found.count || (!grazes && mend_patch(self, host, guest, pose_at(self, share), &found)))
+        bool grazes = found.count && only_grazes(self, target, mover, pose_at(self, share), &found);
+        if (!found.count || (!grazes && mend_patch(self, target, mover, pose_at(self, share), &found)))
             break;
         if (!grazes)
             note_hidden(self, (contact_point){vec3_add_scaled(found.points[0], self->travel, -share), found.normal,
                                               found.separations[0] + share * closing});
         if (!may_advance)
             return;
-        share = minf(share + minf(left, size_of(guest.part)) / closing, 1);
+        share = minf(share + minf(left, size_of(mover.part)) / closing, 1);
     }
     closing = -vec3_dot(found.normal, self->travel);
-    if (share > 0 && closing <= 0) /* it has passed a ghost, and come out on the far side */
+    if (share > 0 && closing <= 0) /* it has passed a ghost contact, and come out on the far side */
         return;
     for (uint32_t i = 0; i < found.count; i++) {
         contact_point point = {vec3_add_scaled(found.points[i], self->travel, -share), found.normal,

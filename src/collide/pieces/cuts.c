@@ -1,3 +1,4 @@
+/* Tells a piece's cut faces from the mesh's surface, and moves contacts from one to the other. */
 #include "collide/pieces/cuts.h"
 
 #include "collide/gjk/convex.h"
@@ -28,20 +29,20 @@ static bool piece_faces(const mesh_piece *piece, vec3 normal) {
 /* A convex neighbour that holds the point rises from there if any of its vertices is higher. */
 static bool rises(const hull *solid, vec3 point, vec3 normal, float slack) {
     for (uint32_t i = 0; i < solid->vertex_count; i++) {
-        vec3 way = vec3_sub(column_at(solid->vertices, i), point);
-        float rise = vec3_dot(way, normal) - slack;
-        if (rise > 0 && rise * rise > least_rise * least_rise * vec3_dot(way, way))
+        vec3 offset = vec3_sub(column_at(solid->vertices, i), point);
+        float rise = vec3_dot(offset, normal) - slack;
+        if (rise > 0 && rise * rise > least_rise * least_rise * vec3_dot(offset, offset))
             return true;
     }
     return false;
 }
 
 /* Whether the segment comes within about `slack` of the hull. */
-static bool crosses(const hull *solid, vec3 point, vec3 way, float slack) {
+static bool crosses(const hull *solid, vec3 point, vec3 offset, float slack) {
     float enter = 0, leave = 1;
     for (uint32_t face = 0; face < solid->face_count && enter <= leave; face++) {
         vec3 normal = column_at(solid->normals, face);
-        float from = vec3_dot(normal, point) - solid->offsets[face] - slack, to = from + vec3_dot(normal, way);
+        float from = height_over_face(solid, face, point) - slack, to = from + vec3_dot(normal, offset);
         if (from > 0 && to > 0)
             return false;
         enter = from > 0 ? maxf(enter, from / (from - to)) : enter;
@@ -51,15 +52,15 @@ static bool crosses(const hull *solid, vec3 point, vec3 way, float slack) {
 }
 
 /* Whether another piece stands in the way of the normal, at the point or across the gap before it. */
-static bool piece_is_sheltered(const mesh_pieces *all, const mesh_piece *piece, vec3 point, vec3 normal, float gap) {
-    vec3 way = vec3_scale(normal, maxf(gap, 0));
-    aabb near = aabb_sweep(aabb_around(point, vec3_splat(all->slack)), way);
+static bool piece_is_covered(const mesh_pieces *all, const mesh_piece *piece, vec3 point, vec3 normal, float gap) {
+    vec3 offset = vec3_scale(normal, maxf(gap, 0));
+    aabb near = aabb_sweep(aabb_around(point, vec3_splat(all->slack)), offset);
     mesh_walk walk;
     mesh_walk_start(&walk, &all->tree, near);
     for (triangle_range leaf; mesh_walk_next(&walk, &leaf);)
         for (const mesh_piece *it = all->items + leaf.first; it < all->items + leaf.end; it++)
-            if (it != piece && aabb_overlaps(near, it->part.bounds) && crosses(it->part.hull, point, way, all->slack) &&
-                rises(it->part.hull, point, normal, all->slack))
+            if (it != piece && aabb_overlaps(near, it->part.bounds) &&
+                crosses(it->part.hull, point, offset, all->slack) && rises(it->part.hull, point, normal, all->slack))
                 return true;
     return false;
 }
@@ -69,7 +70,7 @@ bool piece_is_cut_at(const mesh_pieces *all, const mesh_piece *piece, const vec3
     if (!piece || all->count == 1 || piece_faces(piece, normal))
         return false;
     for (uint32_t i = 0; i < count; i++)
-        if (!piece_is_sheltered(all, piece, points[i], normal, separations[i]))
+        if (!piece_is_covered(all, piece, points[i], normal, separations[i]))
             return false;
     return true;
 }
@@ -77,10 +78,6 @@ bool piece_is_cut_at(const mesh_pieces *all, const mesh_piece *piece, const vec3
 /* The other part's point that is furthest behind the face. */
 static vec3 lowest_point(const hull *solid, uint32_t face, const convex *other) {
     return vec3_from(convex_extreme(other, dvec3_from(vec3_neg(column_at(solid->normals, face)))));
-}
-
-static float height_over(const hull *solid, uint32_t face, vec3 point) {
-    return vec3_dot(column_at(solid->normals, face), point) - solid->offsets[face];
 }
 
 static convex place(const shape_part *part, transform pose) {
@@ -92,8 +89,8 @@ bool hull_is_grazed(const hull *solid, const bool *exposed, const shape_part *ot
                     float width) {
     convex placed = place(other, pose);
     for (uint32_t face = 0; face < solid->face_count; face++)
-        if ((!exposed || exposed[face]) && fabsf(vec3_dot(column_at(solid->normals, face), normal)) < 0.7f &&
-            height_over(solid, face, lowest_point(solid, face, &placed)) > -width)
+        if ((!exposed || exposed[face]) && fabsf(vec3_dot(column_at(solid->normals, face), normal)) < GRAZE_ALIGNMENT &&
+            height_over_face(solid, face, lowest_point(solid, face, &placed)) > -width)
             return true;
     return false;
 }
@@ -101,7 +98,7 @@ bool hull_is_grazed(const hull *solid, const bool *exposed, const shape_part *ot
 /* Whether the face would turn the patch right round, or a hull meets the cut over half the wall behind it. */
 static bool is_far_side(const hull *solid, uint32_t face, const shape_part *other, float wall, const patch *found) {
     for (uint32_t i = 0; other->hull && i < found->count; i++)
-        if (height_over(solid, face, found->points[i]) < -wall / 2)
+        if (height_over_face(solid, face, found->points[i]) < -wall / 2)
             return true;
     return vec3_dot(column_at(solid->normals, face), found->normal) < -GRAZE_ALIGNMENT;
 }
@@ -112,7 +109,7 @@ bool piece_redirect(const mesh_piece *piece, const shape_part *other, transform 
     uint32_t best = UINT32_MAX;
     float widest = -3e38f;
     for (uint32_t face = 0; face < solid->face_count; face++) {
-        float gap = piece->exposed[face] ? height_over(solid, face, lowest_point(solid, face, &placed)) : widest;
+        float gap = piece->exposed[face] ? height_over_face(solid, face, lowest_point(solid, face, &placed)) : widest;
         best = gap > widest ? face : best;
         widest = maxf(gap, widest);
     }
@@ -124,6 +121,6 @@ bool piece_redirect(const mesh_piece *piece, const shape_part *other, transform 
         found->points[0] = lowest_point(solid, best, &placed);
     }
     for (uint32_t i = 0; i < found->count; i++)
-        found->separations[i] = maxf(height_over(solid, best, found->points[i]), found->gap);
+        found->separations[i] = maxf(height_over_face(solid, best, found->points[i]), found->gap);
     return true;
 }

@@ -4,7 +4,7 @@
  * plane, four at a time, and double precision works out the hit. */
 #include "collide/queries/box_cast.h"
 
-#include "collide/queries/sieve.h"
+#include "collide/quad_columns.h"
 
 /* A plane's code is its source, plus SOURCES times the index of the face or edge. Sources 0 to 2 are the hull's edges
  * with each of the box's axes. */
@@ -51,7 +51,7 @@ static quad codes_from(uint32_t first) { return ((float)first + (quad){0, 1, 2, 
 
 static void clip_by_hull_faces(clipping *self, const hull *solid) {
     for (uint32_t first = 0; first < solid->face_count; first += 4) {
-        quad_vec3 normal = columns_load(solid->normals, first);
+        quad_vec3 normal = quads_at(solid->normals, first);
         quad reach = quad_load(solid->offsets + first) + extent(self, normal, 0) + extent(self, normal, 1) +
                      extent(self, normal, 2);
         clip(self, normal, qv_dot(normal, self->center) - reach, codes_from(first) + (float)FROM_HULL_FACE);
@@ -81,8 +81,8 @@ static void clip_by_box_faces(clipping *self, const hull *solid) {
 static bool clip_by_edges(clipping *self, const hull *solid) {
     quad_mask uncertain = {0, 0, 0, 0};
     for (uint32_t first = 0; first < solid->edge_count; first += 4) {
-        quad_vec3 left = columns_load(solid->edge_left, first), right = columns_load(solid->edge_right, first);
-        quad_vec3 offset = qv_sub(self->center, columns_load(solid->edge_tails, first));
+        quad_vec3 left = quads_at(solid->edge_left, first), right = quads_at(solid->edge_right, first);
+        quad_vec3 offset = qv_sub(self->center, quads_at(solid->edge_tails, first));
         uncertain |= qv_dot(left, right) < -0.9f;
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
@@ -132,7 +132,7 @@ static separation exact_plane(const convex *target, const convex *box, uint32_t 
 static bool hull_holds(const hull *solid, dvec3 point, float slack) {
     quad outside = quad_splat(0);
     for (uint32_t first = 0; first < solid->face_count; first += 4)
-        outside = quad_max(outside, qv_dot(columns_load(solid->normals, first), qv_splat(vec3_from(point))) -
+        outside = quad_max(outside, qv_dot(quads_at(solid->normals, first), qv_splat(vec3_from(point))) -
                                         quad_load(solid->offsets + first));
     return !quad_bits(outside > slack);
 }

@@ -1,5 +1,7 @@
+/* Ray casts. A convex part clips the ray's interval, and a mesh is searched nearest leaf first. */
+#include "collide/quad_columns.h"
+#include "collide/queries/cull.h"
 #include "collide/queries/query.h"
-#include "collide/queries/sieve.h"
 #include "geometry/round.h"
 
 /* The stretch of a ray that may still hold the hit, and the normal where it begins. */
@@ -31,16 +33,16 @@ static bool enter_hull(const shape_part *part, ray_span *ray) {
     float rounding = (float)(4e-6 * (size + largest_magnitude(ray->from)));
     quad enter = quad_splat(0), leave = quad_splat((float)ray->leave);
     for (uint32_t first = 0; first < solid->face_count; first += 4) {
-        quad_vec3 normal = columns_load(solid->normals, first);
-        sieve_clip(qv_dot(normal, direction), quad_load(solid->offsets + first) + rounding - qv_dot(normal, from),
-                   &enter, &leave);
+        quad_vec3 normal = quads_at(solid->normals, first);
+        cull_clip(qv_dot(normal, direction), quad_load(solid->offsets + first) + rounding - qv_dot(normal, from),
+                  &enter, &leave);
     }
     enter = quad_greatest(enter);
     leave = -quad_greatest(-leave);
     if (enter[0] > leave[0])
         return false;
     for (uint32_t first = 0; first < solid->face_count; first += 4) {
-        quad_vec3 normal = columns_load(solid->normals, first);
+        quad_vec3 normal = quads_at(solid->normals, first);
         quad climb = qv_dot(normal, direction), highest = qv_dot(normal, from) + quad_max(enter * climb, leave * climb);
         for (unsigned near = quad_bits(highest + rounding > quad_load(solid->offsets + first)); near;
              near &= near - 1) {
@@ -149,8 +151,9 @@ static bool enter_capsule(const shape_part *part, ray_span *ray) {
     return enter_balls(&solid, ray);
 }
 
-/* Neighbours compute the volume at their shared edge from the same numbers, so no ray slips between them. */
-static void meet_triangle(const mesh_triangle *triangle, ray_span *ray, const mesh_triangle **met) {
+/* The ray passes through if the three signed volumes between it and the edges agree in sign. Neighbours compute the one
+ * at their shared edge from the same numbers, so no ray slips between them. */
+static void intersect_triangle(const mesh_triangle *triangle, ray_span *ray, const mesh_triangle **met) {
     dvec3 a = dvec3_sub(dvec3_from(triangle->corners[0]), ray->from);
     dvec3 b = dvec3_sub(dvec3_from(triangle->corners[1]), ray->from);
     dvec3 c = dvec3_sub(dvec3_from(triangle->corners[2]), ray->from);
@@ -177,8 +180,8 @@ static bool enter_mesh(const mesh *source, ray_span *ray) {
     mesh_sweep_start(&sweep, source, aabb_around(from, vec3_splat(rounding)), direction);
     const mesh_triangle *met = NULL;
     for (triangle_range leaf; mesh_sweep_next(&sweep, (float)ray->leave, &leaf);)
-        for (unsigned left = sieve_for_line(source, leaf, from, direction); left; left &= left - 1)
-            meet_triangle(&source->triangles[leaf.first + (uint32_t)__builtin_ctz(left)], ray, &met);
+        for (unsigned left = cull_by_line(source, leaf, from, direction); left; left &= left - 1)
+            intersect_triangle(&source->triangles[leaf.first + (uint32_t)__builtin_ctz(left)], ray, &met);
     if (!met)
         return false;
     ray->enter = ray->leave;

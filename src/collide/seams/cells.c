@@ -1,7 +1,6 @@
 /* The seams between a solid's cells, found by their links. */
 #include "collide/seams/seams.h"
-
-#include "geometry/solid/solid.h"
+#include "geometry/solid/cell_set.h"
 
 /* A solid's parts lie in a row and share a frame. A sliver has no part, so its neighbours stand in for it.
  * NOLINTNEXTLINE(misc-no-recursion): one level deep */
@@ -10,7 +9,7 @@ static void offer_links(const shape_part *part, uint32_t cell, seam_probe *probe
     for (uint32_t i = whole->link_starts[cell]; i < whole->link_starts[cell + 1]; i++) {
         uint32_t other = whole->links[i];
         if (other < whole->part_count && other != part->cell)
-            seam_probe_offer(probe, part - part->cell + other, (transform){{0, 0, 0}, QUAT_IDENTITY});
+            seam_probe_offer(probe, part - part->cell + other, TRANSFORM_IDENTITY);
         else if (other >= whole->part_count && cell == part->cell)
             offer_links(part, other, probe);
     }

@@ -1,3 +1,4 @@
+/* Finds the rim of a round part or a mesh that a contact is on. */
 #include "collide/seams/place.h"
 
 #include "geometry/mesh/tree.h"
@@ -18,12 +19,12 @@ bool seam_place_on_round(const seam_view *view, seam_probe *probe) {
     return cone_of_round(solid, probe->point, view->tolerance, &probe->own) && probe->own.count > 1;
 }
 
-float nearest_on_segment(vec3 tail, vec3 span, vec3 from, vec3 way, vec3 *nearest) {
-    vec3 apart = vec3_sub(from, tail), across = vec3_cross(span, way);
+float nearest_on_segment(vec3 tail, vec3 span, vec3 from, vec3 segment, vec3 *nearest) {
+    vec3 apart = vec3_sub(from, tail), across = vec3_cross(span, segment);
     float squared = maxf(vec3_dot(span, span), 1e-30f);
-    float on_line = vec3_dot(vec3_cross(apart, way), across) / maxf(vec3_dot(across, across), 1e-30f);
-    float share = vec3_dot(vec3_sub(vec3_scale(span, clampf(on_line, 0, 1)), apart), way);
-    apart = vec3_add_scaled(apart, way, clampf(share / maxf(vec3_dot(way, way), 1e-30f), 0, 1));
+    float on_line = vec3_dot(vec3_cross(apart, segment), across) / maxf(vec3_dot(across, across), 1e-30f);
+    float share = vec3_dot(vec3_sub(vec3_scale(span, clampf(on_line, 0, 1)), apart), segment);
+    apart = vec3_add_scaled(apart, segment, clampf(share / maxf(vec3_dot(segment, segment), 1e-30f), 0, 1));
     vec3 along = vec3_scale(span, clampf(vec3_dot(apart, span) / squared, 0, 1));
     *nearest = vec3_add(tail, along);
     return vec3_length(vec3_sub(apart, along));
@@ -32,8 +33,8 @@ float nearest_on_segment(vec3 tail, vec3 span, vec3 from, vec3 way, vec3 *neares
 /* The search of a mesh for the rim that a contact is on. */
 typedef struct rim_search {
     const seam_view *view;
-    vec3 from, way; /* the contact lies somewhere along this */
-    float least;    /* m: how far from it the best rim is */
+    vec3 from, segment; /* the contact lies somewhere along this */
+    float least;        /* m: how far from it the best rim is */
     bool found;
 } rim_search;
 
@@ -42,7 +43,7 @@ typedef struct rim_search {
 static void offer_rim(rim_search *search, const mesh_triangle *triangle, int side, seam_probe *probe) {
     const seam_view *view = search->view;
     vec3 tail = triangle->corners[side], head = triangle->corners[(side + 1) % 3], point;
-    float score = nearest_on_segment(tail, vec3_sub(head, tail), search->from, search->way, &point) -
+    float score = nearest_on_segment(tail, vec3_sub(head, tail), search->from, search->segment, &point) -
                   0.1f * view->tolerance * fabsf(vec3_dot(triangle->normal, probe->normal));
     tangent_cone own;
     if (score >= search->least || !cone_of_triangle(triangle, point, view->tolerance, &own))
@@ -66,9 +67,9 @@ static bool passes_through(const mesh_triangle *triangle, int side, aabb box) {
 
 /* A contact with a mesh may be for any moment of the step, so its rim lies somewhere along the travel. */
 bool seam_place_on_mesh(const seam_view *view, seam_probe *probe) {
-    vec3 way = vec3_add_scaled(view->ahead, probe->normal, -vec3_dot(view->ahead, probe->normal));
-    rim_search search = {view, probe->point, way, view->skim, false};
-    aabb box = aabb_sweep(aabb_around(search.from, vec3_splat(search.least)), way);
+    vec3 segment = vec3_add_scaled(view->ahead, probe->normal, -vec3_dot(view->ahead, probe->normal));
+    rim_search search = {view, probe->point, segment, view->skim, false};
+    aabb box = aabb_sweep(aabb_around(search.from, vec3_splat(search.least)), segment);
     mesh_walk walk;
     mesh_walk_start(&walk, view->part->mesh, box);
     for (triangle_range leaf; mesh_walk_next(&walk, &leaf);)

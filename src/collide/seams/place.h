@@ -2,7 +2,7 @@
 #ifndef SHOVE_COLLIDE_SEAMS_PLACE_H
 #define SHOVE_COLLIDE_SEAMS_PLACE_H
 
-#include "collide/seams/seams.h"
+#include "collide/seams/probe.h"
 
 /* A cosine: a face within 45 degrees of the normal is the one that is touched, and no other above it. */
 #define FACING 0.7f
@@ -23,6 +23,6 @@ bool seam_place_on_round(const seam_view *view, seam_probe *probe);
 bool seam_place_on_mesh(const seam_view *view, seam_probe *probe);
 
 /* Finds the point of a segment that is nearest to another, and returns how near. */
-float nearest_on_segment(vec3 tail, vec3 span, vec3 from, vec3 way, vec3 *nearest);
+float nearest_on_segment(vec3 tail, vec3 span, vec3 from, vec3 segment, vec3 *nearest);
 
 #endif

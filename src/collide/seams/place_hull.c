@@ -40,16 +40,17 @@ static vec3 edge_of(const touched_faces *on) {
 
 /* The way to the faces' edge or corner. A point that is near both faces of a sharp edge may yet be far from the edge,
  * and a neighbour would seem to cover it there. */
-static vec3 way_to_meeting(touched_faces on) {
+static vec3 offset_to_corner(touched_faces on) {
     if (on.count == 2) {
         on.normals[2] = edge_of(&on);
         on.depths[2] = 0;
     }
-    vec3 way = {0, 0, 0};
+    vec3 offset = {0, 0, 0};
     float volume = vec3_dot(on.normals[0], vec3_cross(on.normals[1], on.normals[2]));
     for (int i = 0; on.count <= 3 && fabsf(volume) > least_bend && i < 3; i++)
-        way = vec3_add_scaled(way, vec3_cross(on.normals[(i + 1) % 3], on.normals[(i + 2) % 3]), on.depths[i] / volume);
-    return way;
+        offset = vec3_add_scaled(offset, vec3_cross(on.normals[(i + 1) % 3], on.normals[(i + 2) % 3]),
+                                 on.depths[i] / volume);
+    return offset;
 }
 
 /* How the other part runs into a face. */
@@ -78,18 +79,18 @@ bool seam_place_on_hull(const seam_view *view, float gap, seam_probe *probe) {
         float depth = -height_over_face(solid, face, probe->point);
         if (depth > view->skim + run.before)
             continue;
-        vec3 up = column_at(solid->normals, face), way = vec3_add_scaled(up, on.facing, -vec3_dot(up, on.facing));
-        float rise = vec3_length(way);
-        bool runs = vec3_dot(way, run.travel) > 0;
+        vec3 up = column_at(solid->normals, face), offset = vec3_add_scaled(up, on.facing, -vec3_dot(up, on.facing));
+        float rise = vec3_length(offset);
+        bool runs = vec3_dot(offset, run.travel) > 0;
         if (vec3_dot(up, on.facing) > FACING || rise < least_bend ||
-            (!runs && vec3_dot(way, outward) - depth < view->clearance * rise))
+            (!runs && vec3_dot(offset, outward) - depth < view->clearance * rise))
             continue;
         suspect |= depth <= view->tolerance;
-        way = vec3_dot(edge, edge) > 0 ? edge : vec3_scale(way, 1 / rise);
-        float pace = vec3_dot(way, up), reach = view->skim + (runs ? run.before : 0);
+        offset = vec3_dot(edge, edge) > 0 ? edge : vec3_scale(offset, 1 / rise);
+        float pace = vec3_dot(offset, up), reach = view->skim + (runs ? run.before : 0);
         if (depth > view->tolerance && depth < minf(least, reach) * fabsf(pace)) {
             least = depth / fabsf(pace);
-            slide = vec3_scale(way, depth / pace);
+            slide = vec3_scale(offset, depth / pace);
         }
     }
     if (least < INFINITY) {
@@ -98,6 +99,6 @@ bool seam_place_on_hull(const seam_view *view, float gap, seam_probe *probe) {
     } else if (on.count < 2 || !suspect) {
         return false;
     }
-    probe->point = vec3_add(probe->point, way_to_meeting(on));
+    probe->point = vec3_add(probe->point, offset_to_corner(on));
     return cone_of_hull(solid, probe->point, view->tolerance, &probe->own);
 }

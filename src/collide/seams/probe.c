@@ -72,9 +72,9 @@ static void offer_round(seam_probe *probe, const seen_probe *seen, const round_s
 /* Most triangles at a point are wholly behind the contact's plane, which is quick to see. */
 static bool rises(const mesh_triangle *triangle, const seen_probe *seen) {
     for (int i = 0; i < 3; i++) {
-        vec3 way = vec3_sub(triangle->corners[i], seen->point);
-        float rise = vec3_dot(way, seen->normal);
-        if (rise > 0 && rise * rise > 0.1f * LEAST_LEAN * LEAST_LEAN * vec3_dot(way, way))
+        vec3 offset = vec3_sub(triangle->corners[i], seen->point);
+        float rise = vec3_dot(offset, seen->normal);
+        if (rise > 0 && rise * rise > 0.1f * LEAST_LEAN * LEAST_LEAN * vec3_dot(offset, offset))
             return true;
     }
     return false;
@@ -118,7 +118,7 @@ bool seam_probe_run(seam_probe *probe, const shape_part *part, neighbour_search 
     for (; round < MOST_ROUNDS; round++) {
         probe->turned = probe->normal;
         if (part->mesh)
-            seam_probe_offer(probe, part, (transform){{0, 0, 0}, QUAT_IDENTITY});
+            seam_probe_offer(probe, part, TRANSFORM_IDENTITY);
         search(context, probe);
         if (squared_apart(probe->turned, probe->normal) < LEAST_LEAN * LEAST_LEAN)
             break;

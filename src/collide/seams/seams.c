@@ -8,7 +8,7 @@
 /* A sine: a round part's flat or straight side lies on a plane if it is within 3 degrees of it. */
 static const double lying_tilt = 0.05;
 
-static float seam_width(float size) { return SEAM_WIDTH * minf(GRAZE_WIDTH, GRAZE_SHARE * size); }
+static float seam_width(float size) { return SEAM_WIDTH * graze_width(size); }
 
 /* A crack is as wide, and a body rests as deep, however thin that body is. So the width is less only if the part is
  * small too. A thin body is advanced less deep, but may still be under an edge by a step and by what it has sunk. */
@@ -35,13 +35,9 @@ static seam_view view_of(const seam_pair *pair) {
     return view;
 }
 
-static vec3 on_part(const contact_point *contact) {
-    return vec3_add_scaled(contact->point, contact->normal, -contact->separation);
-}
-
 /* The same contact from the other side, whose frame is at `pose`. */
 static contact_point reverse(contact_point contact, transform pose) {
-    return (contact_point){untransform_point(pose, on_part(&contact)),
+    return (contact_point){untransform_point(pose, contact_on_a(contact)),
                            quat_unrotate(pose.rotation, vec3_neg(contact.normal)), contact.separation};
 }
 
@@ -76,7 +72,7 @@ static vec3 point_outside(const seam_view *view, const contact_point *contact) {
 }
 
 static seam_probe probe_at(const seam_view *view, const contact_point *contact) {
-    return (seam_probe){.point = on_part(contact),
+    return (seam_probe){.point = contact_on_a(*contact),
                         .outside = point_outside(view, contact),
                         .tolerance = view->tolerance,
                         .normal = contact->normal};
@@ -178,8 +174,23 @@ void seams_mend_points(seam_pair *pair, contact_point *contacts, uint32_t count,
         some = true;
     }
     for (uint32_t i = 0; some && clipped && i < count; i++)
-        if (is_same_normal(contacts[i].normal, normal) && is_off_rims(&view, &contacts[i]))
-            mend_point(pair, &view, &found, on_part(&contacts[i]), &contacts[i]);
+        if (vec3_equal(contacts[i].normal, normal) && is_off_rims(&view, &contacts[i]))
+            mend_point(pair, &view, &found, contact_on_a(contacts[i]), &contacts[i]);
+}
+
+uint32_t seams_run_end(const contact_points *found, uint32_t first) {
+    uint32_t end = first + 1;
+    while (end < found->count && vec3_equal(found->items[end].normal, found->items[first].normal))
+        end++;
+    return end;
+}
+
+void seams_remove_dropped(contact_points *found) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < found->count; i++)
+        if (found->items[i].separation < INFINITY)
+            found->items[kept++] = found->items[i];
+    found->count = kept;
 }
 
 /* Tries the points that are no further apart than `limit`, and gives the probe that turns the normal most. Each of the
@@ -194,7 +205,7 @@ static bool probe_patch(seam_pair *pair, const seam_view *view, const contact_po
         if (contacts[i].separation > limit)
             continue;
         if (!is_on_seam(pair, view, &contacts[i], &probe)) {
-            others[other_count++] = on_part(&contacts[i]);
+            others[other_count++] = contact_on_a(contacts[i]);
         } else if (vec3_dot(probe.normal, contacts[i].normal) < alignment) {
             alignment = vec3_dot(probe.normal, contacts[i].normal);
             *best = probe;
@@ -221,7 +232,7 @@ bool seams_mend_patch(seam_pair *pair, patch *found) {
         return false;
     found->count = found->grazing = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (!move_to_plane(&view, &probe, on_part(&contacts[i]), &contacts[i]))
+        if (!move_to_plane(&view, &probe, contact_on_a(contacts[i]), &contacts[i]))
             continue;
         contact_point kept = pair->of_b ? reverse(contacts[i], view.pose) : contacts[i];
         found->normal = kept.normal;

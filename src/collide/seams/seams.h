@@ -11,8 +11,6 @@
 #define SEAM_ROUNDING 1e-6f
 /* In seam widths: how far under an edge a buried side may be touched. It covers the depth of an advanced pair. */
 #define SEAM_SKIM 10.0f
-/* A sine. A mesh can meet another only at a rim: an open edge, or one that bends by 30 degrees or more. */
-#define RIM_BEND 0.5f
 
 /* Two parts, of which one may have neighbours. Contacts and motion are those of b, in a's frame. */
 typedef struct seam_pair {
@@ -31,11 +29,11 @@ bool seams_mend_patch(seam_pair *pair, patch *found);
 /* The same for contacts with a mesh that share a normal. One that is dropped gets an infinite separation. If they are
  * `clipped` from a's triangles by a face of b, those amid a triangle go with those on a seam. */
 void seams_mend_points(seam_pair *pair, contact_point *contacts, uint32_t count, bool clipped);
+/* The end of the run of contacts that have the same normal as the one at `first`. */
+uint32_t seams_run_end(const contact_points *found, uint32_t first);
+void seams_remove_dropped(contact_points *found);
 
-static inline bool is_same_normal(vec3 a, vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
-
-/* A valley counts too, for a tile's buried side may be touched from within. */
-static inline bool is_rim(const mesh_triangle *triangle, int side) { return fabsf(triangle->bends[side]) >= RIM_BEND; }
+#define is_same_normal vec3_equal /* its former name */
 
 /* For a caller that knows no neighbours but the other cells of a solid. */
 void seams_mend_cells(const shape_part *a, const shape_part *b, transform pose, patch *found);

@@ -1,3 +1,4 @@
+/* The tangent cones of hulls, round solids and triangles, and projection on them. */
 #include "collide/seams/tangent_cone.h"
 
 #include "geometry/round.h"
@@ -78,28 +79,29 @@ bool cone_of_rim(const mesh_triangle *triangle, int side, vec3 point, float tole
 }
 
 /* The allowances are for the rounding of unit vectors, and of a short way's direction. */
-static void offer_way(const tangent_cone *cone, vec3 way, vec3 *steepest) {
-    float squared = vec3_dot(way, way);
+static void offer_projection(const tangent_cone *cone, vec3 projection, vec3 *steepest) {
+    float squared = vec3_dot(projection, projection);
     if (squared <= vec3_dot(*steepest, *steepest))
         return;
     float allowance = 1e-6f + 1e-4f * sqrtf(squared);
     for (uint32_t i = 0; i < cone->count; i++)
-        if (vec3_dot(way, cone->faces[i]) > allowance)
+        if (vec3_dot(projection, cone->faces[i]) > allowance)
             return;
-    *steepest = way;
+    *steepest = projection;
 }
 
 /* The projection on the cone is the direction itself, or lies along a face or an edge; it is the longest that fits. */
 vec3 cone_nearest_normal(const tangent_cone *cone, vec3 direction) {
     vec3 steepest = {0, 0, 0};
-    offer_way(cone, direction, &steepest);
+    offer_projection(cone, direction, &steepest);
     for (uint32_t i = 0; i < cone->count; i++) {
-        offer_way(cone, vec3_add_scaled(direction, cone->faces[i], -vec3_dot(direction, cone->faces[i])), &steepest);
+        offer_projection(cone, vec3_add_scaled(direction, cone->faces[i], -vec3_dot(direction, cone->faces[i])),
+                         &steepest);
         for (uint32_t k = 0; k < i; k++) {
             vec3 edge = vec3_cross(cone->faces[i], cone->faces[k]);
             float squared = vec3_dot(edge, edge);
             if (squared > 1e-8f)
-                offer_way(cone, vec3_scale(edge, vec3_dot(edge, direction) / squared), &steepest);
+                offer_projection(cone, vec3_scale(edge, vec3_dot(edge, direction) / squared), &steepest);
         }
     }
     return vec3_sub(direction, steepest);

@@ -3,7 +3,7 @@
 #ifndef SHOVE_COLLIDE_SEAMS_TANGENT_CONE_H
 #define SHOVE_COLLIDE_SEAMS_TANGENT_CONE_H
 
-#include "geometry/shape.h"
+#include "geometry/part.h"
 
 /* Where more faces meet, those nearest to the point are kept. */
 enum { CONE_FACES = 8 };
@@ -13,10 +13,6 @@ typedef struct tangent_cone {
     vec3 faces[CONE_FACES];
     uint32_t count;
 } tangent_cone;
-
-static inline float height_over_face(const hull *solid, uint32_t face, vec3 point) {
-    return vec3_dot(column_at(solid->normals, face), point) - solid->offsets[face];
-}
 
 /* What passes within `tolerance` of the point passes through it. False if the piece does not reach the point. */
 bool cone_of_hull(const hull *solid, vec3 point, float tolerance, tangent_cone *cone);

@@ -64,7 +64,7 @@ static nearest_edge find_edge(const hull *solid, segment axis) {
 }
 
 /* Where the segment passes through the hull, the way out is across it and an edge on the hull's outline. */
-static void find_way_out(const hull *solid, segment axis, nearest_edge *best) {
+static void find_penetrated_edge(const hull *solid, segment axis, nearest_edge *best) {
     for (uint32_t edge = 0; edge < solid->edge_count; edge++) {
         vec3 left = column_at(solid->edge_left, edge), right = column_at(solid->edge_right, edge);
         float on_left = vec3_dot(left, axis.span), on_right = vec3_dot(right, axis.span);
@@ -128,17 +128,17 @@ void WIDE(collide_hull_capsule)(const hull *a, const convex_pair *pair, patch *r
     uint32_t face = find_face(a, axis, &distance);
     result->normal = column_at(a->normals, face);
     result->gap = distance - pair->radius_b;
-    nearest_edge way_out = {.distance = distance + tolerance};
+    nearest_edge penetrated = {.distance = distance + tolerance};
     if (distance < 0)
-        find_way_out(a, axis, &way_out);
-    if (way_out.distance > distance + tolerance && way_out.distance <= 0) {
-        result->normal = way_out.normal;
-        result->gap = way_out.distance - pair->radius_b;
-        add_point(result, pair, way_out.core, way_out.distance);
+        find_penetrated_edge(a, axis, &penetrated);
+    if (penetrated.distance > distance + tolerance && penetrated.distance <= 0) {
+        result->normal = penetrated.normal;
+        result->gap = penetrated.distance - pair->radius_b;
+        add_point(result, pair, penetrated.core, penetrated.distance);
         return;
     }
     /* A segment may be under every face's plane and yet outside, where it passes a thin edge. */
-    bool inside = distance < 0 && way_out.distance <= 0;
+    bool inside = distance < 0 && penetrated.distance <= 0;
     if (result->gap >= pair->margin ||
         ((inside || distance >= 0) && add_face_points(result, a, face, pair, axis) <= distance + tolerance))
         return;

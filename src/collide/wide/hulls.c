@@ -210,7 +210,7 @@ void WIDE(collide_hulls)(const shape_part *a, const shape_part *b, const convex_
     placed_hull a_in_b = {a->hull, mat3_from_quat(quat_conjugate(pair->turn)),
                           vec3_neg(mat3_apply_transposed(&b_in_a.turn, pair->position))};
     find_face_axis(b->hull, &a_in_b, &faces_b);
-    float width = minf(GRAZE_WIDTH, GRAZE_SHARE * minf(a->core_radius, b->core_radius));
+    float width = pair_graze_width(a, b);
     bool on_b = faces_b.separation > faces_a.separation + EDGE_ADVANTAGE * width;
     if (on_b) {
         result->normal = vec3_neg(mat3_apply(&b_in_a.turn, column_at(b->hull->normals, faces_b.face)));

@@ -2,6 +2,7 @@
 #include "collide/general/general.h"
 #include "collide/seams/seams.h"
 #include "collide/wide/wide.h"
+#include "geometry/mesh/tree.h"
 
 static void collide_in_lanes(convex_route route, const convex_pair *pairs, uint32_t count, patch *results) {
     for (uint32_t first = 0; first < count; first += LANES) {

@@ -32,9 +32,9 @@ KERNEL mask is_through(const mesh_pair *pair, wvec3 points, uint32_t lanes) {
     wide through = splat(0);
     while (lanes) {
         uint32_t lane = take_lane(&lanes);
-        vec3 way = wv_lane(&points, lane);
+        vec3 offset = wv_lane(&points, lane);
         part_hit hit;
-        through[lane] = part_cast_ray(&surface, core, vec3_unit_or(way, (vec3){0, 1, 0}), vec3_length(way), &hit);
+        through[lane] = part_cast_ray(&surface, core, vec3_unit_or(offset, (vec3){0, 1, 0}), vec3_length(offset), &hit);
     }
     return positive(through);
 }
@@ -89,7 +89,7 @@ KERNEL void load_triangles(wide_triangles *self, const mesh_pair *pair, uint32_t
 }
 
 /* Whether the surface really faces this way at an edge. A normal that leans further over the edge than the neighbour's
- * does would be a ghost: it would stop a body that slides across. */
+ * does would be a ghost contact: it would stop a body that slides across. */
 KERNEL mask may_face(wvec3 face_normal, wvec3 outward, wide bend, wvec3 normal) {
     return less(splat(-0.7f), wv_dot(normal, face_normal)) &
            less(wv_dot(normal, outward), positive_part(bend) + LEAN_TOLERANCE);

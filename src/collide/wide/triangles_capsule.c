@@ -1,5 +1,4 @@
 /* A sphere or capsule against a mesh, with a triangle to each lane. */
-#include "collide/seams/seams.h"
 #include "collide/wide/triangles.h"
 
 /* At most two points on a face, and one on each edge. */
@@ -148,12 +147,9 @@ static void add_ridge_ends(const mesh_pair *pair, vec3 half, const wide_triangle
 bool WIDE(collide_triangles_capsule)(const mesh_pair *pair, contact_points *found) {
     vec3 half = quat_rotate(pair->pose.rotation, pair->convex->half);
     float radius = pair->convex->radius;
-    moving_capsule capsule = {wv_splat(vec3_neg(half)),
-                              wv_splat(vec3_scale(half, 2)),
-                              wv_splat(pair->travel),
-                              radius,
-                              pair->margin,
-                              minf(GRAZE_WIDTH, GRAZE_SHARE * radius)};
+    moving_capsule capsule = {
+        wv_splat(vec3_neg(half)), wv_splat(vec3_scale(half, 2)), wv_splat(pair->travel), radius, pair->margin,
+        graze_width(radius)};
     for (uint32_t first = 0; first < pair->triangles->count; first += LANES) {
         if (!ARRAY_RESERVE(pair->allocator, *found, found->count + (TRIANGLE_POINTS + RIDGE_ENDS) * LANES))
             return false;

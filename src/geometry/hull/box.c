@@ -48,16 +48,8 @@ typedef struct box_block {
 } box_block;
 
 /* Nothing writes to a finished hull. */
-static void *shared(const void *table) {
-    union {
-        const void *table;
-        void *pointer;
-    } same = {table};
-    return same.pointer;
-}
-
 static vec3_columns shared_columns(const unit_columns *unit) {
-    return (vec3_columns){shared(unit->x), shared(unit->y), shared(unit->z)};
+    return (vec3_columns){(float *)unit->x, (float *)unit->y, (float *)unit->z};
 }
 
 static vec3_columns sized_columns(unit_columns *room, const unit_columns *unit, vec3 half) {
@@ -81,8 +73,8 @@ hull *hull_from_box(const shove_allocator *allocator, vec3 half) {
                            .vertices = sized_columns(&block->vertices, &unit_vertices, half),
                            .normals = shared_columns(&unit_normals),
                            .offsets = block->offsets,
-                           .face_start = shared(face_start),
-                           .face_vertices = shared(face_vertices),
+                           .face_start = (uint16_t *)face_start,
+                           .face_vertices = (uint16_t *)face_vertices,
                            .edge_tails = sized_columns(&block->tails, &unit_tails, half),
                            .edge_spans = sized_columns(&block->spans, &unit_spans, half),
                            .edge_left = shared_columns(&unit_left),

@@ -1,3 +1,4 @@
+/* Lays a polyhedron out as a hull's padded arrays, and measures it. */
 #include "geometry/hull/hull.h"
 
 #include <string.h>
@@ -21,21 +22,6 @@ void polyhedron_from_hull(const hull *source, const linear_map *stretch, polyhed
         result->vertices[i] = linear_apply(stretch, dvec3_from(column_at(source->vertices, i)));
     memcpy(result->face_start, source->face_start, (source->face_count + 1) * sizeof(uint16_t));
     memcpy(result->face_vertices, source->face_vertices, source->face_start[source->face_count] * sizeof(uint16_t));
-}
-
-shove_status polyhedron_from_leaf(const shove_allocator *allocator, const shove_shape *leaf, polyhedron *result,
-                                  shape_error *error) {
-    const shape_def *def = shape_describe(leaf);
-    if (def->kind == SHAPE_HULL)
-        return polyhedron_from_points(allocator, def->points, (uint32_t)def->point_count, result, error);
-    if (def->kind == SHAPE_WEDGE) {
-        polyhedron_from_wedge(def->size, result);
-        return SHOVE_OK;
-    }
-    polyhedron_from_hull(shape_parts(leaf)->hull, &LINEAR_IDENTITY, result);
-    for (dvec3 *v = result->vertices; v < result->vertices + result->vertex_count; v++)
-        *v = dvec3_mul(def->size, (dvec3){copysign(0.5, v->x), copysign(0.5, v->y), copysign(0.5, v->z)});
-    return SHOVE_OK;
 }
 
 static dvec3 corner_at(const polyhedron *solid, uint32_t corner) {
@@ -88,11 +74,8 @@ static hull *allocate_hull(const shove_allocator *allocator, const polyhedron *s
 
 /* The last of `count` items also fills the padding. */
 static void put(vec3_columns columns, uint32_t index, uint32_t count, vec3 value) {
-    for (uint32_t end = index + 1 == count ? padded(count) : index + 1; index < end; index++) {
-        columns.x[index] = value.x;
-        columns.y[index] = value.y;
-        columns.z[index] = value.z;
-    }
+    for (uint32_t end = index + 1 == count ? padded(count) : index + 1; index < end; index++)
+        column_set(columns, index, value);
 }
 
 static void put_planes(hull *result, const polyhedron *solid) {

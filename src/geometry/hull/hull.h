@@ -2,7 +2,7 @@
 #ifndef SHOVE_GEOMETRY_HULL_HULL_H
 #define SHOVE_GEOMETRY_HULL_HULL_H
 
-#include "geometry/build.h"
+#include "geometry/def.h"
 #include "geometry/moments.h"
 
 /* By Euler's formula. */
@@ -19,9 +19,6 @@ typedef struct polyhedron {
 shove_status polyhedron_from_points(const shove_allocator *allocator, const dvec3 *points, uint32_t count,
                                     polyhedron *result, shape_error *error);
 void polyhedron_from_wedge(dvec3 size, polyhedron *result);
-/* `leaf` is a box, a wedge or a hull. */
-shove_status polyhedron_from_leaf(const shove_allocator *allocator, const shove_shape *leaf, polyhedron *result,
-                                  shape_error *error);
 void polyhedron_from_hull(const hull *source, const linear_map *stretch, polyhedron *result);
 moments polyhedron_moments(const polyhedron *solid);
 

@@ -1,11 +1,10 @@
-/* From points to a polyhedron: wrap them exactly, drop the vertices that are no corners, and merge flat faces. */
-#include "geometry/hull/wrap.h"
-#include "geometry/refuse.h"
+/* From points to a polyhedron: find their exact hull, drop the vertices that are no corners, and merge flat faces. */
+#include "geometry/hull/quickhull.h"
 
 #include <string.h>
 
 typedef struct hull_builder {
-    wrap wrap;
+    quickhull triangulated;
     const dvec3 *points;
     dvec3 per_step;   /* grid steps in a metre, along each of the grid's axes */
     double tolerance; /* m: vertices this near to a plane lie in it */
@@ -18,7 +17,7 @@ typedef struct hull_builder {
 /* The grid lies along the cloud's own axes and fits each, so that a thin plate is as well resolved as a cube. */
 static shove_status lay_grid(hull_builder *self, dvec3 *grid, uint32_t count, shape_error *error) {
     uint32_t far[4];
-    wrap_find_extremes(self->points, NULL, count, far);
+    quickhull_find_extremes(self->points, NULL, count, far);
     dvec3 origin = self->points[far[0]];
     linear_map axes = {.x = dvec3_unit_or(dvec3_sub(self->points[far[1]], origin), (dvec3){1, 0, 0})};
     dvec3 aside = dvec3_sub(self->points[far[2]], origin);
@@ -33,12 +32,12 @@ static shove_status lay_grid(hull_builder *self, dvec3 *grid, uint32_t count, sh
     dvec3 size = dvec3_sub(high, low);
     double least = greater(SHAPE_MIN_SIZE / 2, 1e-6 * size.x);
     if (size.x < least)
-        return shape_refuse(error, "\"points\" all coincide, so they enclose no volume");
+        return shape_invalid(error, "\"points\" all coincide, so they enclose no volume");
     if (size.y < least)
-        return shape_refuse(error, "\"points\" are collinear: they all lie on one line, so they enclose no volume");
+        return shape_invalid(error, "\"points\" are collinear: they all lie on one line, so they enclose no volume");
     if (size.z < least)
-        return shape_refuse(error, "\"points\" are coplanar: they all lie in one plane, so they enclose no volume");
-    self->per_step = (dvec3){WRAP_GRID / size.x, WRAP_GRID / size.y, WRAP_GRID / size.z};
+        return shape_invalid(error, "\"points\" are coplanar: they all lie in one plane, so they enclose no volume");
+    self->per_step = (dvec3){QUICKHULL_GRID / size.x, QUICKHULL_GRID / size.y, QUICKHULL_GRID / size.z};
     self->tolerance = lesser(2e-5 * size.x, lesser(size.y, size.z) / 20);
     for (uint32_t i = 0; i < count; i++) {
         dvec3 p = dvec3_mul(dvec3_sub(grid[i], low), self->per_step);
@@ -48,7 +47,7 @@ static shove_status lay_grid(hull_builder *self, dvec3 *grid, uint32_t count, sh
 }
 
 static dvec3 true_area(const hull_builder *self, uint32_t face) {
-    return dvec3_mul(self->wrap.faces[face].area, self->per_step); /* up to a common factor */
+    return dvec3_mul(self->triangulated.faces[face].area, self->per_step); /* up to a common factor */
 }
 
 static uint16_t number_vertex(hull_builder *self, uint32_t point) {
@@ -63,23 +62,24 @@ static uint16_t number_vertex(hull_builder *self, uint32_t point) {
 static void index_triangles(hull_builder *self) {
     double areas[HULL_MAX_FACES];
     self->vertex_count = 0;
-    for (uint32_t face = 0; face < self->wrap.face_count; face++) {
+    for (uint32_t face = 0; face < self->triangulated.face_count; face++) {
         for (int i = 0; i < 3; i++)
-            self->corners[face][i] = number_vertex(self, self->wrap.faces[face].points[i]);
+            self->corners[face][i] = number_vertex(self, self->triangulated.faces[face].points[i]);
         areas[face] = squared_length(true_area(self, face));
         uint32_t place = face;
         for (; place > 0 && areas[self->by_area[place - 1]] < areas[face]; place--)
             self->by_area[place] = self->by_area[place - 1];
         self->by_area[place] = face;
-        self->group[face] = WRAP_NONE;
+        self->group[face] = QUICKHULL_NONE;
     }
 }
 
 static bool lies_in_plane(const hull_builder *self, uint32_t face, uint32_t plane) {
-    const wrap_face *seed = &self->wrap.faces[plane];
+    const quickhull_face *seed = &self->triangulated.faces[plane];
     double limit = self->tolerance * dvec3_length(true_area(self, plane));
     for (int i = 0; i < 3; i++) {
-        dvec3 d = dvec3_sub(self->wrap.grid[self->wrap.faces[face].points[i]], self->wrap.grid[seed->points[0]]);
+        dvec3 d = dvec3_sub(self->triangulated.grid[self->triangulated.faces[face].points[i]],
+                            self->triangulated.grid[seed->points[0]]);
         if (fabs(dvec3_dot(seed->area, d)) > limit)
             return false;
     }
@@ -88,15 +88,15 @@ static bool lies_in_plane(const hull_builder *self, uint32_t face, uint32_t plan
 
 static void group_triangles(hull_builder *self) {
     index_triangles(self);
-    for (uint32_t rank = 0; rank < self->wrap.face_count; rank++) {
+    for (uint32_t rank = 0; rank < self->triangulated.face_count; rank++) {
         uint32_t seed = self->by_area[rank], pending[HULL_MAX_FACES], count = 0;
-        if (self->group[seed] != WRAP_NONE)
+        if (self->group[seed] != QUICKHULL_NONE)
             continue;
         self->group[seed] = pending[count++] = seed;
         while (count > 0) {
-            const uint32_t *across = self->wrap.faces[pending[--count]].across;
+            const uint32_t *across = self->triangulated.faces[pending[--count]].across;
             for (int i = 0; i < 3; i++)
-                if (self->group[across[i]] == WRAP_NONE && lies_in_plane(self, across[i], seed)) {
+                if (self->group[across[i]] == QUICKHULL_NONE && lies_in_plane(self, across[i], seed)) {
                     self->group[across[i]] = seed;
                     pending[count++] = across[i];
                 }
@@ -108,25 +108,25 @@ static void group_triangles(hull_builder *self) {
 static void mark_corners(const hull_builder *self, bool keep[HULL_MAX_VERTICES]) {
     uint32_t planes[HULL_MAX_VERTICES][2];
     memset(planes, 0xff, sizeof planes);
-    for (uint32_t face = 0; face < self->wrap.face_count; face++)
+    for (uint32_t face = 0; face < self->triangulated.face_count; face++)
         for (int i = 0; i < 3; i++) {
             uint32_t *seen = planes[self->corners[face][i]], plane = self->group[face];
-            if (seen[0] == WRAP_NONE || seen[0] == plane)
+            if (seen[0] == QUICKHULL_NONE || seen[0] == plane)
                 seen[0] = plane;
-            else if (seen[1] == WRAP_NONE || seen[1] == plane)
+            else if (seen[1] == QUICKHULL_NONE || seen[1] == plane)
                 seen[1] = plane;
             else
                 keep[self->corners[face][i]] = true;
         }
 }
 
-/* Wraps the kept vertices again. False if that changes nothing. */
+/* Finds the hull of the kept vertices. False if that changes nothing. */
 static bool keep_only(hull_builder *self, const bool keep[HULL_MAX_VERTICES]) {
     uint32_t members[HULL_MAX_VERTICES], count = 0;
     for (uint32_t i = 0; i < self->vertex_count; i++)
         if (keep[i])
             members[count++] = self->vertices[i];
-    return count < self->vertex_count && wrap_points(&self->wrap, members, count);
+    return count < self->vertex_count && quickhull_run(&self->triangulated, members, count);
 }
 
 typedef struct outline {
@@ -157,15 +157,15 @@ static bool widen_outline(const hull_builder *self, outline *face, uint32_t side
         face->across[i] = face->across[i - 1];
     }
     face->vertices[side + 1] = apex;
-    face->across[side] = self->wrap.faces[triangle].across[first];
-    face->across[side + 1] = self->wrap.faces[triangle].across[(first + 1) % 3];
+    face->across[side] = self->triangulated.faces[triangle].across[first];
+    face->across[side + 1] = self->triangulated.faces[triangle].across[(first + 1) % 3];
     return true;
 }
 
 static void trace_outline(const hull_builder *self, uint32_t seed, uint32_t most, bool *used, outline *face) {
     face->count = 3;
     memcpy(face->vertices, self->corners[seed], sizeof self->corners[seed]);
-    memcpy(face->across, self->wrap.faces[seed].across, sizeof self->wrap.faces[seed].across);
+    memcpy(face->across, self->triangulated.faces[seed].across, sizeof self->triangulated.faces[seed].across);
     dvec3 normal = turn_at(self, face->vertices[0], face->vertices[1], face->vertices[2]);
     used[seed] = true;
     for (uint32_t side = 0; side < face->count && face->count < most;) {
@@ -202,7 +202,7 @@ static bool simplify(hull_builder *self) {
         return true;
     for (uint32_t i = 0; i < self->vertex_count; i++)
         keep[i] = true;
-    for (uint32_t rank = 0; rank < self->wrap.face_count; rank++) {
+    for (uint32_t rank = 0; rank < self->triangulated.face_count; rank++) {
         outline face;
         if (used[self->by_area[rank]])
             continue;
@@ -218,7 +218,7 @@ static void list_faces(const hull_builder *self, polyhedron *result) {
     for (uint32_t i = 0; i < self->vertex_count; i++)
         result->vertices[i] = self->points[self->vertices[i]];
     result->face_count = result->face_start[0] = 0;
-    for (uint32_t rank = 0; rank < self->wrap.face_count; rank++) {
+    for (uint32_t rank = 0; rank < self->triangulated.face_count; rank++) {
         outline face;
         if (used[self->by_area[rank]])
             continue;
@@ -233,8 +233,8 @@ static shove_status build(hull_builder *self, dvec3 *grid, uint32_t count, polyh
     shove_status status = lay_grid(self, grid, count, error);
     if (status != SHOVE_OK)
         return status;
-    if (!wrap_points(&self->wrap, NULL, count))
-        return shape_refuse(error, "\"points\" enclose no volume");
+    if (!quickhull_run(&self->triangulated, NULL, count))
+        return shape_invalid(error, "\"points\" enclose no volume");
     do
         group_triangles(self);
     while (simplify(self));
@@ -250,8 +250,8 @@ shove_status polyhedron_from_points(const shove_allocator *allocator, const dvec
     shove_status status = SHOVE_OK;
     if (self && grid && links) {
         self->points = points;
-        self->wrap.grid = grid;
-        self->wrap.next = links;
+        self->triangulated.grid = grid;
+        self->triangulated.next = links;
         status = build(self, grid, count, result, error);
     } else {
         status = shape_out_of_memory(error);

@@ -39,19 +39,19 @@ static double beyond_sides(const mesh_triangle *triangle, dvec3 point) {
     return beyond;
 }
 
-typedef struct edge_company {
+typedef struct edge_neighbours {
     bool front, back; /* another triangle rises on that side; one that carries on in the same plane does for both */
     bool met;         /* another triangle's side passes through here */
-} edge_company;
+} edge_neighbours;
 
 /* With a neighbour on each side, nothing can touch the edge itself. */
-static bool is_sheltered(edge_company company) { return company.front && company.back; }
+static bool is_enclosed(edge_neighbours neighbours) { return neighbours.front && neighbours.back; }
 
-static void note_neighbour(edge_company *company, const mesh_triangle *other, const edge_view *edge, dvec3 point,
+static void note_neighbour(edge_neighbours *neighbours, const mesh_triangle *other, const edge_view *edge, dvec3 point,
                            double slack) {
     dvec3 normal = dvec3_from(other->normal);
     double beyond = beyond_sides(other, point);
-    company->met = company->met || fabs(beyond) <= slack;
+    neighbours->met = neighbours->met || fabs(beyond) <= slack;
     if (beyond > slack)
         return;
     dvec3 away = dvec3_unit_or(dvec3_cross(normal, edge->span), edge->out);
@@ -60,14 +60,15 @@ static void note_neighbour(edge_company *company, const mesh_triangle *other, co
             continue;
         double rise = dvec3_dot(away, edge->normal);
         bool carries_on = fabs(rise) < 3e-3 && dvec3_dot(away, edge->out) > 0;
-        company->front = company->front || carries_on || rise >= 3e-3;
-        company->back = company->back || carries_on || rise <= -3e-3;
+        neighbours->front = neighbours->front || carries_on || rise >= 3e-3;
+        neighbours->back = neighbours->back || carries_on || rise <= -3e-3;
     }
 }
 
-static edge_company find_company(const mesh *source, uint32_t self, const edge_view *edge, double along, double slack) {
+static edge_neighbours find_neighbours(const mesh *source, uint32_t self, const edge_view *edge, double along,
+                                       double slack) {
     dvec3 point = dvec3_add_scaled(edge->tail, edge->span, along);
-    edge_company company = {false, false, false};
+    edge_neighbours neighbours = {false, false, false};
     mesh_walk walk;
     mesh_walk_start(&walk, source, aabb_around(vec3_from(point), vec3_splat((float)(4 * slack))));
     triangle_range leaf;
@@ -76,20 +77,20 @@ static edge_company find_company(const mesh *source, uint32_t self, const edge_v
             const mesh_triangle *other = &source->triangles[i];
             dvec3 normal = dvec3_from(other->normal);
             if (i != self && fabs(dvec3_dot(normal, dvec3_sub(point, dvec3_from(other->corners[0])))) <= slack)
-                note_neighbour(&company, other, edge, point, slack);
+                note_neighbour(&neighbours, other, edge, point, slack);
         }
-    return company;
+    return neighbours;
 }
 
 /* For an edge with no single neighbour: at a T-junction, a border, or where three triangles meet. */
-static edge_company search_edge(const mesh_draft *draft, const mesh *source, uint32_t self, const edge_view *edge) {
+static edge_neighbours search_edge(const mesh_draft *draft, const mesh *source, uint32_t self, const edge_view *edge) {
     double size = largest_magnitude(edge->tail) + largest_magnitude(edge->span);
     double slack = greater(2 * draft->tolerance, 3e-7 * size);
-    edge_company company = find_company(source, self, edge, 0.5, slack);
+    edge_neighbours neighbours = find_neighbours(source, self, edge, 0.5, slack);
     static const double others[] = {0.02, 0.25, 0.75, 0.98};
-    for (int i = 0; i < 4 && is_sheltered(company); i++)
-        company.front = is_sheltered(find_company(source, self, edge, others[i], slack));
-    return company;
+    for (int i = 0; i < 4 && is_enclosed(neighbours); i++)
+        neighbours.front = is_enclosed(find_neighbours(source, self, edge, others[i], slack));
+    return neighbours;
 }
 
 bool draft_find_bends(const mesh_draft *draft, const uint32_t *origins, mesh *result) {
@@ -104,9 +105,9 @@ bool draft_find_bends(const mesh_draft *draft, const uint32_t *origins, mesh *re
                 triangle->bends[side] = bend_towards(&edge, draft->vertices[opposite]);
                 continue;
             }
-            edge_company company = search_edge(draft, result, i, &edge);
-            triangle->bends[side] = is_sheltered(company) ? 0 : EDGE_OPEN;
-            sealed = sealed && (twin != SIDE_ALONE || company.met);
+            edge_neighbours neighbours = search_edge(draft, result, i, &edge);
+            triangle->bends[side] = is_enclosed(neighbours) ? 0 : EDGE_OPEN;
+            sealed = sealed && (twin != SIDE_ALONE || neighbours.met);
         }
     }
     return sealed;

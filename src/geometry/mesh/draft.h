@@ -2,7 +2,8 @@
 #ifndef SHOVE_GEOMETRY_MESH_DRAFT_H
 #define SHOVE_GEOMETRY_MESH_DRAFT_H
 
-#include "geometry/mesh/mesh.h"
+#include "geometry/def.h"
+#include "geometry/moments.h"
 
 /* In `twins`: a side that no other face has, and one that several have. */
 #define SIDE_ALONE UINT32_MAX
@@ -29,6 +30,10 @@ static inline void draft_corners(const mesh_draft *draft, const draft_face *face
     for (int i = 0; i < 3; i++)
         corners[i] = dvec3_from(draft->vertices[face->vertices[i]]);
 }
+
+/* For a draft that has only its allocator. Whatever this returns, release the draft. */
+bool mesh_draft_start(mesh_draft *draft, const shape_def *def, const linear_map *stretch);
+void mesh_draft_release(mesh_draft *draft);
 
 /* Makes the faces agree on one of each cluster of vertices. */
 bool draft_weld(mesh_draft *draft);

@@ -1,3 +1,4 @@
+/* Winding numbers, as the signed crossings of a ray. */
 #include "geometry/mesh/inside.h"
 
 #include "geometry/mesh/tree.h"

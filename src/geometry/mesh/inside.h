@@ -3,7 +3,7 @@
 #define SHOVE_GEOMETRY_MESH_INSIDE_H
 
 #include "base/math/affine.h"
-#include "geometry/shape.h"
+#include "geometry/part.h"
 
 /* Whether the ray meets any triangle. */
 bool mesh_blocks(const mesh *source, dvec3 from, dvec3 ray);

@@ -1,60 +1,11 @@
+/* Takes a draft through its stages, and lays its triangles out in a tree. */
+#include "geometry/mesh/mesh.h"
+
 #include "geometry/mesh/draft.h"
 #include "geometry/mesh/tree.h"
 #include "geometry/pieces/pieces.h"
-#include "geometry/refuse.h"
 
 #include <string.h>
-
-size_t mesh_def_triangle_count(const shape_def *def) {
-    if (def->kind == SHAPE_HEIGHTFIELD)
-        return 2 * (def->columns - 1) * (def->rows - 1);
-    return def->kind == SHAPE_MESH ? def->triangle_count : 0;
-}
-
-size_t mesh_def_point_count(const shape_def *def) {
-    return def->kind == SHAPE_MESH ? def->point_count : def->columns * def->rows;
-}
-
-dvec3 mesh_def_point(const shape_def *def, size_t index) {
-    if (def->kind == SHAPE_MESH)
-        return def->points[index];
-    size_t column = index % def->columns, row = index / def->columns;
-    return (dvec3){def->size.x * ((double)column / (double)(def->columns - 1) - 0.5), def->heights[index],
-                   def->size.z * ((double)row / (double)(def->rows - 1) - 0.5)};
-}
-
-/* A heightfield's cell is cut along the diagonal from its +X -Z corner to its -X +Z corner. */
-static draft_face def_face(const shape_def *def, uint32_t index) {
-    draft_face face = {.source = index};
-    if (def->kind == SHAPE_MESH) {
-        memcpy(face.vertices, def->triangles + 3 * (size_t)index, sizeof face.vertices);
-        return face;
-    }
-    uint32_t columns = (uint32_t)def->columns, cell = index / 2, corner = cell + cell / (columns - 1);
-    face.vertices[0] = corner + 1;
-    face.vertices[1] = index % 2 ? corner + columns : corner;
-    face.vertices[2] = corner + columns + index % 2;
-    return face;
-}
-
-static bool start_draft(mesh_draft *draft, const shape_def *def, const linear_map *stretch) {
-    draft->vertex_count = (uint32_t)mesh_def_point_count(def);
-    draft->face_count = (uint32_t)mesh_def_triangle_count(def);
-    draft->vertices = memory_allocate(draft->allocator, draft->vertex_count, sizeof(vec3));
-    draft->faces = memory_allocate(draft->allocator, draft->face_count, sizeof(draft_face));
-    if (!draft->vertices || !draft->faces)
-        return false;
-    double extent = 0;
-    for (uint32_t i = 0; i < draft->vertex_count; i++) {
-        dvec3 vertex = linear_apply(stretch, mesh_def_point(def, i));
-        draft->vertices[i] = vec3_from(vertex);
-        extent = greater(extent, largest_magnitude(vertex));
-    }
-    draft->tolerance = between(4e-6 * extent, 1e-8, SHAPE_MIN_SIZE / 2);
-    for (uint32_t i = 0; i < draft->face_count; i++)
-        draft->faces[i] = def_face(def, i);
-    return true;
-}
 
 static mesh_triangle make_triangle(const mesh_draft *draft, const draft_face *face) {
     dvec3 c[3];
@@ -143,8 +94,8 @@ static shove_status finish(mesh_draft *draft, mesh *result, shape_part *part, mo
             origins[result->triangle_count++] = i;
     shove_status status = SHOVE_OK;
     if (result->triangle_count == 0)
-        status = shape_refuse(error, "\"%s\" gives only degenerate triangles: none has any area",
-                              result->solid_below ? "size" : "triangles");
+        status = shape_invalid(error, "\"%s\" gives only degenerate triangles: none has any area",
+                               result->solid_below ? "size" : "triangles");
     else if (!arrange_triangles(draft, origins, result) || !measure(draft, origins, result, part, mass))
         status = shape_out_of_memory(error);
     memory_release(draft->allocator, origins);
@@ -159,10 +110,10 @@ shove_status mesh_make_part(const shove_allocator *allocator, const shape_def *d
     result->solid_below = def->kind == SHAPE_HEIGHTFIELD;
     memcpy(result->stretch, stretch, sizeof result->stretch);
     mesh_draft draft = {.allocator = allocator};
-    bool ok = start_draft(&draft, def, stretch) && (result->solid_below || draft_weld(&draft)) && draft_connect(&draft);
+    bool ok =
+        mesh_draft_start(&draft, def, stretch) && (result->solid_below || draft_weld(&draft)) && draft_connect(&draft);
     shove_status status = ok ? finish(&draft, result, part, mass, error) : shape_out_of_memory(error);
-    memory_release(allocator, draft.faces);
-    memory_release(allocator, draft.vertices);
+    mesh_draft_release(&draft);
     if (status != SHOVE_OK) {
         mesh_release(allocator, result);
         return status;
@@ -171,35 +122,6 @@ shove_status mesh_make_part(const shove_allocator *allocator, const shape_def *d
     memory_seal(allocator, result->nodes);
     *made = result;
     return SHOVE_OK;
-}
-
-static bool has_crowded_side(const mesh_draft *draft) {
-    for (uint32_t i = 0; i < 3 * draft->face_count; i++)
-        if (draft->faces[i / 3].twins[i % 3] == SIDE_CROWDED)
-            return true;
-    return false;
-}
-
-bool mesh_list_triangles(const shove_allocator *allocator, const shove_shape *leaf, index_array *corners) {
-    const shape_part *part = shape_parts(leaf);
-    mesh_draft draft = {.allocator = allocator};
-    moments unused;
-    bool ok = start_draft(&draft, shape_describe(leaf), &LINEAR_IDENTITY) &&
-              (part->mesh->solid_below || (draft_weld(&draft) && draft_connect(&draft))) &&
-              (!part->mesh->closed || draft_measure_solid(&draft, dvec3_from(part->core), &unused));
-    bool keeps_backs = ok && (!part->mesh->closed || has_crowded_side(&draft)); /* a wall between two solids has both */
-    for (uint32_t i = 0; ok && i < draft.face_count; i++) {
-        const draft_face *face = &draft.faces[i];
-        for (int back = 0; ok && back <= (face->two_sided && keeps_backs); back++) {
-            int second = face->flipped != back ? 2 : 1;
-            ok = ARRAY_PUSH(allocator, *corners, face->vertices[0]) &&
-                 ARRAY_PUSH(allocator, *corners, face->vertices[second]) &&
-                 ARRAY_PUSH(allocator, *corners, face->vertices[3 - second]);
-        }
-    }
-    memory_release(allocator, draft.faces);
-    memory_release(allocator, draft.vertices);
-    return ok;
 }
 
 void mesh_release(const shove_allocator *allocator, mesh *source) {

@@ -55,7 +55,7 @@ static double face_weight(const sheet *piece, const draft_face *face) {
 }
 
 /* Finds the sheet's volume, wound as most of its faces were given. */
-static void weigh_sheet(solid_finder *self, sheet *piece) {
+static void measure_sheet(solid_finder *self, sheet *piece) {
     uint32_t flipped = 0;
     for (uint32_t i = piece->first; i < piece->end; i++) {
         const draft_face *face = &self->draft->faces[self->listed[i]];
@@ -112,7 +112,7 @@ static void orient_sheets(solid_finder *self) {
 
 static moments integrate(const solid_finder *self) {
     moment_sum sum = {.origin = self->middle};
-    dvec3 leak = {0, 0, 0}; /* a closed surface's area vectors cancel */
+    dvec3 area_sum = {0, 0, 0}; /* a closed surface's area vectors cancel */
     double area = 0;
     for (uint32_t s = 0; s < self->sheets.count; s++) {
         const sheet *piece = &self->sheets.items[s];
@@ -121,14 +121,14 @@ static moments integrate(const solid_finder *self) {
             dvec3 c[3];
             draft_corners(self->draft, face, c);
             moment_sum_add_cone(&sum, c, face_weight(piece, face));
-            leak = dvec3_add_scaled(leak, area_vector(c[0], c[1], c[2]), face_weight(piece, face));
+            area_sum = dvec3_add_scaled(area_sum, area_vector(c[0], c[1], c[2]), face_weight(piece, face));
             area += dvec3_length(area_vector(c[0], c[1], c[2]));
         }
     }
     moments solid = moment_sum_total(&sum);
     const linear_map *s = &solid.spread;
     bool definite = s->x.x > 0 && s->x.x * s->y.y > s->x.y * s->y.x && linear_determinant(s) > 0;
-    bool sound = definite && dvec3_length(leak) < 1e-4 * area && solid.volume > area * self->draft->tolerance / 8;
+    bool sound = definite && dvec3_length(area_sum) < 1e-4 * area && solid.volume > area * self->draft->tolerance / 8;
     return sound ? solid : (moments){.volume = 0};
 }
 
@@ -142,7 +142,7 @@ bool draft_measure_solid(mesh_draft *draft, dvec3 middle, moments *solid) {
         if (self.seen[face])
             continue;
         sheet piece = gather_sheet(&self, face);
-        weigh_sheet(&self, &piece);
+        measure_sheet(&self, &piece);
         ok = ARRAY_PUSH(draft->allocator, self.sheets, piece);
     }
     if (ok && self.sheets.count > 0) {

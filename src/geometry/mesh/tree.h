@@ -3,7 +3,7 @@
 #define SHOVE_GEOMETRY_MESH_TREE_H
 
 #include "base/math/quad.h"
-#include "geometry/shape.h"
+#include "geometry/part.h"
 
 /* Below MESH_FREE_DEPTH the builder splits by count alone, so 2^24 triangles need at most 12 more levels. */
 enum { MESH_LEAF_SIZE = 4, MESH_FREE_DEPTH = 24, MESH_STACK_SIZE = 3 * (MESH_FREE_DEPTH + 13) + 4 };
@@ -31,6 +31,9 @@ static inline aabb mesh_triangle_bounds(const mesh_triangle *t) {
 /* Builds the nodes over `count` boxes, and writes the tree's order of them. False when out of memory. */
 bool mesh_tree_build(const shove_allocator *allocator, const aabb *boxes, uint32_t count, uint32_t *order,
                      mesh *result);
+
+/* Appends the triangles whose bounds overlap the box, in ascending order. False when out of memory. */
+bool mesh_find(const mesh *source, aabb box, const shove_allocator *allocator, index_array *found);
 
 /* Visits the leaves that overlap a box, in ascending order. */
 typedef struct mesh_walk {

@@ -1,12 +1,12 @@
-/* Where to cut a lump. A notch is an edge that keeps it from being convex: a solid's valley or pinch, or a sheet's fold
- * or rim. A plane through notches ends them exactly (Chazelle, 1981), and one that leaves small hulls does well where
- * the notches are many and slight. Planes are weighed by both. */
+/* Where to cut a component. A notch is an edge that keeps it from being convex: a solid's valley or pinch, or a sheet's
+ * fold or rim. A plane through notches ends them exactly (Chazelle, 1981), and one that leaves small hulls does well
+ * where the notches are many and slight. Planes are scored by both. */
 #include "geometry/pieces/splitter.h"
 
-/* Planes are drawn through this many notches, and the best of those are tried on about SAMPLED_SHARDS. */
-enum { SEED_NOTCHES = 8, NOTCH_TRIALS = 4, OTHER_TRIALS = 5, SAMPLED_SHARDS = 64 };
-/* What halving a lump evenly is worth, against ending all its notches or losing all its volume. */
-static const double evenness_worth = 0.2;
+/* Planes are drawn through this many notches, and the best of those are tried on about SAMPLED_FRAGMENTS. */
+enum { SEED_NOTCHES = 8, NOTCH_TRIALS = 4, OTHER_TRIALS = 5, SAMPLED_FRAGMENTS = 64 };
+/* What halving a component evenly is worth, against ending all its notches or losing all its volume. */
+static const double evenness_score = 0.2;
 
 typedef struct notch {
     dvec3 ends[2];
@@ -18,12 +18,12 @@ typedef struct notch {
 typedef struct candidate {
     cut_plane plane;
     double share; /* of the notches' weight that lies in it */
-    lump halves[2];
+    component halves[2];
 } candidate;
 
 typedef struct cut_search {
     splitter *split;
-    const lump *it;
+    const component *it;
     ARRAY(notch) notches;
     double weight;      /* of them all */
     linear_map bending; /* how the surface curves: positive along a direction in which it is hollow */
@@ -31,9 +31,9 @@ typedef struct cut_search {
     candidate candidates[NOTCH_TRIALS + OTHER_TRIALS];
 } cut_search;
 
-static notch notch_at(const cut_search *self, const shard *face, uint32_t corner) {
+static notch notch_at(const cut_search *self, const fragment *face, uint32_t corner) {
     const splitter *split = self->split;
-    dvec3 span = shard_span(face, corner), out = shard_outward(split, face, corner);
+    dvec3 span = fragment_span(face, corner), out = fragment_outward(split, face, corner);
     notch it = {{face->corners[corner], dvec3_add(face->corners[corner], span)}, split->normals[face->face], out, 0};
     uint32_t twin = split->draft.faces[face->face].twins[face->sides[corner]];
     double sharpness = self->it->solid && twin == SIDE_ALONE ? 0 : 1;
@@ -49,23 +49,17 @@ static notch notch_at(const cut_search *self, const shard *face, uint32_t corner
     return it;
 }
 
-static void add_outer_square(linear_map *sum, dvec3 v, double weight) {
-    sum->x = dvec3_add_scaled(sum->x, v, weight * v.x);
-    sum->y = dvec3_add_scaled(sum->y, v, weight * v.y);
-    sum->z = dvec3_add_scaled(sum->z, v, weight * v.z);
-}
-
 static bool list_notches(cut_search *self) {
-    const lump *it = self->it;
-    for (const shard *face = it->shards.items; face < it->shards.items + it->shards.count; face++)
+    const component *it = self->it;
+    for (const fragment *face = it->fragments.items; face < ARRAY_END(it->fragments); face++)
         for (uint32_t i = 0; i < face->count && face->depth > self->split->flat; i++) {
             notch found = face->sides[i] == NO_SIDE ? (notch){.weight = 0} : notch_at(self, face, i);
             self->weight += greater(found.weight, 0);
-            add_outer_square(&self->bending, found.between, found.weight);
+            linear_add_outer(&self->bending, found.between, found.weight);
             if (found.weight > 0 && !ARRAY_PUSH(self->split->allocator, self->notches, found))
                 return false;
         }
-    self->split->work += 20 * (uint64_t)it->shards.count;
+    self->split->work += 20 * (uint64_t)it->fragments.count;
     return true;
 }
 
@@ -82,7 +76,7 @@ static void find_extent(const splitter *split, cut_plane plane, double extent[2]
 
 static double share_in(const cut_search *self, cut_plane plane) {
     double sum = 0;
-    for (const notch *it = self->notches.items; it < self->notches.items + self->notches.count; it++)
+    for (const notch *it = self->notches.items; it < ARRAY_END(self->notches); it++)
         if (fabs(height_over_cut(plane, it->ends[0])) <= self->split->flat &&
             fabs(height_over_cut(plane, it->ends[1])) <= self->split->flat)
             sum += it->weight;
@@ -91,8 +85,8 @@ static double share_in(const cut_search *self, cut_plane plane) {
 }
 
 static bool peels(const cut_search *self, cut_plane plane) {
-    const lump *it = self->it;
-    for (const shard *face = it->shards.items; !it->solid && face < it->shards.items + it->shards.count; face++) {
+    const component *it = self->it;
+    for (const fragment *face = it->fragments.items; !it->solid && face < ARRAY_END(it->fragments); face++) {
         uint32_t within = 0;
         while (within < face->count && fabs(height_over_cut(plane, face->corners[within])) <= self->split->flat)
             within++;
@@ -102,7 +96,7 @@ static bool peels(const cut_search *self, cut_plane plane) {
     return false;
 }
 
-/* Keeps the `most` planes with the greatest shares, of those that part the lump. */
+/* Keeps the `most` planes with the greatest shares, of those that part the component. */
 static void offer(cut_search *self, dvec3 normal, dvec3 point, uint32_t most) {
     const splitter *split = self->split;
     cut_plane plane = {normal, dvec3_dot(normal, point)};
@@ -132,7 +126,7 @@ static dvec3 axis_at(int axis) { return (dvec3){axis == 0, axis == 1, axis == 2}
 static void offer_notches(cut_search *self) {
     double passed = 0;
     int seeds = 0;
-    for (const notch *it = self->notches.items; it < self->notches.items + self->notches.count; it++) {
+    for (const notch *it = self->notches.items; it < ARRAY_END(self->notches); it++) {
         passed += it->weight;
         if (passed * SEED_NOTCHES < (seeds + 0.5) * self->weight)
             continue;
@@ -148,13 +142,13 @@ static void offer_notches(cut_search *self) {
 /* A smooth hollow has no notch to speak of. Its depth grows with its curvature times the square of its width, so the
  * plane through its middle is turned across the direction in which that product is greatest. */
 static void offer_hollow(cut_search *self) {
-    const notch *first = self->notches.items, *end = first + self->notches.count;
+    const notch *first = self->notches.items, *end = ARRAY_END(self->notches);
     dvec3 middle = {0, 0, 0}, best = middle;
     linear_map spread = {{0, 0, 0}};
     for (const notch *it = first; it < end; it++)
         middle = dvec3_add_scaled(middle, blend(it->ends[0], it->ends[1], 0.5), it->weight / self->weight);
     for (const notch *it = first; it < end; it++)
-        add_outer_square(&spread, dvec3_sub(blend(it->ends[0], it->ends[1], 0.5), middle), it->weight);
+        linear_add_outer(&spread, dvec3_sub(blend(it->ends[0], it->ends[1], 0.5), middle), it->weight);
     double most = 0;
     for (const notch *it = first; it < end; it++) {
         double depth = dvec3_dot(it->between, linear_apply(&self->bending, it->between)) *
@@ -166,17 +160,18 @@ static void offer_hollow(cut_search *self) {
         offer(self, best, middle, NOTCH_TRIALS + OTHER_TRIALS);
 }
 
-/* The deepest shard's plane, which parts what is not connected, and three that halve the lump along its own axes. */
+/* The deepest fragment's plane, which parts what is not connected, and three that halve the component along its own
+ * axes. */
 static void offer_others(cut_search *self) {
     const splitter *split = self->split;
-    const shard *deepest = self->it->shards.items;
-    for (uint32_t i = 1; i < self->it->shards.count; i++)
-        deepest = self->it->shards.items[i].depth > deepest->depth ? &self->it->shards.items[i] : deepest;
+    const fragment *deepest = self->it->fragments.items;
+    for (uint32_t i = 1; i < self->it->fragments.count; i++)
+        deepest = self->it->fragments.items[i].depth > deepest->depth ? &self->it->fragments.items[i] : deepest;
     if (deepest)
         offer(self, split->normals[deepest->face], deepest->corners[0], NOTCH_TRIALS + OTHER_TRIALS);
     uint32_t far[4];
     const dvec3 *points = split->points.items;
-    wrap_find_extremes(points, NULL, split->points.count, far);
+    quickhull_find_extremes(points, NULL, split->points.count, far);
     dvec3 axes[3] = {dvec3_unit_or(dvec3_sub(points[far[1]], points[far[0]]), axis_at(0))};
     axes[2] = dvec3_unit_or(area_vector(points[far[0]], points[far[1]], points[far[2]]), any_perpendicular(axes[0]));
     axes[1] = dvec3_cross(axes[2], axes[0]);
@@ -187,7 +182,7 @@ static void offer_others(cut_search *self) {
     }
 }
 
-static bool is_sampled(const lump *it) { return it->shards.count > SAMPLED_SHARDS; }
+static bool is_sampled(const component *it) { return it->fragments.count > SAMPLED_FRAGMENTS; }
 
 /* The notches of a coarsened mesh are noise, and so are the hulls of a sample of it. */
 static void offer_all(cut_search *self) {
@@ -199,40 +194,40 @@ static void offer_all(cut_search *self) {
         offer_others(self);
 }
 
-/* A sample of the shards has no inside, so it gets no buried corners. */
-static bool make_halves(splitter *split, const lump *it, candidate *tried) {
-    uint32_t stride = is_sampled(it) ? 1 + it->shards.count / SAMPLED_SHARDS : 1;
-    return lump_divide(split, it, tried->plane, stride, tried->halves) &&
-           (stride > 1 || lump_bury_corners(split, it, tried->plane, tried->halves));
+/* A sample of the fragments has no inside, so it gets no buried corners. */
+static bool make_halves(splitter *split, const component *it, candidate *tried) {
+    uint32_t stride = is_sampled(it) ? 1 + it->fragments.count / SAMPLED_FRAGMENTS : 1;
+    return component_divide(split, it, tried->plane, stride, tried->halves) &&
+           (stride > 1 || component_bury_corners(split, it, tried->plane, tried->halves));
 }
 
-/* In m^3. `whole` is the volume of the lump's hull. */
-static bool find_worth(splitter *split, const candidate *tried, double whole, double *worth) {
+/* In m^3. `whole` is the volume of the component's hull. */
+static bool find_score(splitter *split, const candidate *tried, double whole, double *score) {
     double volumes[2];
     for (int side = 0; side < 2; side++) {
-        if (!lump_gather(split, &tried->halves[side]) || !splitter_wrap(split))
+        if (!component_gather(split, &tried->halves[side]) || !splitter_find_hull(split))
             return false;
         volumes[side] = splitter_volume(split);
     }
-    *worth = tried->share * whole - volumes[0] - volumes[1] + 2 * evenness_worth * lesser(volumes[0], volumes[1]);
+    *score = tried->share * whole - volumes[0] - volumes[1] + 2 * evenness_score * lesser(volumes[0], volumes[1]);
     return true;
 }
 
-bool lump_choose_cut(splitter *self, const lump *it, cut_plane *cut) {
+bool component_choose_cut(splitter *self, const component *it, cut_plane *cut) {
     cut_search search = {.split = self, .it = it};
     bool ok = list_notches(&search);
     if (ok && self->plane_count)
         offer_all(&search);
-    double whole = splitter_volume(self), best = -1e300, worth = 0;
+    double whole = splitter_volume(self), best = -1e300, score = 0;
     for (uint32_t i = 0; ok && i < search.count; i++)
         ok = make_halves(self, it, &search.candidates[i]);
     *cut = (cut_plane){{0, 0, 0}, 0};
     for (candidate *tried = search.candidates; tried < search.candidates + search.count; tried++) {
-        ok = ok && find_worth(self, tried, whole, &worth);
-        *cut = worth > best ? tried->plane : *cut;
-        best = greater(worth, best);
-        lump_release(self, &tried->halves[0]);
-        lump_release(self, &tried->halves[1]);
+        ok = ok && find_score(self, tried, whole, &score);
+        *cut = score > best ? tried->plane : *cut;
+        best = greater(score, best);
+        component_release(self, &tried->halves[0]);
+        component_release(self, &tried->halves[1]);
     }
     ARRAY_RELEASE(self->allocator, search.notches);
     return ok;

@@ -1,20 +1,20 @@
-/* Cutting a lump in two. No face is made across the cut: the halves' hulls close it. */
+/* Cutting a component in two. No face is made across the cut: the halves' hulls close it. */
 #include "geometry/pieces/splitter.h"
 
-static void add_corner(shard *part, dvec3 corner, uint8_t side) {
-    if (part->count == SHARD_CORNERS)
+static void add_corner(fragment *part, dvec3 corner, uint8_t side) {
+    if (part->count == FRAGMENT_CORNERS)
         return;
     part->corners[part->count] = corner;
     part->sides[part->count++] = side;
 }
 
 /* Keeps what has `sign` times its height at or above 0. */
-static shard clip_shard(const splitter *self, const shard *face, const double *heights, double sign) {
-    shard part = {.face = face->face};
+static fragment clip_fragment(const splitter *self, const fragment *face, const double *heights, double sign) {
+    fragment part = {.face = face->face};
     for (uint32_t i = 0; i < face->count; i++) {
         uint32_t next = (i + 1) % face->count;
         double from = sign * heights[i], to = sign * heights[next];
-        bool on_cut = from == 0 && (to < 0 || (to == 0 && !shard_has_rim(self, face, i)));
+        bool on_cut = from == 0 && (to < 0 || (to == 0 && !fragment_has_rim(self, face, i)));
         if (from >= 0)
             add_corner(&part, face->corners[i], on_cut ? NO_SIDE : face->sides[i]);
         if (from * to < 0)
@@ -24,9 +24,9 @@ static shard clip_shard(const splitter *self, const shard *face, const double *h
     return part;
 }
 
-/* A shard that lies in the cut goes with the solid behind it, or below if it is a sheet's. */
-static bool divide_shard(const splitter *self, const shard *face, cut_plane cut, lump halves[2]) {
-    double heights[SHARD_CORNERS];
+/* A fragment that lies in the cut goes with the solid behind it, or below if it is a sheet's. */
+static bool divide_fragment(const splitter *self, const fragment *face, cut_plane cut, component halves[2]) {
+    double heights[FRAGMENT_CORNERS];
     bool below = false, above = false;
     for (uint32_t i = 0; i < face->count; i++) {
         heights[i] = height_over_cut(cut, face->corners[i]);
@@ -38,64 +38,65 @@ static bool divide_shard(const splitter *self, const shard *face, cut_plane cut,
         below = !halves[0].solid || dvec3_dot(self->normals[face->face], cut.normal) > 0;
         above = !below;
     }
-    return (!below || ARRAY_PUSH(self->allocator, halves[0].shards, clip_shard(self, face, heights, -1))) &&
-           (!above || ARRAY_PUSH(self->allocator, halves[1].shards, clip_shard(self, face, heights, 1)));
+    return (!below || ARRAY_PUSH(self->allocator, halves[0].fragments, clip_fragment(self, face, heights, -1))) &&
+           (!above || ARRAY_PUSH(self->allocator, halves[1].fragments, clip_fragment(self, face, heights, 1)));
 }
 
-bool lump_divide(splitter *self, const lump *it, cut_plane cut, uint32_t stride, lump halves[2]) {
+bool component_divide(splitter *self, const component *it, cut_plane cut, uint32_t stride, component halves[2]) {
     for (int side = 0; side < 2; side++) {
         halves[side].shell = it->shell;
         halves[side].solid = it->solid;
         halves[side].middle = it->middle;
     }
-    for (uint32_t i = 0; i < it->shards.count; i += stride)
-        if (!divide_shard(self, &it->shards.items[i], cut, halves))
+    for (uint32_t i = 0; i < it->fragments.count; i += stride)
+        if (!divide_fragment(self, &it->fragments.items[i], cut, halves))
             return false;
     for (uint32_t i = 0; i < it->buried.count; i++) {
         double height = height_over_cut(cut, it->buried.items[i]);
         if (fabs(height) > self->flat && !ARRAY_PUSH(self->allocator, halves[height > 0].buried, it->buried.items[i]))
             return false;
     }
-    self->work += 10 * (uint64_t)(it->shards.count / stride);
+    self->work += 10 * (uint64_t)(it->fragments.count / stride);
     return true;
 }
 
-/* The middle of the shard that looks largest from the point. */
-static dvec3 plainest_target(const lump *it, dvec3 from) {
+/* The middle of the fragment that looks largest from the point. */
+static dvec3 largest_target(const component *it, dvec3 from) {
     dvec3 target = from;
     double most = 0;
-    for (const shard *face = it->shards.items; face < it->shards.items + it->shards.count; face++) {
-        dvec3 middle = shard_middle(face), way = dvec3_sub(middle, from), area = shard_area(face);
-        double distance = dvec3_length(way);
-        double seen = fabs(dvec3_dot(area, way)) / (distance * (distance * distance + dvec3_length(area)) + 1e-300);
+    for (const fragment *face = it->fragments.items; face < ARRAY_END(it->fragments); face++) {
+        dvec3 middle = fragment_middle(face), ray = dvec3_sub(middle, from), area = fragment_area(face);
+        double distance = dvec3_length(ray);
+        double seen = fabs(dvec3_dot(area, ray)) / (distance * (distance * distance + dvec3_length(area)) + 1e-300);
         target = seen > most ? middle : target;
         most = greater(seen, most);
     }
     return target;
 }
 
-static bool covers(const splitter *self, const shard *face, dvec3 point) {
+static bool covers(const splitter *self, const fragment *face, dvec3 point) {
     for (uint32_t i = 0; i < face->count; i++)
-        if (dvec3_dot(shard_outward(self, face, i), dvec3_sub(point, face->corners[i])) > self->draft.tolerance)
+        if (dvec3_dot(fragment_outward(self, face, i), dvec3_sub(point, face->corners[i])) > self->draft.tolerance)
             return false;
     return true;
 }
 
-/* The lump's region is convex, so the way from the point to any shard stays in it, and only its own shards can be met.
- * The point is within the solid if the first of them is met from behind. One on the surface adds nothing, and is not.
+/* The component's region is convex, so the way from the point to any fragment stays in it, and only its own fragments
+ * can be met. The point is within the solid if the first of them is met from behind. One on the surface adds nothing,
+ * and is not.
  */
-static bool is_buried(splitter *self, const lump *it, dvec3 point) {
-    dvec3 way = dvec3_sub(plainest_target(it, point), point);
+static bool is_buried(splitter *self, const component *it, dvec3 point) {
+    dvec3 ray = dvec3_sub(largest_target(it, point), point);
     double nearest = 2;
-    bool behind = !it->shards.count;
-    self->work += 5 * (uint64_t)it->shards.count;
-    for (const shard *face = it->shards.items; face < it->shards.items + it->shards.count; face++) {
+    bool behind = !it->fragments.count;
+    self->work += 5 * (uint64_t)it->fragments.count;
+    for (const fragment *face = it->fragments.items; face < ARRAY_END(it->fragments); face++) {
         dvec3 normal = self->normals[face->face];
-        double depth = dvec3_dot(normal, dvec3_sub(face->corners[0], point)), rise = dvec3_dot(normal, way);
+        double depth = dvec3_dot(normal, dvec3_sub(face->corners[0], point)), rise = dvec3_dot(normal, ray);
         if (fabs(depth) <= self->flat && covers(self, face, point))
             return false;
         if (depth * rise > 0 && depth / rise < nearest &&
-            covers(self, face, dvec3_add_scaled(point, way, depth / rise))) {
+            covers(self, face, dvec3_add_scaled(point, ray, depth / rise))) {
             nearest = depth / rise;
             behind = rise > 0;
         }
@@ -104,9 +105,9 @@ static bool is_buried(splitter *self, const lump *it, dvec3 point) {
 }
 
 /* A region's edge that runs within the solid is an edge of the hull too. */
-bool lump_bury_corners(splitter *self, const lump *it, cut_plane cut, lump halves[2]) {
+bool component_bury_corners(splitter *self, const component *it, cut_plane cut, component halves[2]) {
     for (uint32_t side = 0; it->solid && side < 3 * self->plane_count; side++) {
-        const wrap_face *face = &self->hull.faces[side / 3];
+        const quickhull_face *face = &self->hull.faces[side / 3];
         dvec3 tail = self->points.items[face->points[side % 3]],
               head = self->points.items[face->points[(side + 1) % 3]];
         double from = height_over_cut(cut, tail), to = height_over_cut(cut, head);

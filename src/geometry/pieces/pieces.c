@@ -1,4 +1,4 @@
-/* From lumps to hulls, with a tree over them. */
+/* From components to hulls, with a tree over them. */
 #include "geometry/pieces/pieces.h"
 
 #include "geometry/mesh/tree.h"
@@ -6,34 +6,27 @@
 
 #include <string.h>
 
-/* A hull's face is part of the surface if its normal is within 25 degrees of a shard's. */
+/* A hull's face is part of the surface if its normal is within 25 degrees of a fragment's. */
 static const double surface_cosine = 0.9;
-
-static void release_hull(const shove_allocator *allocator, const hull *solid) {
-    union {
-        const hull *finished;
-        hull *owned;
-    } same = {solid};
-    memory_release(allocator, same.owned);
-}
 
 void mesh_pieces_release(const shove_allocator *allocator, mesh_pieces *pieces) {
     if (!pieces)
         return;
     for (uint32_t i = 0; i < pieces->count; i++) {
-        release_hull(allocator, pieces->items[i].part.hull);
+        memory_release(allocator, (hull *)pieces->items[i].part.hull);
         memory_release(allocator, pieces->items[i].exposed);
     }
     memory_release(allocator, pieces->tree.nodes);
     memory_release(allocator, pieces);
 }
 
-bool piece_holds(const mesh_piece *piece, vec3 point, float slack) {
+/* Whether the point is in the piece, or no further than about `slack` from it. */
+static bool piece_holds(const mesh_piece *piece, vec3 point, float slack) {
     const hull *solid = piece->part.hull;
     if (!aabb_overlaps(aabb_around(point, vec3_splat(slack)), piece->part.bounds))
         return false;
     for (uint32_t face = 0; face < solid->face_count; face++)
-        if (vec3_dot(column_at(solid->normals, face), point) - solid->offsets[face] > slack)
+        if (height_over_face(solid, face, point) > slack)
             return false;
     return true;
 }
@@ -55,21 +48,21 @@ static bool *add_piece(const shove_allocator *allocator, mesh_pieces *pieces, co
     return added->exposed;
 }
 
-static bool faces_outside(const splitter *split, const lump *it, dvec3 normal) {
-    for (const shard *face = it->shards.items; face < it->shards.items + it->shards.count; face++) {
+static bool faces_outside(const splitter *split, const component *it, dvec3 normal) {
+    for (const fragment *face = it->fragments.items; face < ARRAY_END(it->fragments); face++) {
         double cosine = dvec3_dot(normal, split->normals[face->face]);
         if ((it->solid ? cosine : fabs(cosine)) > surface_cosine)
             return true;
         for (uint32_t i = 0; i < face->count && !it->solid; i++)
-            if (shard_has_rim(split, face, i) && dvec3_dot(normal, shard_outward(split, face, i)) > surface_cosine)
+            if (fragment_has_rim(split, face, i) &&
+                dvec3_dot(normal, fragment_outward(split, face, i)) > surface_cosine)
                 return true;
     }
     return false;
 }
 
 static bool is_normal_of(const hull *solid, uint32_t face, vec3 normal) {
-    return solid->normals.x[face] == normal.x && solid->normals.y[face] == normal.y &&
-           solid->normals.z[face] == normal.z;
+    return vec3_equal(column_at(solid->normals, face), normal);
 }
 
 static bool is_covered(const mesh_pieces *pieces, const hull *solid, uint32_t face) {
@@ -97,15 +90,15 @@ static void finish_exposure(const mesh_pieces *pieces, const mesh_piece *piece) 
     }
 }
 
-/* A lump too flat for a hull is thickened. If even that fails, it is too small to matter. */
-static bool add_lump(splitter *split, const lump *it, mesh_pieces *pieces) {
+/* A component too flat for a hull is thickened. If even that fails, it is too small to matter. */
+static bool add_component(splitter *split, const component *it, mesh_pieces *pieces) {
     polyhedron outline;
     shape_error unused;
     shove_status status = SHOVE_INVALID;
-    if (!lump_gather(split, it))
+    if (!component_gather(split, it))
         return false;
     for (int round = 0; round < 2 && status == SHOVE_INVALID && split->points.count; round++) {
-        if (round && !lump_thicken(split, it))
+        if (round && !component_thicken(split, it))
             return false;
         status = polyhedron_from_points(split->allocator, split->points.items, split->points.count, &outline, &unused);
     }
@@ -118,7 +111,7 @@ static bool add_lump(splitter *split, const lump *it, mesh_pieces *pieces) {
     return exposed != NULL;
 }
 
-/* For a mesh so small, or so like a line, that no lump has a hull. */
+/* For a mesh so small, or so like a line, that no component has a hull. */
 static bool add_bounds(const splitter *split, mesh_pieces *pieces) {
     aabb box = aabb_grow(split->whole->bounds, (float)split->thickness);
     hull *plain = hull_from_box(split->allocator, aabb_half(box));
@@ -133,7 +126,7 @@ static bool add_bounds(const splitter *split, mesh_pieces *pieces) {
 }
 
 /* Returns a copy in the tree's order, which takes over the hulls, or null. Either way `loose` is gone. */
-static mesh_pieces *plant_tree(const shove_allocator *allocator, mesh_pieces *loose, bool complete) {
+static mesh_pieces *sort_into_tree(const shove_allocator *allocator, mesh_pieces *loose, bool complete) {
     uint32_t count = loose ? loose->count : 0;
     mesh_pieces *sorted = complete ? allocate_pieces(allocator, count) : NULL;
     aabb *boxes = sorted ? memory_allocate(allocator, count, sizeof *boxes) : NULL;
@@ -164,17 +157,17 @@ mesh_pieces *mesh_pieces_make(const shove_allocator *allocator, const shape_part
     splitter *split = splitter_run(allocator, whole);
     if (!split)
         return NULL;
-    mesh_pieces *pieces = allocate_pieces(allocator, split->lumps.count + 1);
+    mesh_pieces *pieces = allocate_pieces(allocator, split->components.count + 1);
     bool ok = pieces != NULL;
-    for (uint32_t i = 0; ok && i < split->lumps.count; i++)
-        ok = add_lump(split, &split->lumps.items[i], pieces);
+    for (uint32_t i = 0; ok && i < split->components.count; i++)
+        ok = add_component(split, &split->components.items[i], pieces);
     ok = ok && (pieces->count || add_bounds(split, pieces));
     if (ok)
         pieces->slack = (float)split->tolerance;
     for (uint32_t i = 0; ok && i < pieces->count; i++)
         finish_exposure(pieces, &pieces->items[i]);
     splitter_release(split);
-    return plant_tree(allocator, pieces, ok);
+    return sort_into_tree(allocator, pieces, ok);
 }
 
 mesh_pieces *mesh_pieces_stretch(const shove_allocator *allocator, const mesh_pieces *plain,
@@ -191,5 +184,5 @@ mesh_pieces *mesh_pieces_stretch(const shove_allocator *allocator, const mesh_pi
     }
     if (ok)
         pieces->slack = plain->slack * (float)((stretch->x.x + stretch->y.y + stretch->z.z) / 3);
-    return plant_tree(allocator, pieces, ok);
+    return sort_into_tree(allocator, pieces, ok);
 }

@@ -4,7 +4,7 @@
 #define SHOVE_GEOMETRY_PIECES_H
 
 #include "base/math/affine.h"
-#include "geometry/shape.h"
+#include "geometry/part.h"
 
 typedef struct mesh_piece {
     shape_part part; /* a hull, in the mesh's frame */
@@ -18,13 +18,6 @@ struct mesh_pieces {
     uint32_t count;
     mesh_piece items[];
 };
-
-/* Gives each of the shape's meshes its pieces, unless it has them. Nothing else about it changes, so nothing that is
- * simulated may ask whether this has been done. It takes one thread at a time. False when out of memory. */
-bool shape_split_meshes(const shove_shape *shape);
-
-/* Whether the point is in the piece, or no further than about `slack` from it. */
-bool piece_holds(const mesh_piece *piece, vec3 point, float slack);
 
 /* Each is null when out of memory. */
 mesh_pieces *mesh_pieces_make(const shove_allocator *allocator, const shape_part *whole);

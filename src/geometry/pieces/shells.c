@@ -16,7 +16,7 @@ typedef struct shell {
     double volume, area; /* the volume is negative for a cavity */
     dvec3 middle;
     aabb bounds;
-    uint32_t face_count, lump;
+    uint32_t face_count, component;
     uint32_t seen, rays, escapes;
 } shell;
 
@@ -102,16 +102,16 @@ static uint32_t number_shells(const mesh_draft *draft, uint32_t *parents, uint32
     return count > MOST_SHELLS ? 1 : count;
 }
 
-static shard whole_face(const splitter *self, uint32_t face) {
-    shard whole = {.sides = {0, 1, 2}, .count = 3, .face = face};
+static fragment whole_face(const splitter *self, uint32_t face) {
+    fragment whole = {.sides = {0, 1, 2}, .count = 3, .face = face};
     draft_corners(&self->draft, &self->draft.faces[face], whole.corners);
     return whole;
 }
 
 /* Spreads the shell's rays over its faces. They leave by a direction that is spread about the face's back. */
-static void cast_from_back(const splitter *self, const shard *face, shell *owner) {
+static void cast_from_back(const splitter *self, const fragment *face, shell *owner) {
     dvec3 back = reversed(self->normals[face->face]);
-    dvec3 from = dvec3_add_scaled(shard_middle(face), back, 8 * self->draft.tolerance);
+    dvec3 from = dvec3_add_scaled(fragment_middle(face), back, 8 * self->draft.tolerance);
     owner->seen++;
     for (; owner->rays * owner->face_count < owner->seen * BACK_RAYS && owner->escapes <= MOST_ESCAPES; owner->rays++) {
         uint64_t bits = hash_word(hash_word(1, owner->rays), 1);
@@ -126,10 +126,10 @@ static void measure_shells(const splitter *self, const uint32_t *numbers, shell 
     const mesh_draft *draft = &self->draft;
     for (uint32_t f = 0; f < draft->face_count; f++) {
         shell *it = &shells[numbers[draft->faces[f].vertices[0]]];
-        shard face = whole_face(self, f);
-        double area = dvec3_length(shard_area(&face)) / 2;
+        fragment face = whole_face(self, f);
+        double area = dvec3_length(fragment_area(&face)) / 2;
         it->area += area;
-        it->middle = blend(it->middle, shard_middle(&face), it->area > 0 ? area / it->area : 1);
+        it->middle = blend(it->middle, fragment_middle(&face), it->area > 0 ? area / it->area : 1);
         it->bounds = it->face_count++ ? it->bounds : AABB_EMPTY;
         for (int k = 0; k < 3; k++) {
             vec3 corner = draft->vertices[draft->faces[f].vertices[k]];
@@ -138,8 +138,8 @@ static void measure_shells(const splitter *self, const uint32_t *numbers, shell 
     }
     for (uint32_t f = 0; f < draft->face_count; f++) {
         shell *it = &shells[numbers[draft->faces[f].vertices[0]]];
-        shard face = whole_face(self, f);
-        it->volume += dvec3_dot(shard_area(&face), dvec3_sub(face.corners[0], it->middle)) / 6;
+        fragment face = whole_face(self, f);
+        it->volume += dvec3_dot(fragment_area(&face), dvec3_sub(face.corners[0], it->middle)) / 6;
         if (!self->whole->mesh->closed)
             cast_from_back(self, &face, it);
     }
@@ -150,28 +150,28 @@ static bool is_solid(const splitter *self, const shell *it) {
 }
 
 /* The smallest solid shell in which this one is a cavity, or else itself. */
-static uint32_t find_host(const splitter *self, const shell *shells, uint32_t count, uint32_t guest) {
-    const shell *it = &shells[guest];
+static uint32_t find_container(const splitter *self, const shell *shells, uint32_t count, uint32_t inner) {
+    const shell *it = &shells[inner];
     aabb most = aabb_around(aabb_center(it->bounds), vec3_scale(aabb_half(it->bounds), 0.75f));
-    uint32_t host = guest;
+    uint32_t container = inner;
     for (uint32_t i = 0; i < count && it->escapes <= MOST_ESCAPES && it->volume < 0; i++)
         if (is_solid(self, &shells[i]) && shells[i].volume > -it->volume && aabb_contains(shells[i].bounds, most) &&
-            (host == guest || shells[i].volume < shells[host].volume))
-            host = i;
-    return host;
+            (container == inner || shells[i].volume < shells[container].volume))
+            container = i;
+    return container;
 }
 
-static bool make_lumps(splitter *self, const uint32_t *numbers, shell *shells, uint32_t count) {
+static bool make_components(splitter *self, const uint32_t *numbers, shell *shells, uint32_t count) {
     measure_shells(self, numbers, shells);
     for (uint32_t i = 0; i < count; i++) {
-        shells[i].lump = find_host(self, shells, count, i);
-        if (!ARRAY_PUSH(self->allocator, self->lumps,
-                        (lump){.shell = i, .solid = is_solid(self, &shells[i]), .middle = shells[i].middle}))
+        shells[i].component = find_container(self, shells, count, i);
+        if (!ARRAY_PUSH(self->allocator, self->components,
+                        (component){.shell = i, .solid = is_solid(self, &shells[i]), .middle = shells[i].middle}))
             return false;
     }
     for (uint32_t f = 0; f < self->draft.face_count; f++) {
-        lump *owner = &self->lumps.items[shells[numbers[self->draft.faces[f].vertices[0]]].lump];
-        if (!ARRAY_PUSH(self->allocator, owner->shards, whole_face(self, f)))
+        component *owner = &self->components.items[shells[numbers[self->draft.faces[f].vertices[0]]].component];
+        if (!ARRAY_PUSH(self->allocator, owner->fragments, whole_face(self, f)))
             return false;
     }
     return true;
@@ -184,7 +184,7 @@ bool splitter_find_shells(splitter *self) {
     uint32_t *numbers = memory_allocate(self->allocator, 2 * (size_t)vertices, sizeof *numbers);
     uint32_t count = numbers ? number_shells(&self->draft, numbers + vertices, numbers) : 0;
     shell *shells = numbers ? memory_allocate(self->allocator, count + 1, sizeof *shells) : NULL;
-    bool ok = shells && make_lumps(self, numbers, shells, count);
+    bool ok = shells && make_components(self, numbers, shells, count);
     memory_release(self->allocator, shells);
     memory_release(self->allocator, numbers);
     return ok;

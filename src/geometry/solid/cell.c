@@ -1,3 +1,4 @@
+/* Puts a polytope in a canonical order, and gives it a hull and moments. */
 #include "geometry/solid/cell.h"
 
 #include "geometry/hull/hull.h"
@@ -36,7 +37,7 @@ static polytope *finish_form(const shove_allocator *allocator, const polytope *f
     if (!made)
         return NULL;
     made->matter = form->matter;
-    made->lent = true;
+    made->borrowed = true;
     for (uint32_t face = 0; face < form->face_count; face++) {
         made->faces[face] = form->faces[face];
         for (int axis = 0; axis < 3; axis++)
@@ -80,8 +81,9 @@ static bool suits_a_hull(const polyhedron *outline, double grain) {
     return true;
 }
 
-/* Wraps the vertices again, without those that all but coincide with another. False if they enclose too little. */
-static bool simplify(workshop *shop, polyhedron *outline, double grain) {
+/* Takes the convex hull of the vertices again, without those that all but coincide with another. False if they enclose
+ * too little. */
+static bool simplify(csg_context *csg, polyhedron *outline, double grain) {
     dvec3 points[HULL_MAX_VERTICES];
     uint32_t count = 0;
     for (uint32_t i = 0; i < outline->vertex_count; i++) {
@@ -92,19 +94,19 @@ static bool simplify(workshop *shop, polyhedron *outline, double grain) {
             points[count++] = outline->vertices[i];
     }
     shape_error unused;
-    shop->work += 500 + 100 * count;
-    return count >= 4 && polyhedron_from_points(&shop->scratch, points, count, outline, &unused) == SHOVE_OK;
+    csg->work += 500 + 100 * count;
+    return count >= 4 && polyhedron_from_points(&csg->scratch, points, count, outline, &unused) == SHOVE_OK;
 }
 
-static void make_hull(workshop *shop, solid_cell *self, polyhedron *outline) {
-    vec3 far = vec3_max(vec3_abs(self->form->bounds.min), vec3_abs(self->form->bounds.max));
+static void make_hull(csg_context *csg, solid_cell *self, polyhedron *outline) {
+    vec3 far = aabb_reach(self->form->bounds);
     double reach = largest_magnitude(dvec3_from(far)), room = room_about(self->form, self->mass.center);
     double grain = lesser(1e-5 * (1 + reach), room / 2);
-    if (room < SHAPE_MIN_SIZE / 4 + 2e-7 * reach || !(suits_a_hull(outline, grain) || simplify(shop, outline, grain)))
+    if (room < SHAPE_MIN_SIZE / 4 + 2e-7 * reach || !(suits_a_hull(outline, grain) || simplify(csg, outline, grain)))
         return;
-    self->hull = hull_from_polyhedron(shop->allocator, outline);
+    self->hull = hull_from_polyhedron(csg->allocator, outline);
     if (!self->hull) {
-        shop_out_of_memory(shop);
+        csg_out_of_memory(csg);
         return;
     }
     shape_part part;
@@ -114,25 +116,25 @@ static void make_hull(workshop *shop, solid_cell *self, polyhedron *outline) {
     self->core_radius = maxf(part.core_radius, (float)room / 4);
 }
 
-solid_cell *cell_make(workshop *shop, const polytope *form, const int32_t origin[3]) {
-    if (!shop_spend(shop, 100 + 20 * form->vertex_count))
+solid_cell *cell_make(csg_context *csg, const polytope *form, const int32_t origin[3]) {
+    if (!csg_spend(csg, 100 + 20 * form->vertex_count))
         return NULL;
-    solid_cell *self = memory_allocate(shop->allocator, 1, sizeof *self);
+    solid_cell *self = memory_allocate(csg->allocator, 1, sizeof *self);
     if (self) {
         atomic_init(&self->references, 1);
-        self->form = finish_form(shop->allocator, form, origin);
+        self->form = finish_form(csg->allocator, form, origin);
     }
     if (self && self->form) {
         polyhedron outline;
         copy_outline(self->form, &outline);
         self->mass = polyhedron_moments(&outline);
-        make_hull(shop, self, &outline);
+        make_hull(csg, self, &outline);
     } else {
-        shop_out_of_memory(shop);
+        csg_out_of_memory(csg);
     }
-    if (shop_ok(shop))
+    if (csg_ok(csg))
         return self;
-    cell_release(shop->allocator, self);
+    cell_release(csg->allocator, self);
     return NULL;
 }
 

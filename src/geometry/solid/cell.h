@@ -6,7 +6,8 @@
 #define SHOVE_GEOMETRY_SOLID_CELL_H
 
 #include "geometry/moments.h"
-#include "geometry/solid/polytope.h"
+#include "geometry/part.h"
+#include "geometry/solid/polytope/polytope.h"
 
 #include <stdatomic.h>
 
@@ -15,7 +16,7 @@ enum { CELL_MAX_FACES = HULL_MAX_VERTICES / 2 + 2 };
 
 typedef struct solid_cell {
     atomic_uint references;
-    polytope *form; /* lent */
+    polytope *form; /* borrowed */
     hull *hull;     /* null for a sliver, which is too thin to collide */
     aabb bounds;    /* these three as in a shape_part */
     vec3 core;
@@ -24,7 +25,7 @@ typedef struct solid_cell {
 } solid_cell;
 
 /* With one reference. `origin` is the point, in whole centimetres, that becomes the cell's origin. */
-solid_cell *cell_make(workshop *shop, const polytope *form, const int32_t origin[3]);
+solid_cell *cell_make(csg_context *csg, const polytope *form, const int32_t origin[3]);
 solid_cell *cell_retain(solid_cell *self);
 void cell_release(const shove_allocator *allocator, solid_cell *self);
 

@@ -1,14 +1,14 @@
 /* The ODE back end's table, and the calls that concern it as a whole. */
 #include "base/hash.h"
 #include "base/platform/platform.h"
-#include "physics/ode/activity.h"
-#include "physics/ode/bodies.h"
-#include "physics/ode/geoms.h"
-#include "physics/ode/joints.h"
+#include "physics/ode/bodies/bodies.h"
+#include "physics/ode/bodies/geoms.h"
+#include "physics/ode/bodies/sleep.h"
+#include "physics/ode/contacts/touches.h"
+#include "physics/ode/joints/joints.h"
 #include "physics/ode/library.h"
 #include "physics/ode/queries.h"
 #include "physics/ode/step.h"
-#include "physics/ode/touches.h"
 #include "shove/ode.h"
 
 static void warn_of_settings(const ode_backend *self) {

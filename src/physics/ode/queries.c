@@ -1,8 +1,8 @@
+/* Searches both trees, and tests each part that they find. */
 #include "physics/ode/queries.h"
 
 #include "collide/queries/query.h"
-#include "physics/ode/narrow.h"
-#include "physics/ode/parts.h"
+#include "physics/ode/bodies/parts.h"
 #include "shove/backend_shapes.h"
 
 typedef struct search {

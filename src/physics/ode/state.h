@@ -6,7 +6,9 @@
 #define SHOVE_ODE_STATE_H
 
 #include "base/math/affine.h"
+#include "collide/broad/broad.h"
 #include "collide/kernels.h"
+#include "geometry/shape.h"
 #include "physics/backend.h"
 #include "physics/ode/links.h"
 
@@ -24,7 +26,7 @@
 #define MESH_THICKNESS 0.004 /* m: a mesh may have walls far thinner than its mean */
 #define NO_VECTOR ((dvec3){0, 0, 0})
 
-/* A body's way out of another. */
+/* The path along which a body is leaving another. */
 typedef struct ode_escape {
     uint64_t step;   /* the last in which it had one */
     shove_body from; /* SHOVE_NO_BODY for all that is static */
@@ -37,19 +39,19 @@ typedef struct ode_escape {
 /* What each contact reads comes first. */
 typedef struct ode_body {
     shove_body_state state;
-    dvec3 center; /* of mass, in the world */
-    dBodyID twin; /* ODE's body, from the first step that it is awake for */
+    dvec3 center;   /* of mass, in the world */
+    dBodyID handle; /* ODE's body, from the first step that it is awake for */
     edge_list joints;
     uint32_t island; /* its parent in this step's union-find forest */
     bool awake, stopped;
-    bool held;                      /* by a contact or a joint, in this step */
+    bool constrained;               /* by a contact or a joint, in this step */
     bool pressed;                   /* deep into something that does not yield, in this step */
-    bool lifted;                    /* by a sweep, so that its way must be swept again */
+    bool lifted;                    /* by a sweep, so that its path must be swept again */
     bool carried;                   /* along by something that moves, likewise */
     bool passing;                   /* near a sensor, in this step */
-    bool redefined, placed, pushed; /* what the twin has not heard: its mass, pose, velocity */
-    uint32_t hindered;              /* for how many steps in a row a sweep has changed its motion */
-    uint64_t hindered_in;           /* the last of them */
+    bool redefined, placed, pushed; /* what ODE's body has not been told: its mass, pose, velocity */
+    uint32_t clamped;               /* for how many steps in a row a sweep has changed its motion */
+    uint64_t clamped_in;            /* the last of them */
     uint32_t sunk;                  /* its deepest touch in this step, if that is past SUNK_SHARE */
     uint32_t place_in_awake;
     uint32_t first_part; /* for a free slot, the next free one */
@@ -57,22 +59,22 @@ typedef struct ode_body {
 
     shove_pose previous; /* valid if `moved_in` is the last step */
     uint64_t moved_in;
-    dvec3 travel;        /* of its centre of mass, in the last step */
-    dvec3 turn, gain;    /* in that step: the axis times the angle, and the change of velocity */
-    dvec3 force, torque; /* for the next step only */
-    double idle, calm;   /* s near `idle_pose`; for an island's root, the least among its bodies */
+    dvec3 travel;             /* of its centre of mass, in the last step */
+    dvec3 turn, gain;         /* in that step: the axis times the angle, and the change of velocity */
+    dvec3 force, torque;      /* for the next step only */
+    double idle, island_idle; /* s near `idle_pose`; for an island's root, the least among its bodies */
     shove_pose idle_pose;
     ode_escape escape;
-    uint64_t searching; /* work for its sweeps and ways out that has yet to be charged */
-    double reach;       /* m from its centre of mass to its farthest point, at most */
-    double thinnest;    /* m: the least core among its parts */
+    uint64_t search_work; /* work for its sweeps and escapes that has yet to be charged */
+    double reach;         /* m from its centre of mass to its farthest point, at most */
+    double thinnest;      /* m: the least core among its parts */
 } ode_body;
 
 typedef struct ode_part {
     const shape_part *shape;
     shove_surface surface;
     shove_pose frame; /* in the world */
-    aabb box;         /* during the sweeps, a fast part's holds its whole way */
+    aabb box;         /* during the sweeps, a fast part's holds its whole path */
     aabb first_box;   /* where the step began */
     shove_body body;
     uint32_t index; /* within the body's shape */
@@ -106,10 +108,10 @@ typedef struct ode_contact {
 
 /* What follows from a joint's definition. */
 typedef struct joint_needs {
-    uint32_t most_joints; /* of ODE's, in one step */
-    bool pinned;          /* the two anchors stay together */
-    bool angular;         /* it has a rule for an angle */
-    bool drives;          /* it has a running motor */
+    uint32_t most_joints;  /* of ODE's, in one step */
+    bool anchors_coincide; /* the two anchors stay together */
+    bool angular;          /* it has a rule for an angle */
+    bool drives;           /* it has a running motor */
 } joint_needs;
 
 typedef struct ode_joint {
@@ -144,7 +146,7 @@ typedef struct ode_backend {
     unsigned long seed;  /* of the order in which ODE's solver takes its rows */
     int depth;           /* of ode_enter calls */
     bool failed;         /* ODE stopped half-way through a call: its objects cannot be used, or freed */
-    const char *trouble; /* a warning that waits for the end of the step */
+    const char *warning; /* a warning that waits for the end of the step */
 
     ARRAY(ode_body) bodies;
     ARRAY(ode_part) parts;
@@ -169,7 +171,7 @@ typedef struct ode_backend {
     bool out_of_memory;
     ARRAY(proxy_pair) pairs;
     uint32_t next_pair, pairs_before_body;
-    bool pair_refused; /* ODE asserted on the next pair */
+    bool pair_asserted; /* ODE asserted on the next pair */
     ARRAY(ode_contact) contacts;
     ARRAY(joint_run) runs;
     ARRAY(dJointFeedback) feedback; /* the contacts', then the joints' */
@@ -190,6 +192,11 @@ static inline void to_ode(dReal *out, dvec3 v) {
     out[0] = v.x;
     out[1] = v.y;
     out[2] = v.z;
+}
+
+/* `part` as seen from `frame`. */
+static inline transform seen_from(shove_pose frame, shove_pose part) {
+    return transform_from(pose_relative(frame, part), NO_VECTOR);
 }
 
 static inline ode_body *body_of(const ode_backend *self, const ode_part *part) {

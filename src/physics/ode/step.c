@@ -2,15 +2,17 @@
 #include "physics/ode/step.h"
 
 #include "base/platform/platform.h"
-#include "physics/ode/activity.h"
-#include "physics/ode/contacts.h"
-#include "physics/ode/escapes.h"
-#include "physics/ode/joints.h"
+#include "physics/ode/bodies/motion.h"
+#include "physics/ode/bodies/parts.h"
+#include "physics/ode/bodies/sleep.h"
+#include "physics/ode/contacts/contact_joints.h"
+#include "physics/ode/contacts/contacts.h"
+#include "physics/ode/contacts/pairs.h"
+#include "physics/ode/contacts/touches.h"
+#include "physics/ode/continuous/sweeps.h"
+#include "physics/ode/joints/joints.h"
 #include "physics/ode/library.h"
-#include "physics/ode/motion.h"
-#include "physics/ode/parts.h"
-#include "physics/ode/sweeps.h"
-#include "physics/ode/touches.h"
+#include "physics/ode/overlap/depenetration.h"
 #include "physics/ode/work.h"
 
 #include <string.h>
@@ -22,21 +24,21 @@ static void end_stage(ode_backend *self, int stage, double *since) {
     *since = now;
 }
 
-static bool is_well(const ode_backend *self) { return !self->failed && !self->out_of_memory; }
+static bool is_ok(const ode_backend *self) { return !self->failed && !self->out_of_memory; }
 
 static void run(ode_backend *self, void (*task)(ode_backend *self)) {
-    if (is_well(self) && !ode_attempt(self, task))
+    if (is_ok(self) && !ode_attempt(self, task))
         self->failed = true;
 }
 
 /* ODE's colliders keep nothing between calls, so a pair on which one asserts can go to Shove's instead. */
 static void run_colliders(ode_backend *self, void (*task)(ode_backend *self)) {
     self->next_pair = 0;
-    self->pair_refused = false;
-    while (is_well(self) && !ode_attempt(self, task)) {
-        self->failed = self->pair_refused;
-        self->pair_refused = true;
-        self->trouble = "ODE could not collide a pair of shapes, so Shove's collision layer did";
+    self->pair_asserted = false;
+    while (is_ok(self) && !ode_attempt(self, task)) {
+        self->failed = self->pair_asserted;
+        self->pair_asserted = true;
+        self->warning = "ODE could not collide a pair of shapes, so Shove's collision layer did";
     }
 }
 
@@ -49,7 +51,7 @@ static void constrain(ode_backend *self) {
     if (self->out_of_memory)
         return;
     for (uint32_t i = 0; i < self->awake.count; i++)
-        ode_load(self, &self->bodies.items[self->awake.items[i]], self->gravity);
+        ode_send_forces(self, &self->bodies.items[self->awake.items[i]], self->gravity);
     self->feedback.count = self->contacts.count;
     ode_join_contacts(self);
     ode_join_joints(self);
@@ -65,10 +67,10 @@ static void finish(ode_backend *self) {
     ode_read_contacts(self);
     ode_read_joints(self);
     for (uint32_t i = 0; i < self->awake.count; i++)
-        ode_retrieve(self, &self->bodies.items[self->awake.items[i]]);
+        ode_read_body(self, &self->bodies.items[self->awake.items[i]]);
     ode_sweep(self);
     if (self->out_of_memory)
-        self->trouble = "memory ran out, so a fast body crossed a sensor unnoticed";
+        self->warning = "memory ran out, so a fast body crossed a sensor unnoticed";
     self->out_of_memory = false;
     self->awake_tree_stale = true;
     for (uint32_t i = 0; i < self->awake.count; i++) {
@@ -77,7 +79,7 @@ static void finish(ode_backend *self) {
         self->moved.items[self->moved.count++] = body->def.tag;
     }
     ode_review_touches(self);
-    ode_settle(self);
+    ode_update_sleep(self);
     self->reported_events = self->events.count;
 }
 
@@ -101,25 +103,25 @@ shove_status ode_step(void *backend, double seconds, shove_vec3 gravity) {
     ode_enter(self);
     double since = platform_seconds();
     begin(self, seconds, gravity);
-    run_colliders(self, ode_meet_resting);
-    run(self, ode_meet_awake);
+    run_colliders(self, ode_pair_resting);
+    run(self, ode_pair_awake);
     end_stage(self, STAGE_PAIRS, &since);
     run_colliders(self, ode_collide_pairs);
-    run(self, ode_find_escapes);
+    run(self, ode_depenetrate);
     end_stage(self, STAGE_CONTACTS, &since);
     run(self, constrain);
     end_stage(self, STAGE_CONSTRAINTS, &since);
     run(self, solve);
     end_stage(self, STAGE_SOLVE, &since);
-    bool stepped = is_well(self);
+    bool stepped = is_ok(self);
     if (stepped)
         finish(self);
     end_stage(self, STAGE_FINISH, &since);
     ode_leave(self);
     if (self->failed)
-        self->trouble = "an assertion failed inside ODE; the world is as it was, and runs again on a new back end";
-    if (self->trouble)
-        ode_warn(self, self->trouble);
-    self->trouble = NULL;
+        self->warning = "an assertion failed inside ODE; the world is as it was, and runs again on a new back end";
+    if (self->warning)
+        ode_warn(self, self->warning);
+    self->warning = NULL;
     return stepped ? SHOVE_OK : self->failed ? SHOVE_UNSUPPORTED : SHOVE_OUT_OF_MEMORY;
 }

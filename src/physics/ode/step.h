@@ -1,3 +1,4 @@
+/* Steps the ODE back end. */
 #ifndef SHOVE_ODE_STEP_H
 #define SHOVE_ODE_STEP_H
 

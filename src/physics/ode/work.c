@@ -29,8 +29,8 @@ void ode_count_work(ode_backend *self) {
     self->work.count = 0;
     for (uint32_t i = 0; i < self->awake.count; i++) {
         ode_body *body = &self->bodies.items[self->awake.items[i]];
-        charge(self, body, (uint64_t)shape_part_count(body->def.shape) * PART_PRICE + body->searching);
-        body->searching = 0;
+        charge(self, body, (uint64_t)shape_part_count(body->def.shape) * PART_PRICE + body->search_work);
+        body->search_work = 0;
     }
     if (!self->work.count)
         return;

@@ -1,3 +1,4 @@
+/* The work that a step costs each account. */
 #ifndef SHOVE_ODE_WORK_H
 #define SHOVE_ODE_WORK_H
 
