@@ -250,11 +250,40 @@ enum { FEW_PIECES = 16 };
 /* The share of its gap by which an impact may be overshot: three times what gravity adds to the slowest bounce. */
 #define IMPACT_OVERSHOOT 0.5
 
+/* A group with fewer constraints than this gains nothing from being shared among threads. */
+enum { LEAST_SHARED_CONSTRAINTS = 1800 };
+
 /* ---- The iterative solver ---- */
 
 /* m or rad. Within this of touching, a one-sided constraint is already soft. A hard edge right at the resting point
  * would feed any vibration that crosses it. It is twice a resting body's own sag. */
 #define CUSHION 0.0005f
+
+enum { TIER_COUNT = 9, LEAST_SUBSTEPS = 4 };
+
+/* How a tier of the iterative solver works. Each sub-step, a constraint forgets `decay` of its impulse and asks to
+ * close `correction` of its error. That makes it a spring of angular frequency sqrt(correction / decay) / sub-step on
+ * its effective mass (Catto's soft constraints). With two sweeps it stays stable under any load while correction is
+ * below twice the decay, and the further below, the more it damps. */
+typedef struct tier {
+    uint32_t substeps;
+    float decay, correction, joint_correction;
+} tier;
+
+/* The higher tiers spend part of their stiffness on damping, so that a heavy body does not rebound from light ones. The
+ * values are empirical. */
+static const tier TIERS[TIER_COUNT] = {
+    {LEAST_SUBSTEPS, 0.15f, 0.12f, 0.18f},
+    {6, 0.15f, 0.12f, 0.18f},
+    {8, 0.15f, 0.12f, 0.18f},
+    {12, 0.15f, 0.105f, 0.18f},
+    {16, 0.15f, 0.08f, 0.15f},
+    {24, 0.15f, 0.05f, 0.12f},
+    {32, 0.15f, 0.036f, 0.1f},
+    {64, 0.13f, 0.018f, 0.06f},
+    {128, 0.1f, 0.01f, 0.04f},
+};
+
 /* m or rad. A contact yields, and a joint corrects its error, by no more than this in a sub-step. So a violent impact
  * is rigid. They are DEEPEST_DENT and HEAP_SAG. */
 #define MOST_YIELD DEEPEST_DENT

@@ -1,12 +1,11 @@
 /* A copy is the back end's struct, followed by the used part of each array that lasts from step to step. */
 #include "physics/native/copy.h"
 
+#include <string.h>
+
 #include "base/ledger.h"
 #include "base/platform/platform.h"
-#include "physics/native/contacts.h"
-#include "physics/native/pairs.h"
-
-#include <string.h>
+#include "physics/native/narrow/contacts.h"
 
 enum { MOST_ARRAYS = 48 + HOME_COUNT * (TREE_LEVELS + 1) };
 

@@ -2,7 +2,7 @@
 #ifndef SHOVE_NATIVE_COPY_H
 #define SHOVE_NATIVE_COPY_H
 
-#include "physics/native/native.h"
+#include "physics/native/state.h"
 
 size_t native_save(void *backend, void *buffer, size_t capacity);
 shove_status native_restore(void *backend, const void *buffer);

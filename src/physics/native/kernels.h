@@ -2,7 +2,7 @@
 #ifndef SHOVE_NATIVE_KERNELS_H
 #define SHOVE_NATIVE_KERNELS_H
 
-#include "physics/native/native.h"
+#include "physics/native/state.h"
 
 struct native_kernels {
     job_function *update_chunks; /* on a chunk_range */

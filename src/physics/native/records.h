@@ -4,6 +4,8 @@
 #define SHOVE_NATIVE_RECORDS_H
 
 #include "collide/patch.h"
+#include "physics/backend.h"
+#include "physics/native/constants.h"
 
 /* The centre of mass is high + low, so the difference of two nearby centres is exact wherever they are. */
 #define BODY_POSE_FIELDS(number, bits, vector, rotation) \
@@ -67,7 +69,7 @@ enum {
     PAIR_TREE = 1 << 9,     /* one of its proxies is a TREE_BOX; to the narrow phase it senses, and has touched */
     PAIR_CRUMBLES_BIT = 10, /* it is not collided while its parts move against each other */
     PAIR_CRUMBLES = 1 << PAIR_CRUMBLES_BIT,
-    PAIR_ROCKS_BIT = 11, /* a body may rock on its contact: see wide/rocking.h */
+    PAIR_ROCKS_BIT = 11, /* a body may rock on its contact: see narrow/wide/rocking.h */
     PAIR_ROCKS = 1 << PAIR_ROCKS_BIT,
     PAIR_TOOTHED_BIT = 12, /* both bodies have many parts, which may mesh as they turn */
     PAIR_TOOTHED = 1 << PAIR_TOOTHED_BIT,
@@ -149,5 +151,29 @@ typedef struct joint_core {
  */
 #define SEAT_FIELDS(number, bits, vector, rotation) bits slot_a, slot_b, store_a, store_b, body_a, body_b, item, bin;
 RECORD(seat, SEAT_FIELDS);
+
+static inline dvec3 pose_center(const body_pose *pose) {
+    return dvec3_add(dvec3_from(pose->high), dvec3_from(pose->low));
+}
+
+/* GCC 12's vectoriser takes a narrowing and a widening to cancel out, so the rounded value goes through memory. */
+static inline float split_coordinate(double value, float *low) {
+    volatile float high = (float)value;
+    *low = (float)(value - high);
+    return high;
+}
+
+static inline void pose_set_center(body_pose *pose, dvec3 center) {
+    pose->high = (vec3){split_coordinate(center.x, &pose->low.x), split_coordinate(center.y, &pose->low.y),
+                        split_coordinate(center.z, &pose->low.z)};
+}
+
+static inline float stored_force(double force) {
+    return fabs(force) > LEAST_FORCE ? (float)between(force, -MOST_FORCE, MOST_FORCE) : 0;
+}
+
+static inline vec3 stored_forces(dvec3 force) {
+    return (vec3){stored_force(force.x), stored_force(force.y), stored_force(force.z)};
+}
 
 #endif

@@ -1,9 +1,9 @@
 #include "physics/native/scratch.h"
 
+#include <string.h>
+
 #include "base/platform/platform.h"
 #include "physics/native/copy.h"
-
-#include <string.h>
 
 /* A world is quiet while its awake bodies and pairs are fewer than the most so far by this factor and this many. */
 enum { QUIET_FACTOR = 8, QUIET_MARGIN = 16384, QUIET_STEPS = 16 };

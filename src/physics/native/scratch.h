@@ -2,7 +2,7 @@
 #ifndef SHOVE_NATIVE_SCRATCH_H
 #define SHOVE_NATIVE_SCRATCH_H
 
-#include "physics/native/native.h"
+#include "physics/native/state.h"
 
 void scratch_release(native *self);
 /* Call before a step. Gives the room back once most of a busy world has been quiet for a while. */

@@ -3,13 +3,12 @@
 #include "physics/native/direct/inner.h"
 #include "physics/native/direct/step.h"
 #include "physics/native/kernels.h"
-#include "physics/native/plan.h"
 #include "physics/native/work.h"
 
 static uint32_t group_links(const group *sized) { return sized->link_count[JOINTS] + sized->link_count[CONTACTS]; }
 
 static uint64_t group_work(const group *sized) {
-    return (uint64_t)(group_links(sized) + sized->body_count) * (tier_at(sized->tier).substeps + 4);
+    return (uint64_t)(group_links(sized) + sized->body_count) * (TIERS[sized->tier].substeps + 4);
 }
 
 static bool run_systems(native *self, const group *solved, workspace *space) {

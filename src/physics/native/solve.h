@@ -2,7 +2,7 @@
 #ifndef SHOVE_NATIVE_SOLVE_H
 #define SHOVE_NATIVE_SOLVE_H
 
-#include "physics/native/native.h"
+#include "physics/native/state.h"
 
 /* Solves the groups that are on trial, and only stores their results; or solves all the others, and moves every body.
  * False when out of memory. */

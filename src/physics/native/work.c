@@ -1,9 +1,8 @@
 #include "physics/native/work.h"
 
-#include "physics/native/assembly/members.h"
-#include "physics/native/plan.h"
-
 #include <string.h>
+
+#include "physics/native/bodies/roles.h"
 
 enum {
     PAIR_PRICE = 2,
@@ -104,7 +103,7 @@ static void charge_system(native *self, const system_plan *solved) {
 
 static void charge_group(native *self, const group *solved) {
     const step_plan *plan = &self->plan;
-    uint64_t price = solved->kind == GROUP_DIRECT ? SYSTEM_PRICE : tier_at(solved->tier).substeps * SUBSTEP_PRICE;
+    uint64_t price = solved->kind == GROUP_DIRECT ? SYSTEM_PRICE : TIERS[solved->tier].substeps * SUBSTEP_PRICE;
     for (uint32_t i = 0; i < solved->body_count; i++)
         charge_body(self, plan->bodies.items[solved->first_body + i], price);
     const link_ends *first = &plan->links.items[solved->first_link[JOINTS]];

@@ -2,7 +2,7 @@
 #ifndef SHOVE_NATIVE_WORK_H
 #define SHOVE_NATIVE_WORK_H
 
-#include "physics/native/native.h"
+#include "physics/native/state.h"
 
 /* Clears the counts. False when out of memory. */
 bool work_begin(native *self);

@@ -1,8 +1,12 @@
-#include "physics/native/assembly/members.h"
-#include "physics/native/assembly/regroup.h"
-#include "physics/native/bodies.h"
+#include "physics/native/assembly/components.h"
 
 #include <string.h>
+
+#include "physics/native/assembly/members.h"
+#include "physics/native/bodies/bodies.h"
+#include "physics/native/bodies/frames.h"
+#include "physics/native/bodies/roles.h"
+#include "physics/native/joints/welds.h"
 
 /* In a member's `mark`. */
 enum { UNSEEN, FOUND, LAID };

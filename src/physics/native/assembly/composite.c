@@ -1,7 +1,9 @@
 #include "physics/native/assembly/composite.h"
 
-#include "physics/native/assembly/members.h"
-#include "physics/native/bodies.h"
+#include "physics/native/bodies/bodies.h"
+#include "physics/native/bodies/frames.h"
+#include "physics/native/bodies/roles.h"
+#include "physics/native/broad/parts.h"
 
 placed_mass member_mass_at(const native *self, uint32_t id, shove_pose pose) {
     const body_mass *mass = &self->masses.items[id];

@@ -1,8 +1,8 @@
-/* A free assembly as one body (composite.c), and what acts on an assembly's members in a step (forces.c). */
+/* A free assembly as one body. */
 #ifndef SHOVE_NATIVE_ASSEMBLY_COMPOSITE_H
 #define SHOVE_NATIVE_ASSEMBLY_COMPOSITE_H
 
-#include "physics/native/native.h"
+#include "physics/native/state.h"
 
 /* A member's mass in some frame. */
 typedef struct placed_mass {
@@ -22,12 +22,6 @@ void composite_add(native *self, uint32_t index);
 void composite_find_mass(native *self, const assembly *it);
 /* Gives the composite the momentum and angular momentum of its members. */
 void composite_take_momentum(native *self, const assembly *it);
-
-/* Call before a step collides anything, and after it regroups. Hands the members' forces and velocities to their
- * composites, and notes them for the welds' loads. */
-void assemblies_begin_step(native *self);
-/* Call once it has moved the bodies. Adds the members to the list of those. False when out of memory. */
-bool assemblies_end_step(native *self);
 
 /* I + m (r.r - r r^T): the parallel axis theorem. */
 static inline void add_point_inertia(linear_map *inertia, double mass, dvec3 r) {

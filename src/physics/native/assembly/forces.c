@@ -1,7 +1,12 @@
 /* Members' forces, gravities and dampings act at their own centres, so they turn the composite too. */
+#include "physics/native/assembly/forces.h"
+
 #include "physics/native/assembly/composite.h"
 #include "physics/native/assembly/members.h"
-#include "physics/native/bodies.h"
+#include "physics/native/bodies/activity.h"
+#include "physics/native/bodies/bodies.h"
+#include "physics/native/bodies/frames.h"
+#include "physics/native/bodies/roles.h"
 
 static void add_note(member *noted, dvec3 force, dvec3 torque) {
     noted->force = stored_forces(dvec3_add(dvec3_from(noted->force), force));

@@ -1,14 +1,20 @@
 #include "physics/native/assembly/regroup.h"
 
-#include "physics/native/assembly/breaking.h"
+#include <string.h>
+
+#include "physics/native/assembly/components.h"
 #include "physics/native/assembly/composite.h"
 #include "physics/native/assembly/members.h"
-#include "physics/native/bodies.h"
-#include "physics/native/contacts.h"
-#include "physics/native/joints.h"
-#include "physics/native/pairs.h"
-
-#include <string.h>
+#include "physics/native/bodies/activity.h"
+#include "physics/native/bodies/bodies.h"
+#include "physics/native/bodies/frames.h"
+#include "physics/native/bodies/roles.h"
+#include "physics/native/breaking/fracture.h"
+#include "physics/native/broad/pairs.h"
+#include "physics/native/broad/parts.h"
+#include "physics/native/joints/joints.h"
+#include "physics/native/narrow/contacts.h"
+#include "physics/native/narrow/parking.h"
 
 bool assemblies_reserve(native *self, size_t count) {
     const shove_allocator *allocator = self->allocator;

@@ -1,9 +1,12 @@
 /* Assemblies, their members and their composites. A composite's mass is worked out again from its members'. */
+#include "physics/native/caches/assemblies.h"
+
 #include "physics/native/assembly/composite.h"
 #include "physics/native/assembly/members.h"
 #include "physics/native/assembly/regroup.h"
-#include "physics/native/caches/caches.h"
-#include "physics/native/joints.h"
+#include "physics/native/bodies/roles.h"
+#include "physics/native/joints/joints.h"
+#include "physics/native/joints/welds.h"
 
 static void transfer_member(archive *file, native *self, uint32_t id, const assembly *whole) {
     member *it = &self->members.items[id];

@@ -1,7 +1,7 @@
 /* Bodies' numbers, their states, and the lists that they are in. */
-#include "physics/native/assembly/members.h"
-#include "physics/native/caches/caches.h"
-#include "physics/native/parts.h"
+#include "physics/native/caches/bodies.h"
+
+#include "physics/native/bodies/roles.h"
 
 static void adopt_body(transfer *work, uint32_t handle, uint32_t id) {
     native *self = work->self;

@@ -1,6 +1,6 @@
 /* The broad phase: each proxy's boxes, and each tree's order. Orders decide which pair is found first, and which of two
  * equal hits a cast gives. */
-#include "physics/native/caches/caches.h"
+#include "physics/native/caches/broad.h"
 
 static bool transfer_box(archive *file, aabb *box) {
     bool empty = box->min.x > box->max.x;

@@ -1,32 +1,16 @@
 #include "physics/native/caches/caches.h"
 
-#include "physics/native/bodies.h"
-#include "physics/native/copy.h"
-#include "physics/native/joints.h"
-
 #include <string.h>
 
-bool transfer_turn(archive *file, quat *turn) {
-    ARCHIVE_FLOATS(file, *turn, 2);
-    float squared = turn->x * turn->x + turn->y * turn->y + turn->z * turn->z + turn->w * turn->w;
-    return archive_require(file, fabsf(squared - 1) < 1e-3f);
-}
-
-/* From the last to the first, since edges are attached at the front. */
-bool transfer_edges(transfer *work, edge *edges, size_t edge_count, uint32_t id, uint32_t *first) {
-    uint32_t at = *first;
-    while (at && edges[at].next)
-        at = edges[at].next;
-    while (archive_index(work->file, &at, edge_count) && at) {
-        if (!work->loaded) {
-            at = edges[at].previous;
-        } else if (archive_require(work->file, at > 1 && edges[at].previous == EDGE_LOOSE && edges[at].body == id)) {
-            edge_attach(edges, first, at, id);
-            work->loose_edges--;
-        }
-    }
-    return archive_ok(work->file);
-}
+#include "physics/native/bodies/bodies.h"
+#include "physics/native/caches/assemblies.h"
+#include "physics/native/caches/bodies.h"
+#include "physics/native/caches/broad.h"
+#include "physics/native/caches/joints.h"
+#include "physics/native/caches/pairs.h"
+#include "physics/native/caches/trees.h"
+#include "physics/native/copy.h"
+#include "physics/native/joints/joints.h"
 
 #define CLEAR(array, length) memset((array).items, 0, (length) * sizeof *(array).items)
 
@@ -55,7 +39,7 @@ static bool make_room(native *self, uint32_t bodies, uint32_t proxies, uint32_t 
     return true;
 }
 
-bool transfer_counts(transfer *work) {
+static bool transfer_counts(transfer *work) {
     native *self = work->self;
     archive *file = work->file;
     uint32_t bodies = self->bodies.count, proxies = self->broad.proxies.count, joints = self->joints.count;

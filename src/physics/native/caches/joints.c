@@ -1,8 +1,9 @@
 /* Joints' numbers, rules and forces. The rules come from the file, since a character's legs keep those of an earlier
  * step; they are applied as a definition, so that all that follows from them is worked out here. */
-#include "physics/native/joints.h"
+#include "physics/native/caches/joints.h"
 
-#include "physics/native/caches/caches.h"
+#include "physics/native/caches/bodies.h"
+#include "physics/native/joints/joints.h"
 
 static void transfer_axis(archive *file, joint_axis axis, shove_axis_def *def) {
     archive_flag(file, &axis.limited);

@@ -1,7 +1,8 @@
 /* Pairs and their manifolds. Where a manifold lies decides nothing, so they are packed afresh. */
-#include "physics/native/pairs.h"
+#include "physics/native/caches/pairs.h"
 
-#include "physics/native/caches/caches.h"
+#include "physics/native/broad/pairs.h"
+#include "physics/native/caches/broad.h"
 
 enum { LEAST_PAIR_BYTES = 60 };
 

@@ -1,7 +1,9 @@
 /* Each body's list of proxies, and which parts are hidden. Geometries and trees are worked out again. */
-#include "physics/native/assembly/members.h"
-#include "physics/native/caches/caches.h"
-#include "physics/native/parts.h"
+#include "physics/native/caches/trees.h"
+
+#include "physics/native/bodies/roles.h"
+#include "physics/native/broad/part_tree.h"
+#include "physics/native/broad/parts.h"
 
 /* In a part's `next`, while reading: it is exposed, and waits to be put in its body's list. */
 #define UNLISTED UINT32_MAX

@@ -1,7 +1,7 @@
 #include "physics/native/direct/drivers.h"
 
-#include "physics/native/direct/contact_rows.h"
 #include "physics/native/direct/motion.h"
+#include "physics/native/direct/rows/contacts.h"
 
 static bool has_drivers(const direct_system *system) {
     for (uint32_t i = system->body_count; i < system->all_bodies; i++)

@@ -6,9 +6,9 @@
  * collapse). In truth it is a spring between them, so such a blow is solved at once. */
 #include "physics/native/direct/impacts.h"
 
-#include "physics/native/direct/contact_rows.h"
-#include "physics/native/direct/kick.h"
-#include "physics/native/direct/rows.h"
+#include "physics/native/direct/rows/contacts.h"
+#include "physics/native/direct/rows/rows.h"
+#include "physics/native/direct/velocities.h"
 
 /* Newton's law of restitution can give energy where several contacts bounce at once, so the bounce gets no more than
  * the constraints took. */

@@ -3,11 +3,11 @@
  */
 #include "physics/native/direct/inner.h"
 
+#include "physics/native/direct/arena.h"
 #include "physics/native/direct/motion.h"
-#include "physics/native/direct/room.h"
 #include "physics/native/direct/step.h"
 #include "physics/native/kernels.h"
-#include "physics/native/plan.h"
+#include "physics/native/plan/lookup.h"
 
 /* What a manifold's place has carried so far. `strongest` is the manifold of its greatest impulse. */
 typedef struct contact_sum {

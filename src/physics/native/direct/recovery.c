@@ -1,9 +1,9 @@
 /* Taking out the errors that a step has left, by position alone. */
 #include "physics/native/direct/recovery.h"
 
-#include "physics/native/direct/kick.h"
 #include "physics/native/direct/motion.h"
-#include "physics/native/direct/rows.h"
+#include "physics/native/direct/rows/rows.h"
+#include "physics/native/direct/velocities.h"
 
 static double error_after(const direct_system *system, const row *firm, spatial velocity) {
     return firm->error + (system->substep * spatial_dot(firm->direction, velocity) + firm->curvature);

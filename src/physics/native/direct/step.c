@@ -5,13 +5,14 @@
  * The iterative solver kicks in full before each drift, so a system that is coupled to it does too. */
 #include "physics/native/direct/step.h"
 
-#include "physics/native/direct/contact_rows.h"
-#include "physics/native/direct/dead_centres.h"
+#include "physics/native/direct/arena.h"
 #include "physics/native/direct/impacts.h"
-#include "physics/native/direct/joint_rows.h"
 #include "physics/native/direct/motion.h"
 #include "physics/native/direct/recovery.h"
-#include "physics/native/direct/room.h"
+#include "physics/native/direct/rows/contacts.h"
+#include "physics/native/direct/rows/dead_centres.h"
+#include "physics/native/direct/rows/joints.h"
+#include "physics/native/direct/velocities.h"
 
 static void lay_out(const native *self, const system_plan *plan, room *from, direct_system *system, tie_room *ties) {
     const link_ends *links = system_links(self, plan);

@@ -3,7 +3,7 @@
 #ifndef SHOVE_NATIVE_DIRECT_STEP_H
 #define SHOVE_NATIVE_DIRECT_STEP_H
 
-#include "physics/native/direct/kick.h"
+#include "physics/native/direct/system.h"
 
 typedef enum system_use { USE_ALONE, USE_COUPLED, USE_IMPACTS } system_use;
 

@@ -5,7 +5,7 @@
 #ifndef SHOVE_NATIVE_DIRECT_SYSTEM_H
 #define SHOVE_NATIVE_DIRECT_SYSTEM_H
 
-#include "physics/native/native.h"
+#include "physics/native/state.h"
 
 typedef struct placement {
     dvec3 center;

@@ -2,8 +2,11 @@
  * floor. So the contacts between two bodies are judged together, and must lead the way out or give place. */
 #include "physics/native/overlap/judge.h"
 
-#include "physics/native/contacts.h"
-#include "physics/native/pairs.h"
+#include "physics/native/narrow/contacts.h"
+#include "physics/native/overlap/ceiling.h"
+#include "physics/native/overlap/escapes.h"
+#include "physics/native/overlap/push.h"
+#include "physics/native/overlap/ways.h"
 
 /* A contact that is shallower than this share of its part's thickness is a dent: even the way down is then the
  * cheapest, at its weight of 4. */

@@ -1,43 +1,53 @@
-/* Bodies that are in each other further than their contacts can undo, or are under a heightfield. */
+/* Bodies that are in each other further than their contacts can undo. The stages are finding them (resolve.c), judging
+ * their contacts (judge.c), choosing a way out (ways.c, ceiling.c), and pushing along it (push.c). */
 #ifndef SHOVE_NATIVE_OVERLAP_OVERLAP_H
 #define SHOVE_NATIVE_OVERLAP_OVERLAP_H
 
-#include "physics/native/native.h"
+#include "physics/native/bodies/roles.h"
 
-/* A pair's slack while its manifold pushes along a way out. Like any negative one, it asks for a collision. */
-#define SLACK_ESCAPING (-2.0f)
+/* In a link's `item`: the link is to go. */
+#define LINK_DROPPED UINT32_MAX
 
-static inline bool body_is_anchored(const body *it) {
-    return it->motion == SHOVE_MOTION_STATIC || it->role == ROLE_GROUNDED;
+/* A body that is this many times the size of another is like the ground to it. */
+#define GROUND_RADII 2.0f
+
+/* All the contacts between two bodies. */
+typedef struct overlap {
+    overlap_contact *contacts, *end;
+    const body_escape *recalled; /* the last step's way, if there was one */
+    bool crowded;                /* the mover is in too many bodies to search for a way out of each */
+    overlap_contact *deepest;
+    bool pinched;    /* that one is with a mesh which lies between two of the mover's flush parts */
+    float thickness; /* m: of the thinner of the deepest contact's parts that can move */
+    bool opposed;    /* undoing the deepest contact would deepen another */
+    bool on_mesh, on_heightfield;
+} overlap;
+
+static inline link *link_of(const native *self, const overlap_contact *it) {
+    return &self->chunks.items[it->chunk].links.items[it->link];
 }
 
-/* A part's frame in world axes, measured from `origin`. */
-static inline transform part_frame_from(const native *self, uint32_t proxy_id, dvec3 origin) {
-    const body_pose *pose = &self->poses.items[proxy_body(self, proxy_id)];
-    const part_geometry *part = &self->geometries.items[proxy_id];
-    vec3 center = vec3_from(dvec3_sub(pose_center(pose), origin));
-    return transform_mul((transform){center, pose->turn}, (transform){part->position, part->turn});
+static inline bool is_buried(const link *it) { return it->load.size >= SIZE_BURIED; }
+
+static inline bool is_convex(const native *self, uint32_t id) {
+    return !self->efforts.items[id].many_parts && !self->parts.items[self->bodies.items[id].first_proxy].shape->mesh;
 }
 
-static inline bool is_heightfield(const native *self, uint32_t proxy_id) {
-    const mesh *surface = self->parts.items[proxy_id].shape->mesh;
-    return surface && surface->solid_below;
+/* It has many parts or pieces, and has been placed since it last moved. Some may be wholly beyond a surface. */
+static inline bool is_new_build(const native *self, uint32_t id) {
+    return !self->bodies.items[id].moved_in_step && !is_convex(self, id);
 }
 
-/* Call before the narrow phase. Reads the last step's ways out from their manifolds. False when out of memory. */
-bool overlaps_recall(native *self);
-/* Call after it, with the broad phase settled. Where contacts would not part two bodies, replaces them with one that
- * does. False when out of memory. */
-bool overlaps_resolve(native *self);
-/* Null if the sorted list has none for the two. */
-const body_escape *escape_between(const escape_array *list, uint32_t mover, uint32_t other);
+/* The one that is awake or, of two, the smaller. */
+static inline uint32_t mover_of(const native *self, uint32_t a, uint32_t b) {
+    if (!node_is_awake(self->nodes.items[a]) || !node_is_awake(self->nodes.items[b]))
+        return node_is_awake(self->nodes.items[a]) ? a : b;
+    float radius_a = self->efforts.items[a].radius, radius_b = self->efforts.items[b].radius;
+    return radius_a < radius_b || (radius_a == radius_b && a < b) ? a : b;
+}
 
-/* Call while the bodies that were changed between steps are still listed as disturbed. */
-bool heightfield_was_placed(const native *self);
-/* Lists the bodies that have just come to be under a heightfield, or with `all`, any awake ones that are. The
- * broad phase must be settled. False when out of memory. */
-bool sunken_find(native *self, bool all);
-/* Call once the step is over. */
-void sunken_raise(native *self);
+static inline uint32_t other_of(const native *self, uint32_t a, uint32_t b, uint32_t mover) {
+    return body_is_anchored(&self->bodies.items[a ^ b ^ mover]) ? 0 : a ^ b ^ mover;
+}
 
 #endif

@@ -1,5 +1,7 @@
 /* Puts one contact in the place of those that would keep a body from its way out. Recovery does the rest. */
-#include "physics/native/overlap/judge.h"
+#include "physics/native/overlap/push.h"
+
+#include "physics/native/overlap/escapes.h"
 
 /* m. Recovery is at its full speed from here. A deeper contact would only outweigh the body's others, and its joints.
  */

@@ -2,7 +2,7 @@
 #ifndef SHOVE_NATIVE_OVERLAP_STATE_H
 #define SHOVE_NATIVE_OVERLAP_STATE_H
 
-#include "physics/native/plan_state.h"
+#include "physics/native/records.h"
 
 /* A contact between an awake body and another, which is 0 for all that is anchored. */
 typedef struct overlap_contact {

@@ -4,14 +4,16 @@
  *
  * One that came there by itself, as by falling past the edge, is left. So is one that has a roof, as in a cave, or
  * anything to land on, or hangs from something, or does not fall. */
-#include "base/math/affine.h"
-#include "physics/native/assembly/members.h"
-#include "physics/native/bodies.h"
-#include "physics/native/overlap/overlap.h"
-#include "physics/native/overlap/sounding.h"
+#include "physics/native/overlap/sunken.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/math/affine.h"
+#include "physics/native/bodies/activity.h"
+#include "physics/native/bodies/bodies.h"
+#include "physics/native/bodies/roles.h"
+#include "physics/native/overlap/body_cast.h"
 
 /* A flight is followed for 3 s, along chords that stray from it by g t^2 / 8, or 8 cm on Earth. */
 #define CHORD_SECONDS 0.25f

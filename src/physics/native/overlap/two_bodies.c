@@ -2,9 +2,10 @@
 
 #include "geometry/mesh/tree.h"
 #include "geometry/pieces/pieces.h"
-#include "physics/native/overlap/overlap.h"
-#include "physics/native/pairs.h"
-#include "physics/native/parts.h"
+#include "physics/native/bodies/frames.h"
+#include "physics/native/bodies/roles.h"
+#include "physics/native/broad/part_tree.h"
+#include "physics/native/narrow/response.h"
 
 typedef struct part_walk {
     two_bodies *bodies;

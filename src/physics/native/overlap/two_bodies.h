@@ -3,7 +3,7 @@
 #define SHOVE_NATIVE_OVERLAP_TWO_BODIES_H
 
 #include "collide/escape.h"
-#include "physics/native/native.h"
+#include "physics/native/state.h"
 
 /* In the units of a problem's work: trying one box of a tree. */
 enum { BOX_WORK = 4 };

@@ -1,6 +1,8 @@
 /* Chooses the way along which a body leaves another. The last step's way is always among those that are tried, and has
  * only got cheaper, so the body never turns back. */
-#include "physics/native/overlap/judge.h"
+#include "physics/native/overlap/ways.h"
+
+#include "physics/native/overlap/ceiling.h"
 #include "physics/native/overlap/two_bodies.h"
 #include "physics/native/work.h"
 

@@ -1,7 +1,7 @@
 /* Six-vectors and 6 by 6 blocks, in double precision. The vector type has one size on every instruction set, and sums
  * across it have one order, so the bits do not depend on the CPU. */
-#ifndef SHOVE_NATIVE_DIRECT_SPATIAL_H
-#define SHOVE_NATIVE_DIRECT_SPATIAL_H
+#ifndef SHOVE_NATIVE_SPARSE_SPATIAL_H
+#define SHOVE_NATIVE_SPARSE_SPATIAL_H
 
 #include "base/math/affine.h"
 

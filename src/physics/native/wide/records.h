@@ -4,7 +4,7 @@
 
 #include "base/lanes/records.h"
 #include "base/lanes/vec.h"
-#include "physics/native/native.h"
+#include "physics/native/records.h"
 
 WIDE_RECORD(wide_pose, BODY_POSE_FIELDS);
 WIDE_RECORD(wide_mass, BODY_MASS_FIELDS);
@@ -30,6 +30,10 @@ KERNEL wvec3 centers_apart(const wide_pose *a, const wide_pose *b) {
 /* The velocity of b's point relative to a's, each given by its arm from that body's centre. */
 KERNEL wvec3 relative_velocity(const wide_pose *a, wvec3 arm_a, const wide_pose *b, wvec3 arm_b) {
     return wv_sub(wv_add(b->velocity, wv_cross(b->spin, arm_b)), wv_add(a->velocity, wv_cross(a->spin, arm_a)));
+}
+
+KERNEL wvec3 within(wvec3 a, float limit) {
+    return wv_min(wv_max(a, wv_splat(vec3_splat(-limit))), wv_splat(vec3_splat(limit)));
 }
 
 #endif

@@ -4,7 +4,9 @@
  * A contact that sticks holds all three rows, with a slope in proportion to its limit. One that slides at s has
  * f = -limit s / |s|. Across the slip that is a viscosity of limit / |s|, which all three rows get. Along it, the
  * fourth row takes back as much of that as makes the line a chord. */
-#include "physics/native/direct/wide/laws.h"
+#include "physics/native/direct/wide/friction.h"
+
+#include "physics/native/direct/rows/contacts.h"
 
 /* It stops at what keeps the slopes within the penalties' range, which would still halt the system from MOST_SPEED. */
 static double limit_of(const direct_system *system, const constraint *it) {

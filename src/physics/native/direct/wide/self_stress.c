@@ -1,7 +1,9 @@
 /* Self-stress: impulses by which joints only pull against each other. The impulses with the same effect as f and the
  * least strain are W J H^-1 J^T f, and the rest of f is self-stress. */
+#include "physics/native/direct/wide/self_stress.h"
+
 #include "physics/native/direct/motion.h"
-#include "physics/native/direct/wide/laws.h"
+#include "physics/native/direct/wide/linear_solve.h"
 
 KERNEL bool is_firm(const row *it) { return it->law <= LAW_STOP && it->slope > 0; }
 KERNEL bool has_play(const constraint *it, const row *of) { return it->play > PENALTY_SPEED && of->law == LAW_LOCK; }

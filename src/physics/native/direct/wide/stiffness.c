@@ -1,8 +1,9 @@
 /* Geometric stiffness (Tournier and others, 2015). A force F at the lever r turns a body back with the stiffness
  * K = F r, and pulls the ends of a rope of length L into line with F / L. A sub-step follows that only while h^2 K is
  * less than the inertia, so the excess is added to the inertia. An ordinary body gets none. */
+#include "physics/native/direct/wide/stiffness.h"
+
 #include "physics/native/direct/motion.h"
-#include "physics/native/direct/wide/laws.h"
 
 static bool revise_sway(const direct_system *system, constraint *it, double tension) {
     double length = it->joint->poses[system->parity].values[0];

@@ -1,0 +1,10 @@
+#ifndef SHOVE_NATIVE_ITERATIVE_JOINTS_WIDE_POINT_H
+#define SHOVE_NATIVE_ITERATIVE_JOINTS_WIDE_POINT_H
+
+#include "base/lanes/lanes.h"
+#include "base/platform/jobs.h"
+
+/* Takes a stage_job. */
+job_function WIDE(solve_pinned_joints);
+
+#endif

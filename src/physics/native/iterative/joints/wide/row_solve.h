@@ -1,0 +1,135 @@
+/* What pinned and loose joints share: the goals of their rows, and the forces that they leave for the next step. */
+#ifndef SHOVE_NATIVE_ITERATIVE_JOINTS_WIDE_ROW_SOLVE_H
+#define SHOVE_NATIVE_ITERATIVE_JOINTS_WIDE_ROW_SOLVE_H
+
+#include "physics/native/iterative/wide/state.h"
+
+typedef struct joint_bodies {
+    wide_state a, b;
+} joint_bodies;
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `row` is declared */
+#define FOR_EACH_ROW(row, batch) \
+    for (row_lanes *row = (batch)->rows; (row) < (batch)->rows + (batch)->row_count; (row)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* A lock or a limit. */
+KERNEL bool is_firm(const row_lanes *row) { return row->kind >= ROW_LOW; }
+KERNEL mask is_one_sided(const row_lanes *row) { return equal(row->least, splat(0)); }
+
+/* After the sub-steps, springs have had their say. So have motors, in overlap recovery. */
+KERNEL bool takes_part(const row_lanes *row, solver_pass pass) {
+    return pass == PASS_RELAX ? row->kind != ROW_SPRING : pass != PASS_RECOVER || is_firm(row);
+}
+
+/* From a's anchor to b's, before the bodies have moved. */
+KERNEL wvec3 anchors_apart(const joint_batch *batch) {
+    return wv_add(batch->centers_apart, wv_sub(batch->arm_b, batch->arm_a));
+}
+
+/* Returns the way from a's anchor to b's. */
+KERNEL wvec3 turn_arms(joint_batch *batch, const joint_bodies *on) {
+    batch->arm_a = wq_rotate(on->a.turn, batch->a.arm);
+    batch->arm_b = wq_rotate(on->b.turn, batch->b.arm);
+    return wv_add(anchors_apart(batch), wv_sub(on->b.moved, on->a.moved));
+}
+
+/* How far b has turned from a since the last call. */
+KERNEL wvec3 turned_lately(joint_batch *batch, const joint_bodies *on) {
+    wvec3 before = batch->turned;
+    batch->turned = wv_sub(on->b.turned, on->a.turned);
+    return wv_sub(batch->turned, before);
+}
+
+/* A spring is implicit: its impulse is -h (k (error + h speed) + c (speed - its own)) at the new speed. */
+KERNEL void set_goal(const solver *work, row_lanes *row, wide error) {
+    if (is_firm(row)) {
+        error -= row->idle;
+        row->pull =
+            row->mass * choose(is_one_sided(row), one_sided_bias(work, error, splat(work->tuning.joint_correction)),
+                               closing_bias(work, error));
+        row->keep = splat(1 - work->tuning.decay);
+    } else if (row->kind == ROW_MOTOR) {
+        row->pull = -row->mass * row->speed;
+        row->keep = splat(1);
+    } else {
+        float h = work->substep;
+        wide drag = h * (row->damping + h * row->stiffness), share = 1 / (1 + drag * row->response);
+        row->mass = drag * share;
+        row->keep = drag * row->response * share;
+        row->pull = (h * row->stiffness * error - h * row->damping * row->speed) * share;
+    }
+}
+
+/* After the sub-steps errors are left alone, but for what recovery takes out. */
+KERNEL void set_final_goal(const solver *work, row_lanes *row, wide error, solver_pass pass) {
+    float rate = 1 / (pass == PASS_RELAX ? work->substep : work->self->seconds);
+    wide room = only(is_one_sided(row), positive_part(error) * rate);
+    if (pass == PASS_RECOVER) {
+        room +=
+            (row->idle - wide_clamp(row->idle, splat(-RECOVERY_SLOP), splat(RECOVERY_SLOP))) * (RECOVERY_SHARE * rate);
+        row->impulse = splat(0);
+    }
+    row->pull = row->mass * (is_firm(row) ? room : -row->speed);
+    row->keep = splat(1);
+}
+
+/* Gives the row its next impulse, and returns the change. */
+KERNEL wide solve_row(row_lanes *row, wide speed) {
+    wide old = row->impulse;
+    row->impulse = wide_clamp(row->keep * old - row->pull - row->mass * speed, row->least, row->most);
+    return row->impulse - old;
+}
+
+KERNEL wide stretched_error(const solver *work, wide speed) {
+    return explained_error(work, speed, splat(work->tuning.decay / work->tuning.joint_correction));
+}
+
+/* Decides how much of a row's error is a spring that `speed` has stretched. Returns the lanes that need recovery. */
+KERNEL mask set_idle_error(const solver *work, row_lanes *row, wide error, wide speed) {
+    wide deflection = stretched_error(work, wide_abs(speed));
+    row->idle = is_firm(row)
+                    ? error - wide_clamp(error, -deflection, choose(is_one_sided(row), splat(3e38f), deflection))
+                    : splat(0);
+    return less(splat(RECOVERY_SLOP), wide_abs(row->idle));
+}
+
+/* The warm start is the last sub-step's, before the step is relaxed. Adds the rows' load to `forces`. */
+KERNEL void store_row_forces(const solver *work, const joint_batch *batch, wide_joint_forces *forces) {
+    if (!batch->row_count)
+        return;
+    /* A torque counts as a force at the end of the longer arm, so that a bent joint's error is a length too. */
+    wide arms = wide_max(wv_dot(batch->a.arm, batch->a.arm), wv_dot(batch->b.arm, batch->b.arm));
+    wide per_lever = 1 / wide_sqrt(wide_max(arms, splat(0.01f)));
+    FOR_EACH_ROW (row, batch) {
+        wide force = sane(row->impulse * work->rate);
+        forces->strain += force * force * row->response;
+        forces->pull += row->linear ? wide_abs(force) : wide_abs(force) * per_lever;
+        for (uint32_t lane = 0; lane < batch->count; lane++)
+            if (row->slots.at[lane] < JOINT_MOST_ROWS)
+                work->self->joints.items[batch->items.at[lane]].row_forces[row->slots.at[lane]] = force[lane];
+    }
+}
+
+/* Call once the totals hold every sub-step. */
+KERNEL void store_loads(const solver *work, const joint_batch *batch, wide_joint_forces *forces) {
+    forces->strain = wide_clamp(forces->strain, splat(0), splat(MOST_STRAIN));
+    forces->force = wv_sane(wv_times(batch->total, 1 / work->self->seconds));
+    forces->torque = wv_sane(wv_times(batch->total_twist, 1 / work->self->seconds));
+    wide size = wv_length(forces->force);
+    forces->tension_a = size * wv_length(batch->a.arm);
+    forces->tension_b = size * wv_length(batch->b.arm);
+    SCATTER_MEMBER(*forces, work->self->joint_cores.items, forces, batch->items.at);
+}
+
+KERNEL void load_joined(const solver *work, const joint_batch *batch, solver_pass pass, joint_bodies *on) {
+    load_state(work, &batch->a, pass, &on->a);
+    load_state(work, &batch->b, pass, &on->b);
+}
+
+KERNEL void store_joined(const solver *work, const joint_batch *batch, const joint_bodies *on) {
+    store_velocities(work, &batch->a, &on->a);
+    store_velocities(work, &batch->b, &on->b);
+}
+
+#endif
