@@ -1,11 +1,14 @@
-"""The manual's links lead somewhere, and the names that it gives exist."""
+"""The manual's links lead somewhere, the names that it gives exist, and the levels of earlier manuals still run."""
 
+import json
 import re
 import unittest
+from typing import Any
 
-from program import ROOT, ProgramTest
+from program import FLOOR, ROOT, ProgramTest, by_name, level, thing
 
 PAGES = {path: path.read_text(encoding="utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
+RELEASE = ROOT / "tests/releases/0.1.0"
 
 
 def anchors(text: str) -> set[str]:
@@ -39,6 +42,36 @@ class Manual(ProgramTest):
         options = set(re.findall(r"--[a-z-]+", "".join(PAGES.values())))
         for command in re.findall(r"^  (\w+) ", self.shove("--help").stdout, re.M):
             self.assertEqual(set(re.findall(r"--[a-z-]+", self.shove(command, "--help").stdout)) - options, set())
+
+
+class EarlierRelease(ProgramTest):
+    """cmake/manual.cmake runs its C programs."""
+
+    def test_its_levels_pass_the_check_and_run(self) -> None:
+        levels = [*RELEASE.glob("manual/*[0-9].json"), *RELEASE.glob("examples/**/*.json")]
+        self.assertEqual(len(levels), 24)
+        for path in levels:
+            with self.subTest(path.name):
+                self.shove("check", str(path))
+                self.assertEqual(self.shove("run", str(path), "--steps", "30").stderr, "")
+
+    def test_its_solid_is_a_unit_cube(self) -> None:
+        shape = json.loads((RELEASE / "manual/solids_1.shape.json").read_text())
+        report = self.report(self.write(level(thing("cube", shape=shape))), 1)
+        self.assertAlmostEqual(by_name(report)["cube"]["mass"], 1000, places=3)
+
+    def test_its_scripts_print_what_they_say(self) -> None:
+        """One that starts `-- The level's script` runs as that; any other is the script of Ada's crate."""
+        sources = [path.read_text() for path in RELEASE.glob("manual/*.lua")]
+        self.assertEqual(len(sources), 7)
+        for source in sources:
+            script: dict[str, Any] = {"script": {"source": source}}
+            of_world, of_crate = (script, {}) if source.startswith("-- The level's script") else ({}, script)
+            scene = level(FLOOR, thing("crate", y=2, mass=100, owner="ada", **of_crate),
+                          thing("ball", x=3, mass=50, owner="bob", shape={"type": "sphere", "radius": 0.5}),
+                          world=of_world)
+            log = [re.sub(r"\s+", " ", line) for line in self.report(self.write(scene), 120)["log"]]
+            self.assertEqual(log, re.findall(r"--> (.*)", source), source)
 
 
 if __name__ == "__main__":
