@@ -5,7 +5,7 @@
 #include "files/checks.h"
 #include "files/mutate.h"
 #include "formats/files/little_endian.h"
-#include "formats/gltf/gltf.h"
+#include "formats/gltf/import/import.h"
 #include "formats/mesh/gltf/job.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

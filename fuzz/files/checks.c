@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "formats/files/file.h"
-#include "formats/mesh/mesh.h"
+#include "formats/level/read/mesh_file.h"
 #include "shove/gltf.h"
 #ifdef SHOVE_HAS_ODE
 #include "shove/ode.h"

@@ -84,7 +84,8 @@ static bool make_member(json_t *object, const char *role) {
     int variant = one_in(8) ? ANY_VARIANT : variant_of(format, object);
     size_t count = 0;
     for (field_cursor at = {format}; next_field(&at);)
-        if (!(at.field->flags & SHOVE_FIELD_READ_ONLY) && field_is_used(at.field, variant) && one_in(++count))
+        if (!(at.field->flags & SHOVE_FIELD_READ_ONLY) && field_is_used(at.format, at.field, variant) &&
+            one_in(++count))
             field = at.field;
     if (format->selector && one_in(6))
         field = find_field(format, format->selector);

@@ -1,5 +1,6 @@
 #include "app/command.h"
 
+#include <getopt.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,6 +8,9 @@
 #ifdef SHOVE_HAS_ODE
 #include "shove/ode.h"
 #endif
+
+/* What getopt_long returns, beside a short option's letter. */
+enum { LONG_OPTION = 0, OPERAND = 1, UNUSABLE = '?' };
 
 bool wrong_usage(const command *owner, const char *format, ...) {
     const char *space = owner ? " " : "", *name = owner ? owner->name : "";
@@ -19,6 +23,8 @@ bool wrong_usage(const command *owner, const char *format, ...) {
     return false;
 }
 
+/* The option that an argument names. getopt_long also takes abbreviations, which a new option could make ambiguous, and
+ * reads "-output" as "-o utput". So only whole names count. */
 static const option *find_option(const command *owner, const option *options, const char *argument) {
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(argument, "="), argument);
@@ -32,38 +38,76 @@ static const option *find_option(const command *owner, const option *options, co
     return NULL;
 }
 
-/* Takes "--name", "--name=value" or "--name value", and leaves `*at` on the last argument that it used. */
-static bool parse_option(const command *owner, const option *options, char ***at) {
-    const option *found = find_option(owner, options, **at);
-    const char *equals = strchr(**at, '=');
+/* `code` is what getopt_long returned for the argument. */
+static bool take_option(const command *owner, const option *options, const char *argument, int code) {
+    const option *found = find_option(owner, options, argument);
     if (!found)
         return false;
     if (found->flag) {
         *found->flag = true;
-        return !equals || wrong_usage(owner, "%s takes no value", found->name);
+        return code != UNUSABLE || wrong_usage(owner, "%s takes no value", found->name);
     }
-    const char *value = equals ? equals + 1 : *++*at;
-    if (!value || !*value || (!equals && strncmp(value, "--", 2) == 0))
+    bool attached = strchr(argument, '=');
+    if (code == UNUSABLE || (!attached && strncmp(optarg, "--", 2) == 0))
         return wrong_usage(owner, "%s needs a value", found->name);
-    *found->value = value;
+    bool is_short = code != LONG_OPTION;
+    *found->value = optarg + (attached && is_short); /* in "-o=x", getopt_long leaves the sign in the value */
+    return **found->value || wrong_usage(owner, "%s needs a value", found->name);
+}
+
+/* A command's options in the forms that getopt_long takes. */
+typedef struct getopt_tables {
+    struct option names[MOST_OPTIONS + 1];
+    char letters[2 * MOST_OPTIONS + 2];
+} getopt_tables;
+
+/* The leading "-" has operands returned in their places, so that options may follow them even with POSIXLY_CORRECT. */
+static getopt_tables tables_for(const option *options) {
+    getopt_tables tables = {.letters = "-"};
+    struct option *name = tables.names;
+    char *letter = tables.letters + 1;
+    for (const option *known = options; known->name && known < options + MOST_OPTIONS; known++) {
+        if (known->name[1] == '-') {
+            *name++ =
+                (struct option){known->name + 2, known->flag ? no_argument : required_argument, NULL, LONG_OPTION};
+        } else {
+            *letter++ = known->name[1];
+            if (!known->flag)
+                *letter++ = ':';
+        }
+    }
+    return tables;
+}
+
+static bool take_file(const command *owner, const char *name, const char **files, size_t most) {
+    size_t count = 0;
+    while (count < most && files[count])
+        count++;
+    if (count == most)
+        return wrong_usage(owner, "%s is one argument too many", quote(name).text);
+    files[count] = name;
     return true;
 }
 
 bool parse_files(const command *owner, char **arguments, const option *options, const char **files, size_t most) {
-    bool options_ended = false;
-    size_t count = 0;
-    for (char **at = arguments; *at; at++) {
-        if (!options_ended && strcmp(*at, "--") == 0) {
-            options_ended = true;
-        } else if (!options_ended && **at == '-') {
-            if (!parse_option(owner, options, &at))
-                return false;
-        } else if (count == most) {
-            return wrong_usage(owner, "%s is one argument too many", quote(*at).text);
-        } else {
-            files[count++] = *at;
-        }
+    const getopt_tables tables = tables_for(options);
+    char **argv = arguments - 1;
+    int argc = 1;
+    while (argv[argc])
+        argc++;
+    opterr = 0;
+    for (;;) {
+        const char *argument = argv[optind];
+        int code = getopt_long(argc, argv, tables.letters, tables.names, NULL);
+        if (code == -1)
+            break;
+        bool is_file = code == OPERAND && strcmp(argument, "-") != 0;
+        if (!(is_file ? take_file(owner, argument, files, most) : take_option(owner, options, argument, code)))
+            return false;
     }
+    for (; optind < argc; optind++) /* those after "--" */
+        if (!take_file(owner, argv[optind], files, most))
+            return false;
     return true;
 }
 

@@ -2,7 +2,7 @@
 #ifndef SHOVE_APP_COMMAND_H
 #define SHOVE_APP_COMMAND_H
 
-#include "formats/json/message.h"
+#include "formats/diagnostics/message.h"
 #include "shove/formats.h"
 
 enum { EXIT_DONE = 0, EXIT_REFUSED = 1, EXIT_USAGE = 2 };
@@ -17,14 +17,17 @@ typedef struct command {
 
 extern const command RUN_COMMAND, PLAY_COMMAND, RENDER_COMMAND, CHECK_COMMAND, CONVERT_COMMAND, SCHEMA_COMMAND;
 
-typedef struct option {
-    const char *name;   /* "--steps" */
+typedef struct {
+    const char *name;   /* "--steps" or "-o" */
     const char **value; /* where its argument goes; or null, and */
     bool *flag;         /* where a switch is noted */
 } option;
 
-/* `options` ends with a null name. `file` is null for a command that takes none. Each of these reports wrong usage and
- * returns false; null text leaves the result as it is. */
+enum { MOST_OPTIONS = 32 }; /* of one command */
+
+/* Reads the command line with getopt_long, once in a process. `arguments` are the rest of main's, after the name of the
+ * program or the command. `options` ends with a null name. `*file` starts as null, and `file` is null for a command
+ * that takes none. Each of these reports wrong usage and returns false; null text leaves the result as it is. */
 bool parse_arguments(const command *owner, char **arguments, const option *options, const char **file);
 /* The same where the file may be left out. */
 bool parse_options(const command *owner, char **arguments, const option *options, const char **file);

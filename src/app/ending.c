@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "app/command.h"
-#include "formats/files/unfinished.h"
+#include "formats/files/temporaries.h"
 
 #ifdef SHOVE_HAS_ODE
 #include <ode/memory.h>

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "formats/json/message.h"
+#include "formats/diagnostics/message.h"
 #include "formats/level/read/assets.h"
 #include "shove/fields.h"
 

@@ -1,8 +1,9 @@
 /* The public way to write a world in another program's format. */
 #include "formats/mesh/export.h"
 #include "base/descriptor.h"
+#include "formats/diagnostics/output.h"
 #include "formats/files/number.h"
-#include "formats/gltf/gltf.h"
+#include "formats/gltf/export/export.h"
 
 size_t shove_export_def_init(shove_export_def *def, size_t size) {
     return descriptor_init(def, size, &SHOVE_EXPORT(), sizeof *def);
@@ -24,23 +25,16 @@ static bool check_request(const shove_world *world, const shove_export_def *def,
 static bool write_file(shove_world *world, const shove_export_def *def, messages *log) {
     bool is_glb = file_has_extension(log->file, ".glb"), is_gltf = is_glb || file_has_extension(log->file, ".gltf");
     output_file file;
-    format_error error;
-    if (!check_request(world, def, is_gltf, log))
+    if (!check_request(world, def, is_gltf, log) || !output_begin(&file, log))
         return false;
-    if (!output_open(&file, log->file, &error))
-        return refuse(log, NULL, "%s", error.text);
     bool done = is_gltf                                 ? gltf_write_world(file.stream, world, is_glb, def->sides, log)
                 : file_has_extension(log->file, ".obj") ? obj_write_world(file.stream, world, def, log)
                                                         : stl_write_world(file.stream, world, def, log);
-    if (!done)
-        output_abandon(&file);
-    return done && (output_commit(&file, &error) || refuse(log, NULL, "%s", error.text));
+    return output_end(&file, done, log);
 }
 
 bool shove_export(shove_world *world, const char *path, const shove_export_def *def) {
-    shove_export_def settings = SHOVE_EXPORT();
-    if (def)
-        settings = *def;
+    shove_export_def settings = def ? *def : SHOVE_EXPORT();
     messages log = {path ? path : "", settings.on_message, settings.context};
     plain_locale locale;
     if (!plain_locale_begin(&locale))

@@ -1,11 +1,14 @@
-/* The way in from a file: telling what it holds, and the public calls that open one. */
+#include "formats/load.h"
+
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/descriptor.h"
 #include "formats/files/file.h"
 #include "formats/files/number.h"
-#include "formats/gltf/gltf.h"
-#include "formats/level/read/reader.h"
+#include "formats/gltf/import/import.h"
+#include "formats/level/blueprint.h"
+#include "formats/level/level.h"
 #include "formats/replay/replay.h"
 
 static bool is_mesh_name(const char *path) {
@@ -60,9 +63,7 @@ typedef struct loading {
 } loading;
 
 static bool begin_loading(loading *call, const char *path, const shove_load_def *def) {
-    call->def = SHOVE_LOAD();
-    if (def)
-        call->def = *def;
+    call->def = def ? *def : SHOVE_LOAD();
     call->log = (messages){path ? path : "", call->def.on_message, call->def.context};
     return plain_locale_begin(&call->locale) || refuse(&call->log, NULL, "out of memory");
 }

@@ -10,6 +10,7 @@ from program import FLOOR, Json, ProgramTest, box, level, thing
 TETRAHEDRON = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
 TRIANGLE = [[0, 0, 0], [1, 0, 0], [0, 0, 1]]
 ROOM = {"name": "hall", "min": [0, 0, 0], "max": [1, 1, 1]}
+WIDE_ENCODINGS = "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"
 KEY = {"time": 0, "position": [0, 0, 0]}
 
 
@@ -30,8 +31,8 @@ class AsSaved(ProgramTest):
         source = level(thing("crème 📦", shape={"type": "mesh", "file": "pièce jointe.obj"}))
         text = json.dumps(source, indent=1, ensure_ascii=False)
         hashes = set()
-        for encoding in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"):
-            for mark, ending in (("", "\n"), ("\ufeff", "\r\n")):
+        for mark, encoding in (("", "utf-8"), *(("\ufeff", name) for name in ("utf-8", *WIDE_ENCODINGS))):
+            for ending in "\n", "\r\n":
                 self.write((mark + TETRAHEDRON.replace("\n", ending)).encode(encoding), "pièce jointe.obj")
                 report = self.report(self.write((mark + text.replace("\n", ending)).encode(encoding), "à b.JSON"), 0)
                 self.assertEqual(report["objects"][0]["name"], "crème 📦")
@@ -80,6 +81,21 @@ class Refused(ProgramTest):
         self.refuse(b'{"comment": "caf\xe9 au lait"}', "save it as UTF-8")
         self.refuse('{"shove": 1}'.encode("utf-16")[:-1], "UTF-16", "cut off")
         self.refuse(b"PK\x03\x04\0\0", "not a text file")
+
+    def test_bytes_that_are_not_in_the_declared_encoding(self) -> None:
+        self.refuse('{"shove": 1,\r\n"comment": "é'.encode() + b'\xe9 "}', "line 2, column 14", "save it as UTF-8")
+        self.refuse('{\n"a'.encode("utf-16") + b"\x00\xd8a\x00", "line 2, column 3", "UTF-16", "damaged")
+        self.write(b"x = 1\nprint('caf\xe9')\n", "a.lua")
+        self.refuse(gate(script={"file": "a.lua"}), '"a.lua": line 2, column 11', "save it as UTF-8")
+        self.write(TETRAHEDRON.encode() + b"v\xa01 1 1\n", "a.obj")
+        self.refuse(shaped("hull", file="a.obj"), '"a.obj": line 9', "not UTF-8")
+
+    def test_no_encoding_is_guessed(self) -> None:
+        for encoding in WIDE_ENCODINGS:
+            self.refuse(json.dumps(gate()).encode(encoding), "line 1", "no byte order mark; save it as UTF-8")
+            for name, text in ("a.obj", TETRAHEDRON), ("a.stl", "solid " + "x" * 50):
+                self.write(text.encode(encoding), name)
+                self.refuse(shaped("hull", file=name), name, "byte order mark")
 
     def test_a_file_cut_off_anywhere(self) -> None:
         text = json.dumps(gate(sensor=True))

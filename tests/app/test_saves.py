@@ -188,6 +188,8 @@ class Replays(ProgramTest):
             result = self.shove("run", "--replay", self.write(ending), "--json")
             self.assertIn(f"cut off after step {steps}", result.stderr)
             self.assertEqual(json.loads(result.stdout)["steps"], steps)
+        within_a_character = (text + '\n{"command": {"name": "é').encode()[:-1]
+        self.assertIn("cut off after step 40", self.shove("run", "--replay", self.write(within_a_character)).stderr)
 
     def test_damage_is_refused_with_its_line(self) -> None:
         start = self.lines[:3]

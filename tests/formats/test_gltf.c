@@ -10,8 +10,9 @@
 #include <cmocka.h>
 
 #include "formats/files/file.h"
-#include "formats/gltf/gltf.h"
-#include "formats/mesh/mesh.h"
+#include "formats/gltf/import/import.h"
+#include "formats/level/read/mesh_file.h"
+#include "formats/mesh/gltf/scene_mesh.h"
 #include "shove/formats.h"
 #include "shove/gltf.h"
 #include "shove/shove.h"

@@ -10,7 +10,8 @@
 
 #include "base/math/dvec.h"
 #include "base/math/trig.h"
-#include "formats/level/read/reader.h"
+#include "formats/level/level.h"
+#include "shove/shove.h"
 #include "support/heap.h"
 
 static const char STORED_LEVEL[] = SHOVE_SOURCE_DIR "/tests/formats/levels/version-1.json";

@@ -8,6 +8,7 @@
 
 #include "base/math/dvec.h"
 #include "formats/mesh/obj.h"
+#include "formats/mesh/polygon.h"
 
 #define SQUARE "v 0 0 0\nv 2 0 0\nv 2 3 0\nv 0 3 0\n"
 

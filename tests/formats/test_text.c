@@ -8,8 +8,8 @@
 #include <cmocka.h>
 
 #include "base/hash.h"
+#include "formats/diagnostics/message.h"
 #include "formats/files/number.h"
-#include "formats/json/message.h"
 #include "formats/json/packed.h"
 
 static void numbers_round_trip_and_stay_short(void **state) {
@@ -73,7 +73,7 @@ static void long_text_is_cut_between_characters(void **state) {
     (void)state;
     char text[601] = "";
     for (size_t i = 0; i < 200; i++)
-        utf8_put(0x20ac, text + 3 * i);
+        memcpy(text + 3 * i, "€", sizeof "€");
     quoted cut = quote(text);
     assert_string_equal(cut.text + strlen(cut.text) - 7, "€...\"");
 }

@@ -157,8 +157,8 @@ static bool move_anchors(fixer *self) {
 }
 
 bool fix_overlaps(survey *self, FILE *out) {
-    member *members = memory_allocate(&self->allocator, self->objects.count + 1, sizeof *members);
-    bool *hidden = memory_allocate(&self->allocator, self->objects.count + 1, sizeof *hidden);
+    member *members = memory_allocate(&C_HEAP, self->objects.count + 1, sizeof *members);
+    bool *hidden = memory_allocate(&C_HEAP, self->objects.count + 1, sizeof *hidden);
     fixer work = {self, members, hidden, {self, hidden}};
     bool done = false;
     if (members && hidden) {
@@ -168,7 +168,7 @@ bool fix_overlaps(survey *self, FILE *out) {
         survey_out_of_memory(self);
     }
     prober_release(&work.asking);
-    memory_release(&self->allocator, members);
-    memory_release(&self->allocator, hidden);
+    memory_release(&C_HEAP, members);
+    memory_release(&C_HEAP, hidden);
     return done;
 }

@@ -21,7 +21,7 @@ static void check_limits(survey *self, const place *where, shove_id joint) {
     int type = survey_get(self, joint, "type").choice;
     double start = starting_coordinate(self, joint, type);
     for (field_cursor at = {&JOINT_RECORD}; next_field(&at);) {
-        if (at.field->type != SHOVE_TYPE_RANGE || !field_is_used(at.field, type))
+        if (at.field->type != SHOVE_TYPE_RANGE || !field_is_used(at.format, at.field, type))
             continue;
         shove_value limits = survey_get(self, joint, at.field->name);
         if (limits.type == SHOVE_TYPE_RANGE &&
@@ -39,8 +39,7 @@ static bool has_body(const survey *self, uint32_t object) {
 
 /* A frozen object counts, since it may be thawed. */
 static bool can_be_held(const survey *self, uint32_t object) {
-    shove_mobility mobility = object == NO_OBJECT ? SHOVE_ANCHORED : self->objects.items[object].mobility;
-    return mobility == SHOVE_RIGID || mobility == SHOVE_ARCADE || mobility == SHOVE_CHARACTER;
+    return object != NO_OBJECT && mobility_is_dynamic(self->objects.items[object].mobility);
 }
 
 static void check_angles(survey *self, const place *where, shove_id id) {

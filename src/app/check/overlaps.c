@@ -1,15 +1,18 @@
 /* Objects that start inside each other. A pair counts only if contacts can move one of the two. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "app/check/probe.h"
 
 /* Objects that all start in one place overlap in the square of their number. */
 enum { MOST_OVERLAPS = 100000 };
 
-typedef struct overlap_list {
-    keyed_array pairs; /* by pair_key, with indices into `depths` */
-    ARRAY(double) depths;
-} overlap_list;
+typedef struct overlap {
+    uint32_t later, earlier; /* objects, in the file's order */
+    double depth;            /* m */
+} overlap;
+
+typedef ARRAY(overlap) overlap_list;
 
 static bool collect(prober *asking, uint32_t object, overlap_list *found) {
     survey *level = asking->level;
@@ -18,25 +21,31 @@ static bool collect(prober *asking, uint32_t object, overlap_list *found) {
         return false;
     for (uint32_t i = 0; i < asking->hits.count; i++) {
         const shove_hit *hit = &asking->hits.items[i];
-        keyed pair = {pair_key(object, survey_index(level, hit->object)), found->depths.count};
-        if (!ARRAY_PUSH(&level->allocator, found->depths, hit->distance) ||
-            !ARRAY_PUSH(&level->allocator, found->pairs, pair))
+        uint32_t other = survey_index(level, hit->object);
+        overlap pair = {object > other ? object : other, object > other ? other : object, hit->distance};
+        if (!ARRAY_PUSH(&C_HEAP, *found, pair))
             return survey_out_of_memory(level);
     }
     return true;
 }
 
-/* Each pair once, at its later object. */
+static int compare_pairs(const void *first, const void *second) {
+    const overlap *a = first, *b = second;
+    return a->later != b->later ? (a->later > b->later) - (a->later < b->later)
+                                : (a->earlier > b->earlier) - (a->earlier < b->earlier);
+}
+
+/* Each pair once, at its later object, with its greatest depth. */
 static void report(survey *self, overlap_list *found) {
-    keyed_sort(&found->pairs);
+    qsort(found->items, found->count, sizeof *found->items, compare_pairs);
     double depth = 0;
-    for (uint32_t i = 0; i < found->pairs.count; i++) {
-        keyed pair = found->pairs.items[i];
-        depth = fmax(depth, found->depths.items[pair.index]);
-        if (i + 1 < found->pairs.count && found->pairs.items[i + 1].key == pair.key)
+    for (uint32_t i = 0; i < found->count; i++) {
+        const overlap *pair = &found->items[i];
+        depth = fmax(depth, pair->depth);
+        if (i + 1 < found->count && compare_pairs(pair, pair + 1) == 0)
             continue;
-        place where = level_place(self->level, "objects", pair.key >> 32);
-        refuse(self->log, &where, "starts %.3f m inside %s", depth, survey_name(self, (uint32_t)pair.key).text);
+        place where = level_place(self->level, "objects", pair->later);
+        refuse(self->log, &where, "starts %.3f m inside %s", depth, survey_name(self, pair->earlier).text);
         depth = 0;
     }
 }
@@ -46,16 +55,15 @@ bool check_overlaps(survey *self) {
     overlap_list found = {0};
     bool done = true;
     for (uint32_t i = 0; done && i < self->objects.count; i++) {
-        if (found.pairs.count >= MOST_OVERLAPS) {
+        if (found.count >= MOST_OVERLAPS) {
             refuse(self->log, NULL, "has so many overlaps that the search stopped at %s", survey_name(self, i).text);
             break;
         }
         done = !self->objects.items[i].loose || collect(&asking, i, &found);
     }
-    if (done)
+    if (done && found.count)
         report(self, &found);
-    ARRAY_RELEASE(&self->allocator, found.pairs);
-    ARRAY_RELEASE(&self->allocator, found.depths);
+    ARRAY_RELEASE(&C_HEAP, found);
     prober_release(&asking);
     return done;
 }

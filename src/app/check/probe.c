@@ -18,7 +18,7 @@ static bool note_class(prober *self, class_list *classes, const char *name) {
     for (uint32_t i = 0; i < classes->count; i++)
         if (strcmp(classes->items[i], name) == 0)
             return true;
-    return ARRAY_PUSH(&self->level->allocator, *classes, name) || survey_out_of_memory(self->level);
+    return ARRAY_PUSH(&C_HEAP, *classes, name) || survey_out_of_memory(self->level);
 }
 
 /* Lists the classes of the parts that block. */
@@ -40,7 +40,7 @@ static bool find_classes(prober *self, const shove_part_def *part, const char *o
 static bool keep_class(prober *self, const shove_part_def *parts, size_t count, const char *outer, const char *wanted,
                        const shove_shape **result) {
     shove_world *world = self->level->world;
-    shove_part_def *kept = memory_allocate(&self->level->allocator, count, sizeof *kept);
+    shove_part_def *kept = memory_allocate(&C_HEAP, count, sizeof *kept);
     if (!kept)
         return survey_out_of_memory(self->level);
     size_t kept_count = 0;
@@ -60,12 +60,12 @@ static bool keep_class(prober *self, const shove_part_def *parts, size_t count, 
     for (size_t i = 0; i < kept_count; i++)
         if (shove_shape_describe(world, kept[i].shape)->type == SHOVE_COMPOUND)
             shove_shape_release(world, kept[i].shape);
-    memory_release(&self->level->allocator, kept);
+    memory_release(&C_HEAP, kept);
     return done && (*result || !kept_count || world_failed(self));
 }
 
 static bool push_probe(prober *self, probe added) {
-    return ARRAY_PUSH(&self->level->allocator, self->probes, added) || survey_out_of_memory(self->level);
+    return ARRAY_PUSH(&C_HEAP, self->probes, added) || survey_out_of_memory(self->level);
 }
 
 /* A query has one class and no sensors, so a compound that mixes them is taken apart. */
@@ -80,7 +80,7 @@ static bool add_by_class(prober *self, probe whole, const shove_part_def *root) 
         done = (!piece.made || keep_class(self, root, 1, whole.class_name, piece.class_name, &piece.shape)) &&
                push_probe(self, piece);
     }
-    ARRAY_RELEASE(&self->level->allocator, classes);
+    ARRAY_RELEASE(&C_HEAP, classes);
     return done;
 }
 
@@ -108,7 +108,7 @@ static bool is_obstacle(void *context, shove_id id) {
     const survey *level = from->owner->level;
     uint32_t other = survey_index(level, id);
     return other != from->object && !(from->owner->hidden && from->owner->hidden[other]) &&
-           !keyed_find(&level->passing_pairs, pair_key(from->object, other));
+           !keymap_find(&level->passing_pairs, pair_key(from->object, other));
 }
 
 static bool append_hits(prober *self, const probe *asking, dvec3 offset) {
@@ -117,7 +117,7 @@ static bool append_hits(prober *self, const probe *asking, dvec3 offset) {
     shove_pose pose = {dvec3_add(asking->pose.position, offset), asking->pose.rotation};
     size_t found = 16, room = 0;
     while (found > room) {
-        if (!ARRAY_RESERVE(&self->level->allocator, self->hits, self->hits.count + found))
+        if (!ARRAY_RESERVE(&C_HEAP, self->hits, self->hits.count + found))
             return survey_out_of_memory(self->level);
         room = self->hits.capacity - self->hits.count;
         if (shove_overlap(self->level->world, asking->shape, pose, &filter, self->hits.items + self->hits.count, room,
@@ -150,6 +150,6 @@ void prober_clear(prober *self) {
 
 void prober_release(prober *self) {
     prober_clear(self);
-    ARRAY_RELEASE(&self->level->allocator, self->probes);
-    ARRAY_RELEASE(&self->level->allocator, self->hits);
+    ARRAY_RELEASE(&C_HEAP, self->probes);
+    ARRAY_RELEASE(&C_HEAP, self->hits);
 }

@@ -1,30 +1,9 @@
 #include "app/check/survey.h"
-
-#include <stdlib.h>
-
-static int compare_keys(const void *a, const void *b) {
-    uint64_t first = ((const keyed *)a)->key, second = ((const keyed *)b)->key;
-    return (first > second) - (first < second);
-}
-
-static int compare_keys_then_indices(const void *a, const void *b) {
-    const keyed *first = a, *second = b;
-    return first->key != second->key ? compare_keys(a, b)
-                                     : (first->index > second->index) - (first->index < second->index);
-}
-
-void keyed_sort(keyed_array *list) {
-    if (list->count)
-        qsort(list->items, list->count, sizeof(keyed), compare_keys_then_indices);
-}
-
-const keyed *keyed_find(const keyed_array *list, uint64_t key) {
-    return list->count ? bsearch(&(keyed){key}, list->items, list->count, sizeof(keyed), compare_keys) : NULL;
-}
+#include "formats/level/level.h"
 
 uint32_t survey_index(const survey *self, shove_id object) {
-    const keyed *found = keyed_find(&self->object_indices, object);
-    return found ? found->index : NO_OBJECT;
+    const uint64_t *found = object ? keymap_find(&self->object_indices, (keymap_key){object}) : NULL;
+    return found ? (uint32_t)*found : NO_OBJECT;
 }
 
 shove_value survey_get(const survey *self, shove_id id, const char *field) {
@@ -49,13 +28,12 @@ bool survey_out_of_memory(const survey *self) { return refuse(self->log, NULL, "
 static bool index_objects(survey *self) {
     for (shove_id id = shove_first(self->world, SHOVE_KIND_OBJECT); id; id = shove_next(self->world, id)) {
         shove_mobility mobility = (shove_mobility)survey_get(self, id, "mobility").choice;
-        bool dynamic = mobility == SHOVE_RIGID || mobility == SHOVE_ARCADE || mobility == SHOVE_CHARACTER;
-        surveyed_object object = {id, mobility, dynamic && !survey_get(self, id, "frozen").boolean};
-        if (!ARRAY_PUSH(&self->allocator, self->object_indices, (keyed){id, self->objects.count}) ||
-            !ARRAY_PUSH(&self->allocator, self->objects, object))
+        surveyed_object object = {id, mobility,
+                                  mobility_is_dynamic(mobility) && !survey_get(self, id, "frozen").boolean};
+        if (!heap_map_put(&self->object_indices, (keymap_key){id}, self->objects.count) ||
+            !ARRAY_PUSH(&C_HEAP, self->objects, object))
             return false;
     }
-    keyed_sort(&self->object_indices);
     return true;
 }
 
@@ -63,13 +41,12 @@ static bool index_joints(survey *self) {
     for (shove_id id = shove_first(self->world, SHOVE_KIND_JOINT); id; id = shove_next(self->world, id)) {
         surveyed_joint joint = {id, survey_index(self, survey_get(self, id, "a").id),
                                 survey_index(self, survey_get(self, id, "b").id)};
-        if (!ARRAY_PUSH(&self->allocator, self->joints, joint))
+        if (!ARRAY_PUSH(&C_HEAP, self->joints, joint))
             return false;
         if (!survey_get(self, id, "collide").boolean &&
-            !ARRAY_PUSH(&self->allocator, self->passing_pairs, (keyed){pair_key(joint.a, joint.b)}))
+            !keymap_add(&C_HEAP, &self->passing_pairs, pair_key(joint.a, joint.b)))
             return false;
     }
-    keyed_sort(&self->passing_pairs);
     return true;
 }
 
@@ -79,10 +56,10 @@ bool survey_open(survey *self, json_t *level, messages *log, const shove_load_de
 }
 
 void survey_close(survey *self) {
-    ARRAY_RELEASE(&self->allocator, self->objects);
-    ARRAY_RELEASE(&self->allocator, self->joints);
-    ARRAY_RELEASE(&self->allocator, self->object_indices);
-    ARRAY_RELEASE(&self->allocator, self->passing_pairs);
+    ARRAY_RELEASE(&C_HEAP, self->objects);
+    ARRAY_RELEASE(&C_HEAP, self->joints);
+    keymap_release(&C_HEAP, &self->object_indices);
+    keymap_release(&C_HEAP, &self->passing_pairs);
     shove_world_destroy(self->world);
     self->world = NULL;
 }

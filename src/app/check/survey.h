@@ -20,30 +20,19 @@ typedef struct surveyed_joint {
     uint32_t a, b; /* NO_OBJECT: the world */
 } surveyed_joint;
 
-/* Sorted lists of these serve as maps and sets. */
-typedef struct keyed {
-    uint64_t key;
-    uint32_t index;
-} keyed;
-
-typedef ARRAY(keyed) keyed_array;
-
-void keyed_sort(keyed_array *list);
-const keyed *keyed_find(const keyed_array *list, uint64_t key);
-
-static inline uint64_t pair_key(uint32_t a, uint32_t b) {
-    return a > b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
+/* The same key for two objects in either order. */
+static inline keymap_key pair_key(uint32_t a, uint32_t b) {
+    return (keymap_key){1, a > b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a};
 }
 
 typedef struct survey {
     json_t *level;
     shove_world *world;
     messages *log;
-    shove_allocator allocator; /* the C library's */
     ARRAY(surveyed_object) objects;
     ARRAY(surveyed_joint) joints;
-    keyed_array object_indices; /* by id */
-    keyed_array passing_pairs;  /* by pair_key: objects that a joint lets pass through each other */
+    keymap object_indices; /* by id */
+    keymap passing_pairs;  /* by pair_key: objects that a joint lets pass through each other */
 } survey;
 
 /* False, after a message, if the level was refused. Close it either way. */

@@ -3,20 +3,14 @@
 #include "base/math/dvec.h"
 #include "shove/fields.h"
 
-#include <string.h>
-
 #define USUAL_ANGLE 0.8 /* rad, from top to bottom */
 
 static shove_id find_or_refuse(shove_world *world, const char *option_name, const char *name, messages *log) {
     shove_id found = shove_find(world, SHOVE_KIND_OBJECT, name);
-    if (found)
-        return found;
-    suggestion search = {name};
-    for (shove_id id = shove_first(world, SHOVE_KIND_OBJECT); id; id = shove_next(world, id))
-        if (shove_name(world, id))
-            suggestion_consider(&search, shove_name(world, id), strlen(shove_name(world, id)));
-    refuse(log, NULL, "%s: no object is called %s%s", option_name, quote(name).text, suggestion_advice(&search).text);
-    return SHOVE_NO_ID;
+    if (!found)
+        refuse(log, NULL, "%s: no object is called %s%s", option_name, quote(name).text,
+               name_advice(world, SHOVE_KIND_OBJECT, name).text);
+    return found;
 }
 
 /* An object called "camera" that has no shape. */

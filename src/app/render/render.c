@@ -1,7 +1,7 @@
 /* shove render: pictures of a level, with no display. */
 #include "app/open.h"
 #include "app/render/shot.h"
-#include "formats/files/file.h"
+#include "formats/diagnostics/output.h"
 #include "view/offscreen.h"
 
 #include <stdlib.h>
@@ -69,13 +69,10 @@ static char *path_of_frame(const shot *asked, long index) {
 static bool write_picture(render *self, const char *path) {
     messages log = {path, console_hear, &self->listener};
     output_file file;
-    format_error error;
-    if (!output_open(&file, path, &error))
-        return refuse(&log, NULL, "%s", error.text);
-    if (offscreen_write_png(self->canvas, file.stream) || ferror(file.stream))
-        return output_commit(&file, &error) || refuse(&log, NULL, "%s", error.text);
-    output_abandon(&file);
-    return refuse(&log, NULL, "out of memory");
+    if (!output_begin(&file, &log))
+        return false;
+    bool encoded = offscreen_write_png(self->canvas, file.stream) || ferror(file.stream);
+    return output_end(&file, encoded || refuse(&log, NULL, "out of memory"), &log);
 }
 
 static bool draw_frame(render *self, long index) {

@@ -10,12 +10,17 @@ typedef struct file_text {
     size_t length;
 } file_text;
 
-/* Converts UTF-16 and UTF-32 to UTF-8, and drops a byte order mark. Other bytes are kept as they are, but the text
- * holds no null. */
+/* A byte order mark declares UTF-8, UTF-16 or UTF-32, and any other file is UTF-8. The text is valid UTF-8, without the
+ * mark and with no null in it. An error gives the line and the column. */
 bool file_read_text(const char *path, size_t limit_mib, file_text *text, format_error *error);
 /* The two halves of that. The bytes are still the caller's to free when decoding fails. */
 bool file_read_bytes(const char *path, size_t limit_mib, file_text *text, format_error *error);
 bool file_decode_text(file_text *text, format_error *error);
+/* The same for OBJ and STL, of which only ASCII keywords and numbers are read. UTF-8 is not checked, because exporters
+ * write comments and names in their own code page. */
+bool file_decode_ascii(file_text *text, format_error *error);
+/* Whether no byte order mark declares another encoding. */
+bool file_is_utf8(const file_text *text);
 
 /* The path, from malloc, of the regular file that the file `from` calls `name`. Where there is no exact match,
  * backslashes separate folders and letter case is ignored, as they were if the name was written on Windows. */

@@ -35,13 +35,12 @@ size_t utf8_decode(const char *text, uint32_t *code) {
     return *code < least[length] || *code > 0x10ffff || surrogate ? 0 : length;
 }
 
-size_t utf8_put(uint32_t code, char *out) {
-    static const unsigned char lead[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-    for (size_t i = length - 1; i > 0; i--, code >>= 6)
-        out[i] = (char)(0x80 | (code & 0x3f));
-    out[0] = (char)(lead[length] | code);
-    return length;
+bool utf8_is_valid(const char *text, size_t length) {
+    uint32_t code = 0;
+    for (size_t at = 0, size = 0; at < length; at += size)
+        if (!(size = utf8_decode(text + at, &code)) || !code)
+            return false;
+    return true;
 }
 
 /* Controls, and the characters that break a line, reorder it or cannot be seen. */
@@ -63,7 +62,7 @@ static void escape_next(const char **text, bool in_quotes, char out[LONGEST_ESCA
     else if (in_quotes && (code == '"' || code == '\\'))
         snprintf(out, LONGEST_ESCAPE, "\\%c", (char)code);
     else
-        out[utf8_put(code, out)] = '\0';
+        snprintf(out, LONGEST_ESCAPE, "%.*s", (int)length, *text);
     *text += length ? length : 1;
 }
 

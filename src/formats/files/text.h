@@ -1,4 +1,4 @@
-/* Users' text: decoding it, and writing it where it must not be taken for anything but text. */
+/* Users' text, written where it must not be taken for anything but text. */
 #ifndef SHOVE_FORMATS_FILES_TEXT_H
 #define SHOVE_FORMATS_FILES_TEXT_H
 
@@ -22,8 +22,8 @@ const char *unless_out_of_memory(const char *reason);
 
 /* The length of the well-formed UTF-8 sequence that starts `text`, or 0. The text ends with a null. */
 size_t utf8_decode(const char *text, uint32_t *code);
-/* Writes one to four bytes and returns how many. */
-size_t utf8_put(uint32_t code, char *out);
+/* Whether the first `length` bytes of such text are well-formed, and hold no null. */
+bool utf8_is_valid(const char *text, size_t length);
 
 /* Text in quotes for a message, escaped and cut short if it is long. Use as `quote(name).text`. */
 typedef struct quoted {

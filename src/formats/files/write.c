@@ -1,5 +1,5 @@
 #include "formats/files/system.h"
-#include "formats/files/unfinished.h"
+#include "formats/files/temporaries.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -54,16 +54,8 @@ bool unpack_bytes(const json_t *json, file_text *bytes) {
     return false;
 }
 
-bool is_plain_text(const char *text, size_t length) {
-    uint32_t code = 0;
-    for (size_t at = 0, size = 0; at < length; at += size)
-        if (!(size = utf8_decode(text + at, &code)) || !code)
-            return false;
-    return true;
-}
-
 json_t *text_json(const char *text, size_t length) {
-    return is_plain_text(text, length) ? json_stringn_nocheck(text, length)
+    return utf8_is_valid(text, length) ? json_stringn_nocheck(text, length)
                                        : json_pack("{so}", BYTES_MEMBER, pack_bytes(text, length));
 }
 

@@ -14,10 +14,9 @@ bool unpack_bytes(const json_t *json, file_text *bytes);
 
 #define BYTES_MEMBER "$bytes"
 
-/* A string; but text that is not UTF-8, or holds a null, is {"$bytes": "..."}. Null when out of memory. */
+/* A string; but text that is not UTF-8, or holds a null, is {"$bytes": "..."}. A null follows the text. Null when out
+ * of memory. */
 json_t *text_json(const char *text, size_t length);
-/* Whether that gives a string. For both, a null follows the text. */
-bool is_plain_text(const char *text, size_t length);
 /* The packed bytes of that second form; null for any other JSON. */
 const json_t *packed_text(const json_t *json);
 

@@ -42,11 +42,9 @@ static const char *hint_for_token(const char *text, const char *token) {
     return NULL;
 }
 
-/* As when a file is cut off within a number, a word or a character. */
+/* As when a file is cut off within a number or a word. */
 static bool fails_in_last_token(const file_text *text, const json_error_t *failure) {
-    enum json_error_code code = json_error_code(failure);
-    size_t unread = code == json_error_invalid_utf8 ? 3 : 0;
-    return (code == json_error_invalid_syntax || unread) && (size_t)failure->position + unread >= text->length &&
+    return json_error_code(failure) == json_error_invalid_syntax && (size_t)failure->position >= text->length &&
            strchr("{[", text->bytes[strspn(text->bytes, WHITESPACE)]) && !strchr("}]", text->bytes[text->length - 1]);
 }
 
@@ -54,8 +52,6 @@ static const char *hint(const file_text *text, const json_error_t *failure) {
     enum json_error_code code = json_error_code(failure);
     if (code == json_error_premature_end_of_input || fails_in_last_token(text, failure))
         return "the file ends too soon; it was cut off, or a bracket is not closed";
-    if (code == json_error_invalid_utf8)
-        return "the file is in an older encoding, such as Windows-1252; save it as UTF-8";
     if (code == json_error_stack_overflow)
         return "brackets may nest at most 2048 deep";
     if (code == json_error_null_character)

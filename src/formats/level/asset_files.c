@@ -1,14 +1,14 @@
-/* The blueprints, meshes and scripts that a level offers its scripts. Each is first written out as JSON that needs no
- * other file, and then made from that, so that a save gives the very same one. */
+#include "formats/level/asset_files.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "formats/files/number.h"
 #include "formats/hosting.h"
 #include "formats/json/packed.h"
-#include "formats/level/read/reader.h"
+#include "formats/level/blueprint.h"
+#include "formats/level/read/mesh_file.h"
 #include "formats/level/write/writer.h"
-#include "formats/mesh/mesh.h"
 
 enum { MOST_FILES = 4096 };
 

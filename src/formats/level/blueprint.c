@@ -1,5 +1,5 @@
-/* Blueprints from JSON and back. */
-#include "formats/level/read/reader.h"
+#include "formats/level/blueprint.h"
+
 #include "formats/level/write/writer.h"
 
 static bool is_fragment(level_reader *reader) {

@@ -8,8 +8,6 @@
 #include "shove/objects.h"
 #include "shove/solids.h"
 
-static const shove_allocator C_LIBRARY = {0};
-
 typedef struct piece {
     const char *name;
     const shove_skin *skin;
@@ -37,7 +35,7 @@ static dvec3 point_of(const model *whole, const piece *it, size_t index) {
 }
 
 static const shove_skin *find_skin(model *whole, const shove_shape *shape) {
-    uint64_t *slot = keymap_add(&C_LIBRARY, &whole->skins, (keymap_key){word_from_pointer(shape)});
+    uint64_t *slot = keymap_add(&C_HEAP, &whole->skins, (keymap_key){word_from_pointer(shape)});
     if (slot && !*slot)
         *slot = word_from_pointer(shove_shape_surface(whole->world, shape, whole->def->sides));
     if (!slot || !*slot)
@@ -67,7 +65,7 @@ static bool add_object(model *whole, shove_id id) {
     whole->open_pieces += !it.skin->closed;
     if (whole->triangle_count > MOST_EXPORTED_TRIANGLES)
         return refuse(whole->log, NULL, "would have more than the limit of %d triangles", MOST_EXPORTED_TRIANGLES);
-    return !written || ARRAY_PUSH(&C_LIBRARY, whole->pieces, it) || refuse(whole->log, NULL, "out of memory");
+    return !written || ARRAY_PUSH(&C_HEAP, whole->pieces, it) || refuse(whole->log, NULL, "out of memory");
 }
 
 static bool gather(model *whole) {
@@ -92,8 +90,8 @@ static void release(model *whole) {
     for (uint32_t i = 0; i < whole->skins.capacity; i++)
         if (whole->skins.slots[i].key.a)
             shove_skin_release(pointer_from_word(whole->skins.slots[i].value));
-    keymap_release(&C_LIBRARY, &whole->skins);
-    ARRAY_RELEASE(&C_LIBRARY, whole->pieces);
+    keymap_release(&C_HEAP, &whole->skins);
+    ARRAY_RELEASE(&C_HEAP, whole->pieces);
 }
 
 /* A name is one word, with nothing in it that a reader takes for the end of a line, a comment or a continuation. */

@@ -2,7 +2,7 @@
 #ifndef SHOVE_FORMATS_MESH_EXPORT_H
 #define SHOVE_FORMATS_MESH_EXPORT_H
 
-#include "formats/json/message.h"
+#include "formats/diagnostics/message.h"
 #include "shove/gltf.h"
 
 enum { MOST_EXPORTED_TRIANGLES = 1 << 26 };

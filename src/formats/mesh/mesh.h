@@ -1,11 +1,19 @@
-/* The files that a mesh or a hull may name: OBJ, STL, glTF and GLB. */
+/* The triangles that a mesh file holds, in any of its formats. */
 #ifndef SHOVE_FORMATS_MESH_MESH_H
 #define SHOVE_FORMATS_MESH_MESH_H
 
-#include "formats/mesh/obj.h"
+#include "formats/files/heap.h"
 
-/* The extension, in any letter case, tells the format. It needs the C locale, and leaves the mesh empty when it fails.
- */
-bool mesh_read_file(const char *path, obj_mesh *mesh, format_error *error);
+enum { OBJ_FILE_LIMIT_MIB = 1024, OBJ_MAX_ITEMS = 1 << 24 /* vertices, and triangles */ };
+
+typedef struct obj_mesh {
+    ARRAY(shove_vec3) vertices;
+    index_array triangles; /* three indices each */
+} obj_mesh;
+
+static inline void obj_release(obj_mesh *mesh) {
+    ARRAY_RELEASE(&C_HEAP, mesh->vertices);
+    ARRAY_RELEASE(&C_HEAP, mesh->triangles);
+}
 
 #endif

@@ -6,8 +6,7 @@
 #include <strings.h>
 
 #include "formats/files/file.h"
-
-static const shove_allocator C_LIBRARY = {0};
+#include "formats/mesh/polygon.h"
 
 typedef struct obj_reader {
     const char *at;
@@ -90,7 +89,7 @@ static bool read_vertex(obj_reader *reader) {
     shove_vec3 p = {0};
     if (!read_coordinate(reader, &p.x) || !read_coordinate(reader, &p.y) || !read_coordinate(reader, &p.z))
         return false;
-    return ARRAY_PUSH(&C_LIBRARY, reader->mesh->vertices, p) || refuse_line(reader, "out of memory");
+    return ARRAY_PUSH(&C_HEAP, reader->mesh->vertices, p) || refuse_line(reader, "out of memory");
 }
 
 /* A corner is v, v/t, v//n or v/t/n. It counts from 1, or back from the latest vertex if it is negative. */
@@ -107,7 +106,7 @@ static bool read_corner(obj_reader *reader, word found, size_t vertices_so_far) 
     if (reader->corners.count == POLYGON_MAX_CORNERS)
         return format_fail(reader->error, "line %zu: a face has more than the limit of %d corners", reader->line,
                            POLYGON_MAX_CORNERS);
-    return ARRAY_PUSH(&C_LIBRARY, reader->corners, (uint32_t)index) || refuse_line(reader, "out of memory");
+    return ARRAY_PUSH(&C_HEAP, reader->corners, (uint32_t)index) || refuse_line(reader, "out of memory");
 }
 
 static bool read_face(obj_reader *reader, size_t vertices_so_far) {
@@ -121,7 +120,7 @@ static bool read_face(obj_reader *reader, size_t vertices_so_far) {
     size_t start = mesh->triangles.count, wanted = start + 3 * (size_t)(reader->corners.count - 2);
     if (wanted / 3 > OBJ_MAX_ITEMS)
         return format_fail(reader->error, "has more than the limit of %d triangles", OBJ_MAX_ITEMS);
-    if (!ARRAY_RESIZE(&C_LIBRARY, mesh->triangles, wanted))
+    if (!ARRAY_RESIZE(&C_HEAP, mesh->triangles, wanted))
         return refuse_line(reader, "out of memory");
     polygon_triangulate(mesh->vertices.items, reader->corners.items, reader->corners.count,
                         mesh->triangles.items + start);
@@ -131,6 +130,8 @@ static bool read_face(obj_reader *reader, size_t vertices_so_far) {
 static bool read_vertices(obj_reader *reader) {
     for (; *reader->at; next_line(reader)) {
         word keyword = next_word(reader);
+        if (!utf8_is_valid(keyword.start, keyword.length)) /* or else a vertex or a face could be silently dropped */
+            return refuse_word(reader, keyword, "is not UTF-8; save the file as UTF-8");
         if (is_keyword(keyword, "surf"))
             return refuse_line(reader, "free-form surfaces are not supported; export the model as polygons");
         if (!is_keyword(keyword, "v"))
@@ -162,7 +163,7 @@ bool obj_read_text(const char *text, obj_mesh *mesh, format_error *error) {
     reader.at = text;
     reader.line = 1;
     done = done && read_faces(&reader);
-    ARRAY_RELEASE(&C_LIBRARY, reader.corners);
+    ARRAY_RELEASE(&C_HEAP, reader.corners);
     if (!done)
         obj_release(mesh);
     return done;
@@ -171,12 +172,8 @@ bool obj_read_text(const char *text, obj_mesh *mesh, format_error *error) {
 bool obj_read_file(const char *path, obj_mesh *mesh, format_error *error) {
     *mesh = (obj_mesh){0};
     file_text text;
-    bool done = file_read_text(path, OBJ_FILE_LIMIT_MIB, &text, error) && obj_read_text(text.bytes, mesh, error);
+    bool done = file_read_bytes(path, OBJ_FILE_LIMIT_MIB, &text, error) && file_decode_ascii(&text, error) &&
+                obj_read_text(text.bytes, mesh, error);
     free(text.bytes);
     return done;
-}
-
-void obj_release(obj_mesh *mesh) {
-    ARRAY_RELEASE(&C_LIBRARY, mesh->vertices);
-    ARRAY_RELEASE(&C_LIBRARY, mesh->triangles);
 }

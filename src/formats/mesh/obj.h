@@ -3,18 +3,10 @@
 #define SHOVE_FORMATS_MESH_OBJ_H
 
 #include "formats/files/text.h"
-#include "formats/mesh/polygon.h"
-
-enum { OBJ_FILE_LIMIT_MIB = 1024, OBJ_MAX_ITEMS = 1 << 24 /* vertices, and triangles */ };
-
-typedef struct obj_mesh {
-    ARRAY(shove_vec3) vertices;
-    index_array triangles; /* three indices each */
-} obj_mesh;
+#include "formats/mesh/mesh.h"
 
 /* Each needs the C locale, and leaves the mesh empty when it fails. A file may have vertices and no faces. */
 bool obj_read_file(const char *path, obj_mesh *mesh, format_error *error);
 bool obj_read_text(const char *text, obj_mesh *mesh, format_error *error);
-void obj_release(obj_mesh *mesh);
 
 #endif

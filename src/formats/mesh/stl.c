@@ -2,12 +2,11 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 #include "formats/files/file.h"
 #include "formats/files/little_endian.h"
-
-static const shove_allocator C_LIBRARY = {0};
 
 static bool has_room(size_t corners, format_error *error) {
     return corners <= OBJ_MAX_ITEMS || format_fail(error, "has more than the limit of %d triangles", OBJ_MAX_ITEMS / 3);
@@ -18,8 +17,7 @@ static bool add_corner(obj_mesh *mesh, shove_vec3 p, format_error *error) {
         return false;
     if (!isfinite(p.x) || !isfinite(p.y) || !isfinite(p.z))
         return format_fail(error, "triangle %u has a corner that is not finite", mesh->vertices.count / 3 + 1);
-    return (ARRAY_PUSH(&C_LIBRARY, mesh->triangles, mesh->vertices.count) &&
-            ARRAY_PUSH(&C_LIBRARY, mesh->vertices, p)) ||
+    return (ARRAY_PUSH(&C_HEAP, mesh->triangles, mesh->vertices.count) && ARRAY_PUSH(&C_HEAP, mesh->vertices, p)) ||
            format_fail(error, "out of memory");
 }
 
@@ -32,7 +30,9 @@ static bool is_binary(const file_text *file, format_error *error) {
     uint64_t count = load_u32((const unsigned char *)file->bytes + STL_TITLE_SIZE);
     unsigned long long length = STL_HEADER_SIZE + count * STL_FACET_SIZE;
     return (length <= file->length && file->length < length + STL_FACET_SIZE) ||
-           format_fail(error, "is %s, or is not an STL file: it has %zu bytes, and its header calls for %llu",
+           format_fail(error,
+                       "is %s, or is not an STL file: it has %zu bytes, and its header calls for %llu "
+                       "(text must be UTF-8, or have a byte order mark)",
                        length > file->length ? "cut off" : "damaged", file->length, length);
 }
 
@@ -138,7 +138,9 @@ static bool read_text(text_reader *reader, obj_mesh *mesh) {
 static bool read_either(file_text *file, obj_mesh *mesh, format_error *error) {
     if (is_binary(file, error))
         return read_binary(file, mesh, error);
-    return file_decode_text(file, &(format_error){""}) && read_text(&(text_reader){file->bytes, 0, 1, error}, mesh);
+    if (file_is_utf8(file) && strlen(file->bytes) < file->length)
+        return false; /* text has no zero bytes, so the fault is that of a binary file */
+    return file_decode_ascii(file, error) && read_text(&(text_reader){file->bytes, 0, 1, error}, mesh);
 }
 
 bool stl_read_file(const char *path, obj_mesh *mesh, format_error *error) {

@@ -2,7 +2,8 @@
 #ifndef SHOVE_FORMATS_MESH_STL_H
 #define SHOVE_FORMATS_MESH_STL_H
 
-#include "formats/mesh/obj.h"
+#include "formats/files/text.h"
+#include "formats/mesh/mesh.h"
 
 enum { STL_TITLE_SIZE = 80, STL_HEADER_SIZE = 84, STL_FACET_SIZE = 50 };
 

@@ -1,15 +1,11 @@
-/* Commands as JSON and back. */
+#include "formats/replay/command.h"
+
 #include <math.h>
-#include <string.h>
 
 #include "formats/level/write/writer.h"
-#include "formats/replay/replay.h"
-#include "world/fields/values.h"
 
-static const file_member COMMAND_MEMBERS[] = {
-    {{"value", .uses = UINT32_MAX}},     {{"object", .uses = UINT32_MAX}},  {{"joint", .uses = UINT32_MAX}},
-    {{"blueprint", .uses = UINT32_MAX}}, {{"backend", .uses = UINT32_MAX}}, {{NULL}},
-};
+static const file_member COMMAND_MEMBERS[] = {{{"value"}},     {{"object"}},  {{"joint"}},
+                                              {{"blueprint"}}, {{"backend"}}, {{NULL}}};
 
 static const record_format COMMAND_RECORD = {"command", "a field of a command", true, SHOVE_KIND_COMMAND,
                                              "type",    COMMAND_MEMBERS};
@@ -25,24 +21,6 @@ static shove_field value_field(shove_type type) {
     return (shove_field){VALUE_TYPE_NAMES[type], .type = counted ? SHOVE_TYPE_NUMBER : type};
 }
 
-static bool is_own_shape(const shove_world *world, const shove_shape *shape) {
-    return !shape || shove_shape_serial(world, shape);
-}
-
-static bool is_sound(const shove_world *world, shove_value value) {
-    static const size_t numbers[SHOVE_TYPE_SHAPE + 1] = {[SHOVE_TYPE_NUMBER] = 1,
-                                                         [SHOVE_TYPE_VECTOR] = 3,
-                                                         [SHOVE_TYPE_ROTATION] = 4,
-                                                         [SHOVE_TYPE_TENSOR] = 9,
-                                                         [SHOVE_TYPE_RANGE] = 2};
-    if ((unsigned)value.type > SHOVE_TYPE_SHAPE)
-        return false;
-    for (size_t i = 0; i < numbers[value.type]; i++)
-        if (!isfinite(value.tensor[i / 3][i % 3]))
-            return false;
-    return value.type != SHOVE_TYPE_SHAPE || is_own_shape(world, value.shape);
-}
-
 static void put_value(level_writer *writer, json_t *record, shove_value value) {
     if (value.type == SHOVE_TYPE_NONE || (value.type == SHOVE_TYPE_TEXT && !value.text) ||
         (value.type == SHOVE_TYPE_SHAPE && !value.shape))
@@ -53,36 +31,18 @@ static void put_value(level_writer *writer, json_t *record, shove_value value) {
     put_member(writer, record, "value", json_pack("{so}", field.name, value_json(writer, &field, value)));
 }
 
-/* Takes only the parts that the command's type reads. */
-static bool import_parts(const shove_world *world, const shove_command *command, read_command *parts) {
-    const refusal quietly = {0};
-    shove_command_type type = command->type;
-    parts->command = *command;
-    if (type != SHOVE_DO_SET && type != SHOVE_DO_INPUT)
-        parts->command.value = shove_none();
-    if (!field_is_used(find_field(&COMMAND_RECORD, "shape"), (int)type))
-        parts->command.shape = NULL;
-    if (type == SHOVE_DO_SPAWN)
-        return def_import(SHOVE_KIND_OBJECT, &parts->object, command->object, quietly) &&
-               is_own_shape(world, parts->object.shape) && is_own_shape(world, parts->object.looks);
-    if (type == SHOVE_DO_JOIN)
-        return def_import(SHOVE_KIND_JOINT, &parts->joint, command->joint, quietly);
-    return is_sound(world, parts->command.value) && is_own_shape(world, parts->command.shape);
-}
-
 bool command_json(shove_world *world, const shove_command *command, json_t **json) {
-    read_command parts;
-    *json = NULL;
-    if (!import_parts(world, command, &parts))
-        return true;
+    shove_command fields = *command;
+    if (!shove_field_applies(shove_field_find(SHOVE_KIND_COMMAND, "shape"), (int)command->type))
+        fields.shape = NULL;
     level_writer writer = {world, .raw_ids = true};
-    json_t *record = record_json(&writer, &COMMAND_RECORD, &parts.command);
-    put_value(&writer, record, parts.command.value);
-    if (command->type == SHOVE_DO_SPAWN)
-        put_member(&writer, record, "object", record_json(&writer, &OBJECT_RECORD, &parts.object));
-    if (command->type == SHOVE_DO_JOIN)
-        put_member(&writer, record, "joint", record_json(&writer, &JOINT_RECORD, &parts.joint));
-    if (command->type == SHOVE_DO_BACKEND && command->backend)
+    json_t *record = record_json(&writer, &COMMAND_RECORD, &fields);
+    put_value(&writer, record, command->value);
+    if (command->object)
+        put_member(&writer, record, "object", record_json(&writer, &OBJECT_RECORD, command->object));
+    if (command->joint)
+        put_member(&writer, record, "joint", record_json(&writer, &JOINT_RECORD, command->joint));
+    if (command->backend)
         put_member(&writer, record, "backend", json_string(command->backend->name));
     writer_release(&writer);
     if (writer.failed)

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "formats/files/number.h"
+#include "formats/level/level.h"
+#include "formats/replay/command.h"
 #include "formats/replay/replay.h"
 
 /* Within this file, a line that calls for nothing from the host has this status. */
@@ -22,14 +24,8 @@ struct shove_replay {
     bool started, over; /* a world has begun; no more is to be read */
     shove_replay_status ending;
     json_t *blueprint_indices;
-    shove_allocator allocator; /* the C library's */
-    ARRAY(named_blueprint) blueprints;
+    ARRAY(shove_blueprint *) blueprints;
 };
-
-bool starts_as_replay(const char *text) {
-    const char *key = "\"" REPLAY_MEMBER "\"";
-    return strncmp(text + strspn(text, "{ \t\r\n"), key, strlen(key)) == 0;
-}
 
 static shove_replay_status failed(shove_replay *self, const char *why) {
     refuse(&self->log, NULL, "%s", why);
@@ -131,7 +127,7 @@ static shove_replay_status read_blueprint(shove_replay *self, const char *key, c
         shove_world_destroy(contents);
         return SHOVE_REPLAY_FAILED;
     }
-    if (!ARRAY_PUSH(&self->allocator, self->blueprints, (named_blueprint){NULL, blueprint})) {
+    if (!ARRAY_PUSH(&C_HEAP, self->blueprints, blueprint)) {
         shove_blueprint_destroy(blueprint);
         return failed(self, "out of memory");
     }
@@ -146,7 +142,7 @@ static bool find_parts(shove_replay *self, level_reader *reader, const json_t *j
     const json_t *index = json_object_get(self->blueprint_indices, key);
     if (key && !index)
         return refuse(&reader->log, NULL, "no line before this one has the blueprint %s", quote(key).text);
-    command->blueprint = index ? self->blueprints.items[json_integer_value(index)].blueprint : NULL;
+    command->blueprint = index ? self->blueprints.items[json_integer_value(index)] : NULL;
     command->backend = backend ? find_backend(reader, NULL, &self->load, backend) : NULL;
     return command->backend || !backend;
 }
@@ -220,13 +216,19 @@ shove_replay_status shove_replay_next(shove_replay *replay, shove_world **world)
     return replay->ending;
 }
 
+/* After a crash, a recording may end in zeros or within a character. A whole line does neither. */
+static void trim_crashed_end(file_text *text) {
+    text->length = strlen(text->bytes);
+    while ((unsigned char)text->bytes[text->length - 1] >= 0x80)
+        text->bytes[--text->length] = '\0';
+}
+
 static bool read_header(shove_replay *self) {
     format_error error;
     if (!file_read_bytes(self->path, JSON_FILE_LIMIT_MIB, &self->text, &error))
         return refuse(&self->log, NULL, "%s", error.text);
-    /* After a loss of power a file may end in zeros. */
     if (starts_as_replay(self->text.bytes))
-        self->text.length = strlen(self->text.bytes);
+        trim_crashed_end(&self->text);
     if (!file_decode_text(&self->text, &error))
         return refuse(&self->log, NULL, "%s", error.text);
     self->next = self->text.bytes;
@@ -241,9 +243,7 @@ static bool read_header(shove_replay *self) {
 }
 
 shove_replay *shove_replay_open(const char *path, const shove_load_def *def) {
-    shove_load_def load = SHOVE_LOAD();
-    if (def)
-        load = *def;
+    shove_load_def load = def ? *def : SHOVE_LOAD();
     messages log = {path ? path : "", load.on_message, load.context};
     shove_replay *self = malloc(sizeof *self);
     if (self)
@@ -262,8 +262,8 @@ void shove_replay_close(shove_replay *replay) {
     if (!replay)
         return;
     for (uint32_t i = 0; i < replay->blueprints.count; i++)
-        shove_blueprint_destroy(replay->blueprints.items[i].blueprint);
-    ARRAY_RELEASE(&replay->allocator, replay->blueprints);
+        shove_blueprint_destroy(replay->blueprints.items[i]);
+    ARRAY_RELEASE(&C_HEAP, replay->blueprints);
     json_decref(replay->blueprint_indices);
     json_decref(replay->last_step);
     free(replay->text.bytes);

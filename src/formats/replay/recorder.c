@@ -6,8 +6,10 @@
 
 #include "formats/files/number.h"
 #include "formats/hosting.h"
-#include "formats/level/write/writer.h"
+#include "formats/level/blueprint.h"
+#include "formats/replay/command.h"
 #include "formats/replay/replay.h"
+#include "formats/save/save.h"
 
 /* A hash visits every object, so a world with more than this many is hashed only every few steps. */
 enum { OBJECTS_HASHED_IN_A_STEP = 2000 };

@@ -6,7 +6,8 @@
 
 #include "formats/files/system.h"
 #include "formats/json/packed.h"
-#include "formats/level/write/writer.h"
+#include "formats/save/world.h"
+#include "shove/fields.h"
 
 /* The relative path, from malloc, from one absolute folder to another; or the goal's own, on another drive. */
 static char *route(const char *start, const char *goal) {

@@ -1,11 +1,15 @@
-/* Saves and blueprints as files. */
+#include "formats/save/save.h"
+
 #include <inttypes.h>
 
+#include "base/descriptor.h"
+#include "formats/diagnostics/output.h"
 #include "formats/files/number.h"
 #include "formats/hosting.h"
 #include "formats/json/packed.h"
-#include "formats/level/read/reader.h"
 #include "formats/level/write/writer.h"
+#include "formats/save/world.h"
+#include "shove/formats.h"
 
 static void pack_resume(void *text, const void *bytes, size_t size) { *(json_t **)text = pack_bytes(bytes, size); }
 
@@ -62,21 +66,15 @@ static bool write_blueprint(FILE *out, shove_world *contents, messages *log) {
 }
 
 static bool write_file(shove_world *world, bool is_blueprint, bool with_resume, messages *log) {
-    format_error error;
     output_file file;
-    if (!output_open(&file, log->file, &error))
-        return refuse(log, NULL, "%s", error.text);
-    if (is_blueprint ? write_blueprint(file.stream, world, log)
-                     : write_save(file.stream, "\n", world, with_resume, log))
-        return output_commit(&file, &error) || refuse(log, NULL, "%s", error.text);
-    output_abandon(&file);
-    return false;
+    return output_begin(&file, log) && output_end(&file,
+                                                  is_blueprint ? write_blueprint(file.stream, world, log)
+                                                               : write_save(file.stream, "\n", world, with_resume, log),
+                                                  log);
 }
 
 static bool save(shove_world *world, bool is_blueprint, const char *path, const shove_save_def *given) {
-    shove_save_def def = SHOVE_SAVE();
-    if (given)
-        def = *given;
+    shove_save_def def = given ? *given : SHOVE_SAVE();
     messages log = {path ? path : "", def.on_message, def.context};
     plain_locale locale;
     if (!world)

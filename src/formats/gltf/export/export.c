@@ -7,9 +7,9 @@
 
 #include "formats/files/little_endian.h"
 #include "formats/files/system.h"
-#include "formats/gltf/gltf.h"
+#include "formats/gltf/export/exporter.h"
 #include "formats/json/packed.h"
-#include "formats/level/write/writer.h"
+#include "formats/save/world.h"
 
 json_t *export_extension_list(gltf_export *out, const char *extension, const char *name) {
     gltf_job *job = &out->job;
@@ -75,7 +75,7 @@ static void export_things(gltf_export *out) {
     for (shove_id id = shove_first(world, SHOVE_KIND_OBJECT); id && !out->job.failed; id = shove_next(world, id)) {
         shove_value scale = {0};
         shove_get(world, id, "scale", &scale);
-        uint64_t *slot = keymap_add(&GLTF_HEAP, &out->object_nodes, (keymap_key){id});
+        uint64_t *slot = keymap_add(&C_HEAP, &out->object_nodes, (keymap_key){id});
         shove_pose pose = shove_object_pose(world, id);
         pose.position = export_within(pose.position, SHOVE_MAX_POSITION);
         if (slot)
@@ -208,7 +208,7 @@ bool gltf_write_world(FILE *file, shove_world *world, bool binary, int sides, me
         gltf_no_memory(&out.job);
     write_file(&out, file, &data, binary);
     free(data.bytes);
-    keymap_release(&GLTF_HEAP, &out.object_nodes);
+    keymap_release(&C_HEAP, &out.object_nodes);
     json_t *held[] = {out.level, out.root, out.known, out.filters, out.losses};
     for (size_t i = 0; i < sizeof held / sizeof *held; i++)
         json_decref(held[i]);

@@ -1,14 +1,13 @@
 /* A joint as two nodes and a definition, made from the rules that the back end is given. */
 #include "world/joints/joints.h"
 #include "base/math/trig.h"
-#include "formats/gltf/export/export.h"
-#include "formats/gltf/import/joint_rules.h"
+#include "formats/gltf/axes.h"
+#include "formats/gltf/export/exporter.h"
 #include "world/ids.h"
+#include "world/objects/mobility.h"
 
 /* glTF's motor is a damper. It gives its full force when it is this far from its speed (m/s or rad/s). */
 #define MOTOR_SLIP 0.001
-
-static const char *const WAY_NAMES[] = {"linear", "angular"}, *const AXES_KEYS[] = {"linearAxes", "angularAxes"};
 
 /* `axes` has a bit for each. */
 static json_t *add_limit(gltf_job *job, json_t *definition, int way, unsigned axes, double low, double high) {
@@ -81,7 +80,7 @@ static uint32_t add_frame(gltf_export *out, shove_id id, shove_pose frame) {
     if (!id || shove_describe(out->world, id, &def) != SHOVE_OK)
         return export_node(out, NULL, frame, unscaled);
     json_t *parent = export_node_at(out, (uint32_t)*keymap_find(&out->object_nodes, (keymap_key){id}));
-    if (def.mobility == SHOVE_ARCADE || def.mobility == SHOVE_CHARACTER) /* its rotation turns only its looks */
+    if (handler_of(def.mobility)->upright) /* its rotation turns only its looks */
         frame = pose_relative((shove_pose){{0, 0, 0}, def.rotation}, frame);
     if (!is_unit_scale(def.scale)) {
         dvec3 undo = {1 / def.scale.x, 1 / def.scale.y, 1 / def.scale.z};

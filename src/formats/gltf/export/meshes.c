@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "formats/files/little_endian.h"
-#include "formats/gltf/export/export.h"
+#include "formats/gltf/export/exporter.h"
 #include "formats/level/write/writer.h"
 #include "shove/solids.h"
 
@@ -21,8 +21,8 @@ typedef struct surface {
 } surface;
 
 static bool copy_mesh(const shove_shape_def *def, surface *made) {
-    if (!ARRAY_RESIZE(&GLTF_HEAP, made->points, def->point_count) ||
-        !ARRAY_RESIZE(&GLTF_HEAP, made->faces, def->triangle_count))
+    if (!ARRAY_RESIZE(&C_HEAP, made->points, def->point_count) ||
+        !ARRAY_RESIZE(&C_HEAP, made->faces, def->triangle_count))
         return false;
     for (uint32_t i = 0; i < made->points.count; i++)
         made->points.items[i] = def->points[i];
@@ -36,7 +36,7 @@ static bool copy_mesh(const shove_shape_def *def, surface *made) {
 static bool add_smooth_corner(surface *made, dvec3 point, const float normal[3], uint32_t *latest, uint32_t *corner) {
     dvec3 n = {normal[0], normal[1], normal[2]};
     if (!*latest || !is_zero(dvec3_sub(made->normals.items[*latest - 1], n))) {
-        if (!ARRAY_PUSH(&GLTF_HEAP, made->points, point) || !ARRAY_PUSH(&GLTF_HEAP, made->normals, n))
+        if (!ARRAY_PUSH(&C_HEAP, made->points, point) || !ARRAY_PUSH(&C_HEAP, made->normals, n))
             return false;
         *latest = made->points.count;
     }
@@ -45,10 +45,10 @@ static bool add_smooth_corner(surface *made, dvec3 point, const float normal[3],
 }
 
 static bool copy_skin(const shove_skin *skin, bool is_round, surface *made) {
-    uint32_t *latest = memory_allocate(&GLTF_HEAP, skin->point_count, sizeof *latest);
-    bool done = latest && ARRAY_RESIZE(&GLTF_HEAP, made->faces, skin->triangle_count);
+    uint32_t *latest = memory_allocate(&C_HEAP, skin->point_count, sizeof *latest);
+    bool done = latest && ARRAY_RESIZE(&C_HEAP, made->faces, skin->triangle_count);
     for (size_t i = 0; done && !is_round && i < skin->point_count; i++)
-        done = ARRAY_PUSH(&GLTF_HEAP, made->points, skin->points[i]);
+        done = ARRAY_PUSH(&C_HEAP, made->points, skin->points[i]);
     for (uint32_t i = 0; done && i < made->faces.count; i++) {
         const shove_skin_triangle *from = &skin->triangles[i];
         face *to = &made->faces.items[i];
@@ -60,7 +60,7 @@ static bool copy_skin(const shove_skin *skin, bool is_round, surface *made) {
                    add_smooth_corner(made, skin->points[point], from->normals[k], &latest[point], &to->corners[k]);
         }
     }
-    memory_release(&GLTF_HEAP, latest);
+    memory_release(&C_HEAP, latest);
     return done;
 }
 
@@ -175,9 +175,9 @@ static json_t *primitives_of(gltf_export *out, const shove_shape *shape) {
         write_primitives(out, &made, attributes, gltf_list_in(&out->job, out->known, key));
         json_decref(attributes);
     }
-    ARRAY_RELEASE(&GLTF_HEAP, made.points);
-    ARRAY_RELEASE(&GLTF_HEAP, made.normals);
-    ARRAY_RELEASE(&GLTF_HEAP, made.faces);
+    ARRAY_RELEASE(&C_HEAP, made.points);
+    ARRAY_RELEASE(&C_HEAP, made.normals);
+    ARRAY_RELEASE(&C_HEAP, made.faces);
     return json_object_get(out->known, key);
 }
 

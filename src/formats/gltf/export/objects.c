@@ -1,8 +1,9 @@
 /* An object as a node: its motion, its shapes, and in `extras` the attributes that are left. */
 #include <string.h>
 
-#include "formats/gltf/export/export.h"
+#include "formats/gltf/export/exporter.h"
 #include "formats/level/write/writer.h"
+#include "world/objects/mobility.h"
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -40,7 +41,7 @@ static void put_mass(gltf_export *out, json_t *motion, shove_id id, const shove_
     linear_map matrix;
     memcpy(&matrix, tensor.tensor, sizeof matrix);
     principal_axes inertia = principal_axes_of(&matrix);
-    uint32_t locks = def->locked | (def->mobility == SHOVE_RIGID ? 0 : SHOVE_LOCK_TURN),
+    uint32_t locks = def->locked | (attribute_applies("inertia", def->mobility) ? 0 : SHOVE_LOCK_TURN),
              moves = locks & SHOVE_LOCK_MOVE;
     if (!lock_moments(&inertia, def->rotation, locks) || (moves && moves != SHOVE_LOCK_MOVE))
         export_loss(out, "locked");
@@ -65,12 +66,11 @@ static void put_velocity(gltf_job *job, json_t *motion, const char *key, dquat r
 static void put_motion(gltf_export *out, json_t *node, shove_id id, const shove_object_def *def, json_t *rest) {
     gltf_job *job = &out->job;
     json_t *motion = gltf_object_in(job, export_physics(out, node), "motion"), *exact = json_object();
-    bool is_forced = def->mobility == SHOVE_RIGID || def->mobility == SHOVE_ARCADE || def->mobility == SHOVE_CHARACTER;
-    if (is_forced && !def->frozen)
+    if (mobility_is_dynamic(def->mobility) && !def->frozen)
         put_mass(out, motion, id, def);
     else
         gltf_put(job, motion, "isKinematic", json_true());
-    if (!def->frozen && def->mobility != SHOVE_ON_PATH) {
+    if (!def->frozen && attribute_applies("velocity", def->mobility)) {
         put_velocity(job, motion, "linearVelocity", def->rotation, def->velocity, SHOVE_MAX_SPEED);
         put_velocity(job, motion, "angularVelocity", def->rotation, def->angular_velocity, SHOVE_MAX_SPIN);
         drop(rest, NAMES("velocity", "angular_velocity"));
@@ -88,7 +88,7 @@ static void put_motion(gltf_export *out, json_t *node, shove_id id, const shove_
 
 static void put_shapes(gltf_export *out, json_t *node, shove_id id, const shove_object_def *def, json_t *rest) {
     gltf_job *job = &out->job;
-    bool has_body = def->mobility != SHOVE_ATTACHED && def->mobility != SHOVE_SCENERY;
+    bool has_body = has_body_as(def->mobility);
     shove_part_def surface =
         SHOVE_PART(.friction = def->friction, .restitution = def->restitution,
                    .friction_combine = def->friction_combine, .restitution_combine = def->restitution_combine,

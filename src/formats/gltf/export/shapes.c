@@ -1,7 +1,7 @@
 /* A shape as nodes: one for each part, with a collider or a trigger, and a mesh that shows it. */
 #include <string.h>
 
-#include "formats/gltf/export/export.h"
+#include "formats/gltf/export/exporter.h"
 #include "formats/json/packed.h"
 #include "geometry/build.h"
 

@@ -1,7 +1,7 @@
 /* Friction and restitution as physics materials, and the interaction table as collision filters. */
 #include <string.h>
 
-#include "formats/gltf/export/export.h"
+#include "formats/gltf/export/exporter.h"
 
 /* glTF has no geometric mean, so that names no mode. */
 static const char *mode_name(shove_combine mode) {

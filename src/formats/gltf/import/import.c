@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "formats/gltf/gltf.h"
+#include "formats/gltf/import/importer.h"
 #include "shove/formats.h"
 
 static owner_kind kind_of(const gltf_record *node, owner_kind above, bool in_trigger_group) {
@@ -229,7 +229,7 @@ static void import_scene(gltf_import *scene) {
     scene->root = gltf_root(doc);
     scene->physics = gltf_extension_of(&scene->root, GLTF_BODIES);
     scene->shapes = gltf_extension_of(&scene->root, GLTF_SHAPES);
-    if (!scene->level || !ARRAY_RESIZE(&GLTF_HEAP, scene->roles, doc->nodes.count)) {
+    if (!scene->level || !ARRAY_RESIZE(&C_HEAP, scene->roles, doc->nodes.count)) {
         gltf_no_memory(&doc->job);
         return;
     }
@@ -263,7 +263,7 @@ json_t *gltf_read_level(messages *log) {
         json_decref(scene.roles.items[i].parts);
         json_decref(scene.roles.items[i].looks);
     }
-    ARRAY_RELEASE(&GLTF_HEAP, scene.roles);
+    ARRAY_RELEASE(&C_HEAP, scene.roles);
     shove_world_destroy(scene.scales);
     json_t *held[] = {scene.level, scene.known, scene.surfaces, scene.classes, scene.joint_names};
     for (size_t i = 0; i < sizeof held / sizeof *held; i++)

@@ -1,77 +1,12 @@
-/* From a glTF scene to a level. For the files of the importer alone. */
+/* Reading a glTF 2.0 scene, as text or as GLB. */
 #ifndef SHOVE_FORMATS_GLTF_IMPORT_IMPORT_H
 #define SHOVE_FORMATS_GLTF_IMPORT_IMPORT_H
 
-#include "formats/mesh/gltf/document.h"
+#include "formats/diagnostics/message.h"
+#include "formats/json/json.h"
 
-typedef enum owner_kind {
-    OWNER_NONE,    /* the node is no object of its own */
-    OWNER_BODY,    /* it has "motion" */
-    OWNER_OURS,    /* it has none, but Shove wrote it as an object, with its parts below it */
-    OWNER_STATIC,  /* a collider or a trigger in the static world */
-    OWNER_SCENERY, /* only a mesh */
-} owner_kind;
-
-/* What becomes of a node. Each object is made from one node, the owner of those that belong to it. */
-typedef struct node_role {
-    owner_kind kind;
-    uint32_t owner;   /* a node, maybe this one; or GLTF_NONE */
-    placement within; /* in the object's frame, before the object's scale */
-    /* The rest is for owners. */
-    placement frame; /* plain */
-    json_t *parts, *looks;
-    json_t *object; /* in the level's list; null if it came to nothing */
-    uint32_t object_index;
-    shove_id weighed; /* its twin in `scales` */
-} node_role;
-
-typedef struct gltf_import {
-    gltf_document doc;
-    gltf_record root, physics, shapes; /* the last two are the root's extensions */
-    json_t *level;
-    ARRAY(node_role) roles; /* by node */
-    json_t *known;          /* shapes and copies that have been made, by a description of their source */
-    json_t *surfaces;       /* by physics material: its attributes */
-    json_t *classes;        /* by collision filter */
-    json_t *joint_names;
-    shove_world *scales; /* made when a drive needs to know what bodies weigh */
-    bool has_scales;
-} gltf_import;
-
-static inline json_t *import_list(gltf_import *scene, const char *name) {
-    return gltf_list_in(&scene->doc.job, scene->level, name);
-}
-
-/* import_shapes.c. A new part for a collider's or a trigger's "geometry"; null if it comes to nothing. */
-json_t *import_geometry(gltf_import *scene, uint32_t node, const gltf_record *geometry);
-/* A new part, which takes the shape's reference. The placement may shear, but it may not mirror or flatten. */
-json_t *import_part(gltf_job *job, json_t *shape, const placement *where);
-void import_placement(gltf_job *job, json_t *record, const placement *plain);
-
-/* import_meshes.c. The same for geometry that names a "node" or a "mesh". */
-json_t *import_mesh_geometry(gltf_import *scene, uint32_t node, const gltf_record *geometry);
-/* Adds a part to the list for each colour of the node's mesh. */
-void import_looks(gltf_import *scene, uint32_t node, json_t *parts);
-/* Whether Shove wrote the node's mesh, to show a shape. */
-bool import_is_likeness(gltf_import *scene, uint32_t node);
-/* A new colour for the node's mesh, if all of it has the same one; else null. */
-json_t *import_color(gltf_import *scene, uint32_t node);
-
-/* import_surfaces.c. The first two fill the importer's tables, and the level's interactions. */
-bool import_materials(gltf_import *scene);
-bool import_filters(gltf_import *scene);
-void import_surface(gltf_import *scene, const gltf_record *collider, json_t *part);
-
-/* import_objects.c. Makes the owner's object from the parts that it has been given, and adds it to the level. */
-void import_object(gltf_import *scene, uint32_t node, json_t *name);
-
-/* import_motion.c */
-void import_motion(gltf_import *scene, const gltf_record *motion, const node_role *role, bool has_colliders);
-/* How fast an object's `point` moves along `axis` after a unit impulse there; or, with a null point, how fast it turns
- * after a unit angular impulse. All is in the world. */
-double import_response(gltf_import *scene, uint32_t owner, dvec3 axis, const dvec3 *point);
-
-/* import_joints.c */
-void import_joint(gltf_import *scene, uint32_t node, const gltf_record *record);
+/* The scene in the file that `log` is about, as the JSON of an ordinary level; null after an error. Instances of a mesh
+ * share its JSON. It needs the C locale. */
+json_t *gltf_read_level(messages *log);
 
 #endif

@@ -2,9 +2,7 @@
 
 #include "base/math/trig.h"
 
-static const char *const WAY_NAMES[] = {"linear", "angular", NULL};
 static const char *const MODE_NAMES[] = {"force", "acceleration", NULL};
-static const char *const AXES_KEYS[] = {"linearAxes", "angularAxes"};
 /* Exporters write the largest float for "no bound", so what is beyond a level's range is brought within it. */
 static const double REACH[] = {SHOVE_MAX_POSITION, PI}, TOP_SPEED[] = {SHOVE_MAX_SPEED, SHOVE_MAX_SPIN};
 

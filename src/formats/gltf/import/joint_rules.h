@@ -2,9 +2,8 @@
 #ifndef SHOVE_FORMATS_GLTF_IMPORT_JOINT_RULES_H
 #define SHOVE_FORMATS_GLTF_IMPORT_JOINT_RULES_H
 
+#include "formats/gltf/axes.h"
 #include "formats/mesh/gltf/document.h"
-
-enum { LINEAR, ANGULAR };
 
 /* Motors are not used: a drive is a spring. */
 typedef struct gltf_joint_rules {
@@ -22,11 +21,5 @@ typedef struct joint_scales {
 
 /* In a mirrored joint, linear coordinates run the other way. */
 bool gltf_read_joint_rules(const gltf_record *definition, joint_scales scales, bool mirrored, gltf_joint_rules *rules);
-
-static inline bool axis_is_sprung(const shove_axis_def *axis) { return axis->stiffness > 0 || axis->damping > 0; }
-static inline bool axis_is_free(const shove_axis_def *axis) { return !axis->limited && !axis_is_sprung(axis); }
-static inline bool axis_is_held(const shove_axis_def *axis) {
-    return axis->limited && axis->low == 0 && axis->high == 0;
-}
 
 #endif

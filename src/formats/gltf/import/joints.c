@@ -1,7 +1,7 @@
 /* A glTF joint as the plainest of a level's types that says the same. */
 #include <string.h>
 
-#include "formats/gltf/import/import.h"
+#include "formats/gltf/import/importer.h"
 #include "formats/gltf/import/joint_rules.h"
 
 enum { MOST_RULES = 64 }; /* limits and drives in one joint */

@@ -1,7 +1,7 @@
 /* Meshes as shapes: for colliders, and for looks. Each is read once, however many nodes show it. */
 #include <string.h>
 
-#include "formats/gltf/import/import.h"
+#include "formats/gltf/import/importer.h"
 #include "formats/level/write/writer.h"
 #include "geometry/build.h"
 
@@ -34,14 +34,14 @@ static mesh_source source_of(const gltf_record *node, mesh_form form) {
 static bool read_tree(gltf_document *doc, uint32_t top, const affine_map *map, obj_mesh *out) {
     const gltf_node *nodes = doc->nodes.items;
     uint32_t first = nodes[top].first, count = nodes[top].end - first;
-    affine_map *maps = gltf_spend(doc, NULL, count) ? memory_allocate(&GLTF_HEAP, count, sizeof *maps) : NULL;
+    affine_map *maps = gltf_spend(doc, NULL, count) ? memory_allocate(&C_HEAP, count, sizeof *maps) : NULL;
     bool done = maps || gltf_no_memory(&doc->job);
     for (uint32_t i = 0; maps && done && i < count; i++) {
         uint32_t node = doc->order.items[first + i];
         maps[i] = i ? affine_mul(&maps[nodes[nodes[node].parent].first - first], &nodes[node].local.map) : *map;
         done = gltf_append_node(doc, node, &maps[i], out);
     }
-    memory_release(&GLTF_HEAP, maps);
+    memory_release(&C_HEAP, maps);
     return done;
 }
 
@@ -72,7 +72,7 @@ static bool has_area(const obj_mesh *model, double reach) {
 static bool encloses_volume(const obj_mesh *model) {
     shove_shape *made = NULL;
     shape_def def = {SHAPE_HULL, .points = model->vertices.items, .point_count = model->vertices.count};
-    shove_status status = shape_create(&GLTF_HEAP, &def, &made, &(shape_error){""});
+    shove_status status = shape_create(&C_HEAP, &def, &made, &(shape_error){""});
     shape_release(made);
     return status != SHOVE_INVALID;
 }

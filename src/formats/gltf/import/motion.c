@@ -1,8 +1,9 @@
 /* A node's "motion": mobility, velocities and mass, with the zeros that stand for infinity. */
 #include <string.h>
 
-#include "formats/gltf/import/import.h"
-#include "formats/level/read/reader.h"
+#include "formats/gltf/import/importer.h"
+#include "formats/level/level.h"
+#include "shove/shove.h"
 
 /* An infinite moment about an axis that is not one of the world's is this many times the largest finite one. */
 #define NEARLY_INFINITE 1e5

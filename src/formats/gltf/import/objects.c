@@ -1,6 +1,6 @@
 /* An object from the parts that its nodes gave it, said as plainly as a person would write it. */
 #include "shove/objects.h"
-#include "formats/gltf/import/import.h"
+#include "formats/gltf/import/importer.h"
 
 /* A body with no collider still needs a shape: a ball that weighs it and blocks nothing. */
 #define STAND_IN_RADIUS 0.5

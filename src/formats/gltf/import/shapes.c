@@ -1,7 +1,7 @@
 /* KHR_implicit_shapes, and the placing of any shape as a part. */
 #include <string.h>
 
-#include "formats/gltf/import/import.h"
+#include "formats/gltf/import/importer.h"
 #include "geometry/build.h"
 
 /* Metres. A plane with no size is the top of a block this wide and deep, which floats still resolve to 0.1 mm. */

@@ -1,7 +1,7 @@
 /* Physics materials as attributes, and collision filters as classes in the interaction table. */
 #include <string.h>
 
-#include "formats/gltf/import/import.h"
+#include "formats/gltf/import/importer.h"
 
 #define MOST_FRICTION 1000.0
 
@@ -157,7 +157,7 @@ static json_t *class_of(filter_reader *reader, const gltf_record *filter) {
         gltf_put(job, reader->scene->known, key, json_incref(rule.class_name));
     if (reader->rules.count > GLTF_MAX_FILTERS)
         gltf_refuse(filter, "the file has more than the limit of %d different filters", GLTF_MAX_FILTERS);
-    else if (!ARRAY_PUSH(&GLTF_HEAP, reader->rules, rule))
+    else if (!ARRAY_PUSH(&C_HEAP, reader->rules, rule))
         gltf_no_memory(job);
     return rule.class_name;
 }
@@ -181,7 +181,7 @@ bool import_filters(gltf_import *scene) {
     filter_reader reader = {scene, json_object(), json_object()};
     json_t *no_class = json_string("");
     system_set all = complement((system_set){{0}});
-    if (!ARRAY_PUSH(&GLTF_HEAP, reader.rules, (filter_rule){all, all, no_class}))
+    if (!ARRAY_PUSH(&C_HEAP, reader.rules, (filter_rule){all, all, no_class}))
         gltf_no_memory(job);
     for (uint32_t i = 0; i < gltf_count(&scene->physics, "collisionFilters") && !job->failed; i++) {
         gltf_record filter = gltf_item(&scene->physics, "collisionFilters", i);
@@ -189,7 +189,7 @@ bool import_filters(gltf_import *scene) {
     }
     if (!job->failed)
         add_interactions(&reader);
-    ARRAY_RELEASE(&GLTF_HEAP, reader.rules);
+    ARRAY_RELEASE(&C_HEAP, reader.rules);
     json_decref(no_class);
     json_decref(reader.systems);
     json_decref(reader.names);

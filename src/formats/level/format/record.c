@@ -25,8 +25,8 @@ const char *const BACKEND_NAMES[] = {"native", "ode", NULL};
     {{"shapes", .help = "A name from here may stand for a shape."}, "shapes by name", TABLE_OF(RECORD("shape"))}, \
     {{"scripts", .help = "A name from here may stand for a script."}, "scripts by name", TABLE_OF(RECORD("script"))}
 #define MAIL_MEMBERS \
-    {{"mail", .help = "Its user mailboxes.", .uses = UINT32_MAX}, "plain data by key", ANY_OBJECT}, \
-    {{"script_state", .help = "In a save: how far its script has come.", .uses = UINT32_MAX}, "plain data by key", \
+    {{"mail", .help = "Its user mailboxes."}, "plain data by key", ANY_OBJECT}, \
+    {{"script_state", .help = "In a save: how far its script has come."}, "plain data by key", \
      ANY_OBJECT}
 /* clang-format on */
 
@@ -65,28 +65,33 @@ static const file_member WORLD_MEMBERS[] = {
 };
 
 static const file_member SHAPE_MEMBERS[] = {
-    {{"points", .unit = "m", .help = "The points that the hull wraps.", .uses = 1 << SHOVE_HULL},
+    {{"points", .unit = "m", .help = "The points that the hull wraps."},
      "list of [x, y, z]",
-     OR_PACKED(LIST_OF(TRIPLE_OF(NUMBER)))},
-    {{"vertices", .unit = "m", .help = "The triangles' corners.", .uses = 1 << SHOVE_MESH},
+     OR_PACKED(LIST_OF(TRIPLE_OF(NUMBER))),
+     .shape_types = 1 << SHOVE_HULL},
+    {{"vertices", .unit = "m", .help = "The triangles' corners."},
      "list of [x, y, z]",
-     OR_PACKED(LIST_OF(TRIPLE_OF(NUMBER)))},
-    {{"triangles", .help = "Indices into `vertices`, from 0, counter-clockwise.", .uses = 1 << SHOVE_MESH},
+     OR_PACKED(LIST_OF(TRIPLE_OF(NUMBER))),
+     .shape_types = 1 << SHOVE_MESH},
+    {{"triangles", .help = "Indices into `vertices`, from 0, counter-clockwise."},
      "list of [a, b, c]",
-     OR_PACKED(LIST_OF(TRIPLE_OF("{\"type\": \"integer\", \"minimum\": 0}")))},
+     OR_PACKED(LIST_OF(TRIPLE_OF("{\"type\": \"integer\", \"minimum\": 0}"))),
+     .shape_types = 1 << SHOVE_MESH},
     {{"file", .type = SHOVE_TYPE_TEXT,
-      .help = "An OBJ, STL, glTF or GLB file, relative to the level, in place of those lists.",
-      .uses = 1 << SHOVE_HULL | 1 << SHOVE_MESH}},
-    {{"heights", .help = "Rows from -Z to +Z, each from -X to +X. The Y of `size` multiplies them.",
-      .uses = 1 << SHOVE_HEIGHTFIELD, REQUIRED},
+      .help = "An OBJ, STL, glTF or GLB file, relative to the level, in place of those lists."},
+     .shape_types = 1 << SHOVE_HULL | 1 << SHOVE_MESH},
+    {{"heights", .help = "Rows from -Z to +Z, each from -X to +X. The Y of `size` multiplies them.", REQUIRED},
      "list of lists of numbers",
-     LIST_OF(LIST_OF(NUMBER))},
-    {{"parts", .help = "The shapes that it is made of.", .uses = 1 << SHOVE_COMPOUND, REQUIRED},
+     LIST_OF(LIST_OF(NUMBER)),
+     .shape_types = 1 << SHOVE_HEIGHTFIELD},
+    {{"parts", .help = "The shapes that it is made of.", REQUIRED},
      "list of parts",
-     LIST_OF(RECORD("part"))},
-    {{"cells", .help = "Its convex pieces, which do not overlap.", .uses = 1 << SHOVE_SOLID, REQUIRED},
+     LIST_OF(RECORD("part")),
+     .shape_types = 1 << SHOVE_COMPOUND},
+    {{"cells", .help = "Its convex pieces, which do not overlap.", REQUIRED},
      "list of cells",
-     LIST_OF(RECORD("cell"))},
+     LIST_OF(RECORD("cell")),
+     .shape_types = 1 << SHOVE_SOLID},
     {{NULL}},
 };
 
@@ -217,4 +222,11 @@ const file_member *find_member(const record_format *format, const char *name) {
 const shove_field *find_field(const record_format *format, const char *name) {
     const file_member *member = find_member(format, name);
     return member ? &member->field : format->tabled ? shove_field_find(format->kind, name) : NULL;
+}
+
+bool field_is_used(const record_format *format, const shove_field *field, int variant) {
+    if (variant == ANY_VARIANT)
+        return true;
+    const file_member *member = find_member(format, field->name);
+    return member ? !member->shape_types || member->shape_types >> variant & 1 : shove_field_applies(field, variant);
 }

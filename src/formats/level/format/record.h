@@ -6,9 +6,10 @@
 
 /* A member that is in none of the engine's tables. */
 typedef struct file_member {
-    shove_field field;  /* of SHOVE_TYPE_NONE where no type of value describes it; then: */
-    const char *form;   /* what it looks like, in words */
-    const char *schema; /* and as JSON Schema */
+    shove_field field;    /* of SHOVE_TYPE_NONE where no type of value describes it; then: */
+    const char *form;     /* what it looks like, in words */
+    const char *schema;   /* and as JSON Schema */
+    unsigned shape_types; /* for a member of a shape: bit i if the type i uses it. With no bits, every variant does */
 } file_member;
 
 typedef struct record_format {
@@ -49,9 +50,15 @@ const shove_field *find_field(const record_format *format, const char *name);
 /* Stands for the selector's choice in a record that has no selector. */
 enum { ANY_VARIANT = -1 };
 
-static inline bool field_is_used(const shove_field *field, int variant) {
-    return variant == ANY_VARIANT || shove_field_applies(field, variant);
+/* Whether the field has an effect in a record whose selector has this choice. */
+bool field_is_used(const record_format *format, const shove_field *field, int variant);
+
+static inline bool attribute_applies(const char *name, shove_mobility mobility) {
+    return shove_field_applies(shove_field_find(SHOVE_KIND_OBJECT, name), (int)mobility);
 }
+
+/* Whether forces move an object of this mobility, unless it is frozen. */
+static inline bool mobility_is_dynamic(shove_mobility mobility) { return attribute_applies("mass", mobility); }
 
 /* Whether a field of one of the engine's tables keeps each of its numbers between `min` and `max`. */
 static inline bool field_has_range(const shove_field *field) {

@@ -51,14 +51,14 @@ static void write_default(FILE *out, const field_cursor *at) {
 }
 
 /* Names the variants that use the field, or those that do not if they are far fewer. */
-static void write_uses(FILE *out, const shove_field *field, const shove_field *selector) {
+static void write_uses(FILE *out, const field_cursor *at, const shove_field *selector) {
     int total = 0, used = 0;
     for (; selector->choices[total]; total++)
-        used += field_is_used(field, total);
+        used += field_is_used(at->format, at->field, total);
     bool list_used = total - used > 2;
     fputs(list_used ? "" : used == total ? "all" : "all but ", out);
     for (int variant = 0, written = 0; variant < total; variant++)
-        if (field_is_used(field, variant) == list_used)
+        if (field_is_used(at->format, at->field, variant) == list_used)
             fprintf(out, "%s%s", written++ ? ", " : "", selector->choices[variant]);
 }
 
@@ -69,7 +69,7 @@ static void write_row(FILE *out, const field_cursor *at, const shove_field *sele
     write_default(out, at);
     if (selector) {
         fputs(" | ", out);
-        write_uses(out, at->field, selector);
+        write_uses(out, at, selector);
     }
     fprintf(out, " | %s |\n", at->field->help);
 }

@@ -132,7 +132,7 @@ static json_t *required_names(builder *build, const record_format *format, int v
     json_t *names = json_array();
     for (field_cursor at = {format}; next_field(&at);) {
         bool for_all = !format->selector || strcmp(at.field->name, format->selector) == 0;
-        bool wanted = variant == ANY_VARIANT ? for_all : !for_all && field_is_used(at.field, variant);
+        bool wanted = variant == ANY_VARIANT ? for_all : !for_all && field_is_used(format, at.field, variant);
         if (wanted && at.field->flags & SHOVE_FIELD_REQUIRED)
             push(build, names, json_string(at.field->name));
     }

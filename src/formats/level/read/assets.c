@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "formats/hosting.h"
-#include "formats/level/read/reader.h"
+#include "shove/shove.h"
 
 level_assets *assets_create(const char *file) {
     level_assets *assets = malloc(sizeof *assets);

@@ -2,12 +2,9 @@
 #ifndef SHOVE_FORMATS_LEVEL_READ_ASSETS_H
 #define SHOVE_FORMATS_LEVEL_READ_ASSETS_H
 
-#include "base/keymap.h"
 #include "base/memory.h"
 #include "formats/json/json.h"
 #include "shove/formats.h"
-
-struct level_reader;
 
 typedef struct named_blueprint {
     const json_t *json;
@@ -46,16 +43,5 @@ level_assets *assets_of(shove_world *world);
 
 /* As `file_resolve`, and notes the path. With no assets, no file may be read. */
 char *assets_resolve(level_assets *assets, const char *from, const char *name, bool confined, format_error *error);
-
-/* The level's "blueprints" and "files". */
-bool assets_read(struct level_reader *reader);
-/* Reads each mesh, blueprint or script file that the script names in quotes, so that a save carries it.
- * `searches` counts the names that one save has looked for, which are limited. */
-void assets_gather(level_assets *assets, const char *source, size_t *searches);
-
-/* Turns the reader's `level` into a blueprint, and releases the reader. Null after an error. */
-shove_blueprint *blueprint_build(struct level_reader *reader);
-/* Null when out of memory. */
-json_t *blueprint_json(const shove_blueprint *blueprint);
 
 #endif

@@ -52,7 +52,7 @@ bool read_gun(level_reader *reader, const place *where, json_t *json) {
         return false;
     const json_t *list = json_object_get(json, "members");
     def.member_count = json_array_size(list);
-    shove_gun_member *members = memory_allocate(&reader->allocator, def.member_count + 1, sizeof *members);
+    shove_gun_member *members = memory_allocate(&C_HEAP, def.member_count + 1, sizeof *members);
     if (!members)
         return refuse(&reader->log, where, "out of memory");
     bool done = true;
@@ -60,6 +60,6 @@ bool read_gun(level_reader *reader, const place *where, json_t *json) {
         done = read_gun_member(reader, &(place){where, "members", i}, json_array_get(list, i), &members[i]);
     def.members = members;
     done = done && world_accepted(reader, where, shove_restore_gun(reader->world, holder, &def) == SHOVE_OK);
-    memory_release(&reader->allocator, members);
+    memory_release(&C_HEAP, members);
     return done;
 }

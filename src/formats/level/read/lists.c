@@ -5,10 +5,6 @@
 
 enum { MOST_ERRORS = 20 };
 
-bool world_accepted(level_reader *reader, const place *where, bool accepted) {
-    return accepted || refuse(&reader->log, where, "%s", shove_error(reader->world));
-}
-
 static bool read_key(level_reader *reader, const place *where, json_t *json, shove_key *key) {
     shove_value time = {0}, position = {0}, rotation = {.rotation = {0}};
     if (!read_record(reader, where, &KEY_RECORD, json, NULL) ||
@@ -30,7 +26,7 @@ static bool read_path(level_reader *reader, const place *where, json_t *json) {
         return false;
     const json_t *list = json_object_get(json, "keys");
     def.key_count = json_array_size(list);
-    shove_key *keys = memory_allocate(&reader->allocator, def.key_count + 1, sizeof *keys);
+    shove_key *keys = memory_allocate(&C_HEAP, def.key_count + 1, sizeof *keys);
     if (!keys)
         return refuse(&reader->log, where, "out of memory");
     bool done = true;
@@ -38,7 +34,7 @@ static bool read_path(level_reader *reader, const place *where, json_t *json) {
         done = read_key(reader, &(place){where, "keys", i}, json_array_get(list, i), &keys[i]);
     def.keys = keys;
     done = done && world_accepted(reader, where, shove_add_path(reader->world, &def));
-    memory_release(&reader->allocator, keys);
+    memory_release(&C_HEAP, keys);
     return done;
 }
 
@@ -49,7 +45,7 @@ static bool read_room(level_reader *reader, const place *where, json_t *json) {
         return false;
     const json_t *list = json_object_get(json, "neighbours");
     def.neighbour_count = json_array_size(list);
-    const char **names = memory_allocate(&reader->allocator, def.neighbour_count + 1, sizeof *names);
+    const char **names = memory_allocate(&C_HEAP, def.neighbour_count + 1, sizeof *names);
     if (!names)
         return refuse(&reader->log, where, "out of memory");
     bool done = true;
@@ -61,7 +57,7 @@ static bool read_room(level_reader *reader, const place *where, json_t *json) {
     }
     def.neighbours = names;
     done = done && world_accepted(reader, where, shove_add_room(reader->world, &def));
-    memory_release(&reader->allocator, names);
+    memory_release(&C_HEAP, names);
     return done;
 }
 
@@ -101,7 +97,7 @@ static bool read_object(level_reader *reader, const place *where, json_t *json) 
         return false;
     shove_id id = shove_spawn(reader->world, &def);
     return world_accepted(reader, where, id) &&
-           (ARRAY_PUSH(&reader->allocator, reader->objects, id) || refuse(&reader->log, where, "out of memory"));
+           (ARRAY_PUSH(&C_HEAP, reader->objects, id) || refuse(&reader->log, where, "out of memory"));
 }
 
 static bool attach_object(level_reader *reader, const place *where, json_t *json) {
@@ -123,16 +119,11 @@ static bool read_joint(level_reader *reader, const place *where, json_t *json) {
         return false;
     shove_id id = shove_join(reader->world, &def);
     return world_accepted(reader, where, id) &&
-           (ARRAY_PUSH(&reader->allocator, reader->joints, id) || refuse(&reader->log, where, "out of memory"));
+           (ARRAY_PUSH(&C_HEAP, reader->joints, id) || refuse(&reader->log, where, "out of memory"));
 }
 
 static bool read_object_mail(level_reader *reader, const place *where, json_t *json) {
     return read_mail(reader, where, json, reader->objects.items[where->index]);
-}
-
-place level_place(const json_t *level, const char *list, size_t index) {
-    const json_t *entry = json_array_get(json_object_get(level, list), index);
-    return (place){NULL, list, index, json_string_value(json_object_get(entry, "name"))};
 }
 
 /* Goes on past a bad entry, so that one reading shows several mistakes. */

@@ -1,28 +1,18 @@
-/* Building a world from a level's JSON. All of it needs the C locale. */
+/* Reading a level's JSON into a world. All of it needs the C locale. Each function that returns false or null has
+ * reported why. */
 #ifndef SHOVE_FORMATS_LEVEL_READ_READER_H
 #define SHOVE_FORMATS_LEVEL_READ_READER_H
 
-#include "base/descriptor.h"
-#include "base/keymap.h"
-#include "base/memory.h"
+#include "formats/diagnostics/message.h"
+#include "formats/files/heap.h"
+#include "formats/json/inspect.h"
 #include "formats/json/json.h"
-#include "formats/json/message.h"
 #include "formats/level/format/record.h"
 #include "formats/level/read/assets.h"
 #include "shove/formats.h"
 
-/* The JSON of the file that `log` is about, or null after an error. */
-json_t *level_parse(messages *log);
-
-/* Null if there was any error. Things are made in the level's order. `path` is named in messages and locates meshes. */
-shove_world *level_build(json_t *level, const char *path, const shove_load_def *def);
-/* The same, and takes the JSON over, so that its memory is free again before the solver needs its own. */
-shove_world *level_take(json_t *level, const char *path, const shove_load_def *def);
-
 /* The place of an entry in one of the level's lists. */
 place level_place(const json_t *level, const char *list, size_t index);
-
-/* The rest is for the reader's own files. Each function that returns false or null has reported why. */
 
 typedef struct made_shape {
     json_t *source;
@@ -32,13 +22,12 @@ typedef struct made_shape {
 typedef struct level_reader {
     messages log;
     shove_world *world;
-    shove_allocator allocator; /* the C library's */
-    json_t *level, *outer;     /* where named shapes and scripts are: a blueprint may use those of its level */
-    level_assets *assets;      /* of the level that is, or is to be, open; null where no file may be read */
-    const char *base;          /* the file that others are named from */
-    bool confined;             /* mesh files too must lie within the level's folder */
-    bool written;              /* it describes a world that ran, so what looks like a slip is not one */
-    bool raw_ids;              /* a thing is named by its id, as in a replay's commands */
+    json_t *level, *outer; /* where named shapes and scripts are: a blueprint may use those of its level */
+    level_assets *assets;  /* of the level that is, or is to be, open; null where no file may be read */
+    const char *base;      /* the file that others are named from */
+    bool confined;         /* mesh files too must lie within the level's folder */
+    bool written;          /* it describes a world that ran, so what looks like a slip is not one */
+    bool raw_ids;          /* a thing is named by its id, as in a replay's commands */
     ARRAY(made_shape) shapes;
     keymap shape_indices; /* from the address of a shape's JSON, and from its hash */
     int shape_depth;
@@ -88,12 +77,8 @@ bool read_member(level_reader *reader, const place *where, const record_format *
                  const char *name, shove_value *value);
 /* Text in either of its forms; false, with no report, for other JSON. It lasts as long as the reader. */
 bool read_text(level_reader *reader, const json_t *json, const char **text, size_t *length);
-/* Whether the JSON is a list of exactly `count` numbers. It reports nothing. */
-bool read_numbers(const json_t *json, size_t count, double *numbers);
 /* Whether the record's member is a list, or is absent. */
 bool expect_list(level_reader *reader, const place *where, const json_t *record, const char *name);
-/* "text", "a list of 2 items" and the like. */
-advice describe_json(const json_t *json);
 
 /* The thing that `field` calls `name`. */
 shove_id find_named(level_reader *reader, const place *where, const char *field, shove_kind kind, const char *name);

@@ -60,7 +60,7 @@ static bool read_field(const record_reader *record, const shove_field *field, js
     messages *log = &record->level->log;
     if (field->flags & SHOVE_FIELD_READ_ONLY)
         return refuse(log, record->where, "\"%s\" is worked out as the world runs, and cannot be given", field->name);
-    if (!record->level->written && field != record->selector && !field_is_used(field, record->variant))
+    if (!record->level->written && field != record->selector && !field_is_used(record->format, field, record->variant))
         caution(log, record->where, "\"%s\" has no effect on %s", field->name, describe_variant(record).text);
     /* One object may name another that comes later, so those links are made when all exist. */
     bool read_elsewhere = field == record->selector || find_member(record->format, field->name) ||
@@ -118,7 +118,7 @@ static bool has_required_fields(const record_reader *record, const json_t *json)
         return refuse(log, record->where, "\"%s\" is missing%s", record->selector->name,
                       choice_advice("", record->selector->choices).text);
     for (field_cursor at = {record->format}; next_field(&at);) {
-        if (!(at.field->flags & SHOVE_FIELD_REQUIRED) || !field_is_used(at.field, record->variant))
+        if (!(at.field->flags & SHOVE_FIELD_REQUIRED) || !field_is_used(record->format, at.field, record->variant))
             continue;
         const json_t *given = json_object_get(json, at.field->name);
         if (given && !json_is_null(given))

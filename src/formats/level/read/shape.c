@@ -7,8 +7,8 @@
 #include "formats/files/file.h"
 #include "formats/files/number.h"
 #include "formats/json/packed.h"
+#include "formats/level/read/mesh_file.h"
 #include "formats/level/read/reader.h"
-#include "formats/mesh/mesh.h"
 #include "geometry/build.h"
 
 /* A descriptor, and the arrays that it points into. */
@@ -53,9 +53,9 @@ static bool unpack_list(shape_reader *shape, const char *name, size_t item_size,
 
 static bool read_packed_points(shape_reader *shape, const char *name) {
     file_text bytes;
-    bool done = unpack_list(shape, name, sizeof(shove_vec3), &bytes) &&
-                (ARRAY_RESIZE(&shape->level->allocator, shape->mesh.vertices, bytes.length / sizeof(shove_vec3)) ||
-                 out_of_memory(shape));
+    bool done =
+        unpack_list(shape, name, sizeof(shove_vec3), &bytes) &&
+        (ARRAY_RESIZE(&C_HEAP, shape->mesh.vertices, bytes.length / sizeof(shove_vec3)) || out_of_memory(shape));
     if (done)
         memcpy(shape->mesh.vertices.items, bytes.bytes, bytes.length);
     free(bytes.bytes);
@@ -65,8 +65,7 @@ static bool read_packed_points(shape_reader *shape, const char *name) {
 static bool read_packed_triangles(shape_reader *shape) {
     file_text bytes;
     bool done = unpack_list(shape, "triangles", 3 * sizeof(uint32_t), &bytes) &&
-                (ARRAY_RESIZE(&shape->level->allocator, shape->mesh.triangles, bytes.length / sizeof(uint32_t)) ||
-                 out_of_memory(shape));
+                (ARRAY_RESIZE(&C_HEAP, shape->mesh.triangles, bytes.length / sizeof(uint32_t)) || out_of_memory(shape));
     if (done)
         memcpy(shape->mesh.triangles.items, bytes.bytes, bytes.length);
     free(bytes.bytes);
@@ -81,7 +80,7 @@ static bool read_points(shape_reader *shape, const char *name) {
         double p[3] = {0};
         if (!read_triple(shape, name, list, i, p))
             return false;
-        if (!ARRAY_PUSH(&shape->level->allocator, shape->mesh.vertices, (shove_vec3){p[0], p[1], p[2]}))
+        if (!ARRAY_PUSH(&C_HEAP, shape->mesh.vertices, (shove_vec3){p[0], p[1], p[2]}))
             return out_of_memory(shape);
     }
     return list != NULL;
@@ -100,7 +99,7 @@ static bool read_triangles(shape_reader *shape) {
                 return refuse(&shape->level->log, shape->where,
                               "\"triangles\"[%zu] names vertex %s, but there are %" PRIu32 ", counted from 0", i,
                               number(corners[k]).text, shape->mesh.vertices.count);
-            if (!ARRAY_PUSH(&shape->level->allocator, shape->mesh.triangles, (uint32_t)corners[k]))
+            if (!ARRAY_PUSH(&C_HEAP, shape->mesh.triangles, (uint32_t)corners[k]))
                 return out_of_memory(shape);
         }
     }
@@ -139,7 +138,7 @@ static bool read_heights(shape_reader *shape) {
     size_t columns = json_array_size(json_array_get(rows, 0));
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        if (!ARRAY_RESIZE(&shape->level->allocator, shape->heights, (i + 1) * columns))
+        if (!ARRAY_RESIZE(&C_HEAP, shape->heights, (i + 1) * columns))
             return out_of_memory(shape);
         if (columns < 2 || !read_numbers(row, columns, shape->heights.items + i * columns))
             return refuse(&shape->level->log, shape->where, "\"heights\"[%zu] must be a row of %s, not %s", i,
@@ -161,7 +160,7 @@ static bool read_parts(shape_reader *shape) {
         if (!read_record(shape->level, &(place){shape->where, "parts", i}, &PART_RECORD, json_array_get(list, i),
                          &part))
             return false;
-        if (!ARRAY_PUSH(&shape->level->allocator, shape->parts, part))
+        if (!ARRAY_PUSH(&C_HEAP, shape->parts, part))
             return out_of_memory(shape);
     }
     shape->def.parts = shape->parts.items;
@@ -212,23 +211,16 @@ static const shove_shape *make_shape(level_reader *reader, const place *where, j
     }
     reader->shape_depth--;
     obj_release(&shape.mesh);
-    ARRAY_RELEASE(&reader->allocator, shape.heights);
-    ARRAY_RELEASE(&reader->allocator, shape.parts);
-    ARRAY_RELEASE(&reader->allocator, shape.solid.cells);
-    ARRAY_RELEASE(&reader->allocator, shape.solid.faces);
+    ARRAY_RELEASE(&C_HEAP, shape.heights);
+    ARRAY_RELEASE(&C_HEAP, shape.parts);
+    ARRAY_RELEASE(&C_HEAP, shape.solid.cells);
+    ARRAY_RELEASE(&C_HEAP, shape.solid.faces);
     return made;
 }
 
 static const made_shape *find_made(const level_reader *reader, keymap_key key) {
     const uint64_t *index = keymap_find(&reader->shape_indices, key);
     return index ? &reader->shapes.items[*index] : NULL;
-}
-
-static bool index_made(level_reader *reader, keymap_key key, size_t index) {
-    uint64_t *slot = keymap_add(&reader->allocator, &reader->shape_indices, key);
-    if (slot)
-        *slot = index;
-    return slot != NULL;
 }
 
 /* A world that was written out has named the shapes that it shared. Its others were distinct, though they be alike. */
@@ -248,11 +240,11 @@ static const shove_shape *read_once(level_reader *reader, const place *where, js
     known = find_made(reader, by_content);
     if (!known || stays_apart(reader, json) || !json_equal(known->source, json)) {
         const shove_shape *shape = make_shape(reader, where, json);
-        bool kept = ARRAY_PUSH(&reader->allocator, reader->shapes, (made_shape){json, shape}) &&
-                    index_made(reader, by_content, reader->shapes.count - 1);
+        bool kept = ARRAY_PUSH(&C_HEAP, reader->shapes, (made_shape){json, shape}) &&
+                    heap_map_put(&reader->shape_indices, by_content, reader->shapes.count - 1);
         known = kept ? &reader->shapes.items[reader->shapes.count - 1] : NULL;
     }
-    if (known && (!shared || index_made(reader, by_address, (size_t)(known - reader->shapes.items))))
+    if (known && (!shared || heap_map_put(&reader->shape_indices, by_address, (size_t)(known - reader->shapes.items))))
         return known->shape;
     refuse(&reader->log, where, "out of memory");
     return NULL;

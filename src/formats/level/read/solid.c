@@ -31,11 +31,11 @@ static bool read_cell(level_reader *reader, const place *where, json_t *json, so
                           "\"faces\"[%zu] must be [x, y, z, offset] in whole numbers, with x, y and z within %d of 0; "
                           "a colour may follow",
                           i, SHOVE_SOLID_NORMAL);
-        if (!ARRAY_PUSH(&reader->allocator, solid->faces, face))
+        if (!ARRAY_PUSH(&C_HEAP, solid->faces, face))
             return refuse(&reader->log, where, "out of memory");
     }
     shove_solid_cell cell = {json_array_size(faces), density.number, friction.number, restitution.number, color.vector};
-    return ARRAY_PUSH(&reader->allocator, solid->cells, cell) || refuse(&reader->log, where, "out of memory");
+    return ARRAY_PUSH(&C_HEAP, solid->cells, cell) || refuse(&reader->log, where, "out of memory");
 }
 
 bool read_cells(level_reader *reader, const place *where, const json_t *list, solid_arrays *solid) {

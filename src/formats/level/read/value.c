@@ -3,51 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/files/number.h"
 #include "formats/json/packed.h"
 #include "formats/level/read/reader.h"
-
-static advice describe_scalar(const json_t *json) {
-    advice result;
-    if (json_is_string(json))
-        snprintf(result.text, sizeof result.text, "the text %s", quote(json_string_value(json)).text);
-    else if (json_is_number(json))
-        snprintf(result.text, sizeof result.text, "%s", number(json_number_value(json)).text);
-    else
-        snprintf(result.text, sizeof result.text, "%s",
-                 json_is_object(json)  ? "{...}"
-                 : json_is_array(json) ? "[...]"
-                 : json_is_null(json)  ? "null"
-                 : json_is_true(json)  ? "true"
-                                       : "false");
-    return result;
-}
-
-advice describe_json(const json_t *json) {
-    if (!json_is_array(json))
-        return describe_scalar(json);
-    advice result;
-    size_t count = json_array_size(json), odd = 0;
-    while (odd < count && json_is_number(json_array_get(json, odd)))
-        odd++;
-    if (odd < count)
-        snprintf(result.text, sizeof result.text, "a list that holds %.200s",
-                 describe_scalar(json_array_get(json, odd)).text);
-    else
-        snprintf(result.text, sizeof result.text, "a list of %zu number%s", count, count == 1 ? "" : "s");
-    return result;
-}
-
-bool read_numbers(const json_t *json, size_t count, double *numbers) {
-    if (json_array_size(json) != count)
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        if (!json_is_number(json_array_get(json, i)))
-            return false;
-        numbers[i] = json_number_value(json_array_get(json, i));
-    }
-    return true;
-}
 
 bool expect_list(level_reader *reader, const place *where, const json_t *record, const char *name) {
     const json_t *list = json_object_get(record, name);
@@ -59,18 +16,12 @@ shove_id find_named(level_reader *reader, const place *where, const char *field,
     shove_id found = shove_find(reader->world, kind, name);
     if (found)
         return found;
-    suggestion search = {name};
-    for (shove_id id = shove_first(reader->world, kind); id; id = shove_next(reader->world, id)) {
-        const char *candidate = shove_name(reader->world, id);
-        if (candidate)
-            suggestion_consider(&search, candidate, strlen(candidate));
-    }
     const char *noun = kind == SHOVE_KIND_PATH    ? "path"
                        : kind == SHOVE_KIND_ROOM  ? "room"
                        : kind == SHOVE_KIND_JOINT ? "joint"
                                                   : "object";
     refuse(&reader->log, where, "\"%s\": no %s is named %s%s", field, noun, quote(name).text,
-           suggestion_advice(&search).text);
+           name_advice(reader->world, kind, name).text);
     return SHOVE_NO_ID;
 }
 

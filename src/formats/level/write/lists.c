@@ -83,8 +83,8 @@ static size_t list_pairs(const shove_world *world, const char **names, class_pai
 
 void write_interactions(level_writer *writer, document *out) {
     const shove_world *world = writer->world;
-    const char **names = memory_allocate(&writer->allocator, (size_t)world->class_count + 1, sizeof *names);
-    class_pair *pairs = memory_allocate(&writer->allocator, (size_t)world->responses.count + 1, sizeof *pairs);
+    const char **names = memory_allocate(&C_HEAP, (size_t)world->class_count + 1, sizeof *names);
+    class_pair *pairs = memory_allocate(&C_HEAP, (size_t)world->responses.count + 1, sizeof *pairs);
     writer->failed |= !names || !pairs;
     for (size_t i = 0, count = names && pairs ? list_pairs(world, names, pairs) : 0; i < count; i++) {
         const char *response = pairs[i].response == SHOVE_PAIR_NOTIFY   ? "notify"
@@ -94,8 +94,8 @@ void write_interactions(level_writer *writer, document *out) {
             out, "interactions",
             json_pack("{so so ss}", "a", name_json(pairs[i].a), "b", name_json(pairs[i].b), "response", response));
     }
-    memory_release(&writer->allocator, names);
-    memory_release(&writer->allocator, pairs);
+    memory_release(&C_HEAP, names);
+    memory_release(&C_HEAP, pairs);
 }
 
 void write_owners(level_writer *writer, document *out) {

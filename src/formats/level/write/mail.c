@@ -16,7 +16,7 @@ static json_t *items_json(level_writer *writer, const shove_mail *items, size_t 
 
 static bool has_plain_keys(const shove_mail *map) {
     for (const shove_mail *key = map->items; key < map->items + 2 * (size_t)map->count; key += 2)
-        if (key->type != SHOVE_MAIL_STRING || !is_plain_text(key->bytes, key->count) ||
+        if (key->type != SHOVE_MAIL_STRING || !utf8_is_valid(key->bytes, key->count) ||
             (map->count == 1 && key->bytes[0] == '$'))
             return false;
     return true;

@@ -51,7 +51,7 @@ json_t *id_json(const level_writer *writer, shove_id id) {
     if (!shove_exists(writer->world, id))
         return json_null();
     const char *name = shove_name(writer->world, id);
-    if (name && is_plain_text(name, strlen(name)))
+    if (name && utf8_is_valid(name, strlen(name)))
         return json_string_nocheck(name);
     const uint64_t *index = keymap_find(&writer->indices, (keymap_key){id});
     return index ? json_real((double)*index) : json_null();
@@ -111,7 +111,7 @@ json_t *record_json(level_writer *writer, const record_format *format, const voi
     json_t *record = json_object();
     for (field_cursor at = {format}; next_field(&at) && !at.member;) {
         const shove_field *field = at.field;
-        bool required = field->flags & SHOVE_FIELD_REQUIRED && field_is_used(field, variant);
+        bool required = field->flags & SHOVE_FIELD_REQUIRED && field_is_used(format, field, variant);
         if (!(field->flags & SHOVE_FIELD_READ_ONLY) && (required || !is_default(field, def)))
             put_field(writer, record, field, shove_field_read(field, def));
     }
@@ -131,7 +131,7 @@ json_t *shared_json(level_writer *writer, shared_table *table, keymap_key key, c
         return json_sprintf("%s%" PRIu64, prefix, *known);
     json_t *json = describe(writer, thing);
     table->json = table->json ? table->json : json_object();
-    uint64_t *number = keymap_add(&writer->allocator, &table->names, key);
+    uint64_t *number = keymap_add(&C_HEAP, &table->names, key);
     if (number)
         *number = table->names.count;
     json_t *name = number ? json_sprintf("%s%" PRIu64, prefix, *number) : NULL;
@@ -139,14 +139,14 @@ json_t *shared_json(level_writer *writer, shared_table *table, keymap_key key, c
     return name;
 }
 
-static void table_release(level_writer *writer, shared_table *table) {
-    keymap_release(&writer->allocator, &table->uses);
-    keymap_release(&writer->allocator, &table->names);
+static void table_release(shared_table *table) {
+    keymap_release(&C_HEAP, &table->uses);
+    keymap_release(&C_HEAP, &table->names);
     json_decref(table->json);
 }
 
 void writer_release(level_writer *writer) {
-    keymap_release(&writer->allocator, &writer->indices);
-    table_release(writer, &writer->shapes);
-    table_release(writer, &writer->scripts);
+    keymap_release(&C_HEAP, &writer->indices);
+    table_release(&writer->shapes);
+    table_release(&writer->scripts);
 }

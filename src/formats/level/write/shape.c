@@ -106,7 +106,7 @@ bool count_shape(level_writer *writer, const shove_shape *shape) {
     const shove_shape_def *def = shape ? shove_shape_describe(writer->world, shape) : NULL;
     if (!def || def->type < SHOVE_HULL)
         return true;
-    uint64_t *uses = keymap_add(&writer->allocator, &writer->shapes.uses, key_of(shape));
+    uint64_t *uses = keymap_add(&C_HEAP, &writer->shapes.uses, key_of(shape));
     if (!uses || (*uses)++)
         return uses != NULL;
     for (size_t i = 0; def->type == SHOVE_COMPOUND && i < def->part_count; i++)

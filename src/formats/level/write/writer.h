@@ -2,33 +2,11 @@
 #ifndef SHOVE_FORMATS_LEVEL_WRITE_WRITER_H
 #define SHOVE_FORMATS_LEVEL_WRITE_WRITER_H
 
-#include "base/keymap.h"
+#include "formats/diagnostics/message.h"
+#include "formats/files/heap.h"
 #include "formats/json/json.h"
-#include "formats/json/message.h"
+#include "formats/json/stream.h"
 #include "formats/level/format/record.h"
-
-/* A JSON object that is written a member, or an item of a list, at a time, so that it is never whole in memory. */
-typedef struct document {
-    FILE *out;
-    const char *gap; /* what stands before each member and item: a new line, or nothing */
-    json_t *kept;    /* with no `out`, the members are gathered here */
-    bool failed;     /* out of memory */
-    uint64_t hash;   /* `json_hash` of the members so far */
-    size_t members, values, objects;
-    const char *list; /* the open one */
-    size_t items;
-    uint64_t list_hash;
-} document;
-
-document document_begin(FILE *out, const char *gap);
-/* These take the value over; null counts as out of memory. Successive items with one key make a list. */
-void document_member(document *self, const char *key, json_t *value);
-void document_item(document *self, const char *key, json_t *value);
-/* Ends the open list, so that `hash` covers it. */
-void document_settle(document *self);
-void document_end(document *self);
-/* Ends a document that has no `out`, and gives what it gathered; null unless it is `complete`. */
-json_t *document_keep(document *self, bool complete);
 
 /* Shapes or scripts, of which those with several users are written once, under a name. */
 typedef struct shared_table {
@@ -38,9 +16,8 @@ typedef struct shared_table {
 
 typedef struct level_writer {
     shove_world *world;
-    shove_allocator allocator; /* the C library's */
-    bool raw_ids;              /* a thing is named by its id, as a replay's commands do */
-    keymap indices;            /* of objects and joints in their lists */
+    bool raw_ids;   /* a thing is named by its id, as a replay's commands do */
+    keymap indices; /* of objects and joints in their lists */
     shared_table shapes, scripts;
     bool failed; /* out of memory */
 } level_writer;
@@ -78,15 +55,21 @@ void write_interactions(level_writer *writer, document *out);
 void write_owners(level_writer *writer, document *out);
 void write_guns(level_writer *writer, document *out);
 
-/* All that a blueprint's file has, and all that a save has but "resume". False when out of memory. */
+/* The "mail" and "script_state" of an object or the world. */
+void put_mailboxes(level_writer *writer, json_t *record, shove_id id);
+/* Writes a member of names and values, unless it is empty. */
+void write_table(document *out, const char *name, json_t *table);
+
+/* Numbers the world's objects and joints, counts what they share, and writes the format's version. */
+level_writer writer_begin(shove_world *world, document *out);
+/* Objects, joints and paths, with the shapes and scripts that they share. */
+void write_contents(level_writer *writer, document *out);
+/* Releases the writer. False if memory ran out at any time. */
+bool writer_finish(level_writer *writer, document *out);
+
+/* All that a blueprint's file has. False when out of memory. */
 bool write_fragment(document *out, shove_world *world);
-bool write_world(document *out, shove_world *world);
-
-/* The same as one JSON value, and one shape that names no other. */
-json_t *level_describe(shove_world *world);
+/* One shape, which names no other. */
 json_t *level_shape_json(shove_world *world, const shove_shape *shape);
-
-/* A whole save, within the limits of what can be read again. `gap` is as in a document. */
-bool write_save(FILE *out, const char *gap, shove_world *world, bool with_resume, messages *log);
 
 #endif

@@ -94,14 +94,14 @@ static bool apply_skin(const gltf_record *node, const gltf_record *primitive, co
         (!gltf_accessor_open(&skinned.skin, "inverseBindMatrices", "MAT4", &skinned.binds) ||
          skinned.binds.count < skinned.joint_count))
         return gltf_refuse(&skinned.skin, "has fewer \"inverseBindMatrices\" than \"joints\"");
-    skinned.sums = memory_allocate(&GLTF_HEAP, vertices->count, sizeof *skinned.sums);
+    skinned.sums = memory_allocate(&C_HEAP, vertices->count, sizeof *skinned.sums);
     if (!skinned.sums)
         return gltf_no_memory(&doc->job);
     bool done = add_influences(&skinned, &attributes, vertices, points);
     affine_map to_node = affine_undo(&doc->nodes.items[node->index].world.map);
     for (uint32_t i = 0; i < vertices->count; i++)
         points[i] = affine_apply(&to_node, skinned.sums[i]);
-    memory_release(&GLTF_HEAP, skinned.sums);
+    memory_release(&C_HEAP, skinned.sums);
     return done;
 }
 

@@ -103,7 +103,7 @@ bool gltf_open(gltf_document *doc, messages *log) {
     if (!check_version(&root) || !check_extensions(&root))
         return false;
     for (uint32_t i = 0; i < gltf_count(&root, "buffers"); i++)
-        if (!ARRAY_PUSH(&GLTF_HEAP, doc->buffers, (gltf_buffer){0}))
+        if (!ARRAY_PUSH(&C_HEAP, doc->buffers, (gltf_buffer){0}))
             return gltf_no_memory(&doc->job);
     /* All are read now: a scene with a buffer that is cut off or elsewhere is refused whatever uses that buffer. */
     for (uint32_t i = 0; i < doc->buffers.count && !doc->job.failed; i++) {
@@ -117,10 +117,10 @@ bool gltf_open(gltf_document *doc, messages *log) {
 void gltf_close(gltf_document *doc) {
     for (uint32_t i = 0; i < doc->buffers.count; i++)
         free(doc->buffers.items[i].owned);
-    ARRAY_RELEASE(&GLTF_HEAP, doc->buffers);
-    ARRAY_RELEASE(&GLTF_HEAP, doc->nodes);
-    ARRAY_RELEASE(&GLTF_HEAP, doc->order);
-    ARRAY_RELEASE(&GLTF_HEAP, doc->marks);
+    ARRAY_RELEASE(&C_HEAP, doc->buffers);
+    ARRAY_RELEASE(&C_HEAP, doc->nodes);
+    ARRAY_RELEASE(&C_HEAP, doc->order);
+    ARRAY_RELEASE(&C_HEAP, doc->marks);
     free(doc->file.bytes);
     json_decref(doc->root);
 }

@@ -6,7 +6,7 @@
 #include "formats/files/file.h"
 #include "formats/mesh/gltf/job.h"
 #include "formats/mesh/gltf/placement.h"
-#include "formats/mesh/obj.h"
+#include "formats/mesh/mesh.h"
 
 /* Vertices and triangles read, where each copy of a mesh counts again. */
 enum { GLTF_MAX_ITEMS = 1 << 24 };

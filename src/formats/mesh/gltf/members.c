@@ -2,7 +2,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "formats/level/read/reader.h"
+#include "formats/json/inspect.h"
 #include "formats/mesh/gltf/document.h"
 
 /* With this bound, nothing that is worked out from a few of a file's numbers overflows. */

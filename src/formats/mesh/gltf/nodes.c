@@ -82,11 +82,11 @@ static bool refuse_cycle(gltf_document *doc) {
 static bool place_forest(gltf_document *doc) {
     index_array pending = {0};
     uint32_t count = doc->nodes.count;
-    bool done = (ARRAY_RESERVE(&GLTF_HEAP, pending, count) && ARRAY_RESERVE(&GLTF_HEAP, doc->order, count)) ||
+    bool done = (ARRAY_RESERVE(&C_HEAP, pending, count) && ARRAY_RESERVE(&C_HEAP, doc->order, count)) ||
                 gltf_no_memory(&doc->job);
     for (uint32_t i = 0; done && pending.items && i < count; i++)
         done = doc->nodes.items[i].parent != GLTF_NONE || place_tree(doc, i, &pending);
-    ARRAY_RELEASE(&GLTF_HEAP, pending);
+    ARRAY_RELEASE(&C_HEAP, pending);
     for (uint32_t i = doc->order.count; i-- > 0;) {
         const gltf_node *node = &doc->nodes.items[doc->order.items[i]];
         if (node->parent != GLTF_NONE && doc->nodes.items[node->parent].end < node->end)
@@ -121,7 +121,7 @@ bool gltf_read_nodes(gltf_document *doc) {
     uint32_t count = gltf_count(&root, "nodes");
     if (count > GLTF_MAX_NODES)
         return gltf_refuse(&root, "has more than the limit of %d nodes", GLTF_MAX_NODES);
-    if (!ARRAY_RESIZE(&GLTF_HEAP, doc->nodes, count))
+    if (!ARRAY_RESIZE(&C_HEAP, doc->nodes, count))
         return gltf_no_memory(&doc->job);
     for (uint32_t i = 0; i < count; i++) {
         gltf_record record = gltf_node_record(doc, i);

@@ -1,8 +1,7 @@
 /* A mesh's primitives as triangles. */
-#include <stdlib.h>
 #include <string.h>
 
-#include "formats/gltf/gltf.h"
+#include "base/sort.h"
 #include "formats/mesh/gltf/document.h"
 
 enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN };
@@ -27,7 +26,7 @@ static uint32_t corner_element(uint32_t mode, uint32_t triangle, uint32_t corner
 
 static bool reserve_marks(gltf_document *doc, uint32_t count) {
     while (doc->marks.count < count)
-        if (!ARRAY_PUSH(&GLTF_HEAP, doc->marks, 0))
+        if (!ARRAY_PUSH(&C_HEAP, doc->marks, 0))
             return gltf_no_memory(&doc->job);
     return true;
 }
@@ -42,16 +41,11 @@ static bool read_corners(primitive_reader *reader, uint32_t count, uint32_t *cor
             return gltf_refuse(&reader->record, "its index %u names vertex %.0f, but there are %u, counted from 0",
                                element, index, reader->positions.count);
         corners[i] = (uint32_t)index;
-        if (!doc->marks.items[corners[i]] && !ARRAY_PUSH(&GLTF_HEAP, reader->used, corners[i]))
+        if (!doc->marks.items[corners[i]] && !ARRAY_PUSH(&C_HEAP, reader->used, corners[i]))
             return gltf_no_memory(&doc->job);
         doc->marks.items[corners[i]] = 1;
     }
     return true;
-}
-
-static int compare_indices(const void *a, const void *b) {
-    uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
 }
 
 /* Gives the vertices that are used new numbers from `first` on, in the order that they had. */
@@ -59,7 +53,7 @@ static void renumber(primitive_reader *reader, uint32_t first, uint32_t *corners
     uint32_t *marks = reader->record.doc->marks.items;
     if (!reader->used.items)
         return;
-    qsort(reader->used.items, reader->used.count, sizeof(uint32_t), compare_indices);
+    sort_indices(reader->used.items, reader->used.count);
     for (uint32_t i = 0; i < reader->used.count; i++)
         marks[reader->used.items[i]] = first + i;
     for (uint32_t i = 0; i < 3 * count; i++)
@@ -94,13 +88,13 @@ static bool read_triangles(primitive_reader *reader, obj_mesh *out) {
         return true;
     if (!gltf_spend(doc, where, count) || !reserve_marks(doc, reader->positions.count))
         return false;
-    if (!ARRAY_RESIZE(&GLTF_HEAP, out->triangles, first_corner + 3 * (size_t)count))
+    if (!ARRAY_RESIZE(&C_HEAP, out->triangles, first_corner + 3 * (size_t)count))
         return gltf_no_memory(&doc->job);
     if (!read_corners(reader, count, out->triangles.items + first_corner) ||
         !gltf_spend(doc, where, reader->used.count))
         return false;
     renumber(reader, first_vertex, out->triangles.items + first_corner, count);
-    if (!ARRAY_RESIZE(&GLTF_HEAP, out->vertices, (size_t)first_vertex + reader->used.count))
+    if (!ARRAY_RESIZE(&C_HEAP, out->vertices, (size_t)first_vertex + reader->used.count))
         return gltf_no_memory(&doc->job);
     return read_points(reader, out->vertices.items + first_vertex);
 }
@@ -128,7 +122,7 @@ bool gltf_append_primitive(const gltf_mesh_use *use, uint32_t primitive, obj_mes
         return true;
     bool done = gltf_accessor_open(&attributes, "POSITION", "VEC3", &reader.positions) &&
                 (!reader.indexed || open_indices(&reader)) && read_triangles(&reader, out);
-    ARRAY_RELEASE(&GLTF_HEAP, reader.used);
+    ARRAY_RELEASE(&C_HEAP, reader.used);
     return done;
 }
 
@@ -142,29 +136,4 @@ bool gltf_append_mesh(const gltf_mesh_use *use, obj_mesh *out) {
 bool gltf_append_node(gltf_document *doc, uint32_t node, const affine_map *map, obj_mesh *out) {
     gltf_record record = gltf_node_record(doc, node);
     return gltf_append_mesh(&(gltf_mesh_use){gltf_follow(&record, "mesh", NULL, "meshes"), node, *map}, out);
-}
-
-typedef struct first_error {
-    format_error *error;
-    size_t path_length;
-} first_error;
-
-static void keep_error(void *context, shove_severity severity, const char *text) {
-    const first_error *kept = context;
-    if (severity == SHOVE_ERROR)
-        format_fail(kept->error, "%s", text + strnlen(text, kept->path_length + strlen(": ")));
-}
-
-bool gltf_read_mesh(const char *path, obj_mesh *mesh, format_error *error) {
-    *mesh = (obj_mesh){0};
-    messages log = {path, keep_error, &(first_error){error, strlen(path)}};
-    gltf_document doc;
-    bool done = gltf_open(&doc, &log);
-    for (uint32_t i = 0; done && i < doc.nodes.count; i++)
-        done = !doc.nodes.items[i].in_scene || gltf_append_node(&doc, i, &doc.nodes.items[i].world.map, mesh);
-    done = done && (mesh->triangles.count || format_fail(error, "has no triangles in its scene"));
-    gltf_close(&doc);
-    if (!done)
-        obj_release(mesh);
-    return done;
 }

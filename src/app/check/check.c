@@ -4,7 +4,9 @@
 #include "app/check/survey.h"
 #include "app/command.h"
 #include "app/open.h"
-#include "formats/files/file.h"
+#include "formats/diagnostics/output.h"
+#include "formats/level/level.h"
+#include "formats/load.h"
 #include "formats/save/relocate.h"
 
 enum { MOST_MESSAGES = 200 };
@@ -67,10 +69,12 @@ static bool check_level(json_t *level, messages *log) {
 static bool write_level(json_t *level, shove_world *world, const char *from, messages *log) {
     format_error error;
     output_file file;
-    if (!level_relocate(level, world, from, log->file, &error) || !output_open(&file, log->file, &error))
+    if (!level_relocate(level, world, from, log->file, &error))
         return refuse(log, NULL, "%s", error.text);
+    if (!output_begin(&file, log))
+        return false;
     json_write(file.stream, level);
-    return output_commit(&file, &error) || refuse(log, NULL, "%s", error.text);
+    return output_end(&file, true, log);
 }
 
 /* From here on, messages are about the new file. */

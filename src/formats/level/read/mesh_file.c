@@ -1,7 +1,8 @@
-#include "formats/mesh/mesh.h"
+#include "formats/level/read/mesh_file.h"
 
 #include "formats/files/file.h"
-#include "formats/gltf/gltf.h"
+#include "formats/mesh/gltf/scene_mesh.h"
+#include "formats/mesh/obj.h"
 #include "formats/mesh/stl.h"
 
 bool mesh_read_file(const char *path, obj_mesh *mesh, format_error *error) {

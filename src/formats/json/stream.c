@@ -1,7 +1,8 @@
+#include "formats/json/stream.h"
+
 #include <string.h>
 
 #include "base/hash.h"
-#include "formats/level/write/writer.h"
 
 document document_begin(FILE *out, const char *gap) {
     document self = {out, gap, out ? NULL : json_object(), .hash = JSON_OBJECT};

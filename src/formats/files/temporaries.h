@@ -1,6 +1,6 @@
 /* The temporary files that are being written, so that a program that must end at once can take them away. */
-#ifndef SHOVE_FORMATS_FILES_UNFINISHED_H
-#define SHOVE_FORMATS_FILES_UNFINISHED_H
+#ifndef SHOVE_FORMATS_FILES_TEMPORARIES_H
+#define SHOVE_FORMATS_FILES_TEMPORARIES_H
 
 /* The path is not copied. Any thread may call these. The list has room for the few that one program writes at once. */
 void unfinished_add(const char *path);

@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "app/report.h"
+#include "app/run/report.h"
 #include "base/math/dvec.h"
 #include "formats/files/text.h"
 

@@ -5,9 +5,9 @@
 #include "app/command.h"
 #include "app/ending.h"
 #include "app/open.h"
-#include "app/report.h"
+#include "app/run/report.h"
 #include "base/platform/platform.h"
-#include "formats/files/file.h"
+#include "formats/diagnostics/output.h"
 #include "formats/level/format/record.h"
 
 enum { DEFAULT_STEPS = 600, MOST_STEPS = 100000000, MOST_THREADS = 256, MOST_MESSAGES = 30 };
@@ -186,13 +186,7 @@ static bool take_steps(run *self) {
 
 static bool take_steps_with_trace(run *self) {
     messages log = {self->trace_path, console_hear, &self->listener};
-    format_error error;
-    if (!output_open(&self->trace, self->trace_path, &error))
-        return refuse(&log, NULL, "%s", error.text);
-    if (take_steps(self))
-        return output_commit(&self->trace, &error) || refuse(&log, NULL, "%s", error.text);
-    output_abandon(&self->trace);
-    return false;
+    return output_begin(&self->trace, &log) && output_end(&self->trace, take_steps(self), &log);
 }
 
 static bool write_outputs(run *self) {

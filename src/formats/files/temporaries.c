@@ -1,4 +1,4 @@
-#include "formats/files/unfinished.h"
+#include "formats/files/temporaries.h"
 
 #include <stdatomic.h>
 #include <stddef.h>

@@ -1,6 +1,8 @@
 /* Messages about a level, which say where, what, and what would be right. */
-#ifndef SHOVE_FORMATS_JSON_MESSAGE_H
-#define SHOVE_FORMATS_JSON_MESSAGE_H
+#ifndef SHOVE_FORMATS_DIAGNOSTICS_MESSAGE_H
+#define SHOVE_FORMATS_DIAGNOSTICS_MESSAGE_H
+
+#include <stdarg.h>
 
 #include "formats/files/text.h"
 #include "shove/world.h"
@@ -25,6 +27,8 @@ typedef struct messages {
 /* Always false, so that a caller can return it. */
 PRINTF_LIKE(3, 4) bool refuse(messages *log, const place *where, const char *format, ...);
 PRINTF_LIKE(3, 4) void caution(messages *log, const place *where, const char *format, ...);
+PRINTF_LIKE(4, 0)
+void log_message(messages *log, shove_severity severity, const place *where, const char *format, va_list arguments);
 
 /* "a" or "an". */
 const char *article(const char *word);
@@ -45,6 +49,8 @@ typedef struct advice {
 
 /* `; did you mean "..."?`, or nothing when no candidate is close. */
 advice suggestion_advice(const suggestion *search);
+/* A suggestion from the names of the world's objects, joints, paths or rooms. */
+advice name_advice(shove_world *world, shove_kind kind, const char *wanted);
 /* A suggestion from the choices, which end with null; if none is close, a list of them. */
 advice choice_advice(const char *wanted, const char *const *choices);
 

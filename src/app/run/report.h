@@ -1,8 +1,8 @@
 /* What `shove run` prints. */
-#ifndef SHOVE_APP_REPORT_H
-#define SHOVE_APP_REPORT_H
+#ifndef SHOVE_APP_RUN_REPORT_H
+#define SHOVE_APP_RUN_REPORT_H
 
-#include "app/timing.h"
+#include "app/run/timing.h"
 
 /* In the order of shove_simd, ending with null. */
 extern const char *const SIMD_NAMES[];

@@ -1,12 +1,11 @@
-#include "app/timing.h"
+#include "app/run/timing.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-bool timing_add_step(timing *times, double seconds) {
-    return ARRAY_PUSH(&times->allocator, times->step_seconds, seconds);
-}
+#include "formats/files/heap.h"
+
+bool timing_add_step(timing *times, double seconds) { return ARRAY_PUSH(&C_HEAP, times->step_seconds, seconds); }
 
 static bool add_stage(timing *times, shove_stage_time stage) {
     for (uint32_t i = 0; i < times->stages.count; i++)
@@ -14,19 +13,16 @@ static bool add_stage(timing *times, shove_stage_time stage) {
             times->stages.items[i].seconds += stage.seconds;
             return true;
         }
-    return ARRAY_PUSH(&times->allocator, times->stages, stage);
+    return ARRAY_PUSH(&C_HEAP, times->stages, stage);
 }
 
 static busy_island *find_island(timing *times, shove_id object) {
-    char key[17];
-    snprintf(key, sizeof key, "%" PRIx64, object);
-    if (!times->island_indices)
-        times->island_indices = json_object();
-    const json_t *index = json_object_get(times->island_indices, key);
-    if (index)
-        return &times->islands.items[json_integer_value(index)];
-    bool added = ARRAY_PUSH(&times->allocator, times->islands, (busy_island){object}) &&
-                 json_object_set_new(times->island_indices, key, json_integer(times->islands.count - 1)) == 0;
+    const keymap_key key = {1, object};
+    const uint64_t *known = keymap_find(&times->island_indices, key);
+    if (known)
+        return &times->islands.items[*known];
+    bool added = ARRAY_PUSH(&C_HEAP, times->islands, (busy_island){object}) &&
+                 heap_map_put(&times->island_indices, key, times->islands.count - 1);
     return added ? &times->islands.items[times->islands.count - 1] : NULL;
 }
 
@@ -53,10 +49,10 @@ bool timing_add_profile(timing *times, const shove_profile *profile) {
 }
 
 void timing_release(timing *times) {
-    ARRAY_RELEASE(&times->allocator, times->step_seconds);
-    ARRAY_RELEASE(&times->allocator, times->stages);
-    ARRAY_RELEASE(&times->allocator, times->islands);
-    json_decref(times->island_indices);
+    ARRAY_RELEASE(&C_HEAP, times->step_seconds);
+    ARRAY_RELEASE(&C_HEAP, times->stages);
+    ARRAY_RELEASE(&C_HEAP, times->islands);
+    keymap_release(&C_HEAP, &times->island_indices);
 }
 
 static int compare_seconds(const void *a, const void *b) {

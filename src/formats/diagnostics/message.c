@@ -1,6 +1,5 @@
-#include "formats/json/message.h"
+#include "formats/diagnostics/message.h"
 
-#include <stdarg.h>
 #include <string.h>
 
 #include "world/fields/spelling.h"
@@ -34,9 +33,8 @@ static void append_place(line *out, const place *where) {
     }
 }
 
-PRINTF_LIKE(4, 0)
-static void tell(const messages *log, shove_severity severity, const place *where, const char *format,
-                 va_list arguments) {
+void log_message(messages *log, shove_severity severity, const place *where, const char *format, va_list arguments) {
+    log->errors += severity == SHOVE_ERROR;
     if (!log->hear)
         return;
     line out = {""};
@@ -51,16 +49,15 @@ static void tell(const messages *log, shove_severity severity, const place *wher
 bool refuse(messages *log, const place *where, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    tell(log, SHOVE_ERROR, where, format, arguments);
+    log_message(log, SHOVE_ERROR, where, format, arguments);
     va_end(arguments);
-    log->errors++;
     return false;
 }
 
 void caution(messages *log, const place *where, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    tell(log, SHOVE_WARNING, where, format, arguments);
+    log_message(log, SHOVE_WARNING, where, format, arguments);
     va_end(arguments);
 }
 
@@ -83,6 +80,16 @@ advice suggestion_advice(const suggestion *search) {
     if (search->best[0])
         snprintf(result.text, sizeof result.text, "; did you mean %s?", quote(search->best).text);
     return result;
+}
+
+advice name_advice(shove_world *world, shove_kind kind, const char *wanted) {
+    suggestion search = {wanted};
+    for (shove_id id = shove_first(world, kind); id; id = shove_next(world, id)) {
+        const char *name = shove_name(world, id);
+        if (name)
+            suggestion_consider(&search, name, strlen(name));
+    }
+    return suggestion_advice(&search);
 }
 
 advice choice_advice(const char *wanted, const char *const *choices) {

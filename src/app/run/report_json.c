@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "app/report.h"
+#include "app/run/report.h"
 #include "formats/files/text.h"
 
 #ifdef SHOVE_HAS_SCRIPTS
@@ -40,10 +40,11 @@ static void write_name(FILE *out, const char *before, const char *name) {
 }
 
 static void write_character_mode(FILE *out, shove_world *world, shove_id object) {
+    const shove_field *field = shove_field_find(SHOVE_KIND_OBJECT, "mode");
     shove_value mobility, mode;
-    if (shove_get(world, object, "mobility", &mobility) == SHOVE_OK && mobility.choice == SHOVE_CHARACTER &&
+    if (shove_get(world, object, "mobility", &mobility) == SHOVE_OK && shove_field_applies(field, mobility.choice) &&
         shove_get(world, object, "mode", &mode) == SHOVE_OK)
-        write_name(out, ", \"mode\": ", shove_field_find(SHOVE_KIND_OBJECT, "mode")->choices[mode.choice]);
+        write_name(out, ", \"mode\": ", field->choices[mode.choice]);
 }
 
 static void write_object(FILE *out, shove_world *world, shove_id object) {

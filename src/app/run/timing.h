@@ -1,11 +1,10 @@
 /* Where the time of a run went. */
-#ifndef SHOVE_APP_TIMING_H
-#define SHOVE_APP_TIMING_H
+#ifndef SHOVE_APP_RUN_TIMING_H
+#define SHOVE_APP_RUN_TIMING_H
 
-#include <jansson.h>
 #include <stdio.h>
 
-#include "base/memory.h"
+#include "base/keymap.h"
 #include "shove/shove.h"
 
 /* An island that got extra work, known by one of its objects. */
@@ -17,11 +16,10 @@ typedef struct busy_island {
 
 /* It starts zeroed. */
 typedef struct timing {
-    shove_allocator allocator; /* the C library's */
     ARRAY(double) step_seconds;
     ARRAY(shove_stage_time) stages; /* totals */
     ARRAY(busy_island) islands;
-    json_t *island_indices; /* from an object's id */
+    keymap island_indices; /* by object */
 } timing;
 
 /* Each is false when out of memory. */

@@ -1,0 +1,33 @@
+#include "formats/level/read/reader.h"
+
+#include <stdlib.h>
+
+bool world_accepted(level_reader *reader, const place *where, bool accepted) {
+    return accepted || refuse(&reader->log, where, "%s", shove_error(reader->world));
+}
+
+place level_place(const json_t *level, const char *list, size_t index) {
+    const json_t *entry = json_array_get(json_object_get(level, list), index);
+    return (place){NULL, list, index, json_string_value(json_object_get(entry, "name"))};
+}
+
+bool reader_keep(level_reader *reader, const place *where, char *scrap) {
+    if (scrap && ARRAY_PUSH(&C_HEAP, reader->scraps, scrap))
+        return true;
+    free(scrap);
+    return refuse(&reader->log, where, "out of memory");
+}
+
+void reader_release(level_reader *reader, bool release_shapes) {
+    for (uint32_t i = 0; release_shapes && i < reader->shapes.count; i++)
+        if (reader->shapes.items[i].shape)
+            shove_shape_release(reader->world, reader->shapes.items[i].shape);
+    for (uint32_t i = 0; i < reader->scraps.count; i++)
+        free(reader->scraps.items[i]);
+    ARRAY_RELEASE(&C_HEAP, reader->scraps);
+    ARRAY_RELEASE(&C_HEAP, reader->shapes);
+    ARRAY_RELEASE(&C_HEAP, reader->objects);
+    ARRAY_RELEASE(&C_HEAP, reader->joints);
+    keymap_release(&C_HEAP, &reader->shape_indices);
+    json_decref(reader->script_files);
+}
