@@ -14,7 +14,7 @@ endif()
 enable_language(CXX)
 set(folder ${PROJECT_SOURCE_DIR}/src/app/play)
 
-target_sources(shove_program PRIVATE ${folder}/launch.c ${folder}/folders.c)
+target_sources(shove_program PRIVATE ${folder}/launch.c ${folder}/session/folders.c)
 target_compile_definitions(shove_program PRIVATE SHOVE_HAS_PLAY)
 
 # The seat's script goes into the program as an array of bytes.
@@ -37,5 +37,5 @@ set_target_properties(shove_play PROPERTIES OUTPUT_NAME shove-play CXX_STANDARD 
 # The window finds the examples from its own place: by a link in the build folder, or where they are installed.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples ${PROJECT_BINARY_DIR}/shove-examples SYMBOLIC)
 file(RELATIVE_PATH installed ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/shove/examples)
-set_property(SOURCE ${folder}/folders.c PROPERTY COMPILE_DEFINITIONS SHOVE_INSTALLED_EXAMPLES="${installed}")
+set_property(SOURCE ${folder}/session/folders.c PROPERTY COMPILE_DEFINITIONS SHOVE_INSTALLED_EXAMPLES="${installed}")
 install(TARGETS shove_play OPTIONAL)

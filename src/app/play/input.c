@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "app/play/frames.h"
+#include "app/play/file_menu.h"
+#include "app/play/tools/gun.h"
 
 enum { LONG_PRESS_MS = 400, SHORTCUT_MS = 600 };
 
@@ -42,8 +43,8 @@ const key_hint KEY_LIST[] = {
     {NULL, NULL},
 };
 
-shown_text key_names(const char *keys) {
-    shown_text names = {""};
+display_text key_names(const char *keys) {
+    display_text names = {""};
     size_t length = 0;
     for (const char *at = keys; *at && length < sizeof names.text / 2; at++) {
         char letter[] = {at[at[0] == '{'], 0};
@@ -73,7 +74,7 @@ static held_key held_key_of(SDL_Scancode key) {
 /* In flight, Ctrl that has been down for a while or comes amid other moves is descending, and S is then a step back. */
 static bool is_descending(const play *game, uint32_t time) {
     const bool *held = game->player.held;
-    return player_is_flying(game) && !player_seat(game) && !play_has_pointer(game) &&
+    return player_is_flying(&game->player) && !player_seat(&game->player) && !play_has_pointer(game) &&
            (time - game->control_pressed > SHORTCUT_MS || held[HELD_FORWARD] || held[HELD_BACK] || held[HELD_LEFT] ||
             held[HELD_RIGHT]);
 }
@@ -87,13 +88,13 @@ static bool press_shortcut(play *game, const SDL_KeyboardEvent *event) {
     bool shift = key.mod & KMOD_SHIFT;
     switch (key.sym) {
     case SDLK_s:
-        (shift ? prompt_save_as : prompt_save)(game);
+        (shift ? file_menu_save_as : file_menu_save)(game);
         return true;
     case SDLK_o:
-        prompt_open(game);
+        file_menu_open(game);
         return true;
     case SDLK_q:
-        prompt_intend(game, INTENT_QUIT, NULL);
+        file_menu_request(game, INTENT_QUIT, NULL);
         return true;
     case SDLK_z:
         (shift ? play_redo : play_undo)(game);
@@ -128,7 +129,7 @@ static void press_escape(play *game) {
 static void press_anywhere(play *game, const SDL_KeyboardEvent *event) {
     SDL_Scancode key = event->keysym.scancode;
     if (key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_9)
-        toolbox_choose_slot(game, (int)(key - SDL_SCANCODE_1) + 1);
+        toolbox_choose_slot(&game->tools, (int)(key - SDL_SCANCODE_1) + 1);
     else if (key == SDL_SCANCODE_ESCAPE)
         press_escape(game);
     else if (key == SDL_SCANCODE_Q || key == SDL_SCANCODE_C)
@@ -136,15 +137,15 @@ static void press_anywhere(play *game, const SDL_KeyboardEvent *event) {
     else if (key == SDL_SCANCODE_Z || key == SDL_SCANCODE_Y)
         (key == SDL_SCANCODE_Y || event->keysym.mod & KMOD_SHIFT ? play_redo : play_undo)(game);
     else if (key == SDL_SCANCODE_V)
-        player_toggle_flight(game);
+        player_toggle_flight(&game->player);
     else if (key == SDL_SCANCODE_B)
-        prompt_save_blueprint(game);
+        file_menu_save_blueprint(game);
     else if (key == SDL_SCANCODE_P || key == SDL_SCANCODE_PAUSE)
-        pace_toggle_pause(game);
+        play_toggle_pause(game);
     else if (key == SDL_SCANCODE_PERIOD)
-        pace_single_step(game);
+        play_single_step(game);
     else if (key == SDL_SCANCODE_M)
-        pace_set_speed(game, game->pace.speed == 1 ? 0.25 : game->pace.speed == 0.25 ? 0.05 : 1);
+        play_set_speed(game, game->timestep.speed == 1 ? 0.25 : game->timestep.speed == 0.25 ? 0.05 : 1);
     else if (key == SDL_SCANCODE_H)
         game->show_hints = !game->show_hints;
     else if (key == SDL_SCANCODE_F1)
@@ -156,26 +157,26 @@ static void press_anywhere(play *game, const SDL_KeyboardEvent *event) {
     else if (key == SDL_SCANCODE_F4)
         play_switch_backend(game);
     else if (key == SDL_SCANCODE_F5)
-        prompt_intend(game, INTENT_RELOAD, NULL);
+        file_menu_request(game, INTENT_RELOAD, NULL);
     else if (key == SDL_SCANCODE_F6)
-        prompt_save(game);
+        file_menu_save(game);
     else if (key == SDL_SCANCODE_F11)
         toggle_full_screen(SDL_GetWindowFromID(event->windowID));
 }
 
 static void press_in_world(play *game, SDL_Scancode key) {
     if (key == SDL_SCANCODE_SPACE)
-        player_jump(game);
+        player_jump(&game->player);
     else if (key == SDL_SCANCODE_E)
-        toolbox_use_key(game);
+        toolbox_use_key(&game->tools);
     else if (key == SDL_SCANCODE_R)
-        toolbox_input(game, INPUT_RELOAD);
+        tool_send(&game->tools, INPUT_RELOAD);
     else if (key == SDL_SCANCODE_F)
-        toolbox_input(game, INPUT_THROW);
+        tool_send(&game->tools, INPUT_THROW);
     else if (key == SDL_SCANCODE_G)
-        toolbox_input(game, INPUT_MODE);
+        tool_send(&game->tools, INPUT_MODE);
     else if (key == SDL_SCANCODE_X)
-        toolbox_input(game, INPUT_GRID);
+        tool_send(&game->tools, INPUT_GRID);
 }
 
 static void press_key(play *game, const SDL_KeyboardEvent *event) {
@@ -196,7 +197,7 @@ static void release_key(play *game, const SDL_KeyboardEvent *event, bool taken) 
     if (held_key_of(key) < HELD_KEYS)
         game->player.held[held_key_of(key)] = false;
     if (key == SDL_SCANCODE_R && !play_has_pointer(game))
-        toolbox_input(game, INPUT_RELOAD_END);
+        tool_send(&game->tools, INPUT_RELOAD_END);
     bool is_its_key = (key == SDL_SCANCODE_Q && game->screen == SCREEN_BUILD) ||
                       (key == SDL_SCANCODE_C && game->screen == SCREEN_INSPECT);
     if (!is_its_key || !game->screen_opened)
@@ -209,7 +210,7 @@ static void release_key(play *game, const SDL_KeyboardEvent *event, bool taken) 
 static void inspect_at(play *game, const SDL_MouseButtonEvent *event) {
     int width = 1, height = 1;
     SDL_GetWindowSize(SDL_GetWindowFromID(event->windowID), &width, &height);
-    view_camera camera = player_camera(game);
+    view_camera camera = player_camera(&game->player);
     double per_pixel = 2 * tan(camera.field_of_view / 2) / height;
     dvec3 ray = {(event->x - width / 2.0) * per_pixel, (height / 2.0 - event->y) * per_pixel, -1};
     shove_hit hit = {0};
@@ -227,27 +228,27 @@ static void use_button(play *game, const SDL_MouseButtonEvent *event, bool taken
         else if (down && !taken)
             play_show(game, SCREEN_WORLD);
     } else if (event->button == SDL_BUTTON_LEFT) {
-        toolbox_input(game, down ? INPUT_PRIMARY : INPUT_PRIMARY_END);
+        tool_send(&game->tools, down ? INPUT_PRIMARY : INPUT_PRIMARY_END);
     } else if (event->button == SDL_BUTTON_RIGHT) {
-        toolbox_input(game, down ? INPUT_SECONDARY : INPUT_SECONDARY_END);
+        tool_send(&game->tools, down ? INPUT_SECONDARY : INPUT_SECONDARY_END);
     } else if (event->button == SDL_BUTTON_MIDDLE && down) {
-        toolbox_input(game, INPUT_THROW);
+        tool_send(&game->tools, INPUT_THROW);
     }
 }
 
 static void use_mouse(play *game, const SDL_Event *event) {
-    if (event->type == SDL_MOUSEMOTION && !gun_turn(game, event->motion.xrel, event->motion.yrel))
-        player_look(game, event->motion.xrel, event->motion.yrel);
+    if (event->type == SDL_MOUSEMOTION && !gun_turn(&game->tools, event->motion.xrel, event->motion.yrel))
+        player_look(&game->player, event->motion.xrel, event->motion.yrel);
     if (event->type == SDL_MOUSEWHEEL)
         for (int notch = 0; notch < SDL_min(abs(event->wheel.y), 10); notch++)
-            toolbox_input(game, event->wheel.y > 0 ? INPUT_MORE : INPUT_LESS);
+            tool_send(&game->tools, event->wheel.y > 0 ? INPUT_MORE : INPUT_LESS);
 }
 
 void input_handle(play *game, const SDL_Event *event, bool taken) {
     if (event->type == SDL_QUIT) {
-        prompt_intend(game, INTENT_QUIT, NULL);
+        file_menu_request(game, INTENT_QUIT, NULL);
     } else if (event->type == SDL_DROPFILE) {
-        prompt_intend(game, INTENT_OPEN, event->drop.file);
+        file_menu_request(game, INTENT_OPEN, event->drop.file);
         SDL_free(event->drop.file);
     } else if (game->prompt.kind != PROMPT_NONE) {
         return;
@@ -258,7 +259,7 @@ void input_handle(play *game, const SDL_Event *event, bool taken) {
     } else if (event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP) {
         use_button(game, &event->button, taken);
     } else if (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_FOCUS_LOST) {
-        toolbox_interrupt(game);
+        tool_release_buttons(&game->tools);
     } else if (!play_has_pointer(game)) {
         use_mouse(game, event);
     }

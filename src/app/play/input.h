@@ -12,6 +12,6 @@ void input_handle(play *game, const SDL_Event *event, bool taken);
 /* A list of all the keys, ending with a null `does`. An entry without `keys` is a heading. */
 extern const key_hint KEY_LIST[];
 /* A hint's keys as this keyboard names them: "{W}" is the key that is W in the US layout. */
-shown_text key_names(const char *keys);
+display_text key_names(const char *keys);
 
 #endif

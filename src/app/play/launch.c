@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "app/command.h"
-#include "app/play/folders.h"
+#include "app/play/session/folders.h"
 #include "app/play/usage.h"
 
 static int launch(char **arguments) {

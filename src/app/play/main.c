@@ -4,6 +4,7 @@
 
 #include "app/command.h"
 #include "app/ending.h"
+#include "app/play/file_menu.h"
 #include "app/play/input.h"
 #include "app/play/panels/panels.h"
 #include "app/play/usage.h"
@@ -46,9 +47,9 @@ static bool read_options(char **arguments, play_options *options) {
             wrong_usage(&PLAY_COMMAND, "--record would write over the level"));
 }
 
-static bool print_faults(const play *game) {
-    for (size_t i = 0; i < game->session.fault_count && !game->journal.echo; i++)
-        fprintf(stderr, "%s\n", game->session.faults[i].text);
+static bool print_errors(const play *game) {
+    for (size_t i = 0; i < game->session.error_count && !game->log.echo; i++)
+        fprintf(stderr, "%s\n", game->session.errors[i].text);
     return false;
 }
 
@@ -57,45 +58,48 @@ static bool open_first_world(play *game, const play_options *options) {
     const char *path = options->file ? options->file : playground.text;
     shove_world *world = session_load(&game->session, path, false);
     if (!world)
-        return print_faults(game);
+        return print_errors(game);
     session_adopt(&game->session, world, path);
     return true;
 }
 
-static view_quality quality_of(const play *game, const view *painter) {
+static view_quality quality_of(const play *game, const view *viewer) {
     static const view_quality LEVELS[] = {
         [QUALITY_LOW] = {0, 0, 0.5F}, [QUALITY_MEDIUM] = {1, 1024, 1}, [QUALITY_HIGH] = {4, 2048, 1, true}};
-    return game->quality == QUALITY_AUTOMATIC ? view_default_quality(painter) : LEVELS[game->quality];
+    return game->quality == QUALITY_AUTOMATIC ? view_default_quality(viewer) : LEVELS[game->quality];
 }
 
 static void draw(play *game, play_window *window) {
-    view_frame frame = {.camera = player_camera(game),
-                        .blend = pace_blend(&game->pace),
-                        .quality = quality_of(game, window->painter),
+    view_frame frame = {.camera = player_camera(&game->player),
+                        .blend = timestep_blend(&game->timestep),
+                        .quality = quality_of(game, window->view),
                         .overlays = game->overlays,
-                        .hidden = player_sees_itself(game) ? SHOVE_NO_ID : game->player.body};
+                        .hidden = player_sees_itself(&game->player) ? SHOVE_NO_ID : game->player.body};
     SDL_GL_GetDrawableSize(window->handle, &frame.width, &frame.height);
-    toolbox_mark(game, &frame);
-    if (!view_draw(window->painter, game->session.world, &frame))
-        journal_add(&game->journal, LINE_PROBLEM, "The world cannot be drawn: %s", view_error(window->painter));
-    game->drawing = view_last_statistics(window->painter);
+    frame.in_hand = player_gun(&game->player).tool;
+    frame.hand = pose_mul(frame.camera.pose, (shove_pose){{0.25, -0.3, -0.55}, NO_ROTATION});
+    tool_preview preview = play_preview(game);
+    preview_attach(&preview, &frame);
+    if (!view_draw(window->view, game->session.world, &frame))
+        log_add(&game->log, LOG_PROBLEM, "The world cannot be drawn: %s", view_error(window->view));
+    game->drawing = view_last_statistics(window->view);
     panels_draw(game);
     SDL_GL_SwapWindow(window->handle);
 }
 
 static void update_window(const play *game, SDL_Window *window) {
-    char title[sizeof(shown_text) + 16];
-    snprintf(title, sizeof title, "%s%s - Shove", shown(path_name(game->session.path.text)).text,
+    char title[sizeof(display_text) + 16];
+    snprintf(title, sizeof title, "%s%s - Shove", for_display(path_name(game->session.path.text)).text,
              session_is_dirty(&game->session) ? "*" : "");
     if (strcmp(title, SDL_GetWindowTitle(window)) != 0)
         SDL_SetWindowTitle(window, title);
-    SDL_bool captive = play_has_pointer(game) ? SDL_FALSE : SDL_TRUE;
-    if (captive == SDL_GetRelativeMouseMode())
+    SDL_bool captured = play_has_pointer(game) ? SDL_FALSE : SDL_TRUE;
+    if (captured == SDL_GetRelativeMouseMode())
         return;
-    SDL_SetRelativeMouseMode(captive);
+    SDL_SetRelativeMouseMode(captured);
     int width = 0, height = 0;
     SDL_GetWindowSize(window, &width, &height);
-    if (!captive && SDL_GetWindowFlags(window) & SDL_WINDOW_INPUT_FOCUS)
+    if (!captured && SDL_GetWindowFlags(window) & SDL_WINDOW_INPUT_FOCUS)
         SDL_WarpMouseInWindow(window, width / 2, height / 2);
 }
 
@@ -121,12 +125,12 @@ static void run(play *game, play_window *window) {
         else
             handle_events(game);
         double now = platform_seconds();
-        pace_advance(game, now - last);
+        play_advance(game, now - last);
         last = now;
-        toolbox_update(game);
-        session_tend(&game->session);
+        toolbox_update(&game->tools);
+        session_update(&game->session);
         if (world_drawn != game->worlds)
-            view_forget(window->painter);
+            view_forget(window->view);
         world_drawn = game->worlds;
         draw(game, window);
         update_window(game, window->handle);
@@ -144,34 +148,34 @@ static bool play_in_window(play *game, const play_options *options) {
     play_window window = {0};
     ending_defer(); /* a signal ends the loop, which leaves unsaved work in an autosave */
     bool ready = window_open(&window, options->width, options->height) &&
-                 (!options->record || session_record(&game->session, options->record) || print_faults(game));
+                 (!options->record || session_record(&game->session, options->record) || print_errors(game));
     if (ready) {
         panels_start(window.handle, window.context);
         play_enter(game);
         update_window(game, window.handle);
-        journal_add(&game->journal, LINE_DETAIL, "Opened %s", path_name(game->session.path.text));
-        prompt_recovery(game);
+        log_add(&game->log, LOG_DETAIL, "Opened %s", path_name(game->session.path.text));
+        file_menu_offer_recovery(game);
         run(game, &window);
         panels_stop();
     }
     /* The work is put away first, in case the display has gone. */
-    bool whole = session_close(&game->session, game->discarding) || print_faults(game);
+    bool whole = session_close(&game->session, game->discarding) || print_errors(game);
     window_close(&window);
     return ready && whole;
 }
 
 int main(int count, char **arguments) {
-    static play game = {.show_hints = true, .pace.speed = 1, .player.sensitivity = 1};
+    static play game;
     play_options options = {.width = 1280, .height = 720};
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     ending_prepare();
     if (count < 1 || !read_options(arguments + 1, &options))
         return EXIT_USAGE;
-    game.journal.echo = options.verbose;
+    play_init(&game);
+    game.log.echo = options.verbose;
     game.quality = (play_quality)options.quality;
-    game.session =
-        (play_session){.journal = &game.journal, .threads = (int)options.threads, .backend = options.backend};
-    toolbox_start(&game.tools);
+    game.session.threads = (int)options.threads;
+    game.session.backend = options.backend;
     bool done = open_first_world(&game, &options) && play_in_window(&game, &options);
     toolbox_release(&game.tools);
     prompt_release(&game.prompt);

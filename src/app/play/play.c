@@ -1,30 +1,43 @@
 #include "app/play/play.h"
 
+#include <math.h>
 #include <string.h>
 
+#include "base/platform/platform.h"
 #include "shove/owners.h"
 
 #ifdef SHOVE_HAS_ODE
 #include "shove/ode.h"
 #endif
 
+static const double LONGEST_FRAME = 0.25; /* s: time beyond it is dropped */
+static const double STEPPING_TIME = 0.05; /* s in one frame, so that a heavy world slows down and the window answers */
+
 const char *const QUALITY_NAMES[] = {"automatic", "low", "medium", "high", NULL};
+
+void play_init(play *game) {
+    game->show_hints = true;
+    game->session.log = &game->log;
+    game->timestep.speed = 1;
+    game->player = (play_player){.session = &game->session, .timestep = &game->timestep, .sensitivity = 1};
+    toolbox_init(&game->tools, &game->player);
+}
 
 void play_enter(play *game) {
     game->worlds++;
     game->inspected = (play_thing){SHOVE_KIND_WORLD, SHOVE_THE_WORLD};
     game->screen = SCREEN_WORLD;
-    pace_restart(&game->pace);
-    player_enter(game);
-    toolbox_enter(game);
+    timestep_reset(&game->timestep);
+    player_enter(&game->player);
+    toolbox_enter(&game->tools);
 }
 
 void play_show(play *game, play_screen screen) {
     if (screen != SCREEN_WORLD)
-        toolbox_interrupt(game);
+        tool_release_buttons(&game->tools);
     if (screen == SCREEN_BUILD)
-        toolbox_take_stock(game);
-    toolbox_update(game);
+        toolbox_refresh(&game->tools);
+    toolbox_update(&game->tools);
     shove_id aimed = game->tools.hit.object;
     if (screen == SCREEN_INSPECT && aimed && shove_exists(game->session.world, aimed))
         game->inspected = (play_thing){SHOVE_KIND_OBJECT, aimed};
@@ -33,21 +46,86 @@ void play_show(play *game, play_screen screen) {
 
 bool play_has_pointer(const play *game) { return game->screen != SCREEN_WORLD || game->prompt.kind != PROMPT_NONE; }
 
+tool_preview play_preview(play *game) {
+    tool_preview preview = {0};
+    play_thing inspected = game->inspected;
+    if (game->screen == SCREEN_INSPECT && inspected.kind == SHOVE_KIND_OBJECT &&
+        !session_is_anchored(&game->session, inspected.id))
+        preview_highlight(&preview, inspected.id, (view_color){1, 0.8F, 0.2F, 0.3F});
+    else if (!play_has_pointer(game) && !player_seat(&game->player))
+        game->tools.current->show(&game->tools, &preview);
+    return preview;
+}
+
+static void step(play *game) {
+    shove_world *world = game->session.world;
+    player_before_step(&game->player);
+    double start = platform_seconds();
+    if (shove_step(world) != SHOVE_OK) {
+        log_add(&game->log, LOG_PROBLEM, "Paused: %s", shove_error(world));
+        game->timestep.paused = true;
+    }
+    double seconds = platform_seconds() - start;
+    timestep_record(&game->timestep, shove_last_profile(world), seconds);
+}
+
+void play_advance(play *game, double seconds) {
+    play_timestep *timestep = &game->timestep;
+    seconds = fmin(seconds, LONGEST_FRAME);
+    if (game->prompt.kind != PROMPT_NONE)
+        return;
+    if (timestep->paused) {
+        player_move_paused(&game->player, seconds);
+        return;
+    }
+    timestep->accumulator +=
+        seconds * timestep->speed * session_get(&game->session, SHOVE_THE_WORLD, "step_rate").number;
+    double deadline = platform_seconds() + STEPPING_TIME;
+    while (timestep->accumulator >= 1 && !timestep->paused && platform_seconds() < deadline) {
+        step(game);
+        timestep->accumulator--;
+    }
+    timestep_end_frame(timestep);
+}
+
+static void log_step(play *game) {
+    log_add(&game->log, LOG_DETAIL, "%s at step %llu", game->timestep.paused ? "Paused" : "Running",
+            (unsigned long long)shove_step_count(game->session.world));
+}
+
+void play_toggle_pause(play *game) {
+    game->timestep.paused = !game->timestep.paused;
+    game->timestep.accumulator = 1; /* go on from the poses that are shown */
+    log_step(game);
+}
+
+void play_single_step(play *game) {
+    game->timestep.paused = true;
+    step(game);
+    log_step(game);
+}
+
+void play_set_speed(play *game, double speed) {
+    game->timestep.speed = speed;
+    log_add(&game->log, LOG_DETAIL, "Speed %g", speed);
+}
+
 /* What one of the level's tools does for a player who is no admin goes into that player's own history. */
-static void retrace(play *game, shove_command_type type, size_t (*count)(const shove_world *world, const char *owner)) {
-    toolbox_interrupt(game);
+static void step_history(play *game, shove_command_type type,
+                         size_t (*count)(const shove_world *world, const char *owner)) {
+    tool_release_buttons(&game->tools);
     shove_world *world = game->session.world;
     const char *owner = shove_owner_of(world, game->player.body);
     if (!count(world, owner) || (count(world, NULL) && game->tools.current->slot != TOOL_SLOTS))
         owner = NULL;
     if (!count(world, owner))
-        PLAY_SAY(game, "Nothing to %s", type == SHOVE_DO_UNDO ? "undo" : "redo");
+        log_add(&game->log, LOG_NOTICE, "Nothing to %s", type == SHOVE_DO_UNDO ? "undo" : "redo");
     else if (session_apply(&game->session, &SHOVE_COMMAND(.type = type, .name = owner)))
-        PLAY_SAY(game, "%s", type == SHOVE_DO_UNDO ? "Undone" : "Redone");
+        log_add(&game->log, LOG_NOTICE, "%s", type == SHOVE_DO_UNDO ? "Undone" : "Redone");
 }
 
-void play_undo(play *game) { retrace(game, SHOVE_DO_UNDO, shove_undo_count); }
-void play_redo(play *game) { retrace(game, SHOVE_DO_REDO, shove_redo_count); }
+void play_undo(play *game) { step_history(game, SHOVE_DO_UNDO, shove_undo_count); }
+void play_redo(play *game) { step_history(game, SHOVE_DO_REDO, shove_redo_count); }
 
 static const shove_backend *second_backend(void) {
 #ifdef SHOVE_HAS_ODE
@@ -68,54 +146,9 @@ const char *play_other_backend(play *game) {
 void play_switch_backend(play *game) {
     const char *name = play_other_backend(game);
     if (!name) {
-        PLAY_SAY(game, "This build has only the native back end");
-    } else if (PLAY_DO(game, BACKEND, .backend = strcmp(name, "native") == 0 ? NULL : second_backend())) {
-        pace_restart(&game->pace);
-        PLAY_SAY(game, "Back end: %s", name);
+        log_add(&game->log, LOG_NOTICE, "This build has only the native back end");
+    } else if (PLAYER_DO(&game->player, BACKEND, .backend = strcmp(name, "native") == 0 ? NULL : second_backend())) {
+        timestep_reset(&game->timestep);
+        log_add(&game->log, LOG_NOTICE, "Back end: %s", name);
     }
-}
-
-bool play_adjust(play *game, shove_id id, const char *field, shove_value value) {
-    return PLAY_DO(game, SET, .history = SHOVE_HISTORY_NONE, .target = id, .name = field, .value = value) != NULL;
-}
-
-shove_value play_get(const play *game, shove_id id, const char *field) {
-    shove_value value;
-    bool known = shove_exists(game->session.world, id) && shove_get(game->session.world, id, field, &value) == SHOVE_OK;
-    return known ? value : (shove_value){.type = SHOVE_TYPE_NONE, .tensor = {{0}}};
-}
-
-bool play_has_class(const play *game, shove_id object, const char *class_name) {
-    shove_value value = play_get(game, object, "class");
-    return value.type == SHOVE_TYPE_TEXT && value.text && strcmp(value.text, class_name) == 0;
-}
-
-shown_text play_label(const play *game, play_thing thing) {
-    if (thing.kind == SHOVE_KIND_WORLD || !shove_exists(game->session.world, thing.id))
-        return shown("the world");
-    const char *name = shove_name(game->session.world, thing.id);
-    if (name)
-        return shown(name);
-    const char *title = thing.kind == SHOVE_KIND_OBJECT ? scripted_tool_title(game, thing.id) : NULL;
-    if (title)
-        return shown(title);
-    if (thing.kind == SHOVE_KIND_JOINT)
-        return shown(shove_field_find(SHOVE_KIND_JOINT, "type")->choices[play_get(game, thing.id, "type").choice]);
-    shove_value shape = play_get(game, thing.id, "shape");
-    const shove_shape_def *def =
-        shape.type == SHOVE_TYPE_SHAPE && shape.shape ? shove_shape_describe(game->session.world, shape.shape) : NULL;
-    return shown(def ? shove_field_find(SHOVE_KIND_SHAPE, "type")->choices[def->type] : "object");
-}
-
-shown_text play_object_label(const play *game, shove_id object) {
-    return play_label(game, (play_thing){SHOVE_KIND_OBJECT, object});
-}
-
-shown_text play_fresh_name(const play *game, const char *stem) {
-    shown_text name;
-    unsigned number = 0;
-    do
-        snprintf(name.text, sizeof name.text, "%s %u", stem, ++number);
-    while (shove_find(game->session.world, SHOVE_KIND_OBJECT, name.text));
-    return name;
 }

@@ -1,16 +1,11 @@
 /* All that the window knows. It changes the world only by commands, so that a recording repeats whatever is done.
  *
- * input.c turns keys into calls on the player, the tools and the prompts. The panels show this state, and make the same
- * calls. */
+ * input.c turns keys into calls on the player, the tools and the file menu. The panels show this state, and make the
+ * same calls. */
 #ifndef SHOVE_APP_PLAY_PLAY_H
 #define SHOVE_APP_PLAY_PLAY_H
 
-typedef struct play play;
-
-#include "app/play/pace.h"
-#include "app/play/player.h"
-#include "app/play/prompts.h"
-#include "app/play/session.h"
+#include "app/play/session/prompt.h"
 #include "app/play/tools/toolbox.h"
 
 /* On all but the first, the pointer is free. */
@@ -19,16 +14,10 @@ typedef enum play_screen { SCREEN_WORLD, SCREEN_BUILD, SCREEN_INSPECT, SCREEN_ME
 typedef enum play_quality { QUALITY_AUTOMATIC, QUALITY_LOW, QUALITY_MEDIUM, QUALITY_HIGH } play_quality;
 extern const char *const QUALITY_NAMES[];
 
-/* Something that has fields. */
-typedef struct play_thing {
-    shove_kind kind;
-    shove_id id;
-} play_thing;
-
-struct play {
-    play_journal journal;
+typedef struct play {
+    message_log log;
     play_session session;
-    play_pace pace;
+    play_timestep timestep;
     play_player player;
     play_toolbox tools;
     play_prompt prompt;
@@ -43,33 +32,28 @@ struct play {
     view_statistics drawing; /* of the last frame */
     uint64_t worlds;         /* how many have been open */
     bool ended, discarding;
-};
+} play;
 
-/* Gives the command for the player's character, with the level's rights: a player who is alone may change anything. */
-#define PLAY_DO(game, what, ...) \
-    session_apply(&(game)->session, &SHOVE_COMMAND(.type = SHOVE_DO_##what, .actor = (game)->player.body, __VA_ARGS__))
-#define PLAY_SAY(game, ...) journal_add(&(game)->journal, LINE_NOTICE, __VA_ARGS__)
-
+/* Connects the parts of a zeroed game, which must then stay where it is. */
+void play_init(play *game);
 /* Starts on the session's world, which is new. */
 void play_enter(play *game);
 void play_show(play *game, play_screen screen);
 bool play_has_pointer(const play *game);
+
+/* What the tool or the inspector adds to the picture. */
+tool_preview play_preview(play *game);
+
+/* Takes the steps that this much more real time calls for. */
+void play_advance(play *game, double seconds);
+void play_toggle_pause(play *game);
+void play_single_step(play *game);
+void play_set_speed(play *game, double speed);
 
 void play_undo(play *game);
 void play_redo(play *game);
 /* The name of the back end that `play_switch_backend` goes to; null if this build has only one. */
 const char *play_other_backend(play *game);
 void play_switch_backend(play *game);
-/* Sets a field in a way that is neither undone nor asked about. */
-bool play_adjust(play *game, shove_id id, const char *field, shove_value value);
-
-/* A field's value; SHOVE_TYPE_NONE if it has none. */
-shove_value play_get(const play *game, shove_id id, const char *field);
-bool play_has_class(const play *game, shove_id object, const char *class_name);
-/* Its name, or else what it is. */
-shown_text play_label(const play *game, play_thing thing);
-shown_text play_object_label(const play *game, shove_id object);
-/* The stem and a number, such as "crate 2", that no object has for a name. */
-shown_text play_fresh_name(const play *game, const char *stem);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "formats/files/text.h"
 
-static bool lacks(const char *what, const char *reason, const char *remedy) {
+static bool report_missing(const char *what, const char *reason, const char *remedy) {
     fprintf(stderr, "shove play: %s (", what);
     write_visible(stderr, reason);
     fprintf(stderr, ").\n%s\n", remedy);
@@ -12,7 +12,7 @@ static bool lacks(const char *what, const char *reason, const char *remedy) {
 }
 
 /* SDL falls back on drivers that show nothing. */
-static bool is_blind(const char *driver) {
+static bool is_headless(const char *driver) {
     return strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0 || strcmp(driver, "evdev") == 0;
 }
 
@@ -21,16 +21,18 @@ static bool find_display(void) {
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     const char *remedy = "`shove run` and `shove render` need no display.";
     if (!getenv("DISPLAY") && !getenv("WAYLAND_DISPLAY") && !getenv("SDL_VIDEODRIVER"))
-        return lacks("there is no display", "neither DISPLAY nor WAYLAND_DISPLAY is set", remedy);
+        return report_missing("there is no display", "neither DISPLAY nor WAYLAND_DISPLAY is set", remedy);
     if (SDL_Init(SDL_INIT_VIDEO) != 0)
-        return lacks("there is no display", SDL_GetError(), remedy);
-    return !is_blind(SDL_GetCurrentVideoDriver()) ||
-           lacks("there is no display", "the one that DISPLAY or WAYLAND_DISPLAY names does not answer", remedy);
+        return report_missing("there is no display", SDL_GetError(), remedy);
+    return !is_headless(SDL_GetCurrentVideoDriver()) ||
+           report_missing("there is no display", "the one that DISPLAY or WAYLAND_DISPLAY names does not answer",
+                          remedy);
 }
 
-static bool lacks_opengl(const char *reason) {
-    return lacks("OpenGL 3.3 is missing", reason,
-                 "Install the driver for your graphics card, or Mesa's (in Debian, libgl1-mesa-dri and libglx-mesa0).");
+static bool report_no_opengl(const char *reason) {
+    return report_missing(
+        "OpenGL 3.3 is missing", reason,
+        "Install the driver for your graphics card, or Mesa's (in Debian, libgl1-mesa-dri and libglx-mesa0).");
 }
 
 bool window_open(play_window *window, int width, int height) {
@@ -49,17 +51,17 @@ bool window_open(play_window *window, int width, int height) {
                                       SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     window->context = window->handle ? SDL_GL_CreateContext(window->handle) : NULL;
     if (!window->context)
-        return lacks_opengl(SDL_GetError());
+        return report_no_opengl(SDL_GetError());
     SDL_SetWindowMinimumSize(window->handle, LEAST_WIDTH, LEAST_HEIGHT);
     SDL_GL_SetSwapInterval(1);
     char reason[1024];
-    window->painter = view_create(reason, sizeof reason);
-    return window->painter || lacks_opengl(reason);
+    window->view = view_create(reason, sizeof reason);
+    return window->view || report_no_opengl(reason);
 }
 
 void window_close(play_window *window) {
-    if (window->painter)
-        view_destroy(window->painter);
+    if (window->view)
+        view_destroy(window->view);
     if (window->context)
         SDL_GL_DeleteContext(window->context);
     if (window->handle)

@@ -12,7 +12,7 @@ enum { LEAST_WIDTH = 640, LEAST_HEIGHT = 400 };
 typedef struct play_window {
     SDL_Window *handle;
     SDL_GLContext context;
-    view *painter;
+    view *view;
 } play_window;
 
 /* On failure it says on standard error what is missing. Close it either way. */

@@ -1,5 +1,10 @@
-/* The build menu: shapes, blueprints and tools. */
+#include "app/play/panels/build_menu.h"
+
 #include "app/play/panels/widgets.h"
+
+extern "C" {
+#include "app/play/tools/scripted.h"
+}
 
 static ImU32 shade(const palette_item &item, double light) {
     return ImGui::GetColorU32(
@@ -78,7 +83,7 @@ static void draw_shapes(play *game) {
         const palette_item &item = PALETTE[i];
         ImGui::PushID(item.name);
         if (closing(game, ImGui::Button("##shape", {begin_cell(i, 5), em(4.2F)})))
-            toolbox_spawn_item(game, &item);
+            toolbox_spawn_item(&game->tools, &item);
         ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
         float middle = (low.x + high.x) / 2;
         draw_icon(item, {middle, low.y + em(1.55F)}, em(2.5F));
@@ -101,11 +106,11 @@ static void draw_blueprints(play *game) {
     size_t count = 0;
     for (const char *name; (name = shove_level_blueprint_name(game->session.world, count)); count++)
         if (grid_button(game, name, count, 3, false))
-            toolbox_spawn_level_blueprint(game, name);
+            toolbox_spawn_level_blueprint(&game->tools, name);
     const folder_listing &files = game->tools.blueprints;
-    for (uint32_t i = 0; i < files.names.count; i++, count++)
-        if (grid_button(game, path_stem(files.names.items[i].text).text, count, 3, false))
-            toolbox_spawn_blueprint_file(game, path_join(files.folder.text, files.names.items[i].text).text);
+    for (size_t i = 0; i < files.count; i++, count++)
+        if (grid_button(game, path_stem(files.entries[i]->d_name).text, count, 3, false))
+            toolbox_spawn_blueprint_file(&game->tools, folder_listing_path(&files, i).text);
     wrapped(key_names("To save your own, point at it and press {B}.").text, MUTED);
 }
 
@@ -120,10 +125,10 @@ static void draw_tools(play *game) {
             ImGui::GetStyleColorVec4(TOOLS[count] == game->tools.current ? ImGuiCol_ButtonActive : ImGuiCol_Button));
         ImGui::PushStyleVar(ImGuiStyleVar_ButtonTextAlign, {0, 0.5F});
         if (closing(game, ImGui::Button(label, {begin_cell(count, 2), 0})))
-            toolbox_choose(game, TOOLS[count]);
+            toolbox_choose(&game->tools, TOOLS[count]);
         ImGui::PopStyleVar();
         ImGui::PopStyleColor();
-        explain_last_item(TOOLS[count]->help);
+        item_tooltip(TOOLS[count]->help);
     }
     ImGui::ColorEdit3("Paint's colour", game->tools.color, ImGuiColorEditFlags_NoInputs);
     if (!game->tools.scripted_tools.count)
@@ -135,13 +140,13 @@ static void draw_tools(play *game) {
         if (!shove_exists(game->session.world, id))
             continue;
         bool in_hand = shove_tool_holder(game->session.world, id) == game->player.body;
-        if (grid_button(game, scripted_tool_name(game, id).text, i, 1, in_hand))
-            toolbox_equip(game, id);
+        if (grid_button(game, scripted_tool_name(&game->tools, id).text, i, 1, in_hand))
+            toolbox_equip(&game->tools, id);
     }
 }
 
 void draw_build_menu(play *game) {
-    begin_panel("build", {0, 0}, {SDL_min(em(42), room_size().x), SDL_min(em(26), room_size().y)});
+    begin_panel("build", {0, 0}, {SDL_min(em(42), work_area_size().x), SDL_min(em(26), work_area_size().y)});
     ImGui::BeginChild("things", {-em(15), 0});
     draw_shapes(game);
     draw_blueprints(game);

@@ -1,7 +1,12 @@
-/* The questions of prompts.h. Enter agrees and Esc cancels. */
+#include "app/play/panels/dialogs.h"
+
 #include <optional>
 
 #include "app/play/panels/widgets.h"
+
+extern "C" {
+#include "app/play/file_menu.h"
+}
 
 using reply = std::optional<prompt_answer>;
 
@@ -31,7 +36,7 @@ static void name_box(play_prompt &prompt, const char *hint, bool is_new) {
 static reply ask_name(play_prompt &prompt, const char *title, bool is_new) {
     heading(title);
     name_box(prompt, "a name, or a path with a slash in it", is_new);
-    wrapped(shown(prompt_typed_path(&prompt).text).text, MUTED);
+    wrapped(for_display(prompt_typed_path(&prompt).text).text, MUTED);
     return buttons("Save (Enter)", nullptr, "Cancel (Esc)");
 }
 
@@ -39,12 +44,12 @@ static bool pick_file(play_prompt &prompt, const char *title, const folder_listi
     bool picked = false;
     ImGui::BeginChild(title, {width, em(14)}, true);
     heading(title);
-    if (!files.names.count)
+    if (!files.count)
         wrapped("None yet", MUTED);
-    for (uint32_t i = 0; i < files.names.count; i++) {
+    for (size_t i = 0; i < files.count; i++) {
         ImGui::PushID((int)i);
-        if (text_row(path_stem(files.names.items[i].text).text, false)) {
-            prompt.typed = path_join(files.folder.text, files.names.items[i].text);
+        if (text_row(path_stem(files.entries[i]->d_name).text, false)) {
+            prompt.typed = folder_listing_path(&files, i);
             picked = true;
         }
         ImGui::PopID();
@@ -67,7 +72,7 @@ static reply ask_recovery(const play_prompt &prompt) {
     double minutes = autosave_age(&prompt.found) / 60;
     bool days = minutes > 2880, hours = minutes > 120;
     heading("Recover your work?");
-    ImGui::TextWrapped("Shove ended with unsaved changes to %s.", shown(path_name(prompt.found.level.text)).text);
+    ImGui::TextWrapped("Shove ended with unsaved changes to %s.", for_display(path_name(prompt.found.level.text)).text);
     if (minutes < 2)
         plain("They were autosaved a moment ago.");
     else
@@ -92,18 +97,18 @@ static reply ask(play *game, bool is_new) {
         return ask_file(prompt, is_new);
     case PROMPT_REPLACE:
         heading("Replace the file?");
-        ImGui::TextWrapped("What is now in %s would be lost.", shown(prompt.target.text).text);
+        ImGui::TextWrapped("What is now in %s would be lost.", for_display(prompt.target.text).text);
         return buttons("Replace (Enter)", "Another name (Del)", "Cancel (Esc)");
     case PROMPT_UNSAVED:
         heading("Save your changes first?");
-        ImGui::TextWrapped("%s has changes that are not saved.", shown(path_name(game->session.path.text)).text);
+        ImGui::TextWrapped("%s has changes that are not saved.", for_display(path_name(game->session.path.text)).text);
         return buttons("Save (Enter)", "Discard (Del)", "Cancel (Esc)");
     case PROMPT_RECOVER:
         return ask_recovery(prompt);
     default:
-        heading(prompt.trouble);
-        for (size_t i = 0; i < prompt.fault_count; i++)
-            wrapped(prompt.faults[i].text, TROUBLE);
+        heading(prompt.failure);
+        for (size_t i = 0; i < prompt.error_count; i++)
+            wrapped(prompt.errors[i].text, ERROR_COLOR);
         return buttons("Close (Enter)", nullptr, nullptr);
     }
 }
@@ -123,7 +128,7 @@ void draw_prompt(play *game) {
         return;
     reply answer = shown_kind == PROMPT_NONE ? reply() : ask(game, is_new);
     if (answer && !is_new) /* the key that opened it is no answer to it */
-        prompt_reply(game, *answer);
+        file_menu_reply(game, *answer);
     if (game->prompt.kind != shown_kind || shown_kind == PROMPT_NONE)
         ImGui::CloseCurrentPopup();
     ImGui::EndPopup();

@@ -1,4 +1,5 @@
-/* What is shown while playing: the crosshair, the tool bar, the tool's card, notices and the state of the world. */
+#include "app/play/panels/hud.h"
+
 #include <cmath>
 
 #include "app/play/panels/widgets.h"
@@ -28,15 +29,16 @@ static void draw_crosshair(const play *game) {
     if (!game->show_hints || !shove_exists(game->session.world, object))
         return;
 
-    char text[sizeof(shown_text) * 3];
-    shown_text label = fitted(play_object_label(game, object).text, em(14));
-    bool anchored = play_get(game, object, "mobility").choice == SHOVE_ANCHORED;
+    char text[sizeof(display_text) * 3];
+    display_text label = fitted(session_object_label(&game->session, object).text, em(14));
+    bool anchored = session_is_anchored(&game->session, object);
     double mass = shove_mass(game->session.world, object);
-    if (const char *use = toolbox_use_hint(game))
+    if (const char *use = toolbox_use_hint(&game->tools))
         std::snprintf(text, sizeof text, "%s: %s to %s", label.text, key_names("{E}").text, use);
     else if (!anchored)
         std::snprintf(text, sizeof text, "%s, %.*f %s%s", label.text, mass < 10, mass < 1e4 ? mass : mass / 1000,
-                      mass < 1e4 ? "kg" : "t", !held && play_get(game, object, "frozen").boolean ? ", frozen" : "");
+                      mass < 1e4 ? "kg" : "t",
+                      !held && session_get(&game->session, object, "frozen").boolean ? ", frozen" : "");
     else if (game->tools.primary_down && game->tools.current->slot == 1)
         std::snprintf(text, sizeof text, "%s is anchored", label.text);
     else
@@ -48,12 +50,7 @@ static void draw_crosshair(const play *game) {
 static const char *slot_name(const play *game, int slot) {
     if (slot == TOOL_SLOTS)
         return game->tools.scripted_tools.count ? "Lua tool" : nullptr;
-    if (game->tools.current->slot == slot)
-        return game->tools.current->name;
-    const tool *const *at = TOOLS;
-    while ((*at)->slot != slot)
-        at++;
-    return (*at)->name;
+    return (game->tools.current->slot == slot ? game->tools.current : toolbox_first_in_slot(slot))->name;
 }
 
 static void draw_tool_bar(const play *game) {
@@ -83,29 +80,19 @@ static void draw_tool_bar(const play *game) {
     }
 }
 
-static const tool *next_in_slot(const tool *current) {
-    const tool *first = nullptr;
-    for (const tool *const *at = TOOLS; *at; at++) {
-        first = !first && (*at)->slot == current->slot ? *at : first;
-        if (*at == current)
-            return at[1] && at[1]->slot == current->slot ? at[1] : first;
-    }
-    return current;
-}
-
 static void draw_card(play *game) {
-    tool_card card = toolbox_card(game);
-    const tool *next = next_in_slot(game->tools.current);
+    tool_card card = toolbox_card(&game->tools);
+    const tool *next = toolbox_next_in_slot(game->tools.current);
     const char number[] = {(char)('0' + next->slot), 0};
     char again[64];
     std::snprintf(again, sizeof again, "next tool: %s", next->name);
     key_hint *end = card.hints;
     while (end->keys)
         end++;
-    if (next != game->tools.current && !player_seat(game))
+    if (next != game->tools.current && !player_seat(&game->player))
         *end = {number, again};
 
-    begin_overlay("card", {0, 1}, {room_low().x, room_high().y});
+    begin_overlay("card", {0, 1}, {work_area_min().x, work_area_max().y});
     plain(fitted(card.title.text, em(12)).text);
     if (*card.setting.text) {
         ImGui::SameLine();
@@ -139,28 +126,28 @@ static void draw_first_keys() {
     static const key_hint KEYS[] = {
         {"{W} {A} {S} {D}", "move"}, {"{V}", "fly or walk"}, {"{Q}", "build menu"}, {"{Z}", "undo"},
         {"F1", "all keys"},          {"Esc", "menu"},        {nullptr, nullptr}};
-    begin_overlay("first keys", {0, 0}, room_low());
+    begin_overlay("first keys", {0, 0}, work_area_min());
     hint_table(KEYS);
     ImGui::End();
 }
 
 /* The newest is lowest. The inspector takes the right side, so they move to the left for it. */
 static void draw_notices(const play *game) {
-    const journal_line *lines[MOST_NOTICES];
-    size_t count = 0, fresh = game->journal.count - game->journal.dismissed;
-    for (size_t age = 0; count < MOST_NOTICES && age < fresh && journal_recent(&game->journal, age); age++) {
-        const journal_line *line = journal_recent(&game->journal, age);
-        double seconds = line->kind == LINE_NOTICE ? NOTICE_SECONDS : PROBLEM_SECONDS;
-        if (line->kind != LINE_DETAIL && platform_seconds() - line->time < seconds)
+    const log_line *lines[MOST_NOTICES];
+    size_t count = 0, fresh = game->log.count - game->log.dismissed;
+    for (size_t age = 0; count < MOST_NOTICES && age < fresh && log_recent(&game->log, age); age++) {
+        const log_line *line = log_recent(&game->log, age);
+        double seconds = line->kind == LOG_NOTICE ? NOTICE_SECONDS : PROBLEM_SECONDS;
+        if (line->kind != LOG_DETAIL && platform_seconds() - line->time < seconds)
             lines[count++] = line;
     }
     /* Drawn by hand: a window that fits its content takes a frame to do so, which shows as a jump. */
     ImDrawList *canvas = ImGui::GetForegroundDrawList();
-    float wrap = SDL_min(em(26), room_size().x * 0.45F), bottom = room_high().y, pad = em(0.4F);
+    float wrap = SDL_min(em(26), work_area_size().x * 0.45F), bottom = work_area_max().y, pad = em(0.4F);
     for (size_t i = 0; i < count; i++) {
         const char *text = lines[i]->words.text;
         ImVec2 size = ImGui::CalcTextSize(text, nullptr, false, wrap);
-        float left = game->screen == SCREEN_INSPECT ? room_low().x + pad : room_high().x - pad - size.x;
+        float left = game->screen == SCREEN_INSPECT ? work_area_min().x + pad : work_area_max().x - pad - size.x;
         ImVec2 low(std::floor(left), std::floor(bottom - size.y - pad / 2));
         canvas->AddRectFilled({low.x - pad, low.y - pad / 2}, {low.x + size.x + pad, bottom}, IM_COL32(15, 18, 26, 215),
                               em(0.3F));
@@ -171,19 +158,20 @@ static void draw_notices(const play *game) {
 
 static void draw_status(const play *game) {
     ImVec2 at(ImGui::GetIO().DisplaySize.x / 2, em(0.7F));
-    char text[sizeof(shown_text) * 3];
+    char text[sizeof(display_text) * 3];
     auto show = [&]() {
         caption(at, text, ACCENT);
         at.y += em(1.6F);
     };
-    if (game->pace.paused) {
+    if (game->timestep.paused) {
         std::snprintf(text, sizeof text, "Paused: %s runs, [ %s ] steps", key_names("{P}").text, key_names("{.}").text);
         show();
-    } else if (game->pace.speed != 1) {
-        std::snprintf(text, sizeof text, "Speed %g%%: %s changes it", 100 * game->pace.speed, key_names("{M}").text);
+    } else if (game->timestep.speed != 1) {
+        std::snprintf(text, sizeof text, "Speed %g%%: %s changes it", 100 * game->timestep.speed,
+                      key_names("{M}").text);
         show();
     }
-    if (player_is_flying(game) && !player_seat(game) && game->show_hints) {
+    if (player_is_flying(&game->player) && !player_seat(&game->player) && game->show_hints) {
         std::snprintf(text, sizeof text, "Flying: Space up, Ctrl down");
         show();
     }
@@ -196,13 +184,13 @@ static void draw_status(const play *game) {
 
 void draw_hud(play *game) {
     bool playing = !play_has_pointer(game) && !game->show_keys;
-    if (!player_seat(game))
+    if (!player_seat(&game->player))
         draw_tool_bar(game);
-    if (playing && !player_seat(game))
+    if (playing && !player_seat(&game->player))
         draw_crosshair(game);
     if (playing)
         draw_card(game);
-    if (playing && game->show_hints && !game->show_log && !player_seat(game))
+    if (playing && game->show_hints && !game->show_log && !player_seat(&game->player))
         draw_first_keys();
     if (game->prompt.kind == PROMPT_NONE && !game->show_keys)
         draw_notices(game);

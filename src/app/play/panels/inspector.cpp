@@ -1,8 +1,13 @@
-/* The inspector: a row for each field in the tables that applies to the chosen thing. */
+#include "app/play/panels/inspector.h"
+
 #include <cstring>
 #include <string>
 
 #include "app/play/panels/widgets.h"
+
+extern "C" {
+#include "app/play/panels/attributes.h"
+}
 
 #include <imgui_stdlib.h> /* it needs imgui.h first */
 
@@ -51,8 +56,8 @@ static void edit_script(play *game, play_thing thing, const shove_field *field, 
         script = text_of(value);
         ImGui::OpenPopup("Script");
     }
-    ImGui::SetNextWindowPos(room_low());
-    ImGui::SetNextWindowSize(room_size());
+    ImGui::SetNextWindowPos(work_area_min());
+    ImGui::SetNextWindowSize(work_area_size());
     if (!ImGui::BeginPopupModal("Script", nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
         return;
 
@@ -110,9 +115,9 @@ static void edit_flags(play *game, play_thing thing, const shove_field *field, s
 }
 
 static void show_value(const play *game, const shove_field *field, shove_value value) {
-    shown_text words = value.type == SHOVE_TYPE_BOOLEAN  ? shown(value.boolean ? "yes" : "no")
-                       : value.type == SHOVE_TYPE_CHOICE ? shown(field->choices[value.choice])
-                                                         : attribute_text(game, value);
+    display_text words = value.type == SHOVE_TYPE_BOOLEAN  ? for_display(value.boolean ? "yes" : "no")
+                         : value.type == SHOVE_TYPE_CHOICE ? for_display(field->choices[value.choice])
+                                                           : attribute_text(game, value);
     ImGui::TextColored(MUTED, "%s", fitted(words.text, ImGui::GetContentRegionAvail().x).text);
 }
 
@@ -145,7 +150,7 @@ static void draw_rows(play *game, play_thing thing, shove_kind table) {
             ImGui::TableNextColumn();
             ImGui::AlignTextToFramePadding();
             plain(name.c_str());
-            explain_last_item(attribute_help(field).text);
+            item_tooltip(attribute_help(field).text);
             ImGui::TableNextColumn();
             edit_value(game, thing, field);
             ImGui::PopID();
@@ -154,7 +159,7 @@ static void draw_rows(play *game, play_thing thing, shove_kind table) {
 }
 
 static void offer(play *game, play_thing thing, const char *prefix) {
-    std::string label = std::string(prefix) + play_label(game, thing).text;
+    std::string label = std::string(prefix) + session_label(&game->session, thing).text;
     ImGui::PushID((const void *)(uintptr_t)thing.id); // NOLINT(performance-no-int-to-ptr): only hashed
     if (text_row(label.c_str(), thing.id == game->inspected.id))
         game->inspected = thing;
@@ -171,7 +176,8 @@ static void draw_chooser(play *game) {
                  {SHOVE_KIND_ROOM, "room: "}};
     ImVec2 at = ImGui::GetCursorScreenPos(), padding = ImGui::GetStyle().FramePadding;
     ImDrawList *canvas = ImGui::GetWindowDrawList();
-    shown_text label = fitted(play_label(game, game->inspected).text, ImGui::GetContentRegionAvail().x - em(2.5F));
+    display_text label =
+        fitted(session_label(&game->session, game->inspected).text, ImGui::GetContentRegionAvail().x - em(2.5F));
     ImGui::SetNextItemWidth(-1);
     bool open = ImGui::BeginCombo("##thing", nullptr, ImGuiComboFlags_HeightLarge);
     canvas->AddText({at.x + padding.x, at.y + padding.y}, ImGui::GetColorU32(ACCENT), label.text);
@@ -185,7 +191,7 @@ static void draw_chooser(play *game) {
     int listed = 0;
     for (const auto &list : LISTS)
         for (shove_id id = shove_first(world, list.kind); id && listed < MOST_LISTED; id = shove_next(world, id))
-            if (thing_filter.PassFilter(play_label(game, {list.kind, id}).text)) {
+            if (thing_filter.PassFilter(session_label(&game->session, {list.kind, id}).text)) {
                 offer(game, {list.kind, id}, list.prefix);
                 listed++;
             }
@@ -200,16 +206,17 @@ static void draw_joints(play *game, play_thing thing) {
     if (!joint || !ImGui::CollapsingHeader("Joints"))
         return;
     for (int listed = 0; joint && listed < MOST_LISTED; joint = shove_next_joint(world, thing.id, joint), listed++) {
-        shove_id a = play_get(game, joint, "a").id, other = a == thing.id ? play_get(game, joint, "b").id : a;
+        shove_id a = session_get(&game->session, joint, "a").id,
+                 other = a == thing.id ? session_get(&game->session, joint, "b").id : a;
         offer(game, {SHOVE_KIND_JOINT, joint},
-              (std::string("to ") + play_object_label(game, other).text + ": ").c_str());
+              (std::string("to ") + session_object_label(&game->session, other).text + ": ").c_str());
     }
 }
 
 void draw_inspector(play *game) {
     if (!shove_exists(game->session.world, game->inspected.id))
         game->inspected = {SHOVE_KIND_WORLD, SHOVE_THE_WORLD};
-    begin_panel("inspector", {1, 0}, {SDL_min(em(27), room_size().x * 0.55F), room_size().y});
+    begin_panel("inspector", {1, 0}, {SDL_min(em(27), work_area_size().x * 0.55F), work_area_size().y});
     wrapped("Click a thing to inspect it. Point at a field's name for its meaning.", MUTED);
     draw_chooser(game);
     ImGui::SetNextItemWidth(-1);

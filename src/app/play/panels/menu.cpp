@@ -1,11 +1,16 @@
-/* The menu that Esc opens, and the list of keys. */
+#include "app/play/panels/menu.h"
+
 #include "app/play/panels/widgets.h"
+
+extern "C" {
+#include "app/play/file_menu.h"
+}
 
 static bool entry(const char *label, const char *keys) {
     ImGui::PushStyleVar(ImGuiStyleVar_ButtonTextAlign, {0, 0.5F});
     bool pressed = ImGui::Button(label, {-1, 0});
     ImGui::PopStyleVar();
-    shown_text names = key_names(keys);
+    display_text names = key_names(keys);
     ImVec2 padding = ImGui::GetStyle().FramePadding;
     ImVec2 at(ImGui::GetItemRectMax().x - padding.x - ImGui::CalcTextSize(names.text).x,
               ImGui::GetItemRectMin().y + padding.y);
@@ -18,15 +23,15 @@ static void draw_files(play *game) {
     if (entry("Play", "Esc"))
         play_show(game, SCREEN_WORLD);
     if (entry("Save", "Ctrl+S"))
-        prompt_save(game);
+        file_menu_save(game);
     if (entry("Save as...", ""))
-        prompt_save_as(game);
+        file_menu_save_as(game);
     if (entry("Save blueprint...", "{B}"))
-        prompt_save_blueprint(game);
+        file_menu_save_blueprint(game);
     if (entry("Open...", "Ctrl+O"))
-        prompt_open(game);
+        file_menu_open(game);
     if (entry("Reload", "F5"))
-        prompt_intend(game, INTENT_RELOAD, nullptr);
+        file_menu_request(game, INTENT_RELOAD, nullptr);
     if (entry("Undo", "{Z}"))
         play_undo(game);
     if (entry("Redo", "{Y}"))
@@ -36,7 +41,7 @@ static void draw_files(play *game) {
     if (entry("Keys", "F1"))
         game->show_keys = true;
     if (entry("Quit", "Ctrl+Q"))
-        prompt_intend(game, INTENT_QUIT, nullptr);
+        file_menu_request(game, INTENT_QUIT, nullptr);
 }
 
 static void slider(const char *id, double *value, double low, double high, const char *format) {
@@ -47,17 +52,17 @@ static void slider(const char *id, double *value, double low, double high, const
 
 static void draw_settings(play *game) {
     heading("Time");
-    if (entry(game->pace.paused ? "Run" : "Pause", "{P}"))
-        pace_toggle_pause(game);
+    if (entry(game->timestep.paused ? "Run" : "Pause", "{P}"))
+        play_toggle_pause(game);
     if (entry("Single step", "[ {.} ]"))
-        pace_single_step(game);
-    slider("##speed", &game->pace.speed, 0.01, 1, "Speed %.2f");
+        play_single_step(game);
+    slider("##speed", &game->timestep.speed, 0.01, 1, "Speed %.2f");
     if (const char *other = play_other_backend(game)) {
         char label[64];
         std::snprintf(label, sizeof label, "Switch to %s", other);
         if (entry(label, "F4"))
             play_switch_backend(game);
-        explain_last_item("Moves the world to the other physics system, as it stands.");
+        item_tooltip("Moves the world to the other physics system, as it stands.");
     }
     ImGui::Spacing();
     heading("Window");
@@ -87,7 +92,7 @@ static void draw_overlays(play *game) {
     for (size_t i = 0; shove_overlay_name(i); i++) {
         ImGui::CheckboxFlags(shove_overlay_name(i), &game->overlays, 1U << i);
         if (i < SDL_arraysize(HELP))
-            explain_last_item(HELP[i]);
+            item_tooltip(HELP[i]);
     }
 }
 

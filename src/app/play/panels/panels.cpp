@@ -1,4 +1,6 @@
 /* Dear ImGui's set-up and events, and which panels show. */
+#include "app/play/panels/panels.h"
+
 #include <backends/imgui_impl_opengl3.h>
 #if __has_include(<backends/imgui_impl_sdl2.h>)
 #include <backends/imgui_impl_sdl2.h>
@@ -8,6 +10,12 @@
 
 #include <unistd.h>
 
+#include "app/play/panels/build_menu.h"
+#include "app/play/panels/dialogs.h"
+#include "app/play/panels/hud.h"
+#include "app/play/panels/inspector.h"
+#include "app/play/panels/menu.h"
+#include "app/play/panels/reports.h"
 #include "app/play/panels/widgets.h"
 
 /* DejaVu Sans where Debian, Fedora and Arch keep it. Without it, ImGui's own font serves. */

@@ -8,8 +8,7 @@
 extern "C" {
 #endif
 
-#include "app/play/attributes.h"
-#include "app/play/input.h"
+#include "app/play/play.h"
 
 typedef struct panel_claim {
     bool taken;       /* a panel is using the keyboard or the mouse, whichever the event is of */

@@ -1,13 +1,14 @@
-/* The log, and time by stage. */
+#include "app/play/panels/reports.h"
+
 #include "app/play/panels/widgets.h"
 
 void draw_log(play *game) {
-    begin_panel("log", {0, 0}, {SDL_min(em(34), room_size().x * 0.55F), room_size().y * 0.45F});
+    begin_panel("log", {0, 0}, {SDL_min(em(34), work_area_size().x * 0.55F), work_area_size().y * 0.45F});
     heading("Log: Esc frees the pointer to scroll, F2 closes");
     ImGui::BeginChild("lines");
     bool follows = ImGui::GetScrollY() >= ImGui::GetScrollMaxY() || !play_has_pointer(game);
-    for (size_t age = JOURNAL_LINES; age > 0; age--) {
-        const journal_line *line = journal_recent(&game->journal, age - 1);
+    for (size_t age = LOG_LINES; age > 0; age--) {
+        const log_line *line = log_recent(&game->log, age - 1);
         if (!line)
             continue;
         ImGui::PushStyleColor(ImGuiCol_Text, line_color(line->kind));
@@ -49,30 +50,31 @@ static void count_figure(const char *name, unsigned long long count, unsigned lo
 }
 
 void draw_times(play *game) {
-    const play_pace &pace = game->pace;
+    const play_timestep &timestep = game->timestep;
     const shove_profile *profile = shove_last_profile(game->session.world);
     if (!profile)
         return;
     double total = 0;
-    for (size_t i = 0; i < pace.stage_count; i++)
-        total += pace.stages[i].seconds;
+    for (size_t i = 0; i < timestep.stage_count; i++)
+        total += timestep.stages[i].seconds;
 
-    begin_overlay("times", {1, 0}, {room_high().x, room_low().y});
+    begin_overlay("times", {1, 0}, {work_area_max().x, work_area_min().y});
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, em(0.1F)});
     ImGui::TextColored(ACCENT, "Step on %s, %d thread%s", profile->backend, profile->threads,
                        profile->threads == 1 ? "" : "s");
-    ImGui::PlotHistogram("##steps", pace.step_ms, STEP_HISTORY, (int)(pace.steps_timed % STEP_HISTORY), nullptr, 0,
-                         FLT_MAX, {em(15), em(1.5F)});
-    for (size_t i = 0; i < pace.stage_count; i++)
-        time_figure(pace.stages[i].name, pace.stages[i].seconds, total > 0 ? pace.stages[i].seconds / total : 0);
+    ImGui::PlotHistogram("##steps", timestep.step_ms, STEP_HISTORY, (int)(timestep.steps_timed % STEP_HISTORY), nullptr,
+                         0, FLT_MAX, {em(15), em(1.5F)});
+    for (size_t i = 0; i < timestep.stage_count; i++)
+        time_figure(timestep.stages[i].name, timestep.stages[i].seconds,
+                    total > 0 ? timestep.stages[i].seconds / total : 0);
     ImGui::Separator();
     time_figure("whole step", total, 0);
     time_figure("preparing to draw", game->drawing.prepare_seconds, 0);
     count_figure("objects, awake", shove_count(game->session.world, SHOVE_KIND_OBJECT), profile->awake_bodies);
     count_figure("contacts, islands", profile->contacts, profile->islands);
     count_figure("frames/s, draw calls", (unsigned long long)ImGui::GetIO().Framerate, game->drawing.draw_calls);
-    if (pace.behind > 0.5)
-        ImGui::TextColored(TROUBLE, "Slower than real time");
+    if (timestep.behind > 0.5)
+        ImGui::TextColored(ERROR_COLOR, "Slower than real time");
     ImGui::PopStyleVar();
     ImGui::End();
 }

@@ -2,22 +2,22 @@
 
 #include <cstring>
 
-const ImVec4 ACCENT(1.0F, 0.8F, 0.35F, 1), MUTED(0.72F, 0.76F, 0.82F, 1), TROUBLE(1, 0.55F, 0.5F, 1);
+const ImVec4 ACCENT(1.0F, 0.8F, 0.35F, 1), MUTED(0.72F, 0.76F, 0.82F, 1), ERROR_COLOR(1, 0.55F, 0.5F, 1);
 
 static constexpr ImGuiWindowFlags FIXED = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
                                           ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoSavedSettings;
 
 float em(float count) { return count * ImGui::GetFontSize(); }
 
-ImVec2 room_low() { return {em(0.5F), em(0.5F)}; }
-ImVec2 room_high() { return {ImGui::GetIO().DisplaySize.x - em(0.5F), ImGui::GetIO().DisplaySize.y - em(3.2F)}; }
-ImVec2 room_size() { return {room_high().x - room_low().x, room_high().y - room_low().y}; }
+ImVec2 work_area_min() { return {em(0.5F), em(0.5F)}; }
+ImVec2 work_area_max() { return {ImGui::GetIO().DisplaySize.x - em(0.5F), ImGui::GetIO().DisplaySize.y - em(3.2F)}; }
+ImVec2 work_area_size() { return {work_area_max().x - work_area_min().x, work_area_max().y - work_area_min().y}; }
 
 void begin_panel(const char *id, ImVec2 pivot, ImVec2 size) {
-    ImVec2 low = room_low(), room = room_size();
-    ImGui::SetNextWindowPos({low.x + pivot.x * room.x, low.y + pivot.y * room.y}, ImGuiCond_Always, pivot);
+    ImVec2 low = work_area_min(), area = work_area_size();
+    ImGui::SetNextWindowPos({low.x + pivot.x * area.x, low.y + pivot.y * area.y}, ImGuiCond_Always, pivot);
     ImGui::SetNextWindowSize(size);
-    ImGui::SetNextWindowSizeConstraints({0, 0}, room);
+    ImGui::SetNextWindowSizeConstraints({0, 0}, area);
     ImGui::Begin(id, nullptr, FIXED);
 }
 
@@ -43,8 +43,8 @@ void heading(const char *text) {
     ImGui::Separator();
 }
 
-shown_text fitted(const char *text, float width) {
-    shown_text words = shown(text);
+display_text fitted(const char *text, float width) {
+    display_text words = for_display(text);
     if (ImGui::CalcTextSize(words.text).x <= width)
         return words;
     const char *end = words.text;
@@ -60,7 +60,7 @@ bool text_button(const char *text, float width, bool chosen) {
     bool pressed = ImGui::Button("##text", {width, 0});
     ImGui::PopStyleColor();
     ImVec2 corner = ImGui::GetItemRectMin(), size = ImGui::GetItemRectSize();
-    shown_text words = fitted(text, size.x - em(0.4F));
+    display_text words = fitted(text, size.x - em(0.4F));
     ImVec2 at(corner.x + (size.x - ImGui::CalcTextSize(words.text).x) / 2, corner.y + ImGui::GetStyle().FramePadding.y);
     ImGui::GetWindowDrawList()->AddText(at, ImGui::GetColorU32(ImGuiCol_Text), words.text);
     return pressed;
@@ -68,13 +68,13 @@ bool text_button(const char *text, float width, bool chosen) {
 
 bool text_row(const char *text, bool chosen) {
     ImVec2 at = ImGui::GetCursorScreenPos();
-    shown_text words = fitted(text, ImGui::GetContentRegionAvail().x);
+    display_text words = fitted(text, ImGui::GetContentRegionAvail().x);
     bool pressed = ImGui::Selectable("##text", chosen);
     ImGui::GetWindowDrawList()->AddText(at, ImGui::GetColorU32(ImGuiCol_Text), words.text);
     return pressed;
 }
 
-void explain_last_item(const char *text) {
+void item_tooltip(const char *text) {
     if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled))
         return;
     ImGui::BeginTooltip();
@@ -99,7 +99,7 @@ void hint_table(const key_hint *hints) {
     ImGui::PopStyleVar();
 }
 
-ImVec4 line_color(line_kind kind) {
-    const ImVec4 colors[] = {MUTED, ImGui::GetStyleColorVec4(ImGuiCol_Text), {0.6F, 0.9F, 1, 1}, TROUBLE};
+ImVec4 line_color(log_kind kind) {
+    const ImVec4 colors[] = {MUTED, ImGui::GetStyleColorVec4(ImGuiCol_Text), {0.6F, 0.9F, 1, 1}, ERROR_COLOR};
     return colors[kind];
 }

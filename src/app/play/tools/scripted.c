@@ -1,50 +1,41 @@
-/* The level's own tools: scripted objects of class "tool", whose mail may have a "tool" (a title) and a "help". */
-#include "app/play/tools/kit.h"
-#include "shove/mail.h"
+#include "app/play/tools/scripted.h"
 
-static const char *mail_text(const play *game, shove_id object, const char *key) {
-    const shove_mail *value =
-        shove_exists(game->session.world, object) ? shove_mail_get(game->session.world, object, key) : NULL;
-    return value && value->type == SHOVE_MAIL_STRING ? value->bytes : NULL;
+#include "app/play/tools/common/targets.h"
+#include "app/play/tools/gun.h"
+
+bool is_scripted_tool(const play_toolbox *tools, shove_id object) {
+    return session_has_class(tools->session, object, "tool");
 }
 
-bool is_scripted_tool(const play *game, shove_id object) { return play_has_class(game, object, "tool"); }
-
-const char *scripted_tool_title(const play *game, shove_id object) { return mail_text(game, object, "tool"); }
-
-shown_text scripted_tool_name(const play *game, shove_id object) {
-    const char *name = scripted_tool_title(game, object);
-    return name && *name ? shown(name) : play_object_label(game, object);
+display_text scripted_tool_name(const play_toolbox *tools, shove_id object) {
+    const char *name = session_mail_text(tools->session, object, "tool");
+    return name && *name ? for_display(name) : session_object_label(tools->session, object);
 }
 
-shove_id tool_in_hand(const play *game) {
-    shove_gun_def gun = SHOVE_GUN(.aimed = false);
-    shove_describe_gun(game->session.world, game->player.body, &gun);
-    return gun.tool;
-}
+shove_id tool_in_hand(const play_toolbox *tools) { return player_gun(tools->player).tool; }
 
-static void use(play *game, tool_input input) {
+static void use(play_toolbox *tools, tool_input input) {
     static const char *const BUTTONS[] = {"primary", "secondary", "reload"};
     if (input <= INPUT_RELOAD_END)
-        PLAY_DO(game, INPUT, .name = BUTTONS[input / 2], .value = shove_boolean(input % 2 == 0));
+        PLAYER_DO(tools->player, INPUT, .name = BUTTONS[input / 2], .value = shove_boolean(input % 2 == 0));
     else if (input == INPUT_MORE || input == INPUT_LESS)
-        PLAY_DO(game, INPUT, .name = "wheel", .value = shove_number(input == INPUT_MORE ? 1 : -1));
+        PLAYER_DO(tools->player, INPUT, .name = "wheel", .value = shove_number(input == INPUT_MORE ? 1 : -1));
 }
 
-static void mark(play *game, tool_marks *marks) {
-    if (shove_gun_held(game->session.world, game->player.body))
-        GUN_TOOL.mark(game, marks);
+static void show(play_toolbox *tools, tool_preview *preview) {
+    if (shove_gun_held(tools->session->world, tools->player->body))
+        GUN_TOOL.show(tools, preview);
     else
-        mark_targets(game, marks);
+        preview_targets(tools, preview);
 }
 
-static void describe(const play *game, tool_card *card) {
-    const char *help = mail_text(game, tool_in_hand(game), "help");
-    card->title = scripted_tool_name(game, tool_in_hand(game));
-    card->help = shown(help ? help : "");
+static void describe(const play_toolbox *tools, tool_card *card) {
+    const char *help = session_mail_text(tools->session, tool_in_hand(tools), "help");
+    card->title = scripted_tool_name(tools, tool_in_hand(tools));
+    card->help = for_display(help ? help : "");
     if (!help)
         card_hint(card, "Left, right", "use it");
     card_hint(card, "1 to 8", "put it back");
 }
 
-const tool SCRIPTED_TOOL = {"Level's tool", TOOL_SLOTS, "", use, mark, describe};
+const tool SCRIPTED_TOOL = {"Level's tool", TOOL_SLOTS, "", use, show, describe};

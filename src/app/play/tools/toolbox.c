@@ -1,6 +1,13 @@
-#include <stdlib.h>
+#include "app/play/tools/toolbox.h"
 
-#include "app/play/tools/kit.h"
+#include "app/play/tools/common/stamp.h"
+#include "app/play/tools/edits.h"
+#include "app/play/tools/gun.h"
+#include "app/play/tools/joints.h"
+#include "app/play/tools/scripted.h"
+#include "app/play/tools/solids.h"
+#include "app/play/tools/spawn.h"
+#include "app/play/tools/vehicle.h"
 
 static const shove_allocator C_LIBRARY;
 static const double USE_REACH = 8; /* m to a seat or a tool */
@@ -9,8 +16,25 @@ const tool *const TOOLS[] = {&GUN_TOOL,       &SPAWN_TOOL, &DUPLICATE_TOOL, &CUT
                              &INTERSECT_TOOL, &WELD_TOOL,  &HINGE_TOOL,     &ROPE_TOOL,   &MOTOR_TOOL, &WHEEL_TOOL,
                              &SEAT_TOOL,      &PAINT_TOOL, &PUSH_TOOL,      &REMOVE_TOOL, NULL};
 
-void toolbox_start(play_toolbox *tools) {
-    *tools = (play_toolbox){.current = &GUN_TOOL,
+const tool *toolbox_first_in_slot(int slot) {
+    const tool *const *at = TOOLS;
+    while (*at && (*at)->slot != slot)
+        at++;
+    return *at;
+}
+
+const tool *toolbox_next_in_slot(const tool *current) {
+    for (const tool *const *at = TOOLS; *at; at++)
+        if (*at == current)
+            return at[1] && at[1]->slot == current->slot ? at[1] : toolbox_first_in_slot(current->slot);
+    return current;
+}
+
+void toolbox_init(play_toolbox *tools, play_player *player) {
+    *tools = (play_toolbox){.log = player->session->log,
+                            .session = player->session,
+                            .player = player,
+                            .current = &GUN_TOOL,
                             .item = PALETTE,
                             .item_scale = 1,
                             .cutter_size = 0.5,
@@ -27,225 +51,186 @@ void toolbox_release(play_toolbox *tools) {
     ARRAY_RELEASE(&C_LIBRARY, tools->scripted_tools);
 }
 
-void toolbox_enter(play *game) {
-    play_toolbox *tools = &game->tools;
-    tools->preview = NULL;
+void toolbox_enter(play_toolbox *tools) {
+    tools->last_shape = NULL;
     tools->hit.object = tools->picked.object = tools->taken = SHOVE_NO_ID;
     tools->primary_down = tools->secondary_down = tools->reload_down = false;
     if (!tools->stamp.owned)
         stamp_release(&tools->stamp);
-    if (shove_gun_held(game->session.world, game->player.body))
-        PLAY_DO(game, RELEASE, .history = SHOVE_HISTORY_NONE);
-    tools->current = tool_in_hand(game) ? &SCRIPTED_TOOL : &GUN_TOOL;
-    toolbox_take_stock(game);
+    if (shove_gun_held(tools->session->world, tools->player->body))
+        PLAYER_DO(tools->player, RELEASE, .history = SHOVE_HISTORY_NONE);
+    tools->current = tool_in_hand(tools) ? &SCRIPTED_TOOL : &GUN_TOOL;
+    toolbox_refresh(tools);
 }
 
-static void list_scripted_tools(play *game) {
-    shove_world *world = game->session.world;
-    game->tools.scripted_tools.count = 0;
+static void list_scripted_tools(play_toolbox *tools) {
+    shove_world *world = tools->session->world;
+    tools->scripted_tools.count = 0;
     for (shove_id id = shove_first(world, SHOVE_KIND_OBJECT); id; id = shove_next(world, id))
-        if (is_scripted_tool(game, id) && !ARRAY_PUSH(&C_LIBRARY, game->tools.scripted_tools, id))
+        if (is_scripted_tool(tools, id) && !ARRAY_PUSH(&C_LIBRARY, tools->scripted_tools, id))
             return;
 }
 
-void toolbox_take_stock(play *game) {
-    folder_list(&game->tools.blueprints, blueprints_folder());
-    list_scripted_tools(game);
-}
-
-static void take_aim(play *game) {
-    shove_pose eye = player_eye(game);
-    game->tools.hit = (shove_hit){0};
-    if (!player_seat(game))
-        shove_cast_ray(game->session.world, eye.position, dquat_rotate(eye.rotation, FORWARD), tool_reach(game),
-                       &SHOVE_FILTER(.ignore = game->player.body), &game->tools.hit);
-    if (!shove_exists(game->session.world, game->tools.picked.object))
-        game->tools.picked.object = SHOVE_NO_ID;
-}
-
-void toolbox_input(play *game, tool_input input) {
-    play_toolbox *tools = &game->tools;
-    bool *const buttons[] = {&tools->primary_down, &tools->secondary_down, &tools->reload_down};
-    if (player_seat(game))
-        return;
-    if (input <= INPUT_RELOAD_END) {
-        bool *down = buttons[input / 2], pressed = input % 2 == 0;
-        if (!pressed && !*down)
-            return;
-        *down = pressed;
-    }
-    take_aim(game);
-    player_aim(game);
-    tools->current->use(game, input);
-}
-
-void toolbox_interrupt(play *game) {
-    toolbox_input(game, INPUT_PRIMARY_END);
-    toolbox_input(game, INPUT_SECONDARY_END);
-    toolbox_input(game, INPUT_RELOAD_END);
+void toolbox_refresh(play_toolbox *tools) {
+    folder_list(&tools->blueprints, blueprints_folder());
+    list_scripted_tools(tools);
 }
 
 /* Left where it is, it would be in the player's head. */
-static void put_down(play *game, shove_id held) {
-    if (!PLAY_DO(game, EQUIP, .target = SHOVE_NO_ID))
+static void put_down(play_toolbox *tools, shove_id held) {
+    if (!PLAYER_DO(tools->player, EQUIP, .target = SHOVE_NO_ID))
         return;
-    shove_pose place = game->tools.taken_from;
-    if (game->tools.taken != held)
-        place = pose_mul(player_eye(game), (shove_pose){RIGHTWARD, UNTURNED});
-    play_adjust(game, held, "position", (shove_value){.type = SHOVE_TYPE_VECTOR, .vector = place.position});
-    play_adjust(game, held, "rotation", (shove_value){.type = SHOVE_TYPE_ROTATION, .rotation = place.rotation});
-    if (play_get(game, held, "mobility").choice == SHOVE_RIGID)
-        play_adjust(game, held, "velocity", shove_vector(0, 0, 0));
+    shove_pose place = tools->taken_from;
+    if (tools->taken != held)
+        place = pose_mul(player_eye(tools->player), (shove_pose){RIGHTWARD, NO_ROTATION});
+    player_set_untracked(tools->player, held, "position",
+                         (shove_value){.type = SHOVE_TYPE_VECTOR, .vector = place.position});
+    player_set_untracked(tools->player, held, "rotation",
+                         (shove_value){.type = SHOVE_TYPE_ROTATION, .rotation = place.rotation});
+    if (session_get(tools->session, held, "mobility").choice == SHOVE_RIGID)
+        player_set_untracked(tools->player, held, "velocity", shove_vector(0, 0, 0));
 }
 
-void toolbox_put_away(play *game) {
-    toolbox_interrupt(game);
-    game->tools.picked.object = SHOVE_NO_ID;
-    if (tool_in_hand(game))
-        put_down(game, tool_in_hand(game));
+/* Lets go of every button, and empties the player's hands. */
+static void put_away(play_toolbox *tools) {
+    tool_release_buttons(tools);
+    tools->picked.object = SHOVE_NO_ID;
+    if (tool_in_hand(tools))
+        put_down(tools, tool_in_hand(tools));
 }
 
-void toolbox_choose(play *game, const tool *chosen) {
-    if (chosen == game->tools.current)
+void toolbox_choose(play_toolbox *tools, const tool *chosen) {
+    if (chosen == tools->current)
         return;
-    toolbox_put_away(game);
-    game->tools.current = chosen;
-    journal_add(&game->journal, LINE_DETAIL, "Tool: %s", chosen->name);
+    put_away(tools);
+    tools->current = chosen;
+    log_add(tools->log, LOG_DETAIL, "Tool: %s", chosen->name);
 }
 
-void toolbox_equip(play *game, shove_id scripted_tool) {
-    if (player_seat(game))
+void toolbox_equip(play_toolbox *tools, shove_id scripted_tool) {
+    if (player_seat(tools->player))
         return;
-    toolbox_put_away(game);
-    game->tools.taken = scripted_tool;
-    game->tools.taken_from = shove_object_pose(game->session.world, scripted_tool);
-    if (!PLAY_DO(game, EQUIP, .target = scripted_tool))
+    put_away(tools);
+    tools->taken = scripted_tool;
+    tools->taken_from = shove_object_pose(tools->session->world, scripted_tool);
+    if (!PLAYER_DO(tools->player, EQUIP, .target = scripted_tool))
         return;
-    game->tools.current = &SCRIPTED_TOOL;
-    journal_add(&game->journal, LINE_DETAIL, "Tool: %s", scripted_tool_name(game, scripted_tool).text);
+    tools->current = &SCRIPTED_TOOL;
+    log_add(tools->log, LOG_DETAIL, "Tool: %s", scripted_tool_name(tools, scripted_tool).text);
 }
 
-static void equip_next(play *game) {
-    list_scripted_tools(game);
-    const shove_id *ids = game->tools.scripted_tools.items;
-    size_t count = game->tools.scripted_tools.count, next = 0;
+static void equip_next(play_toolbox *tools) {
+    list_scripted_tools(tools);
+    const shove_id *ids = tools->scripted_tools.items;
+    size_t count = tools->scripted_tools.count, next = 0;
     for (size_t i = 0; i + 1 < count; i++)
-        if (ids[i] == tool_in_hand(game))
+        if (ids[i] == tool_in_hand(tools))
             next = i + 1;
     if (count)
-        toolbox_equip(game, ids[next]);
+        toolbox_equip(tools, ids[next]);
     else
-        PLAY_SAY(game, "This level offers no tools of its own");
+        log_add(tools->log, LOG_NOTICE, "This level offers no tools of its own");
 }
 
-void toolbox_choose_slot(play *game, int slot) {
-    if (slot == SCRIPTED_TOOL.slot) {
-        equip_next(game);
+void toolbox_choose_slot(play_toolbox *tools, int slot) {
+    if (slot == SCRIPTED_TOOL.slot)
+        equip_next(tools);
+    else if (slot == tools->current->slot)
+        toolbox_choose(tools, toolbox_next_in_slot(tools->current));
+    else
+        toolbox_choose(tools, toolbox_first_in_slot(slot));
+}
+
+static void choose_and_place(play_toolbox *tools) {
+    if (player_seat(tools->player)) {
+        log_add(tools->log, LOG_NOTICE, "Stand up to build");
         return;
     }
-    const tool *const *first = TOOLS, *chosen = NULL;
-    while (*first && (*first)->slot != slot)
-        first++;
-    for (const tool *const *at = first; *at && at[1] && at[1]->slot == slot; at++)
-        if (*at == game->tools.current)
-            chosen = at[1];
-    if (*first)
-        toolbox_choose(game, chosen ? chosen : *first);
+    toolbox_choose(tools, &SPAWN_TOOL);
+    tool_send(tools, INPUT_PRIMARY);
+    tool_send(tools, INPUT_PRIMARY_END);
+}
+
+void toolbox_spawn_item(play_toolbox *tools, const palette_item *item) {
+    stamp_release(&tools->stamp);
+    tools->item = item;
+    tools->item_scale = 1;
+    choose_and_place(tools);
+}
+
+void toolbox_spawn_blueprint_file(play_toolbox *tools, const char *path) {
+    shove_blueprint *blueprint = session_load_blueprint(tools->session, path);
+    if (!blueprint)
+        return;
+    stamp_set(&tools->stamp, blueprint, blueprint, for_display(path_stem(path).text));
+    choose_and_place(tools);
+}
+
+void toolbox_spawn_level_blueprint(play_toolbox *tools, const char *name) {
+    const shove_blueprint *blueprint = shove_level_blueprint(tools->session->world, name);
+    if (!blueprint) {
+        log_add(tools->log, LOG_PROBLEM, "%s", shove_error(tools->session->world));
+        return;
+    }
+    stamp_set(&tools->stamp, blueprint, NULL, for_display(name));
+    choose_and_place(tools);
 }
 
 /* What the use key would act on. */
-static shove_id usable(const play *game) {
-    shove_hit hit = game->tools.hit;
-    bool free_to_use = !shove_gun_held(game->session.world, game->player.body) && hit.distance <= USE_REACH &&
-                       shove_exists(game->session.world, hit.object);
-    return free_to_use && (play_has_class(game, hit.object, "seat") || is_scripted_tool(game, hit.object))
+static shove_id usable(const play_toolbox *tools) {
+    shove_hit hit = tools->hit;
+    bool free_to_use = !shove_gun_held(tools->session->world, tools->player->body) && hit.distance <= USE_REACH &&
+                       shove_exists(tools->session->world, hit.object);
+    return free_to_use && (session_has_class(tools->session, hit.object, "seat") || is_scripted_tool(tools, hit.object))
                ? hit.object
                : SHOVE_NO_ID;
 }
 
-void toolbox_use_key(play *game) {
-    take_aim(game);
-    shove_id object = usable(game);
-    if (player_seat(game))
-        player_stand(game);
-    else if (object && is_scripted_tool(game, object))
-        toolbox_equip(game, object);
+static void sit_in(play_toolbox *tools, shove_id seat) {
+    put_away(tools);
+    player_sit(tools->player, seat);
+}
+
+void toolbox_use_key(play_toolbox *tools) {
+    tool_aim(tools);
+    shove_id object = usable(tools);
+    if (player_seat(tools->player))
+        player_stand(tools->player);
+    else if (object && is_scripted_tool(tools, object))
+        toolbox_equip(tools, object);
     else if (object)
-        player_sit(game, object);
+        sit_in(tools, object);
 }
 
-const char *toolbox_use_hint(const play *game) {
-    shove_id object = usable(game);
-    return !object ? NULL : is_scripted_tool(game, object) ? "take" : "sit";
+const char *toolbox_use_hint(const play_toolbox *tools) {
+    shove_id object = usable(tools);
+    return !object ? NULL : is_scripted_tool(tools, object) ? "take" : "sit";
 }
 
-shove_blueprint *toolbox_capture(play *game) {
-    shove_world *world = game->session.world;
-    shove_id held = shove_gun_held(world, game->player.body);
-    toolbox_interrupt(game);
-    take_aim(game);
-    shove_id object = held ? held : player_seat(game) ? player_seat(game) : need_target(game);
-    if (!object)
-        return NULL;
-    size_t count = 0;
-    shove_id *ids = group_of(game, object, &count);
-    dvec3 low = {INFINITY, INFINITY, INFINITY}, high = dvec3_scale(low, -1);
-    for (size_t i = 0; i < count; i++)
-        add_bounds(world, ids[i], &low, &high);
-    /* Its origin is the middle of its bottom, and its front is the side of the object that is turned away. */
-    dvec3 ahead = dquat_rotate(turn_about(UPWARD, game->player.yaw), FORWARD);
-    shove_pose origin = {{(low.x + high.x) / 2, low.y, (low.z + high.z) / 2},
-                         facing(UPWARD, nearest_axis(shove_rotation(world, object), ahead))};
-    shove_blueprint *blueprint = shove_blueprint_capture(world, ids, count, low.y <= high.y ? &origin : NULL);
-    free(ids);
-    if (!blueprint)
-        journal_add(&game->journal, LINE_PROBLEM, "%s", shove_error(world));
-    return blueprint;
+void toolbox_update(play_toolbox *tools) {
+    tool_aim(tools);
+    if (tools->current == &SCRIPTED_TOOL && !tool_in_hand(tools))
+        toolbox_choose(tools, &GUN_TOOL);
+    if (tools->current == &GUN_TOOL)
+        gun_update(tools);
 }
 
-void toolbox_update(play *game) {
-    take_aim(game);
-    if (game->tools.current == &SCRIPTED_TOOL && !tool_in_hand(game))
-        toolbox_choose(game, &GUN_TOOL);
-    if (game->tools.current == &GUN_TOOL)
-        gun_update(game);
-}
-
-void toolbox_mark(play *game, view_frame *frame) {
-    tool_marks *marks = &game->tools.marks;
-    *marks = (tool_marks){0};
-    play_thing inspected = game->inspected;
-    if (game->screen == SCREEN_INSPECT && inspected.kind == SHOVE_KIND_OBJECT && !is_anchored(game, inspected.id))
-        mark_object(marks, inspected.id, (view_color){1, 0.8F, 0.2F, 0.3F});
-    else if (!play_has_pointer(game) && !player_seat(game))
-        game->tools.current->mark(game, marks);
-    frame->in_hand = tool_in_hand(game);
-    frame->hand = pose_mul(frame->camera.pose, (shove_pose){{0.25, -0.3, -0.55}, UNTURNED});
-    frame->highlights = marks->highlights;
-    frame->highlight_count = marks->highlight_count;
-    frame->ghosts = marks->ghosts;
-    frame->ghost_count = marks->ghost_count;
-    frame->lines = marks->lines;
-    frame->line_count = marks->line_count;
-    frame->beams = &marks->beam;
-    frame->beam_count = marks->beam_count;
-}
-
-static tool_card seat_card(const play *game) {
-    tool_card card = {.title = shown("Driving"),
+static tool_card seat_card(const play_toolbox *tools) {
+    tool_card card = {.title = for_display("Driving"),
                       .hints = {{"{W} {S}", "forward, back"},
                                 {"{A} {D}", "steer"},
                                 {"Space", "brake"},
                                 {"{V}", "change the view"},
                                 {"{E}", "stand up"}}};
-    card_setting(&card, "%.0f km/h", 3.6 * dvec3_length(shove_velocity(game->session.world, player_seat(game))));
+    card_setting(&card, "%.0f km/h",
+                 3.6 * dvec3_length(shove_velocity(tools->session->world, player_seat(tools->player))));
     return card;
 }
 
-tool_card toolbox_card(const play *game) {
-    if (player_seat(game))
-        return seat_card(game);
-    tool_card card = {.title = shown(game->tools.current->name)};
-    game->tools.current->describe(game, &card);
+tool_card toolbox_card(const play_toolbox *tools) {
+    if (player_seat(tools->player))
+        return seat_card(tools);
+    tool_card card = {.title = for_display(tools->current->name)};
+    tools->current->describe(tools, &card);
     return card;
 }

@@ -1,17 +1,17 @@
 /* Rotations that the player and the tools share. */
-#ifndef SHOVE_APP_PLAY_FRAMES_H
-#define SHOVE_APP_PLAY_FRAMES_H
+#ifndef SHOVE_APP_PLAY_ROTATIONS_H
+#define SHOVE_APP_PLAY_ROTATIONS_H
 
 #include "base/math/dvec.h"
+#include "base/math/trig.h"
 
-#define HALF_TURN 3.14159265358979323846
-#define DEGREE (HALF_TURN / 180)
+#define DEGREE (PI / 180)
 #define RIGHTWARD ((dvec3){1, 0, 0})
 #define UPWARD ((dvec3){0, 1, 0})
 #define FORWARD ((dvec3){0, 0, -1})
-#define UNTURNED ((dquat){0, 0, 0, 1})
+#define NO_ROTATION ((dquat){0, 0, 0, 1})
 
-static inline dquat turn_about(dvec3 unit_axis, double angle) {
+static inline dquat rotation_about(dvec3 unit_axis, double angle) {
     dvec3 half = dvec3_scale(unit_axis, sin(angle / 2));
     return (dquat){half.x, half.y, half.z, cos(angle / 2)};
 }
@@ -23,11 +23,11 @@ static inline double heading_of(dquat rotation) {
 }
 
 /* The rotation that takes +Y to `up`, which is a unit vector, and -Z as near to `ahead` as that allows. */
-static inline dquat facing(dvec3 up, dvec3 ahead) {
+static inline dquat look_rotation(dvec3 up, dvec3 ahead) {
     dvec3 axis = dvec3_cross(UPWARD, up);
-    dquat tilt = turn_about(dvec3_unit_or(axis, RIGHTWARD), atan2(dvec3_length(axis), up.y));
+    dquat tilt = rotation_about(dvec3_unit_or(axis, RIGHTWARD), atan2(dvec3_length(axis), up.y));
     dvec3 local = dquat_unrotate(tilt, ahead);
-    return dquat_mul(tilt, turn_about(UPWARD, atan2(-local.x, -local.z)));
+    return dquat_mul(tilt, rotation_about(UPWARD, atan2(-local.x, -local.z)));
 }
 
 /* Of the six directions along the rotation's axes, the nearest to `wanted`. */
@@ -41,9 +41,9 @@ static inline dvec3 nearest_axis(dquat rotation, dvec3 wanted) {
 }
 
 /* The part of `v` that lies across the unit vector. */
-static inline dvec3 across(dvec3 v, dvec3 unit) { return dvec3_add_scaled(v, unit, -dvec3_dot(v, unit)); }
+static inline dvec3 project_on_plane(dvec3 v, dvec3 unit) { return dvec3_add_scaled(v, unit, -dvec3_dot(v, unit)); }
 
-static inline double within(double value, double low, double high) { return fmin(fmax(value, low), high); }
+static inline double clamp(double value, double low, double high) { return fmin(fmax(value, low), high); }
 static inline double rounded_to(double value, double step) { return step * round(value / step); }
 
 #endif

@@ -1,5 +1,5 @@
 #define _DEFAULT_SOURCE /* flock, realpath */
-#include "app/play/autosave.h"
+#include "app/play/session/autosave.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -62,8 +62,8 @@ bool autosave_write(autosave_file *autosave, shove_world *world, const char *lev
 bool autosave_claim(autosave_file *autosave) {
     folder_listing listing = {0};
     folder_list(&listing, autosaves_folder());
-    for (uint32_t i = listing.names.count; i > 0 && !autosave->locked; i--)
-        take_lock(autosave, path_join(listing.folder.text, listing.names.items[i - 1].text), 0);
+    for (size_t i = listing.count; i > 0 && !autosave->locked; i--)
+        take_lock(autosave, folder_listing_path(&listing, i - 1), 0);
     folder_listing_release(&listing);
     if (autosave->locked && read(autosave->lock, autosave->level.text, sizeof autosave->level.text - 1) <= 0)
         autosave->level = path_from("unnamed.json");

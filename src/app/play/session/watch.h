@@ -1,13 +1,13 @@
 /* Noticing that a level or one of its scripts has changed on disk. */
-#ifndef SHOVE_APP_PLAY_WATCH_H
-#define SHOVE_APP_PLAY_WATCH_H
+#ifndef SHOVE_APP_PLAY_SESSION_WATCH_H
+#define SHOVE_APP_PLAY_SESSION_WATCH_H
 
-#include "app/play/folders.h"
+#include "base/memory.h"
 #include "shove/world.h"
 
 typedef struct watched_file {
     char *path;
-    uint64_t stamp; /* of its time, size and identity; 0 while it is missing */
+    uint64_t signature; /* of its time, size and identity; 0 while it is missing */
 } watched_file;
 
 /* It starts zeroed. */

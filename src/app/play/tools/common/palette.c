@@ -1,6 +1,6 @@
-/* What the build menu offers. All of it is light enough to carry, but for the anvil. */
-#include "app/play/tools/toolbox.h"
+#include "app/play/tools/common/palette.h"
 
+/* All are light enough to carry, but for the anvil. */
 const palette_item PALETTE[] = {
     {"crate", SHOVE_BOX, {1, 1, 1}, 40, 0, {0.78, 0.57, 0.32}},
     {"platform", SHOVE_BOX, {2.5, 0.25, 1.5}, 160, 0, {0.25, 0.5, 0.8}},

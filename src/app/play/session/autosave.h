@@ -1,9 +1,9 @@
 /* Autosaves. Each is a save, NAME.json, beside NAME.lock, which holds the path of the level that it came from. A window
  * keeps its lock file locked, so an autosave whose lock can be taken was left by one that ended before it could ask. */
-#ifndef SHOVE_APP_PLAY_AUTOSAVE_H
-#define SHOVE_APP_PLAY_AUTOSAVE_H
+#ifndef SHOVE_APP_PLAY_SESSION_AUTOSAVE_H
+#define SHOVE_APP_PLAY_SESSION_AUTOSAVE_H
 
-#include "app/play/folders.h"
+#include "app/play/session/folders.h"
 #include "shove/formats.h"
 
 /* It starts zeroed, which is none. */

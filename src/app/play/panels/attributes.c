@@ -1,4 +1,4 @@
-#include "app/play/attributes.h"
+#include "app/play/panels/attributes.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,18 +10,13 @@
 
 enum { MOST_NUMBERS = 9 };
 
-static const shove_shape_def *shape_of(const play *game, shove_value value) {
-    return value.type == SHOVE_TYPE_SHAPE && value.shape ? shove_shape_describe(game->session.world, value.shape)
-                                                         : NULL;
-}
-
 bool attribute_applies(const play *game, play_thing thing, const shove_field *field) {
     if (field->kind == SHOVE_KIND_SHAPE) {
-        const shove_shape_def *shape = shape_of(game, play_get(game, thing.id, "shape"));
-        return shape && field->type != SHOVE_TYPE_CHOICE && field->uses & 1U << shape->type;
+        const shove_shape_def *shape = session_shape(&game->session, session_get(&game->session, thing.id, "shape"));
+        return shape && field->type != SHOVE_TYPE_CHOICE && shove_field_applies(field, (int)shape->type);
     }
-    const char *sort = thing.kind == SHOVE_KIND_OBJECT ? "mobility" : thing.kind == SHOVE_KIND_JOINT ? "type" : NULL;
-    return !sort || field->uses & 1U << play_get(game, thing.id, sort).choice;
+    const char *variant = thing.kind == SHOVE_KIND_OBJECT ? "mobility" : thing.kind == SHOVE_KIND_JOINT ? "type" : NULL;
+    return !variant || shove_field_applies(field, session_get(&game->session, thing.id, variant).choice);
 }
 
 bool attribute_is_editable(const shove_field *field) {
@@ -31,8 +26,8 @@ bool attribute_is_editable(const shove_field *field) {
 
 shove_value attribute_value(const play *game, play_thing thing, const shove_field *field) {
     if (field->kind != SHOVE_KIND_SHAPE)
-        return play_get(game, thing.id, field->name);
-    const shove_shape_def *shape = shape_of(game, play_get(game, thing.id, "shape"));
+        return session_get(&game->session, thing.id, field->name);
+    const shove_shape_def *shape = session_shape(&game->session, session_get(&game->session, thing.id, "shape"));
     return shape ? shove_field_read(field, shape) : shove_none();
 }
 
@@ -53,26 +48,26 @@ static double rounded(double number, size_t count) {
     return fabs(number) >= 1000 ? round(number) : strtod(text, NULL) + 0.0; /* never -0 */
 }
 
-shown_text attribute_text(const play *game, shove_value value) {
+display_text attribute_text(const play *game, shove_value value) {
     if (value.type == SHOVE_TYPE_TEXT)
-        return shown(value.text ? value.text : "");
+        return for_display(value.text ? value.text : "");
     if (value.type == SHOVE_TYPE_ID && value.id) {
         const char *name = shove_name(game->session.world, value.id);
-        return shown(name ? name : "(no name)");
+        return for_display(name ? name : "(no name)");
     }
-    if (shape_of(game, value))
-        return shown(shove_field_find(SHOVE_KIND_SHAPE, "type")->choices[shape_of(game, value)->type]);
+    if (session_shape(&game->session, value))
+        return for_display(shape_type_name(session_shape(&game->session, value)->type));
     double numbers[MOST_NUMBERS];
     memcpy(numbers, value.tensor, sizeof numbers);
-    shown_text words = {""};
+    display_text words = {""};
     for (size_t i = 0, length = 0; i < number_count(value.type); i++)
         length += (size_t)snprintf(words.text + length, sizeof words.text - length, "%s%.15g", i ? ", " : "",
                                    rounded(numbers[i], number_count(value.type)));
     return words;
 }
 
-shown_text attribute_help(const shove_field *field) {
-    shown_text help;
+display_text attribute_help(const shove_field *field) {
+    display_text help;
     char range[96] = "";
     if (number_count(field->type) && field->type != SHOVE_TYPE_ROTATION && field->min < field->max)
         snprintf(range, sizeof range, " From %g to %g%s%s.", field->min, field->max, *field->unit ? " " : "",
@@ -82,14 +77,14 @@ shown_text attribute_help(const shove_field *field) {
     return help;
 }
 
-static void complain(play *game, const char *text) { journal_add(&game->journal, LINE_PROBLEM, "%s", text); }
+static void log_problem(play *game, const char *text) { log_add(&game->log, LOG_PROBLEM, "%s", text); }
 
 static bool set_field(play *game, play_thing thing, const char *name, shove_value value) {
-    return PLAY_DO(game, SET, .target = thing.id, .name = name, .value = value) != NULL;
+    return PLAYER_DO(&game->player, SET, .target = thing.id, .name = name, .value = value) != NULL;
 }
 
 static bool set_shape_field(play *game, play_thing thing, const shove_field *field, shove_value value) {
-    const shove_shape_def *old = shape_of(game, play_get(game, thing.id, "shape"));
+    const shove_shape_def *old = session_shape(&game->session, session_get(&game->session, thing.id, "shape"));
     if (!old)
         return false;
     shove_shape_def def = *old;
@@ -97,7 +92,7 @@ static bool set_shape_field(play *game, play_thing thing, const shove_field *fie
     bool written = shove_field_write(field, &def, value, message, sizeof message) == SHOVE_OK;
     const shove_shape *shape = written ? shove_shape_create(game->session.world, &def) : NULL;
     if (!shape) {
-        complain(game, written ? shove_error(game->session.world) : message);
+        log_problem(game, written ? shove_error(game->session.world) : message);
         return false;
     }
     bool set = set_field(game, thing, "shape", shove_shape_value(shape));
@@ -106,13 +101,13 @@ static bool set_shape_field(play *game, play_thing thing, const shove_field *fie
 }
 
 /* A script that does not compile leaves the old one running. */
-static bool is_sound(play *game, const shove_field *field, shove_value value) {
+static bool script_compiles(play *game, const shove_field *field, shove_value value) {
 #ifdef SHOVE_HAS_SCRIPTS
     char message[400];
     if (strcmp(field->name, "script.source") != 0 || value.type != SHOVE_TYPE_TEXT ||
         shove_script_check("script", value.text, strlen(value.text), message, sizeof message) == SHOVE_OK)
         return true;
-    complain(game, message);
+    log_problem(game, message);
     return false;
 #else
     (void)game, (void)field, (void)value;
@@ -123,9 +118,9 @@ static bool is_sound(play *game, const shove_field *field, shove_value value) {
 void attribute_set(play *game, play_thing thing, const shove_field *field, shove_value value) {
     bool set = field->kind == SHOVE_KIND_SHAPE
                    ? set_shape_field(game, thing, field, value)
-                   : is_sound(game, field, value) && set_field(game, thing, field->name, value);
+                   : script_compiles(game, field, value) && set_field(game, thing, field->name, value);
     if (set)
-        journal_add(&game->journal, LINE_DETAIL, "Set %s of %s", field->name, play_label(game, thing).text);
+        log_add(&game->log, LOG_DETAIL, "Set %s of %s", field->name, session_label(&game->session, thing).text);
 }
 
 /* Gives how many there are, or 0 if there is anything else or too many. */
@@ -149,8 +144,8 @@ static void set_numbers(play *game, play_thing thing, const shove_field *field, 
     } else if (count == 3 && field->type == SHOVE_TYPE_TENSOR) {
         value.type = SHOVE_TYPE_VECTOR;
     } else if (count != wanted) {
-        journal_add(&game->journal, LINE_PROBLEM, "\"%s\" takes %zu number%s, not %s", field->name, wanted,
-                    wanted == 1 ? "" : "s", quote(text).text);
+        log_add(&game->log, LOG_PROBLEM, "\"%s\" takes %zu number%s, not %s", field->name, wanted,
+                wanted == 1 ? "" : "s", quote(text).text);
         return;
     }
     memcpy(before, old.tensor, sizeof before);
@@ -170,7 +165,7 @@ void attribute_set_text(play *game, play_thing thing, const shove_field *field, 
     else if (named)
         attribute_set(game, thing, field, shove_id_value(named));
     else if (field->type == SHOVE_TYPE_ID)
-        journal_add(&game->journal, LINE_PROBLEM, "No object is called %s", quote(text).text);
+        log_add(&game->log, LOG_PROBLEM, "No object is called %s", quote(text).text);
     else
         set_numbers(game, thing, field, text);
 }

@@ -1,7 +1,7 @@
-#include "app/play/folders.h"
+#include "app/play/session/folders.h"
 
-#include <dirent.h>
 #include <errno.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -12,8 +12,6 @@
 #ifndef SHOVE_INSTALLED_EXAMPLES
 #define SHOVE_INSTALLED_EXAMPLES "../share/shove/examples"
 #endif
-
-static const shove_allocator C_LIBRARY;
 
 file_path path_from(const char *text) {
     file_path path = {""};
@@ -32,12 +30,8 @@ file_path path_join(const char *folder, const char *name) {
 }
 
 file_path path_folder(const char *path) {
-    file_path folder = path_from(path);
-    char *slash = strrchr(folder.text, '/');
-    if (!slash)
-        return path_from(".");
-    slash[slash == folder.text] = 0;
-    return folder;
+    file_path copy = path_from(path);
+    return path_from(dirname(copy.text));
 }
 
 const char *path_name(const char *path) {
@@ -99,26 +93,25 @@ bool folder_make(const char *folder) {
     return mkdir(partial.text, 0700) == 0 || errno == EEXIST;
 }
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(((const file_name *)a)->text, ((const file_name *)b)->text);
+static int is_listed(const struct dirent *entry) {
+    return entry->d_name[0] != '.' && file_has_extension(entry->d_name, ".json");
 }
 
 void folder_list(folder_listing *listing, file_path folder) {
-    listing->folder = folder;
-    listing->names.count = 0;
-    DIR *entries = opendir(folder.text);
-    if (!entries)
-        return;
-    for (const struct dirent *entry; (entry = readdir(entries));) {
-        file_name name;
-        snprintf(name.text, sizeof name.text, "%s", entry->d_name);
-        if (name.text[0] != '.' && file_has_extension(name.text, ".json") &&
-            !ARRAY_PUSH(&C_LIBRARY, listing->names, name))
-            break;
-    }
-    closedir(entries);
-    if (listing->names.count)
-        qsort(listing->names.items, listing->names.count, sizeof(file_name), compare_names);
+    folder_listing_release(listing);
+    struct dirent **entries = NULL;
+    int count = scandir(folder.text, &entries, is_listed, alphasort);
+    if (count >= 0)
+        *listing = (folder_listing){folder, entries, (size_t)count};
 }
 
-void folder_listing_release(folder_listing *listing) { ARRAY_RELEASE(&C_LIBRARY, listing->names); }
+file_path folder_listing_path(const folder_listing *listing, size_t index) {
+    return path_join(listing->folder.text, listing->entries[index]->d_name);
+}
+
+void folder_listing_release(folder_listing *listing) {
+    for (size_t i = 0; i < listing->count; i++)
+        free(listing->entries[i]);
+    free(listing->entries);
+    *listing = (folder_listing){0};
+}

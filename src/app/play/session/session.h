@@ -1,15 +1,15 @@
 /* The open world and its files: opening, saving, autosaving and recording. */
-#ifndef SHOVE_APP_PLAY_SESSION_H
-#define SHOVE_APP_PLAY_SESSION_H
+#ifndef SHOVE_APP_PLAY_SESSION_SESSION_H
+#define SHOVE_APP_PLAY_SESSION_SESSION_H
 
-#include "app/play/autosave.h"
-#include "app/play/journal.h"
-#include "app/play/watch.h"
+#include "app/play/session/autosave.h"
+#include "app/play/session/log.h"
+#include "app/play/session/watch.h"
 #include "shove/construction.h"
 
-/* It starts zeroed, but for `journal`, `threads` and `backend`. */
+/* It starts zeroed, but for `log`, `threads` and `backend`. */
 typedef struct play_session {
-    play_journal *journal;
+    message_log *log;
     int threads;
     const char *backend; /* in place of each level's; may be null */
 
@@ -23,8 +23,8 @@ typedef struct play_session {
     shove_recorder *recorder;
 
     /* What went wrong in the last call that read or wrote a file. */
-    shown_text faults[4];
-    size_t fault_count;
+    display_text errors[4];
+    size_t error_count;
     bool loading, repeating; /* a file, for the first time and for the recorder */
 } play_session;
 
@@ -38,12 +38,12 @@ bool session_save(play_session *session, const char *path);
 shove_blueprint *session_load_blueprint(play_session *session, const char *path);
 bool session_save_blueprint(play_session *session, const shove_blueprint *blueprint, const char *path);
 
-/* Applies a command. A refusal goes to the journal. */
-const shove_outcome *session_apply(play_session *session, const shove_command *order);
+/* Applies a command. A refusal goes to the log. */
+const shove_outcome *session_apply(play_session *session, const shove_command *request);
 bool session_is_dirty(const play_session *session);
 
 /* Once a frame: autosaves and looks at the files, when each is due. */
-void session_tend(play_session *session);
+void session_update(play_session *session);
 /* Unsaved changes are left in an autosave unless `discard`. False if that or the recording could not be written. */
 bool session_close(play_session *session, bool discard);
 

@@ -1,4 +1,4 @@
-#include "app/play/watch.h"
+#include "app/play/session/watch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,17 +11,17 @@ enum { MOST_FILES = 1000 }; /* each is looked at twice a second */
 
 static const shove_allocator C_LIBRARY;
 
-static uint64_t stamp_of(const char *path) {
+static uint64_t signature_of(const char *path) {
     struct stat file;
     if (stat(path, &file) != 0)
         return 0;
-    uint64_t stamp = hash_word(hash_word(1, (uint64_t)file.st_mtim.tv_sec), (uint64_t)file.st_mtim.tv_nsec);
-    return hash_word(hash_word(stamp, (uint64_t)file.st_size), file.st_ino);
+    uint64_t signature = hash_word(hash_word(1, (uint64_t)file.st_mtim.tv_sec), (uint64_t)file.st_mtim.tv_nsec);
+    return hash_word(hash_word(signature, (uint64_t)file.st_size), file.st_ino);
 }
 
 static void add_file(file_watch *watch, const char *path) {
     char *copy = strdup(path);
-    if (copy && !ARRAY_PUSH(&C_LIBRARY, watch->files, (watched_file){copy, stamp_of(path)}))
+    if (copy && !ARRAY_PUSH(&C_LIBRARY, watch->files, (watched_file){copy, signature_of(path)}))
         free(copy);
 }
 
@@ -36,10 +36,11 @@ bool watch_poll(file_watch *watch) {
     bool any = false;
     for (uint32_t i = 0; i < watch->files.count; i++) {
         watched_file *file = &watch->files.items[i];
-        uint64_t stamp = stamp_of(file->path);
-        if (stamp == 0 || stamp == file->stamp) /* an editor may remove a file just before it writes it anew */
+        uint64_t signature = signature_of(file->path);
+        if (signature == 0 ||
+            signature == file->signature) /* an editor may remove a file just before it writes it anew */
             continue;
-        file->stamp = stamp;
+        file->signature = signature;
         watch->changed = file->path;
         any = true;
     }

@@ -1,22 +1,23 @@
+#include "app/play/file_menu.h"
+
 #include <string.h>
 
-#include "app/play/play.h"
-#include "formats/files/file.h"
+#include "app/play/tools/common/stamp.h"
 
 static void ask(play *game, prompt_kind kind, const char *question) {
-    toolbox_interrupt(game);
+    tool_release_buttons(&game->tools);
     memset(game->player.held, 0, sizeof game->player.held);
     game->prompt.kind = kind;
-    journal_add(&game->journal, LINE_DETAIL, "%s", question);
+    log_add(&game->log, LOG_DETAIL, "%s", question);
 }
 
-static void report(play *game, const char *trouble) {
+static void report(play *game, const char *failure) {
     play_prompt *prompt = &game->prompt;
-    prompt->trouble = trouble;
+    prompt->failure = failure;
     prompt->intent = INTENT_NONE;
-    prompt->fault_count = game->session.fault_count;
-    memcpy(prompt->faults, game->session.faults, sizeof prompt->faults);
-    ask(game, PROMPT_FAULT, trouble);
+    prompt->error_count = game->session.error_count;
+    memcpy(prompt->errors, game->session.errors, sizeof prompt->errors);
+    ask(game, PROMPT_ERROR, failure);
 }
 
 static void open_file(play *game, file_path path, bool reloading) {
@@ -27,12 +28,12 @@ static void open_file(play *game, file_path path, bool reloading) {
     }
     play_player before = game->player;
     shove_vec3 position = shove_position(game->session.world, before.body);
-    bool stays = reloading && !player_seat(game), flying = player_is_flying(game);
+    bool stays = reloading && !player_seat(&game->player), flying = player_is_flying(&game->player);
     session_adopt(&game->session, world, path.text);
     play_enter(game);
     if (stays && !game->session.path_is_save)
-        player_carry_over(game, &before, position, flying);
-    PLAY_SAY(game, "%s %s", reloading ? "Reloaded" : "Opened", path_name(path.text));
+        player_carry_over(&game->player, &before, position, flying);
+    log_add(&game->log, LOG_NOTICE, "%s %s", reloading ? "Reloaded" : "Opened", path_name(path.text));
 }
 
 static void carry_out_intent(play *game) {
@@ -44,33 +45,15 @@ static void carry_out_intent(play *game) {
         open_file(game, game->prompt.to_open, intent == INTENT_RELOAD);
 }
 
-void prompt_intend(play *game, play_intent intent, const char *path) {
+void file_menu_request(play *game, play_intent intent, const char *path) {
     if (game->prompt.kind != PROMPT_NONE)
-        prompt_reply(game, ANSWER_CANCEL);
+        file_menu_reply(game, ANSWER_CANCEL);
     game->prompt.intent = intent;
     game->prompt.to_open = intent == INTENT_OPEN ? path_from(path) : game->session.path;
     if (session_is_dirty(&game->session))
         ask(game, PROMPT_UNSAVED, "Save your changes first?");
     else
         carry_out_intent(game);
-}
-
-static file_path prompt_folder(prompt_kind kind) {
-    return kind == PROMPT_BLUEPRINT ? blueprints_folder() : saves_folder();
-}
-
-file_path prompt_typed_path(const play_prompt *prompt) {
-    const char *typed = prompt->typed.text;
-    if (!*path_name(typed) || (prompt->kind == PROMPT_OPEN && path_exists(typed)))
-        return path_from(*path_name(typed) ? typed : "");
-    file_path path = path_typed(typed, prompt_folder(prompt->kind).text);
-    size_t length = strlen(path.text);
-    if (!length || file_has_extension(path.text, ".json") || (prompt->kind == PROMPT_OPEN && path_exists(path.text)))
-        return path;
-    if (length + sizeof ".json" > sizeof path.text)
-        return path_from("");
-    memcpy(path.text + length, ".json", sizeof ".json");
-    return path;
 }
 
 /* Offers a name that no file has. */
@@ -82,7 +65,7 @@ static void ask_name(play *game, prompt_kind kind, const char *stem, const char 
         snprintf(prompt->typed.text, sizeof prompt->typed.text, "%.200s %u", stem, number);
 }
 
-void prompt_save_as(play *game) {
+void file_menu_save_as(play *game) {
     ask_name(game, PROMPT_SAVE, path_stem(game->session.path.text).text, "Save the world as?");
 }
 
@@ -95,7 +78,8 @@ static void write_world(play *game) {
 
 static void write_blueprint(play *game) {
     if (session_save_blueprint(&game->session, game->prompt.blueprint, game->prompt.target.text))
-        PLAY_SAY(game, "Saved the blueprint %s, for the build menu", path_stem(game->prompt.target.text).text);
+        log_add(&game->log, LOG_NOTICE, "Saved the blueprint %s, for the build menu",
+                path_stem(game->prompt.target.text).text);
     else
         report(game, "The blueprint was not saved.");
 }
@@ -107,10 +91,10 @@ static void write_target(play *game) {
         write_world(game);
 }
 
-void prompt_save(play *game) {
-    toolbox_interrupt(game);
+void file_menu_save(play *game) {
+    tool_release_buttons(&game->tools);
     if (!game->session.path_is_save) {
-        prompt_save_as(game);
+        file_menu_save_as(game);
         return;
     }
     game->prompt.target = game->session.path;
@@ -122,8 +106,8 @@ void prompt_save(play *game) {
         write_world(game);
 }
 
-void prompt_save_blueprint(play *game) {
-    shove_blueprint *blueprint = toolbox_capture(game);
+void file_menu_save_blueprint(play *game) {
+    shove_blueprint *blueprint = tool_capture(&game->tools);
     if (!blueprint)
         return;
     shove_blueprint_destroy(game->prompt.blueprint);
@@ -131,14 +115,14 @@ void prompt_save_blueprint(play *game) {
     ask_name(game, PROMPT_BLUEPRINT, "blueprint", "Save the blueprint as?");
 }
 
-void prompt_open(play *game) {
+void file_menu_open(play *game) {
     folder_list(&game->prompt.saves, saves_folder());
     folder_list(&game->prompt.examples, examples_folder());
     game->prompt.typed = path_from("");
     ask(game, PROMPT_OPEN, "Open which file?");
 }
 
-void prompt_recovery(play *game) {
+void file_menu_offer_recovery(play *game) {
     if (autosave_claim(&game->prompt.found))
         ask(game, PROMPT_RECOVER, "Recover unsaved work?");
 }
@@ -159,7 +143,7 @@ static void recover(play *game) {
     session->path_is_save = false; /* the file may have been saved to since */
     *found = (autosave_file){0};
     play_enter(game);
-    PLAY_SAY(game, "Recovered your work on %s", path_name(session->path.text));
+    log_add(&game->log, LOG_NOTICE, "Recovered your work on %s", path_name(session->path.text));
 }
 
 static void accept_name(play *game, prompt_kind kind, file_path path) {
@@ -181,13 +165,13 @@ static void agree(play *game, prompt_kind kind, file_path typed) {
         accept_name(game, kind, typed);
         break;
     case PROMPT_OPEN:
-        prompt_intend(game, INTENT_OPEN, typed.text);
+        file_menu_request(game, INTENT_OPEN, typed.text);
         break;
     case PROMPT_REPLACE:
         write_target(game);
         break;
     case PROMPT_UNSAVED:
-        prompt_save(game);
+        file_menu_save(game);
         break;
     case PROMPT_RECOVER:
         recover(game);
@@ -197,7 +181,7 @@ static void agree(play *game, prompt_kind kind, file_path typed) {
     }
 }
 
-void prompt_reply(play *game, prompt_answer answer) {
+void file_menu_reply(play *game, prompt_answer answer) {
     play_prompt *prompt = &game->prompt;
     prompt_kind kind = prompt->kind;
     file_path typed = prompt_typed_path(prompt);
@@ -205,8 +189,8 @@ void prompt_reply(play *game, prompt_answer answer) {
     if (answer == ANSWER_YES && needs_name && !*typed.text)
         return;
     prompt->kind = PROMPT_NONE;
-    if (kind == PROMPT_FAULT)
-        game->journal.dismissed = game->journal.count;
+    if (kind == PROMPT_ERROR)
+        game->log.dismissed = game->log.count;
     if (answer == ANSWER_YES) {
         agree(game, kind, typed);
     } else if (answer == ANSWER_CANCEL) {
@@ -219,11 +203,4 @@ void prompt_reply(play *game, prompt_answer answer) {
     } else {
         autosave_delete(&prompt->found);
     }
-}
-
-void prompt_release(play_prompt *prompt) {
-    folder_listing_release(&prompt->saves);
-    folder_listing_release(&prompt->examples);
-    autosave_leave(&prompt->found);
-    shove_blueprint_destroy(prompt->blueprint);
 }

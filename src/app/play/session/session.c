@@ -1,4 +1,4 @@
-#include "app/play/session.h"
+#include "app/play/session/session.h"
 
 #include <math.h>
 
@@ -10,27 +10,27 @@
 static const double POLL_SECONDS = 0.5, AUTOSAVE_SECONDS = 10;
 static const double AUTOSAVE_SHARE = 0.02; /* of the time, at most: a large world is saved less often */
 
-static void hear_file(void *context, shove_severity severity, const char *text) {
+static void on_file_message(void *context, shove_severity severity, const char *text) {
     play_session *session = context;
-    journal_add(session->journal, severity == SHOVE_ERROR ? LINE_PROBLEM : LINE_DETAIL, "%s%s", text,
-                severity == SHOVE_ERROR ? "" : " (warning)");
-    if (severity == SHOVE_ERROR && session->fault_count < sizeof session->faults / sizeof *session->faults)
-        session->faults[session->fault_count++] = shown(text);
+    log_add(session->log, severity == SHOVE_ERROR ? LOG_PROBLEM : LOG_DETAIL, "%s%s", text,
+            severity == SHOVE_ERROR ? "" : " (warning)");
+    if (severity == SHOVE_ERROR && session->error_count < sizeof session->errors / sizeof *session->errors)
+        session->errors[session->error_count++] = for_display(text);
 }
 
-static void hear_script(void *context, bool is_error, const char *text) {
+static void on_script_output(void *context, bool is_error, const char *text) {
     play_session *session = context;
     if (session->repeating)
         return;
     if (is_error && session->loading)
-        hear_file(session, SHOVE_ERROR, text);
+        on_file_message(session, SHOVE_ERROR, text);
     else
-        journal_add(session->journal, is_error ? LINE_PROBLEM : LINE_SCRIPT, "%s", text);
+        log_add(session->log, is_error ? LOG_PROBLEM : LOG_SCRIPT, "%s", text);
 }
 
 static shove_save_def start_writing(play_session *session) {
-    session->fault_count = 0;
-    return SHOVE_SAVE(.on_message = hear_file, .context = session);
+    session->error_count = 0;
+    return SHOVE_SAVE(.on_message = on_file_message, .context = session);
 }
 
 static shove_load_def load_def(play_session *session, shove_world_def *settings, const shove_backend *backends[1]) {
@@ -38,7 +38,7 @@ static shove_load_def load_def(play_session *session, shove_world_def *settings,
     *settings = SHOVE_WORLD(.threads = session->threads);
     load.world = settings;
     load.backend = session->backend;
-    load.on_message = hear_file;
+    load.on_message = on_file_message;
     load.context = session;
     return load;
 }
@@ -58,7 +58,7 @@ static shove_world *load_recorded(play_session *session, const char *path, const
     else
         shove_record_state(session->recorder, world);
     session->repeating = true;
-    bool started = session->recorder && start_scripts(world, path, &load, true, hear_script, session);
+    bool started = session->recorder && start_scripts(world, path, &load, true, on_script_output, session);
     session->repeating = false;
     if (started)
         return world;
@@ -72,11 +72,11 @@ shove_world *session_load(play_session *session, const char *path, bool strict) 
     const shove_backend *backends[1];
     shove_world_def settings;
     shove_load_def load = load_def(session, &settings, backends);
-    session->fault_count = 0;
+    session->error_count = 0;
     session->loading = true;
-    shove_world *world = open_world(path, &load, hear_script, session);
+    shove_world *world = open_world(path, &load, on_script_output, session);
     session->loading = false;
-    bool refused = strict && session->fault_count;
+    bool refused = strict && session->error_count;
     if (!world || (!refused && !session->recorder))
         return world;
     shove_world_destroy(world);
@@ -84,7 +84,7 @@ shove_world *session_load(play_session *session, const char *path, bool strict) 
 }
 
 /* The world is now as the file has it. */
-static void settle(play_session *session, const char *path) {
+static void mark_saved(play_session *session, const char *path) {
     session->path = path_from(path);
     session->saved_changes = session->autosaved_changes = session->changes;
     session->next_autosave = 0;
@@ -97,7 +97,7 @@ void session_adopt(play_session *session, shove_world *world, const char *path) 
     session->world = world;
     session->path_is_save = (session->path_is_save && file_is_same(path, session->path.text)) ||
                             file_is_same(path_folder(path).text, saves_folder().text);
-    settle(session, path);
+    mark_saved(session, path);
     watch_start(&session->watch, session->path.text, world);
 }
 
@@ -113,15 +113,15 @@ bool session_save(play_session *session, const char *path) {
     if (!shove_save_level(session->world, path, &save))
         return false;
     session->path_is_save = true;
-    settle(session, path);
+    mark_saved(session, path);
     watch_start(&session->watch, session->path.text, NULL);
-    journal_add(session->journal, LINE_NOTICE, "Saved %s", session->path.text);
+    log_add(session->log, LOG_NOTICE, "Saved %s", session->path.text);
     return true;
 }
 
 shove_blueprint *session_load_blueprint(play_session *session, const char *path) {
-    session->fault_count = 0;
-    return shove_load_blueprint(path, &SHOVE_LOAD(.on_message = hear_file, .context = session));
+    session->error_count = 0;
+    return shove_load_blueprint(path, &SHOVE_LOAD(.on_message = on_file_message, .context = session));
 }
 
 bool session_save_blueprint(play_session *session, const shove_blueprint *blueprint, const char *path) {
@@ -130,8 +130,8 @@ bool session_save_blueprint(play_session *session, const shove_blueprint *bluepr
 }
 
 /* Whether it is work that the player would want to be asked about. Moving about is not. */
-static bool is_work(const shove_command *order) {
-    switch (order->type) {
+static bool is_edit(const shove_command *request) {
+    switch (request->type) {
     case SHOVE_DO_AIM:
     case SHOVE_DO_SNAP:
     case SHOVE_DO_MODE:
@@ -144,15 +144,15 @@ static bool is_work(const shove_command *order) {
     case SHOVE_DO_BACKEND:
         return false;
     default:
-        return order->history != SHOVE_HISTORY_NONE;
+        return request->history != SHOVE_HISTORY_NONE;
     }
 }
 
-const shove_outcome *session_apply(play_session *session, const shove_command *order) {
-    const shove_outcome *outcome = shove_apply(session->world, order);
+const shove_outcome *session_apply(play_session *session, const shove_command *request) {
+    const shove_outcome *outcome = shove_apply(session->world, request);
     if (!outcome)
-        journal_add(session->journal, LINE_PROBLEM, "%s", shove_error(session->world));
-    else if (is_work(order))
+        log_add(session->log, LOG_PROBLEM, "%s", shove_error(session->world));
+    else if (is_edit(request))
         session->changes++;
     return outcome;
 }
@@ -167,12 +167,12 @@ static bool autosave(play_session *session) {
     session->next_autosave = end + fmax(AUTOSAVE_SECONDS, (end - start) / AUTOSAVE_SHARE);
     if (written)
         session->autosaved_changes = session->changes;
-    journal_add(session->journal, written ? LINE_DETAIL : LINE_PROBLEM,
-                written ? "Autosaved" : "Autosave failed: save your work somewhere else");
+    log_add(session->log, written ? LOG_DETAIL : LOG_PROBLEM,
+            written ? "Autosaved" : "Autosave failed: save your work somewhere else");
     return written;
 }
 
-void session_tend(play_session *session) {
+void session_update(play_session *session) {
     double now = platform_seconds();
     if (session->changes != session->autosaved_changes && now >= session->next_autosave)
         autosave(session);
@@ -180,12 +180,12 @@ void session_tend(play_session *session) {
         return;
     session->next_poll = now + POLL_SECONDS;
     if (watch_poll(&session->watch))
-        journal_add(session->journal, LINE_DETAIL, "%s has changed on disk", path_name(session->watch.changed));
+        log_add(session->log, LOG_DETAIL, "%s has changed on disk", path_name(session->watch.changed));
 }
 
 bool session_close(play_session *session, bool discard) {
     bool whole = true;
-    session->fault_count = 0;
+    session->error_count = 0;
     if (session_is_dirty(session) && !discard) {
         whole = autosave(session);
         autosave_leave(&session->autosave);

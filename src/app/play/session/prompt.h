@@ -1,10 +1,10 @@
-/* Saving, opening, reloading, recovering and quitting, with the questions that keep them from losing work. */
-#ifndef SHOVE_APP_PLAY_PROMPTS_H
-#define SHOVE_APP_PLAY_PROMPTS_H
+/* The question about a file that the player is being asked. */
+#ifndef SHOVE_APP_PLAY_SESSION_PROMPT_H
+#define SHOVE_APP_PLAY_SESSION_PROMPT_H
 
-#include "app/play/session.h"
-
-typedef struct play play;
+#include "app/play/session/autosave.h"
+#include "app/play/session/display_text.h"
+#include "shove/construction.h"
 
 typedef enum prompt_kind {
     PROMPT_NONE,
@@ -14,7 +14,7 @@ typedef enum prompt_kind {
     PROMPT_REPLACE,   /* the file `target`? */
     PROMPT_UNSAVED,   /* save first? */
     PROMPT_RECOVER,   /* the autosave `found`? */
-    PROMPT_FAULT,     /* `trouble` happened */
+    PROMPT_ERROR,     /* `failure` happened */
 } prompt_kind;
 
 typedef enum prompt_answer { ANSWER_YES, ANSWER_NO, ANSWER_CANCEL } prompt_answer;
@@ -31,24 +31,15 @@ typedef struct play_prompt {
     folder_listing saves, examples;
     autosave_file found;
     shove_blueprint *blueprint;
-    const char *trouble;
-    shown_text faults[4];
-    size_t fault_count;
+    const char *failure;
+    display_text errors[4];
+    size_t error_count;
 } play_prompt;
 
-void prompt_save(play *game);
-void prompt_save_as(play *game);
-/* Of the group that the player points at. */
-void prompt_save_blueprint(play *game);
-void prompt_open(play *game);
-/* `path` is for INTENT_OPEN. */
-void prompt_intend(play *game, play_intent intent, const char *path);
-/* Asks about the newest autosave that was left behind, if there is one. */
-void prompt_recovery(play *game);
-
+/* Where a bare name is looked for. */
+file_path prompt_folder(prompt_kind kind);
 /* The file that `typed` stands for. */
 file_path prompt_typed_path(const play_prompt *prompt);
-void prompt_reply(play *game, prompt_answer answer);
 void prompt_release(play_prompt *prompt);
 
 #endif

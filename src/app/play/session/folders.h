@@ -1,8 +1,10 @@
 /* Where the window keeps and finds files. */
-#ifndef SHOVE_APP_PLAY_FOLDERS_H
-#define SHOVE_APP_PLAY_FOLDERS_H
+#ifndef SHOVE_APP_PLAY_SESSION_FOLDERS_H
+#define SHOVE_APP_PLAY_SESSION_FOLDERS_H
 
-#include "base/memory.h"
+#include <dirent.h>
+#include <stdbool.h>
+#include <stddef.h>
 
 /* A path that does not fit, or cannot be known, is empty. */
 typedef struct file_path {
@@ -29,18 +31,16 @@ file_path autosaves_folder(void);
 /* Makes the folder and those above it. False with errno set. */
 bool folder_make(const char *folder);
 
-typedef struct file_name {
-    char text[256];
-} file_name;
-
 /* It starts zeroed. */
 typedef struct folder_listing {
     file_path folder;
-    ARRAY(file_name) names;
+    struct dirent **entries;
+    size_t count;
 } folder_listing;
 
 /* Lists the folder's JSON files by name. One that cannot be read is empty. */
 void folder_list(folder_listing *listing, file_path folder);
+file_path folder_listing_path(const folder_listing *listing, size_t index);
 void folder_listing_release(folder_listing *listing);
 
 #endif
