@@ -131,12 +131,12 @@ static void draw_tools(play *game) {
         item_tooltip(TOOLS[count]->help);
     }
     ImGui::ColorEdit3("Paint's colour", game->tools.color, ImGuiColorEditFlags_NoInputs);
-    if (!game->tools.scripted_tools.count)
+    if (!game->tools.scripted_tool_count)
         return;
     ImGui::Spacing();
     heading("The level's tools");
-    for (uint32_t i = 0; i < game->tools.scripted_tools.count; i++) {
-        shove_id id = game->tools.scripted_tools.items[i];
+    for (size_t i = 0; i < game->tools.scripted_tool_count; i++) {
+        shove_id id = game->tools.scripted_tools[i];
         if (!shove_exists(game->session.world, id))
             continue;
         bool in_hand = shove_tool_holder(game->session.world, id) == game->player.body;

@@ -49,7 +49,7 @@ static void draw_crosshair(const play *game) {
 /* The name of the slot's tool that is in use, or else of its first; null if it has none. */
 static const char *slot_name(const play *game, int slot) {
     if (slot == TOOL_SLOTS)
-        return game->tools.scripted_tools.count ? "Lua tool" : nullptr;
+        return game->tools.scripted_tool_count ? "Lua tool" : nullptr;
     return (game->tools.current->slot == slot ? game->tools.current : toolbox_first_in_slot(slot))->name;
 }
 

@@ -9,8 +9,6 @@
 
 enum { MOST_FILES = 1000 }; /* each is looked at twice a second */
 
-static const shove_allocator C_LIBRARY;
-
 static uint64_t signature_of(const char *path) {
     struct stat file;
     if (stat(path, &file) != 0)
@@ -21,12 +19,15 @@ static uint64_t signature_of(const char *path) {
 
 static void add_file(file_watch *watch, const char *path) {
     char *copy = strdup(path);
-    if (copy && !ARRAY_PUSH(&C_LIBRARY, watch->files, (watched_file){copy, signature_of(path)}))
-        free(copy);
+    if (copy)
+        watch->files[watch->count++] = (watched_file){copy, signature_of(path)};
 }
 
 void watch_start(file_watch *watch, const char *level, shove_world *world) {
     watch_release(watch);
+    watch->files = calloc(MOST_FILES, sizeof *watch->files);
+    if (!watch->files)
+        return;
     add_file(watch, level);
     for (size_t i = 1; world && i < MOST_FILES && shove_level_file(world, i); i++)
         add_file(watch, shove_level_file(world, i));
@@ -34,8 +35,8 @@ void watch_start(file_watch *watch, const char *level, shove_world *world) {
 
 bool watch_poll(file_watch *watch) {
     bool any = false;
-    for (uint32_t i = 0; i < watch->files.count; i++) {
-        watched_file *file = &watch->files.items[i];
+    for (size_t i = 0; i < watch->count; i++) {
+        watched_file *file = &watch->files[i];
         uint64_t signature = signature_of(file->path);
         if (signature == 0 ||
             signature == file->signature) /* an editor may remove a file just before it writes it anew */
@@ -48,8 +49,8 @@ bool watch_poll(file_watch *watch) {
 }
 
 void watch_release(file_watch *watch) {
-    for (uint32_t i = 0; i < watch->files.count; i++)
-        free(watch->files.items[i].path);
-    ARRAY_RELEASE(&C_LIBRARY, watch->files);
-    watch->changed = NULL;
+    for (size_t i = 0; i < watch->count; i++)
+        free(watch->files[i].path);
+    free(watch->files);
+    *watch = (file_watch){0};
 }

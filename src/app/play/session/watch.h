@@ -2,7 +2,6 @@
 #ifndef SHOVE_APP_PLAY_SESSION_WATCH_H
 #define SHOVE_APP_PLAY_SESSION_WATCH_H
 
-#include "base/memory.h"
 #include "shove/world.h"
 
 typedef struct watched_file {
@@ -12,8 +11,9 @@ typedef struct watched_file {
 
 /* It starts zeroed. */
 typedef struct file_watch {
-    ARRAY(watched_file) files; /* the level comes first */
-    const char *changed;       /* the path of one that did, or null */
+    watched_file *files; /* the level comes first */
+    size_t count;
+    const char *changed; /* the path of one that did, or null */
 } file_watch;
 
 /* Takes the level, and the other files that the world was read from, as they now are. `world` may be null. */

@@ -1,5 +1,7 @@
 #include "app/play/tools/toolbox.h"
 
+#include <stdlib.h>
+
 #include "app/play/tools/common/stamp.h"
 #include "app/play/tools/edits.h"
 #include "app/play/tools/gun.h"
@@ -9,7 +11,6 @@
 #include "app/play/tools/spawn.h"
 #include "app/play/tools/vehicle.h"
 
-static const shove_allocator C_LIBRARY;
 static const double USE_REACH = 8; /* m to a seat or a tool */
 
 const tool *const TOOLS[] = {&GUN_TOOL,       &SPAWN_TOOL, &DUPLICATE_TOOL, &CUT_TOOL,    &UNITE_TOOL, &CARVE_TOOL,
@@ -48,7 +49,7 @@ void toolbox_release(play_toolbox *tools) {
     stamp_release(&tools->stamp);
     stamp_release(&tools->copy);
     folder_listing_release(&tools->blueprints);
-    ARRAY_RELEASE(&C_LIBRARY, tools->scripted_tools);
+    free(tools->scripted_tools);
 }
 
 void toolbox_enter(play_toolbox *tools) {
@@ -65,10 +66,12 @@ void toolbox_enter(play_toolbox *tools) {
 
 static void list_scripted_tools(play_toolbox *tools) {
     shove_world *world = tools->session->world;
-    tools->scripted_tools.count = 0;
-    for (shove_id id = shove_first(world, SHOVE_KIND_OBJECT); id; id = shove_next(world, id))
-        if (is_scripted_tool(tools, id) && !ARRAY_PUSH(&C_LIBRARY, tools->scripted_tools, id))
-            return;
+    free(tools->scripted_tools);
+    tools->scripted_tools = calloc(shove_count(world, SHOVE_KIND_OBJECT), sizeof(shove_id));
+    tools->scripted_tool_count = 0;
+    for (shove_id id = shove_first(world, SHOVE_KIND_OBJECT); id && tools->scripted_tools; id = shove_next(world, id))
+        if (is_scripted_tool(tools, id))
+            tools->scripted_tools[tools->scripted_tool_count++] = id;
 }
 
 void toolbox_refresh(play_toolbox *tools) {
@@ -121,8 +124,8 @@ void toolbox_equip(play_toolbox *tools, shove_id scripted_tool) {
 
 static void equip_next(play_toolbox *tools) {
     list_scripted_tools(tools);
-    const shove_id *ids = tools->scripted_tools.items;
-    size_t count = tools->scripted_tools.count, next = 0;
+    const shove_id *ids = tools->scripted_tools;
+    size_t count = tools->scripted_tool_count, next = 0;
     for (size_t i = 0; i + 1 < count; i++)
         if (ids[i] == tool_in_hand(tools))
             next = i + 1;

@@ -77,8 +77,9 @@ struct play_toolbox {
 
     shove_id taken; /* the last of the level's tools to be taken in hand, and where it goes back to */
     shove_pose taken_from;
-    folder_listing blueprints;      /* the user's */
-    ARRAY(shove_id) scripted_tools; /* the level's */
+    folder_listing blueprints; /* the user's */
+    shove_id *scripted_tools;  /* the level's, from malloc */
+    size_t scripted_tool_count;
 };
 
 /* In metres: every tool's is the gun's. */
