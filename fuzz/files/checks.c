@@ -83,7 +83,7 @@ shove_world *load_checked(const char *path) { return load(path, &(heard){0}); }
 static bool is_finite(shove_vec3 v) { return isfinite(v.x) && isfinite(v.y) && isfinite(v.z); }
 
 bool check_mesh_file(const char *path) {
-    obj_mesh mesh;
+    file_mesh mesh;
     format_error error = {""};
     bool accepted = mesh_read_file(path, &mesh, &error);
     FUZZ_CHECK(accepted || (error.text[0] && !mesh.vertices.items && !mesh.triangles.items), "a mesh is half refused");
@@ -92,7 +92,7 @@ bool check_mesh_file(const char *path) {
         FUZZ_CHECK(is_finite(mesh.vertices.items[i]), "vertex %u is not finite", i);
     for (uint32_t i = 0; accepted && i < mesh.triangles.count; i++)
         FUZZ_CHECK(mesh.triangles.items[i] < mesh.vertices.count, "corner %u names no vertex", i);
-    obj_release(&mesh);
+    file_mesh_release(&mesh);
     return accepted;
 }
 
@@ -131,10 +131,10 @@ void check_export(shove_world *world, const char *name) {
     bool written = shove_export(world, path.text, &SHOVE_EXPORT(.sides = 6, .on_message = hear, .context = &log));
     check_verdict(written, &log);
     if (written && (file_has_extension(name, ".obj") || file_has_extension(name, ".stl"))) {
-        obj_mesh mesh;
+        file_mesh mesh;
         format_error error;
         FUZZ_CHECK(mesh_read_file(path.text, &mesh, &error), "%s is refused: %s", name, error.text);
-        obj_release(&mesh);
+        file_mesh_release(&mesh);
     } else if (written) {
         shove_world *again = load(path.text, &log);
         FUZZ_CHECK(again, "its export is refused: %s", log.last);

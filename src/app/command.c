@@ -34,7 +34,7 @@ static const option *find_option(const command *owner, const option *options, co
             return known;
         suggestion_consider(&search, known->name, strlen(known->name));
     }
-    wrong_usage(owner, "%s is not an option%s", quote(name).text, suggestion_advice(&search).text);
+    wrong_usage(owner, "%s is not an option%s", quote(name).text, suggestion_hint(&search).text);
     return NULL;
 }
 
@@ -148,7 +148,7 @@ bool parse_choice(const command *owner, const char *name, const char *text, cons
     for (*choice = 0; choices[*choice]; ++*choice)
         if (strcmp(choices[*choice], text) == 0)
             return true;
-    return wrong_usage(owner, "%s cannot be %s%s", name, quote(text).text, choice_advice(text, choices).text);
+    return wrong_usage(owner, "%s cannot be %s%s", name, quote(text).text, choice_hint(text, choices).text);
 }
 
 void console_hear(void *self, shove_severity severity, const char *text) {
@@ -160,7 +160,7 @@ void console_hear(void *self, shove_severity severity, const char *text) {
     fputs(severity == SHOVE_ERROR ? "\n" : " (warning)\n", stderr);
 }
 
-void console_hear_errors(void *self, shove_severity severity, const char *text) {
+void console_print_errors(void *self, shove_severity severity, const char *text) {
     if (severity == SHOVE_ERROR)
         console_hear(self, severity, text);
 }

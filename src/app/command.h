@@ -49,7 +49,7 @@ typedef struct console {
 } console;
 
 void console_hear(void *self, shove_severity severity, const char *text);
-void console_hear_errors(void *self, shove_severity severity, const char *text);
+void console_print_errors(void *self, shove_severity severity, const char *text);
 /* Says how many messages were not printed. */
 void console_finish(const console *self);
 

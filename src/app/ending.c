@@ -15,45 +15,46 @@
 
 /* A handler can reach nothing but statics. */
 static atomic_bool deferring;
-static atomic_int noted;
+static atomic_int pending_signal;
 
-static void end_by(int number) {
-    unfinished_visit(unlink);
+static void die_by_signal(int number) {
+    temporaries_visit(unlink);
     signal(number, SIG_DFL);
     raise(number);
 }
 
 /* `timeout` sends its signal twice, and a closed pipe one for each write, so only the keyboard's means more haste. */
-static void hear(int number) {
+static void on_signal(int number) {
     bool can_wait = number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGPIPE;
     int earlier = 0;
-    if (!deferring || !can_wait || (!atomic_compare_exchange_strong(&noted, &earlier, number) && number == SIGINT))
-        end_by(number);
+    if (!deferring || !can_wait ||
+        (!atomic_compare_exchange_strong(&pending_signal, &earlier, number) && number == SIGINT))
+        die_by_signal(number);
 }
 
 /* Jansson's parser and ODE go on without the memory that they were refused, and then crash or misread. */
-static void *granted(void *memory, size_t size) {
+static void *exit_unless_allocated(void *memory, size_t size) {
     if (memory || !size)
         return memory;
-    unfinished_visit(unlink);
+    temporaries_visit(unlink);
     fflush(stdout);
     fputs("shove: out of memory\n", stderr);
     _exit(EXIT_REFUSED);
 }
 
-static void *must_allocate(size_t size) { return granted(malloc(size), size); }
+static void *must_allocate(size_t size) { return exit_unless_allocated(malloc(size), size); }
 
 #ifdef SHOVE_HAS_ODE
 static void *must_reallocate(void *memory, size_t old_size, size_t size) {
     (void)old_size;
-    return granted(realloc(memory, size), size);
+    return exit_unless_allocated(realloc(memory, size), size);
 }
 #endif
 
 /* A signal that the program was started to ignore, as by `nohup`, stays ignored. */
 void ending_prepare(void) {
     const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGQUIT, SIGABRT, SIGXCPU, SIGXFSZ};
-    struct sigaction action = {.sa_handler = hear, .sa_flags = SA_RESTART}, old;
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART}, old;
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
             sigaction(numbers[i], &action, NULL);
@@ -65,9 +66,9 @@ void ending_prepare(void) {
 }
 
 void ending_defer(void) { deferring = true; }
-bool ending_is_due(void) { return noted != 0; }
+bool ending_is_due(void) { return pending_signal != 0; }
 
 void ending_finish(void) {
-    if (noted)
-        end_by(noted);
+    if (pending_signal)
+        die_by_signal(pending_signal);
 }

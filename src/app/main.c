@@ -37,7 +37,7 @@ static const command *find_command(const char *name) {
     else if (strcmp(name, "render") == 0)
         wrong_usage(NULL, "\"render\" is not in this build; it needs OpenGL, EGL, libepoxy and libpng");
     else
-        wrong_usage(NULL, "%s is not a command%s", quote(name).text, suggestion_advice(&search).text);
+        wrong_usage(NULL, "%s is not a command%s", quote(name).text, suggestion_hint(&search).text);
     return NULL;
 }
 

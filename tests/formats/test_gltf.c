@@ -130,10 +130,10 @@ static void an_stl_file_cut_off_at_any_byte_is_refused(void **state) {
     const size_t lengths[] = {export_to("a.stl"), strlen(text)};
     for (int i = 0; i < 2; i++)
         for (size_t lost = 0; lost <= lengths[i]; lost++) {
-            obj_mesh mesh;
+            file_mesh mesh;
             assert_int_equal(truncate(paths[i], (off_t)(lengths[i] - lost)), 0);
             assert_int_equal(mesh_read_file(paths[i], &mesh, &(format_error){""}), lost == 0);
-            obj_release(&mesh);
+            file_mesh_release(&mesh);
         }
 }
 

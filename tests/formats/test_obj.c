@@ -12,8 +12,8 @@
 
 #define SQUARE "v 0 0 0\nv 2 0 0\nv 2 3 0\nv 0 3 0\n"
 
-static obj_mesh parse(const char *text) {
-    obj_mesh mesh;
+static file_mesh parse(const char *text) {
+    file_mesh mesh;
     format_error error;
     if (!obj_read_text(text, &mesh, &error))
         fail_msg("%s", error.text);
@@ -21,7 +21,7 @@ static obj_mesh parse(const char *text) {
 }
 
 /* Of the triangles as seen from +Z, which must all face that way. */
-static double area(const obj_mesh *mesh) {
+static double area(const file_mesh *mesh) {
     double total = 0;
     for (uint32_t i = 0; i < mesh->triangles.count; i += 3) {
         const dvec3 *v = mesh->vertices.items;
@@ -49,21 +49,21 @@ static void every_spelling_of_a_square_reads_alike(void **state) {
     };
     const uint32_t expected[] = {0, 1, 2, 0, 2, 3};
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++) {
-        obj_mesh mesh = parse(spellings[i]);
+        file_mesh mesh = parse(spellings[i]);
         assert_int_equal(mesh.vertices.count, 4);
         assert_int_equal(mesh.triangles.count, 6);
         assert_memory_equal(mesh.triangles.items, expected, sizeof expected);
         assert_true(area(&mesh) == 6);
-        obj_release(&mesh);
+        file_mesh_release(&mesh);
     }
 }
 
 static void a_negative_index_counts_back_from_its_own_line(void **state) {
     (void)state;
-    obj_mesh mesh = parse(SQUARE "f -3 -2 -1\n" SQUARE "f -3 -2 -1\n");
+    file_mesh mesh = parse(SQUARE "f -3 -2 -1\n" SQUARE "f -3 -2 -1\n");
     const uint32_t expected[] = {1, 2, 3, 5, 6, 7};
     assert_memory_equal(mesh.triangles.items, expected, sizeof expected);
-    obj_release(&mesh);
+    file_mesh_release(&mesh);
 }
 
 static void a_concave_face_keeps_its_outline_from_any_first_corner(void **state) {
@@ -73,22 +73,22 @@ static void a_concave_face_keeps_its_outline_from_any_first_corner(void **state)
         char text[200] = "v 0 0 0\nv 3 0 0\nv 3 3 0\nv 2 3 0\nv 2 1 0\nv 1 1 0\nv 1 3 0\nv 0 3 0\nf";
         for (int i = 0; i < 8; i++)
             snprintf(text + strlen(text), 4, " %d", (first + i) % 8 + 1);
-        obj_mesh mesh = parse(text);
+        file_mesh mesh = parse(text);
         assert_int_equal(mesh.triangles.count, 18);
         assert_true(area(&mesh) == 7);
-        obj_release(&mesh);
+        file_mesh_release(&mesh);
     }
 }
 
 static void a_face_that_crosses_itself_still_gives_triangles(void **state) {
     (void)state;
-    obj_mesh mesh = parse(SQUARE "v 1 -1 0\nf 1 3 5 4 2\nf 1 1 1 1\n");
+    file_mesh mesh = parse(SQUARE "v 1 -1 0\nf 1 3 5 4 2\nf 1 1 1 1\n");
     assert_int_equal(mesh.triangles.count, 3 * (3 + 2));
-    obj_release(&mesh);
+    file_mesh_release(&mesh);
 }
 
 static void expect_refusal(const char *text, const char *message) {
-    obj_mesh mesh;
+    file_mesh mesh;
     format_error error;
     assert_false(obj_read_text(text, &mesh, &error));
     if (!strstr(error.text, message))

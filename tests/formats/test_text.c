@@ -81,9 +81,9 @@ static void long_text_is_cut_between_characters(void **state) {
 static void advice_suggests_what_is_close_and_otherwise_lists(void **state) {
     (void)state;
     const char *const choices[] = {"stop", "loop", "ping_pong", NULL};
-    assert_string_equal(choice_advice("lopo", choices).text, "; did you mean \"loop\"?");
-    assert_string_equal(choice_advice("Ping-Pong", choices).text, "; did you mean \"ping_pong\"?");
-    assert_string_equal(choice_advice("bounce", choices).text, "; use \"stop\", \"loop\" or \"ping_pong\"");
+    assert_string_equal(choice_hint("lopo", choices).text, "; did you mean \"loop\"?");
+    assert_string_equal(choice_hint("Ping-Pong", choices).text, "; did you mean \"ping_pong\"?");
+    assert_string_equal(choice_hint("bounce", choices).text, "; use \"stop\", \"loop\" or \"ping_pong\"");
 }
 
 int main(void) {

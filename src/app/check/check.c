@@ -1,7 +1,7 @@
 /* shove check: finds what would spoil a level, and mends overlaps. */
 #include <string.h>
 
-#include "app/check/survey.h"
+#include "app/check/checker.h"
 #include "app/command.h"
 #include "app/open.h"
 #include "formats/diagnostics/output.h"
@@ -12,12 +12,12 @@
 enum { MOST_MESSAGES = 200 };
 
 /* Overlaps are measured by the native back end, whichever one the level plays on. */
-static bool open_level(survey *loaded, json_t *level, messages *log, bool with_warnings) {
+static bool open_level(checker *loaded, json_t *level, messages *log, bool with_warnings) {
     const shove_backend *backends[1];
     shove_load_def load = load_settings(log->context, backends);
     load.backend = "native";
-    load.on_message = with_warnings ? console_hear : console_hear_errors;
-    return survey_open(loaded, level, log, &load);
+    load.on_message = with_warnings ? console_hear : console_print_errors;
+    return checker_open(loaded, level, log, &load);
 }
 
 static bool names_known_backend(const json_t *level, messages *log) {
@@ -25,27 +25,27 @@ static bool names_known_backend(const json_t *level, messages *log) {
     for (size_t i = 0; name && BACKEND_NAMES[i]; i++)
         if (strcmp(name, BACKEND_NAMES[i]) == 0)
             return true;
-    return !name || refuse(log, &(place){NULL, "world", NO_INDEX}, "there is no back end %s%s", quote(name).text,
-                           choice_advice(name, BACKEND_NAMES).text);
+    return !name || refuse(log, &(location){NULL, "world", NO_INDEX}, "there is no back end %s%s", quote(name).text,
+                           choice_hint(name, BACKEND_NAMES).text);
 }
 
-static void hear_script(void *log, bool is_error, const char *text) {
+static void on_script_log(void *log, bool is_error, const char *text) {
     if (is_error)
         refuse(log, NULL, "%s", text);
 }
 
-/* Scripts get a world of their own, because the other checks know objects by their places in the file. */
-static bool check_scripts(const survey *loaded) {
+/* Scripts get a world of their own, because the other checks know objects by their indices in the file. */
+static bool check_scripts(const checker *loaded) {
     enum { SCRIPT_STEPS = 3 };
-    bool scripted = survey_get(loaded, SHOVE_THE_WORLD, "script.source").type != SHOVE_TYPE_NONE;
+    bool scripted = checker_get(loaded, SHOVE_THE_WORLD, "script.source").type != SHOVE_TYPE_NONE;
     for (uint32_t i = 0; i < loaded->objects.count && !scripted; i++)
-        scripted = json_object_get(survey_entry(loaded, "objects", i), "script") != NULL;
+        scripted = json_object_get(checker_entry(loaded, "objects", i), "script") != NULL;
     if (!scripted)
         return true;
     const shove_load_def load =
-        SHOVE_LOAD(.backend = "native", .on_message = console_hear_errors, .context = loaded->log->context);
+        SHOVE_LOAD(.backend = "native", .on_message = console_print_errors, .context = loaded->log->context);
     shove_world *world = level_build(loaded->level, loaded->log->file, &load);
-    bool done = world && start_scripts(world, loaded->log->file, &load, true, hear_script, loaded->log);
+    bool done = world && start_scripts(world, loaded->log->file, &load, true, on_script_log, loaded->log);
     for (int step = 0; done && step < SCRIPT_STEPS; step++)
         done = shove_step(world) == SHOVE_OK ||
                refuse(loaded->log, NULL, "step %d failed: %s", step + 1, shove_error(world));
@@ -54,15 +54,15 @@ static bool check_scripts(const survey *loaded) {
 }
 
 static bool check_level(json_t *level, messages *log) {
-    survey loaded;
+    checker loaded;
     bool done = open_level(&loaded, level, log, true) && names_known_backend(level, log) && check_overlaps(&loaded);
     if (done) {
         check_joint_limits(&loaded);
         check_ranges(&loaded);
-        done = check_rooms(&loaded) && check_idle_settings(&loaded) && check_scripts(&loaded) &&
+        done = check_rooms(&loaded) && check_unused_settings(&loaded) && check_scripts(&loaded) &&
                check_joint_strengths(&loaded);
     }
-    survey_close(&loaded);
+    checker_close(&loaded);
     return done;
 }
 
@@ -79,12 +79,12 @@ static bool write_level(json_t *level, shove_world *world, const char *from, mes
 
 /* From here on, messages are about the new file. */
 static bool fix_level(json_t *level, messages *log, const char *fixed_path) {
-    survey loaded;
+    checker loaded;
     bool done = open_level(&loaded, level, log, false) && fix_overlaps(&loaded, stderr);
     const char *from = log->file;
     log->file = fixed_path;
     done = done && write_level(level, loaded.world, from, log);
-    survey_close(&loaded);
+    checker_close(&loaded);
     return done;
 }
 

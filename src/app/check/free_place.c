@@ -11,10 +11,10 @@
 enum { MOST_PUSHES = 16, SCATTERED_DIRECTIONS = 32 };
 
 typedef struct search {
-    prober *asking;
-    dvec3 center;  /* of the first probe */
-    double size;   /* of the largest */
-    dvec3 way_out; /* from the anchored object that it starts deepest inside; else zero */
+    overlap_query *query;
+    dvec3 center;      /* of the first probe */
+    double size;       /* of the largest */
+    dvec3 exit_normal; /* from the anchored object that it starts deepest inside; else zero */
     dvec3 best;
     double best_distance;
     bool found, failed;
@@ -22,8 +22,8 @@ typedef struct search {
 } search;
 
 static void measure(search *self) {
-    for (uint32_t i = 0; i < self->asking->probes.count; i++) {
-        const probe *each = &self->asking->probes.items[i];
+    for (uint32_t i = 0; i < self->query->probes.count; i++) {
+        const probe *each = &self->query->probes.items[i];
         aabb bounds = shape_bounds(each->shape);
         dvec3 low = dvec3_from(bounds.min), high = dvec3_from(bounds.max);
         self->size = fmax(self->size, dvec3_length(dvec3_sub(high, low)));
@@ -33,36 +33,36 @@ static void measure(search *self) {
 }
 
 static bool is_free(search *self, dvec3 offset) {
-    self->failed = self->failed || !prober_find(self->asking, offset, FREE_TOLERANCE);
-    return !self->failed && self->asking->hits.count == 0;
+    self->failed = self->failed || !overlap_query_run(self->query, offset, FREE_TOLERANCE);
+    return !self->failed && self->query->hits.count == 0;
 }
 
 static void find_way_out(search *self) {
-    const prober *asking = self->asking;
+    const overlap_query *query = self->query;
     double deepest = 0;
     if (is_free(self, (dvec3){0}))
         return;
-    for (uint32_t i = 0; i < asking->hits.count; i++) {
-        const shove_hit *hit = &asking->hits.items[i];
-        if (asking->level->objects.items[survey_index(asking->level, hit->object)].mobility == SHOVE_ANCHORED &&
+    for (uint32_t i = 0; i < query->hits.count; i++) {
+        const shove_hit *hit = &query->hits.items[i];
+        if (query->level->objects.items[checker_index(query->level, hit->object)].mobility == SHOVE_ANCHORED &&
             hit->distance > deepest) {
             deepest = hit->distance;
-            self->way_out = hit->normal;
+            self->exit_normal = hit->normal;
         }
     }
 }
 
 /* How far the centre can go before it meets a wall or a floor. One that it starts inside it may leave, but not cross.
  */
-static double clear_reach(const search *self, dvec3 direction, double reach) {
+static double clearance(const search *self, dvec3 direction, double reach) {
     if (self->walled_in)
         return reach;
     shove_filter walls =
-        SHOVE_FILTER(.class_name = self->asking->probes.items[0].class_name, .mobilities = 1u << SHOVE_ANCHORED);
+        SHOVE_FILTER(.class_name = self->query->probes.items[0].class_name, .mobilities = 1u << SHOVE_ANCHORED);
     shove_hit hit = {0};
-    shove_cast_ray(self->asking->level->world, self->center, direction, reach, &walls, &hit);
+    shove_cast_ray(self->query->level->world, self->center, direction, reach, &walls, &hit);
     if (hit.object && hit.distance <= OVERLAP_TOLERANCE)
-        return dvec3_dot(direction, self->way_out) < -1e-3 ? 0 : reach;
+        return dvec3_dot(direction, self->exit_normal) < -1e-3 ? 0 : reach;
     return hit.object ? hit.distance : reach;
 }
 
@@ -72,11 +72,11 @@ static void accept(search *self, dvec3 offset) {
     self->found = true;
 }
 
-static dvec3 deepest_push(const prober *asking) {
-    const shove_hit *deepest = &asking->hits.items[0];
-    for (uint32_t i = 1; i < asking->hits.count; i++)
-        if (asking->hits.items[i].distance > deepest->distance)
-            deepest = &asking->hits.items[i];
+static dvec3 deepest_push(const overlap_query *query) {
+    const shove_hit *deepest = &query->hits.items[0];
+    for (uint32_t i = 1; i < query->hits.count; i++)
+        if (query->hits.items[i].distance > deepest->distance)
+            deepest = &query->hits.items[i];
     return dvec3_scale(deepest->normal, deepest->distance);
 }
 
@@ -85,10 +85,10 @@ static void try_pushing(search *self) {
     for (int push = 0; !is_free(self, offset); push++) {
         if (push == MOST_PUSHES || self->failed)
             return;
-        offset = dvec3_add(offset, deepest_push(self->asking));
+        offset = dvec3_add(offset, deepest_push(self->query));
     }
     double distance = dvec3_length(offset);
-    if (distance == 0 || clear_reach(self, offset, distance) == distance)
+    if (distance == 0 || clearance(self, offset, distance) == distance)
         accept(self, offset);
 }
 
@@ -97,7 +97,7 @@ static void try_direction(search *self, dvec3 direction) {
     double reach = self->best_distance - 4 * OVERLAP_TOLERANCE, blocked = 0, open = 0;
     if (reach <= 0)
         return;
-    reach = clear_reach(self, direction, reach);
+    reach = clearance(self, direction, reach);
     do {
         if (open == reach || self->failed)
             return;
@@ -124,7 +124,7 @@ static void try_axes_and_diagonals(search *self) {
 
 /* Each object gets its own directions, so that a crowd spreads into a ball and not along a few rays. */
 static void try_scattered(search *self) {
-    uint64_t bits = self->asking->probes.items[0].object;
+    uint64_t bits = self->query->probes.items[0].object;
     for (int i = 0; i < SCATTERED_DIRECTIONS; i++) {
         bits = hash_word(hash_word(bits, 1), 2);
         dvec3 direction = {(double)(bits & 1023) - 511.5, (double)(bits >> 10 & 1023) - 511.5,
@@ -140,8 +140,8 @@ static void try_all(search *self) {
         try_scattered(self);
 }
 
-search_result find_free_place(prober *asking, shove_vec3 *offset) {
-    search self = {asking};
+search_result find_free_place(overlap_query *query, shove_vec3 *offset) {
+    search self = {query};
     measure(&self);
     find_way_out(&self);
     self.best_distance = FARTHEST * self.size;

@@ -14,17 +14,17 @@ typedef struct overlap {
 
 typedef ARRAY(overlap) overlap_list;
 
-static bool collect(prober *asking, uint32_t object, overlap_list *found) {
-    survey *level = asking->level;
-    prober_clear(asking);
-    if (!prober_add(asking, object) || !prober_find(asking, (shove_vec3){0}, OVERLAP_TOLERANCE))
+static bool collect(overlap_query *query, uint32_t object, overlap_list *found) {
+    checker *level = query->level;
+    overlap_query_clear(query);
+    if (!overlap_query_add(query, object) || !overlap_query_run(query, (shove_vec3){0}, OVERLAP_TOLERANCE))
         return false;
-    for (uint32_t i = 0; i < asking->hits.count; i++) {
-        const shove_hit *hit = &asking->hits.items[i];
-        uint32_t other = survey_index(level, hit->object);
+    for (uint32_t i = 0; i < query->hits.count; i++) {
+        const shove_hit *hit = &query->hits.items[i];
+        uint32_t other = checker_index(level, hit->object);
         overlap pair = {object > other ? object : other, object > other ? other : object, hit->distance};
         if (!ARRAY_PUSH(&C_HEAP, *found, pair))
-            return survey_out_of_memory(level);
+            return checker_out_of_memory(level);
     }
     return true;
 }
@@ -36,7 +36,7 @@ static int compare_pairs(const void *first, const void *second) {
 }
 
 /* Each pair once, at its later object, with its greatest depth. */
-static void report(survey *self, overlap_list *found) {
+static void report(checker *self, overlap_list *found) {
     qsort(found->items, found->count, sizeof *found->items, compare_pairs);
     double depth = 0;
     for (uint32_t i = 0; i < found->count; i++) {
@@ -44,26 +44,26 @@ static void report(survey *self, overlap_list *found) {
         depth = fmax(depth, pair->depth);
         if (i + 1 < found->count && compare_pairs(pair, pair + 1) == 0)
             continue;
-        place where = level_place(self->level, "objects", pair->later);
-        refuse(self->log, &where, "starts %.3f m inside %s", depth, survey_name(self, pair->earlier).text);
+        location where = level_location(self->level, "objects", pair->later);
+        refuse(self->log, &where, "starts %.3f m inside %s", depth, checker_name(self, pair->earlier).text);
         depth = 0;
     }
 }
 
-bool check_overlaps(survey *self) {
-    prober asking = {self};
+bool check_overlaps(checker *self) {
+    overlap_query query = {self};
     overlap_list found = {0};
     bool done = true;
     for (uint32_t i = 0; done && i < self->objects.count; i++) {
         if (found.count >= MOST_OVERLAPS) {
-            refuse(self->log, NULL, "has so many overlaps that the search stopped at %s", survey_name(self, i).text);
+            refuse(self->log, NULL, "has so many overlaps that the search stopped at %s", checker_name(self, i).text);
             break;
         }
-        done = !self->objects.items[i].loose || collect(&asking, i, &found);
+        done = !self->objects.items[i].dynamic || collect(&query, i, &found);
     }
     if (done && found.count)
         report(self, &found);
     ARRAY_RELEASE(&C_HEAP, found);
-    prober_release(&asking);
+    overlap_query_release(&query);
     return done;
 }

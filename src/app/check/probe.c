@@ -6,7 +6,7 @@
 
 typedef ARRAY(const char *) class_list;
 
-static bool world_failed(const prober *self) {
+static bool world_failed(const overlap_query *self) {
     return refuse(self->level->log, NULL, "%s", shove_error(self->level->world));
 }
 
@@ -14,15 +14,15 @@ static const char *part_class(const shove_part_def *part, const char *outer) {
     return part->class_name && *part->class_name ? part->class_name : outer;
 }
 
-static bool note_class(prober *self, class_list *classes, const char *name) {
+static bool note_class(overlap_query *self, class_list *classes, const char *name) {
     for (uint32_t i = 0; i < classes->count; i++)
         if (strcmp(classes->items[i], name) == 0)
             return true;
-    return ARRAY_PUSH(&C_HEAP, *classes, name) || survey_out_of_memory(self->level);
+    return ARRAY_PUSH(&C_HEAP, *classes, name) || checker_out_of_memory(self->level);
 }
 
 /* Lists the classes of the parts that block. */
-static bool find_classes(prober *self, const shove_part_def *part, const char *outer, class_list *classes,
+static bool find_classes(overlap_query *self, const shove_part_def *part, const char *outer, class_list *classes,
                          bool *has_sensor) {
     *has_sensor |= part->sensor;
     if (part->sensor)
@@ -37,12 +37,12 @@ static bool find_classes(prober *self, const shove_part_def *part, const char *o
 }
 
 /* Makes a compound of those parts, at any depth, that block and have the wanted class; null if there are none. */
-static bool keep_class(prober *self, const shove_part_def *parts, size_t count, const char *outer, const char *wanted,
-                       const shove_shape **result) {
+static bool keep_class(overlap_query *self, const shove_part_def *parts, size_t count, const char *outer,
+                       const char *wanted, const shove_shape **result) {
     shove_world *world = self->level->world;
     shove_part_def *kept = memory_allocate(&C_HEAP, count, sizeof *kept);
     if (!kept)
-        return survey_out_of_memory(self->level);
+        return checker_out_of_memory(self->level);
     size_t kept_count = 0;
     bool done = true;
     for (size_t i = 0; done && i < count; i++) {
@@ -64,12 +64,12 @@ static bool keep_class(prober *self, const shove_part_def *parts, size_t count, 
     return done && (*result || !kept_count || world_failed(self));
 }
 
-static bool push_probe(prober *self, probe added) {
-    return ARRAY_PUSH(&C_HEAP, self->probes, added) || survey_out_of_memory(self->level);
+static bool push_probe(overlap_query *self, probe added) {
+    return ARRAY_PUSH(&C_HEAP, self->probes, added) || checker_out_of_memory(self->level);
 }
 
 /* A query has one class and no sensors, so a compound that mixes them is taken apart. */
-static bool add_by_class(prober *self, probe whole, const shove_part_def *root) {
+static bool add_by_class(overlap_query *self, probe whole, const shove_part_def *root) {
     class_list classes = {0};
     bool has_sensor = false;
     bool done = find_classes(self, root, whole.class_name, &classes, &has_sensor);
@@ -84,7 +84,7 @@ static bool add_by_class(prober *self, probe whole, const shove_part_def *root) 
     return done;
 }
 
-bool prober_add(prober *self, uint32_t object) {
+bool overlap_query_add(overlap_query *self, uint32_t object) {
     shove_id id = self->level->objects.items[object].id;
     shove_object_def def = SHOVE_OBJECT();
     if (shove_describe(self->level->world, id, &def) != SHOVE_OK)
@@ -98,29 +98,29 @@ bool prober_add(prober *self, uint32_t object) {
     return add_by_class(self, whole, &SHOVE_PART(.shape = def.shape, .scale = def.scale));
 }
 
-typedef struct asker {
-    const prober *owner;
+typedef struct filter_context {
+    const overlap_query *owner;
     uint32_t object;
-} asker;
+} filter_context;
 
 static bool is_obstacle(void *context, shove_id id) {
-    const asker *from = context;
-    const survey *level = from->owner->level;
-    uint32_t other = survey_index(level, id);
+    const filter_context *from = context;
+    const checker *level = from->owner->level;
+    uint32_t other = checker_index(level, id);
     return other != from->object && !(from->owner->hidden && from->owner->hidden[other]) &&
-           !keymap_find(&level->passing_pairs, pair_key(from->object, other));
+           !keymap_find(&level->ignored_pairs, pair_key(from->object, other));
 }
 
-static bool append_hits(prober *self, const probe *asking, dvec3 offset) {
-    asker from = {self, asking->object};
-    shove_filter filter = SHOVE_FILTER(.class_name = asking->class_name, .accept = is_obstacle, .context = &from);
-    shove_pose pose = {dvec3_add(asking->pose.position, offset), asking->pose.rotation};
+static bool append_hits(overlap_query *self, const probe *query, dvec3 offset) {
+    filter_context from = {self, query->object};
+    shove_filter filter = SHOVE_FILTER(.class_name = query->class_name, .accept = is_obstacle, .context = &from);
+    shove_pose pose = {dvec3_add(query->pose.position, offset), query->pose.rotation};
     size_t found = 16, room = 0;
     while (found > room) {
         if (!ARRAY_RESERVE(&C_HEAP, self->hits, self->hits.count + found))
-            return survey_out_of_memory(self->level);
+            return checker_out_of_memory(self->level);
         room = self->hits.capacity - self->hits.count;
-        if (shove_overlap(self->level->world, asking->shape, pose, &filter, self->hits.items + self->hits.count, room,
+        if (shove_overlap(self->level->world, query->shape, pose, &filter, self->hits.items + self->hits.count, room,
                           &found) != SHOVE_OK)
             return world_failed(self);
     }
@@ -128,7 +128,7 @@ static bool append_hits(prober *self, const probe *asking, dvec3 offset) {
     return true;
 }
 
-bool prober_find(prober *self, shove_vec3 offset, double tolerance) {
+bool overlap_query_run(overlap_query *self, shove_vec3 offset, double tolerance) {
     self->hits.count = 0;
     for (uint32_t i = 0; i < self->probes.count; i++)
         if (!append_hits(self, &self->probes.items[i], offset))
@@ -141,15 +141,15 @@ bool prober_find(prober *self, shove_vec3 offset, double tolerance) {
     return true;
 }
 
-void prober_clear(prober *self) {
+void overlap_query_clear(overlap_query *self) {
     for (uint32_t i = 0; i < self->probes.count; i++)
         if (self->probes.items[i].made)
             shove_shape_release(self->level->world, self->probes.items[i].shape);
     self->probes.count = 0;
 }
 
-void prober_release(prober *self) {
-    prober_clear(self);
+void overlap_query_release(overlap_query *self) {
+    overlap_query_clear(self);
     ARRAY_RELEASE(&C_HEAP, self->probes);
     ARRAY_RELEASE(&C_HEAP, self->hits);
 }

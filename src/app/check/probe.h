@@ -2,7 +2,7 @@
 #ifndef SHOVE_APP_CHECK_PROBE_H
 #define SHOVE_APP_CHECK_PROBE_H
 
-#include "app/check/survey.h"
+#include "app/check/checker.h"
 
 /* Those parts of an object that block and share a class. */
 typedef struct probe {
@@ -14,18 +14,18 @@ typedef struct probe {
 } probe;
 
 /* It starts as `{survey}`. Each function that returns false has reported why. */
-typedef struct prober {
-    survey *level;
+typedef struct overlap_query {
+    checker *level;
     const bool *hidden; /* for each object, whether to look through it; may be null */
     ARRAY(probe) probes;
     ARRAY(shove_hit) hits;
-} prober;
+} overlap_query;
 
-bool prober_add(prober *self, uint32_t object);
+bool overlap_query_add(overlap_query *self, uint32_t object);
 /* Sets `hits` to the overlaps of all the probes, moved by the offset, that are deeper than the tolerance. */
-bool prober_find(prober *self, shove_vec3 offset, double tolerance);
+bool overlap_query_run(overlap_query *self, shove_vec3 offset, double tolerance);
 /* Drops the probes. */
-void prober_clear(prober *self);
-void prober_release(prober *self);
+void overlap_query_clear(overlap_query *self);
+void overlap_query_release(overlap_query *self);
 
 #endif

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "app/check/survey.h"
+#include "app/check/checker.h"
 #include "geometry/shape.h"
 
 /* What the solver is tested with: metres across, and kilograms. */
@@ -15,14 +15,14 @@ static bool is_outside(double value, double least, double most) {
     return value < least * 0.9999 || value > most * 1.0001; /* shapes are measured in single precision */
 }
 
-void check_ranges(survey *self) {
+void check_ranges(checker *self) {
     for (uint32_t i = 0; i < self->objects.count; i++) {
         shove_id id = self->objects.items[i].id;
         shove_pose pose;
-        const shove_shape *shape = self->objects.items[i].loose ? shove_collider(self->world, id, &pose) : NULL;
+        const shove_shape *shape = self->objects.items[i].dynamic ? shove_collider(self->world, id, &pose) : NULL;
         if (!shape)
             continue;
-        place where = level_place(self->level, "objects", i);
+        location where = level_location(self->level, "objects", i);
         aabb bounds = shape_bounds(shape);
         vec3 extent = vec3_sub(bounds.max, bounds.min);
         double size = fmaxf(extent.x, fmaxf(extent.y, extent.z)), mass = shove_mass(self->world, id);
@@ -55,16 +55,16 @@ static json_t *neighbour_set(const json_t *room) {
     return set;
 }
 
-static bool check_neighbours(survey *self, const json_t *rooms) {
+static bool check_neighbours(checker *self, const json_t *rooms) {
     json_t *sets = json_object();
     bool done = true;
     for (size_t i = 0; done && i < json_array_size(rooms); i++) {
-        const char *name = level_place(self->level, "rooms", i).name;
+        const char *name = level_location(self->level, "rooms", i).name;
         done = !name || json_object_set_new(sets, name, neighbour_set(json_array_get(rooms, i))) == 0;
     }
     for (size_t i = 0; done && i < json_array_size(rooms); i++) {
         const json_t *room = json_array_get(rooms, i), *list = json_object_get(room, "neighbours");
-        place where = level_place(self->level, "rooms", i);
+        location where = level_location(self->level, "rooms", i);
         for (size_t k = 0; k < json_array_size(list); k++) {
             const char *other = json_string_value(json_array_get(list, k));
             if (!has_name(json_object_get(sets, other), json_object_get(room, "name")))
@@ -72,17 +72,17 @@ static bool check_neighbours(survey *self, const json_t *rooms) {
         }
     }
     json_decref(sets);
-    return done || survey_out_of_memory(self);
+    return done || checker_out_of_memory(self);
 }
 
-bool check_rooms(survey *self) {
+bool check_rooms(checker *self) {
     const json_t *rooms = json_object_get(self->level, "rooms");
     for (uint32_t i = 0; json_array_size(rooms) && i < self->objects.count; i++) {
-        surveyed_object object = self->objects.items[i];
-        bool watched = survey_get(self, object.id, "watched").boolean;
+        checked_object object = self->objects.items[i];
+        bool watched = checker_get(self, object.id, "watched").boolean;
         bool still = object.mobility == SHOVE_ANCHORED || object.mobility == SHOVE_SCENERY;
-        shove_value room = survey_get(self, object.id, "room");
-        place where = level_place(self->level, "objects", i);
+        shove_value room = checker_get(self, object.id, "room");
+        location where = level_location(self->level, "objects", i);
         if ((watched || !still) && (room.type == SHOVE_TYPE_NONE || !room.id))
             caution(self->log, &where, "is outside every room, so %s",
                     watched ? "watching it runs none of them" : "it always runs");
@@ -90,29 +90,29 @@ bool check_rooms(survey *self) {
     return check_neighbours(self, rooms);
 }
 
-/* `owners` is a list of objects or of parts. */
-static bool add_classes(json_t *set, const json_t *owners) {
-    for (size_t i = 0; i < json_array_size(owners); i++) {
-        const json_t *owner = json_array_get(owners, i);
-        if (!add_name(set, json_object_get(owner, "class")) ||
-            !add_classes(set, json_object_get(json_object_get(owner, "shape"), "parts")))
+/* `users` is a list of objects or of parts. */
+static bool add_classes(json_t *set, const json_t *users) {
+    for (size_t i = 0; i < json_array_size(users); i++) {
+        const json_t *user = json_array_get(users, i);
+        if (!add_name(set, json_object_get(user, "class")) ||
+            !add_classes(set, json_object_get(json_object_get(user, "shape"), "parts")))
             return false;
     }
     return true;
 }
 
-static bool check_classes(survey *self) {
+static bool check_classes(checker *self) {
     json_t *classes = json_object();
     bool done = add_name(classes, NULL) && add_classes(classes, json_object_get(self->level, "objects"));
     json_t *shapes = json_object_get(self->level, "shapes");
     for (void *at = json_object_iter(shapes); done && at; at = json_object_iter_next(shapes, at))
         done = add_classes(classes, json_object_get(json_object_iter_value(at), "parts"));
     /* A script may make objects of any class. */
-    bool scripted = survey_get(self, SHOVE_THE_WORLD, "script.source").type != SHOVE_TYPE_NONE;
-    for (size_t i = 0; done && !scripted && survey_entry(self, "interactions", i); i++) {
-        const json_t *entry = survey_entry(self, "interactions", i), *a = json_object_get(entry, "a");
+    bool scripted = checker_get(self, SHOVE_THE_WORLD, "script.source").type != SHOVE_TYPE_NONE;
+    for (size_t i = 0; done && !scripted && checker_entry(self, "interactions", i); i++) {
+        const json_t *entry = checker_entry(self, "interactions", i), *a = json_object_get(entry, "a");
         const json_t *name = has_name(classes, a) ? json_object_get(entry, "b") : a;
-        place where = level_place(self->level, "interactions", i);
+        location where = level_location(self->level, "interactions", i);
         if (!has_name(classes, name))
             caution(self->log, &where, "has no effect, because nothing has the class %s",
                     quote(json_string_value(name)).text);
@@ -121,15 +121,15 @@ static bool check_classes(survey *self) {
     return done;
 }
 
-static bool check_paths(survey *self) {
+static bool check_paths(checker *self) {
     json_t *followed = json_object();
     bool done = true;
     for (uint32_t i = 0; done && i < self->objects.count; i++)
         if (self->objects.items[i].mobility == SHOVE_ON_PATH)
-            done = add_name(followed, json_object_get(survey_entry(self, "objects", i), "path"));
-    for (size_t i = 0; done && survey_entry(self, "paths", i); i++) {
-        place where = level_place(self->level, "paths", i);
-        if (!has_name(followed, json_object_get(survey_entry(self, "paths", i), "name")))
+            done = add_name(followed, json_object_get(checker_entry(self, "objects", i), "path"));
+    for (size_t i = 0; done && checker_entry(self, "paths", i); i++) {
+        location where = level_location(self->level, "paths", i);
+        if (!has_name(followed, json_object_get(checker_entry(self, "paths", i), "name")))
             caution(self->log, &where, "has no effect, because no object follows it");
     }
     json_decref(followed);
@@ -141,7 +141,7 @@ static double number_in(const json_t *group, const char *name) {
 }
 
 /* Looks at a joint and, inside it, at each axis of a generic one. */
-static void check_drives(survey *self, const place *where, json_t *drives) {
+static void check_drives(checker *self, const location *where, json_t *drives) {
     const json_t *motor = json_object_get(drives, "motor"), *spring = json_object_get(drives, "spring");
     if (number_in(motor, "speed") != 0 && number_in(motor, "max_force") == 0)
         caution(self->log, where, "\"motor.speed\" has no effect without \"motor.max_force\"");
@@ -149,27 +149,27 @@ static void check_drives(survey *self, const place *where, json_t *drives) {
         caution(self->log, where, "\"spring.target\" has no effect without \"spring.stiffness\"");
     for (void *at = json_object_iter(drives); at; at = json_object_iter_next(drives, at))
         if (strcmp(json_object_iter_key(at), COMMENT_MEMBER) != 0)
-            check_drives(self, &(place){where, json_object_iter_key(at), NO_INDEX}, json_object_iter_value(at));
+            check_drives(self, &(location){where, json_object_iter_key(at), NO_INDEX}, json_object_iter_value(at));
 }
 
-static void check_attributes(survey *self, uint32_t index) {
-    const json_t *object = survey_entry(self, "objects", index);
-    const shove_shape *shape = survey_get(self, self->objects.items[index].id, "shape").shape;
+static void check_attributes(checker *self, uint32_t index) {
+    const json_t *object = checker_entry(self, "objects", index);
+    const shove_shape *shape = checker_get(self, self->objects.items[index].id, "shape").shape;
     bool has_parts = shape && shove_shape_describe(self->world, shape)->type >= SHOVE_COMPOUND;
-    place where = level_place(self->level, "objects", index);
+    location where = level_location(self->level, "objects", index);
     if (number_in(object, "mass") != 0 && number_in(object, "density") != 0 && !has_parts)
         caution(self->log, &where, "\"density\" has no effect, because \"mass\" overrides it");
     if (self->objects.items[index].mobility == SHOVE_ATTACHED &&
-        survey_get(self, self->objects.items[index].id, "attached_to").type == SHOVE_TYPE_NONE)
+        checker_get(self, self->objects.items[index].id, "attached_to").type == SHOVE_TYPE_NONE)
         caution(self->log, &where, "never moves, because it has no \"attached_to\"");
 }
 
-bool check_idle_settings(survey *self) {
+bool check_unused_settings(checker *self) {
     for (uint32_t i = 0; i < self->objects.count; i++)
         check_attributes(self, i);
     for (uint32_t i = 0; i < self->joints.count; i++) {
-        place where = level_place(self->level, "joints", i);
-        check_drives(self, &where, survey_entry(self, "joints", i));
+        location where = level_location(self->level, "joints", i);
+        check_drives(self, &where, checker_entry(self, "joints", i));
     }
-    return (check_classes(self) && check_paths(self)) || survey_out_of_memory(self);
+    return (check_classes(self) && check_paths(self)) || checker_out_of_memory(self);
 }

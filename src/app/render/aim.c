@@ -9,7 +9,7 @@ static shove_id find_or_refuse(shove_world *world, const char *option_name, cons
     shove_id found = shove_find(world, SHOVE_KIND_OBJECT, name);
     if (!found)
         refuse(log, NULL, "%s: no object is called %s%s", option_name, quote(name).text,
-               name_advice(world, SHOVE_KIND_OBJECT, name).text);
+               name_hint(world, SHOVE_KIND_OBJECT, name).text);
     return found;
 }
 

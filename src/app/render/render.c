@@ -20,7 +20,7 @@ typedef struct render {
     view_frame frame;
 } render;
 
-static void hear_script(void *context, bool is_error, const char *text) {
+static void on_script_log(void *context, bool is_error, const char *text) {
     render *self = context;
     if (is_error)
         caution(&self->log, NULL, "%s", text);
@@ -110,7 +110,7 @@ static int render_level(char **arguments) {
     shove_load_def load = load_settings(&self.listener, backends);
     load.world = &SHOVE_WORLD(.threads = (int)self.shot.threads);
     load.backend = self.shot.backend;
-    self.world = open_world(self.shot.file, &load, hear_script, &self);
+    self.world = open_world(self.shot.file, &load, on_script_log, &self);
 
     bool done = self.world && open_view(&self) && draw_frames(&self);
     console_finish(&self.listener);

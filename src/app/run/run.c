@@ -98,7 +98,7 @@ static void progress_clear(const progress *line) {
 }
 
 /* What scripts print is in the JSON report, or else goes out as it comes. */
-static void hear_script(void *context, bool is_error, const char *text) {
+static void on_script_log(void *context, bool is_error, const char *text) {
     run *self = context;
     if (is_error) {
         caution(&self->log, NULL, "%s", text);
@@ -118,7 +118,7 @@ static bool begin_world(run *self) {
         self->recorder = shove_record_start(self->world, self->record_path,
                                             &SHOVE_SAVE(.on_message = console_hear, .context = &self->listener));
     return (self->recorder || !self->record_path) &&
-           start_scripts(self->world, self->log.file, &self->load, !self->untimed, hear_script, self);
+           start_scripts(self->world, self->log.file, &self->load, !self->untimed, on_script_log, self);
 }
 
 /* Moves a replay on by one of its turns. With none, there is always another step. */

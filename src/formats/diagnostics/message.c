@@ -17,9 +17,9 @@ static void append(line *out, const char *text) {
     out->text[out->used] = '\0';
 }
 
-static void append_place(line *out, const place *where) {
+static void append_location(line *out, const location *where) {
     if (where->outer)
-        append_place(out, where->outer);
+        append_location(out, where->outer);
     append(out, where->outer && where->outer->outer ? "." : ": ");
     append(out, where->member);
     if (where->index != NO_INDEX) {
@@ -33,20 +33,20 @@ static void append_place(line *out, const place *where) {
     }
 }
 
-void log_message(messages *log, shove_severity severity, const place *where, const char *format, va_list arguments) {
+void log_message(messages *log, shove_severity severity, const location *where, const char *format, va_list arguments) {
     log->errors += severity == SHOVE_ERROR;
     if (!log->hear)
         return;
     line out = {""};
     append(&out, log->file);
     if (where)
-        append_place(&out, where);
+        append_location(&out, where);
     append(&out, ": ");
     vsnprintf(out.text + out.used, sizeof out.text - out.used, format, arguments);
     log->hear(log->context, severity, out.text);
 }
 
-bool refuse(messages *log, const place *where, const char *format, ...) {
+bool refuse(messages *log, const location *where, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     log_message(log, SHOVE_ERROR, where, format, arguments);
@@ -54,7 +54,7 @@ bool refuse(messages *log, const place *where, const char *format, ...) {
     return false;
 }
 
-void caution(messages *log, const place *where, const char *format, ...) {
+void caution(messages *log, const location *where, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     log_message(log, SHOVE_WARNING, where, format, arguments);
@@ -75,28 +75,28 @@ void suggestion_consider(suggestion *search, const char *candidate, size_t lengt
     search->distance = distance;
 }
 
-advice suggestion_advice(const suggestion *search) {
-    advice result = {""};
+phrase suggestion_hint(const suggestion *search) {
+    phrase result = {""};
     if (search->best[0])
         snprintf(result.text, sizeof result.text, "; did you mean %s?", quote(search->best).text);
     return result;
 }
 
-advice name_advice(shove_world *world, shove_kind kind, const char *wanted) {
+phrase name_hint(shove_world *world, shove_kind kind, const char *wanted) {
     suggestion search = {wanted};
     for (shove_id id = shove_first(world, kind); id; id = shove_next(world, id)) {
         const char *name = shove_name(world, id);
         if (name)
             suggestion_consider(&search, name, strlen(name));
     }
-    return suggestion_advice(&search);
+    return suggestion_hint(&search);
 }
 
-advice choice_advice(const char *wanted, const char *const *choices) {
+phrase choice_hint(const char *wanted, const char *const *choices) {
     suggestion search = {wanted};
     for (size_t i = 0; choices[i]; i++)
         suggestion_consider(&search, choices[i], strlen(choices[i]));
-    advice result = suggestion_advice(&search);
+    phrase result = suggestion_hint(&search);
     for (size_t i = 0; !search.best[0] && choices[i]; i++) {
         size_t used = strlen(result.text);
         const char *separator = i == 0 ? "; use " : choices[i + 1] ? ", " : " or ";

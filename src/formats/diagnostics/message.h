@@ -7,13 +7,13 @@
 #include "formats/files/text.h"
 #include "shove/world.h"
 
-/* A place in a level, such as `objects[12] "gate": shape.parts[3]`. Null is the level itself. */
-typedef struct place {
-    const struct place *outer;
+/* A location in a level, such as `objects[12] "gate": shape.parts[3]`. Null is the level itself. */
+typedef struct location {
+    const struct location *outer;
     const char *member;
     size_t index;     /* within the member, or NO_INDEX */
     const char *name; /* may be null */
-} place;
+} location;
 
 #define NO_INDEX SIZE_MAX
 
@@ -25,10 +25,10 @@ typedef struct messages {
 } messages;
 
 /* Always false, so that a caller can return it. */
-PRINTF_LIKE(3, 4) bool refuse(messages *log, const place *where, const char *format, ...);
-PRINTF_LIKE(3, 4) void caution(messages *log, const place *where, const char *format, ...);
+PRINTF_LIKE(3, 4) bool refuse(messages *log, const location *where, const char *format, ...);
+PRINTF_LIKE(3, 4) void caution(messages *log, const location *where, const char *format, ...);
 PRINTF_LIKE(4, 0)
-void log_message(messages *log, shove_severity severity, const place *where, const char *format, va_list arguments);
+void log_message(messages *log, shove_severity severity, const location *where, const char *format, va_list arguments);
 
 /* "a" or "an". */
 const char *article(const char *word);
@@ -43,15 +43,15 @@ typedef struct suggestion {
 /* The candidate is the first `length` bytes. */
 void suggestion_consider(suggestion *search, const char *candidate, size_t length);
 
-typedef struct advice {
+typedef struct phrase {
     char text[320];
-} advice;
+} phrase;
 
 /* `; did you mean "..."?`, or nothing when no candidate is close. */
-advice suggestion_advice(const suggestion *search);
+phrase suggestion_hint(const suggestion *search);
 /* A suggestion from the names of the world's objects, joints, paths or rooms. */
-advice name_advice(shove_world *world, shove_kind kind, const char *wanted);
+phrase name_hint(shove_world *world, shove_kind kind, const char *wanted);
 /* A suggestion from the choices, which end with null; if none is close, a list of them. */
-advice choice_advice(const char *wanted, const char *const *choices);
+phrase choice_hint(const char *wanted, const char *const *choices);
 
 #endif

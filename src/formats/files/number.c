@@ -75,8 +75,8 @@ static number_text fixed_point(bool negative, uint64_t digits, int decimals) {
         digits /= 10;
     number_text result = {"-"};
     char text[sizeof result.text], *at = text + sizeof text;
-    for (int place = 0; digits || place <= decimals; place++, digits /= 10) {
-        if (place && place == decimals)
+    for (int location = 0; digits || location <= decimals; location++, digits /= 10) {
+        if (location && location == decimals)
             *--at = '.';
         *--at = (char)('0' + digits % 10);
     }

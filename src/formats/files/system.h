@@ -42,7 +42,7 @@ void system_remove(const char *path);
 unsigned long system_process_id(void);
 
 /* A stream whose bytes are in `text` once it is closed. They are the caller's to free, also after a failure. */
-FILE *system_collect(file_text *text);
-bool system_finish_collecting(FILE *stream, file_text *text);
+FILE *system_open_memory_stream(file_text *text);
+bool system_close_memory_stream(FILE *stream, file_text *text);
 
 #endif

@@ -59,7 +59,7 @@ bool system_respell(char *path, char *name) {
     }
 }
 
-static bool summarise(int outcome, const struct stat *found, file_status *status) {
+static bool convert_status(int outcome, const struct stat *found, file_status *status) {
     if (outcome == 0)
         *status = (file_status){S_ISREG(found->st_mode), (uint64_t)found->st_size, found->st_dev, found->st_ino,
                                 found->st_mode & 0777};
@@ -68,12 +68,12 @@ static bool summarise(int outcome, const struct stat *found, file_status *status
 
 bool system_status(const char *path, file_status *status) {
     struct stat found;
-    return summarise(stat(path, &found), &found, status);
+    return convert_status(stat(path, &found), &found, status);
 }
 
 bool system_stream_status(FILE *stream, file_status *status) {
     struct stat found;
-    return summarise(fstat(fileno(stream), &found), &found, status);
+    return convert_status(fstat(fileno(stream), &found), &found, status);
 }
 
 bool system_may_write(const char *path) { return access(path, W_OK) == 0; }
@@ -126,7 +126,7 @@ unsigned long system_process_id(void) { return (unsigned long)getpid(); }
 
 #ifdef __GLIBC__
 /* glibc's open_memstream drops what it has no memory for, and notes no error. The room is a power of two. */
-static ssize_t collect(void *cookie, const char *bytes, size_t size) {
+static ssize_t append_bytes(void *cookie, const char *bytes, size_t size) {
     file_text *text = cookie;
     size_t room = 1;
     while (room <= text->length)
@@ -150,15 +150,15 @@ static int tell(void *text, off64_t *offset, int whence) {
     return whence == SEEK_CUR ? 0 : -1;
 }
 
-FILE *system_collect(file_text *text) {
+FILE *system_open_memory_stream(file_text *text) {
     *text = (file_text){calloc(1, 1)};
-    return text->bytes ? fopencookie(text, "w", (cookie_io_functions_t){.write = collect, .seek = tell}) : NULL;
+    return text->bytes ? fopencookie(text, "w", (cookie_io_functions_t){.write = append_bytes, .seek = tell}) : NULL;
 }
 #else
-FILE *system_collect(file_text *text) { return open_memstream(&text->bytes, &text->length); }
+FILE *system_open_memory_stream(file_text *text) { return open_memstream(&text->bytes, &text->length); }
 #endif
 
-bool system_finish_collecting(FILE *stream, file_text *text) {
+bool system_close_memory_stream(FILE *stream, file_text *text) {
     bool whole = !ferror(stream);
     return fclose(stream) == 0 && whole && text->bytes;
 }

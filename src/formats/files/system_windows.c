@@ -251,7 +251,7 @@ void system_remove(const char *path) {
 unsigned long system_process_id(void) { return GetCurrentProcessId(); }
 
 /* Windows has no streams in memory. It keeps a temporary file there while it can, and removes it when it is closed. */
-FILE *system_collect(file_text *text) {
+FILE *system_open_memory_stream(file_text *text) {
     *text = (file_text){0};
     wchar_t folder[MAX_PATH + 1], name[MAX_PATH];
     if (!GetTempPathW(MAX_PATH + 1, folder) || !GetTempFileNameW(folder, L"shv", 0, name))
@@ -261,7 +261,7 @@ FILE *system_collect(file_text *text) {
     return stream_for(file == INVALID_HANDLE_VALUE ? NULL : file, "w+b");
 }
 
-bool system_finish_collecting(FILE *stream, file_text *text) {
+bool system_close_memory_stream(FILE *stream, file_text *text) {
     int64_t length = fflush(stream) == 0 && !ferror(stream) ? _ftelli64(stream) : -1;
     text->bytes = length < 0 ? NULL : calloc((size_t)length + 1, 1);
     rewind(stream);

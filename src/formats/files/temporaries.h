@@ -3,10 +3,10 @@
 #define SHOVE_FORMATS_FILES_TEMPORARIES_H
 
 /* The path is not copied. Any thread may call these. The list has room for the few that one program writes at once. */
-void unfinished_add(const char *path);
-void unfinished_drop(const char *path);
+void temporaries_add(const char *path);
+void temporaries_remove(const char *path);
 
 /* Safe in a signal handler. */
-void unfinished_visit(int (*visit)(const char *path));
+void temporaries_visit(int (*visit)(const char *path));
 
 #endif

@@ -12,13 +12,13 @@ static FILE *create_temporary(output_file *file, const file_status *like) {
     char *path = malloc(size);
     for (unsigned attempt = 0; path; attempt++) {
         snprintf(path, size, "%.*s.shove-%lu-%u.part", folder_length, file->target, system_process_id(), attempt);
-        unfinished_add(path); /* before it exists, so that no signal can come between */
+        temporaries_add(path); /* before it exists, so that no signal can come between */
         FILE *stream = system_create(path, like);
         if (stream) {
             file->temporary = path;
             return stream;
         }
-        unfinished_drop(path);
+        temporaries_remove(path);
         if (errno != EEXIST)
             break;
     }
@@ -27,7 +27,7 @@ static FILE *create_temporary(output_file *file, const file_status *like) {
 }
 
 static void forget_temporary(output_file *file) {
-    unfinished_drop(file->temporary);
+    temporaries_remove(file->temporary);
     free(file->temporary);
     file->temporary = NULL;
 }

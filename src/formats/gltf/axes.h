@@ -6,7 +6,7 @@
 
 enum { LINEAR, ANGULAR };
 
-static const char *const WAY_NAMES[] = {"linear", "angular", NULL};
+static const char *const MOTION_TYPE_NAMES[] = {"linear", "angular", NULL};
 static const char *const AXES_KEYS[] = {"linearAxes", "angularAxes"};
 
 static inline bool axis_is_sprung(const shove_axis_def *axis) { return axis->stiffness > 0 || axis->damping > 0; }

@@ -56,24 +56,24 @@ json_t *gltf_vector_json(dvec3 v) { return json_pack("[fff]", v.x + 0.0, v.y + 0
 
 json_t *gltf_rotation_json(dquat q) { return json_pack("[ffff]", q.x + 0.0, q.y + 0.0, q.z + 0.0, q.w + 0.0); }
 
-json_t *gltf_extra(const json_t *owner, const char *key) {
-    return json_object_get(json_object_get(json_object_get(owner, "extras"), "shove"), key);
+json_t *gltf_extra(const json_t *container, const char *key) {
+    return json_object_get(json_object_get(json_object_get(container, "extras"), "shove"), key);
 }
 
-void gltf_put_extra(gltf_job *job, json_t *owner, const char *key, json_t *value) {
-    gltf_put(job, gltf_object_in(job, gltf_object_in(job, owner, "extras"), "shove"), key, value);
+void gltf_put_extra(gltf_job *job, json_t *container, const char *key, json_t *value) {
+    gltf_put(job, gltf_object_in(job, gltf_object_in(job, container, "extras"), "shove"), key, value);
 }
 
-void gltf_seal(gltf_job *job, json_t *owner, uint64_t hash, json_t *exact) {
-    gltf_put_extra(job, owner, "exact", exact);
-    gltf_put_extra(job, owner, "seal", json_sprintf("%016" PRIx64, hash));
+void gltf_seal(gltf_job *job, json_t *container, uint64_t hash, json_t *exact) {
+    gltf_put_extra(job, container, "exact", exact);
+    gltf_put_extra(job, container, "seal", json_sprintf("%016" PRIx64, hash));
 }
 
-json_t *gltf_unseal(const json_t *owner, uint64_t hash) {
+json_t *gltf_unseal(const json_t *container, uint64_t hash) {
     char expected[17];
     snprintf(expected, sizeof expected, "%016" PRIx64, hash);
-    const char *seal = json_string_value(gltf_extra(owner, "seal"));
-    json_t *exact = gltf_extra(owner, "exact");
+    const char *seal = json_string_value(gltf_extra(container, "seal"));
+    json_t *exact = gltf_extra(container, "exact");
     bool is_record = json_is_object(exact) && json_object_size(exact) <= MOST_EXACT_MEMBERS;
     return is_record && seal && strcmp(seal, expected) == 0 ? exact : NULL;
 }

@@ -21,13 +21,13 @@ json_t *gltf_duplicate(gltf_job *job, const json_t *object);
 json_t *gltf_vector_json(dvec3 v);
 json_t *gltf_rotation_json(dquat q);
 
-json_t *gltf_extra(const json_t *owner, const char *key); /* extras.shove.KEY, or null */
-void gltf_put_extra(gltf_job *job, json_t *owner, const char *key, json_t *value);
+json_t *gltf_extra(const json_t *container, const char *key); /* extras.shove.KEY, or null */
+void gltf_put_extra(gltf_job *job, json_t *container, const char *key, json_t *value);
 
-/* Some things are said twice: as near as glTF can, and exactly in `extras`. A seal is a hash of the first, so that the
- * exact form is passed over once someone has edited what other programs see. */
-void gltf_seal(gltf_job *job, json_t *owner, uint64_t hash, json_t *exact);
-json_t *gltf_unseal(const json_t *owner, uint64_t hash);
+/* Some things are written twice: as near as glTF can, and exactly in `extras`. A seal is a hash of the first, so that
+ * the exact form is passed over once someone has edited what other programs see. */
+void gltf_seal(gltf_job *job, json_t *container, uint64_t hash, json_t *exact);
+json_t *gltf_unseal(const json_t *container, uint64_t hash);
 /* Of a record's members, apart from its name and its extras. */
 uint64_t gltf_hash_record(const json_t *record);
 uint64_t gltf_hash_point(uint64_t hash, dvec3 p);

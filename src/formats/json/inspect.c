@@ -2,8 +2,8 @@
 
 #include "formats/files/number.h"
 
-static advice describe_scalar(const json_t *json) {
-    advice result;
+static phrase describe_scalar(const json_t *json) {
+    phrase result;
     if (json_is_string(json))
         snprintf(result.text, sizeof result.text, "the text %s", quote(json_string_value(json)).text);
     else if (json_is_number(json))
@@ -18,10 +18,10 @@ static advice describe_scalar(const json_t *json) {
     return result;
 }
 
-advice describe_json(const json_t *json) {
+phrase describe_json(const json_t *json) {
     if (!json_is_array(json))
         return describe_scalar(json);
-    advice result;
+    phrase result;
     size_t count = json_array_size(json), odd = 0;
     while (odd < count && json_is_number(json_array_get(json, odd)))
         odd++;

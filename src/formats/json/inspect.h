@@ -8,6 +8,6 @@
 /* Whether the JSON is a list of exactly `count` numbers. */
 bool read_numbers(const json_t *json, size_t count, double *numbers);
 /* "text", "a list of 2 items" and the like. */
-advice describe_json(const json_t *json);
+phrase describe_json(const json_t *json);
 
 #endif

@@ -9,7 +9,7 @@
 enum { JSON_FILE_LIMIT_MIB = 1024, JSON_MAX_VALUES = 32000000, JSON_MAX_OBJECTS = 4000000 };
 
 /* Every number in the result is a real. A repeated key is refused. An error gives the line, the column and, for the
- * slips that people make by hand, the cause. */
+ * mistakes that people make by hand, the cause. */
 json_t *json_read_file(const char *path, format_error *error);
 
 /* The same for text in memory. */

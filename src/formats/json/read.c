@@ -63,7 +63,7 @@ static const char *hint(const file_text *text, const json_error_t *failure) {
 }
 
 /* A parsed value takes many times the room of its text, so values are counted before any is made. */
-static bool has_fair_size(const file_text *text, format_error *error) {
+static bool is_within_limits(const file_text *text, format_error *error) {
     if (strspn(text->bytes, WHITESPACE) == text->length)
         return format_fail(error, "is empty");
     size_t values = 0, objects = 0;
@@ -100,7 +100,7 @@ static json_t *parse(const file_text *text, format_error *error) {
 }
 
 json_t *json_read_text(const file_text *text, format_error *error) {
-    return has_fair_size(text, error) ? parse(text, error) : NULL;
+    return is_within_limits(text, error) ? parse(text, error) : NULL;
 }
 
 json_t *json_read_file(const char *path, format_error *error) {

@@ -4,14 +4,14 @@
 
 #include "base/hash.h"
 
-document document_begin(FILE *out, const char *gap) {
-    document self = {out, gap, out ? NULL : json_object(), .hash = JSON_OBJECT};
-    self.failed = !out && !self.kept;
+json_stream json_stream_begin(FILE *out, const char *separator) {
+    json_stream self = {out, separator, out ? NULL : json_object(), .hash = JSON_OBJECT};
+    self.failed = !out && !self.gathered;
     return self;
 }
 
 /* Counts as the reader will, or a little more. */
-static void measure(document *self, json_t *value) {
+static void measure(json_stream *self, json_t *value) {
     self->values += 1 + (json_is_array(value) ? !json_array_size(value) : json_is_object(value));
     self->objects += json_is_object(value);
     for (size_t i = 0; i < json_array_size(value); i++)
@@ -20,12 +20,12 @@ static void measure(document *self, json_t *value) {
         measure(self, json_object_iter_value(at));
 }
 
-static void write_key(document *self, const char *key) {
-    fprintf(self->out, "%s%s\"%s\": ", self->members ? "," : "{", self->members ? self->gap : "", key);
+static void write_key(json_stream *self, const char *key) {
+    fprintf(self->out, "%s%s\"%s\": ", self->members ? "," : "{", self->members ? self->separator : "", key);
     self->members++;
 }
 
-void document_settle(document *self) {
+void json_stream_close_list(json_stream *self) {
     if (!self->list)
         return;
     if (self->out)
@@ -34,13 +34,13 @@ void document_settle(document *self) {
     self->list = NULL;
 }
 
-void document_member(document *self, const char *key, json_t *value) {
-    document_settle(self);
+void json_stream_member(json_stream *self, const char *key, json_t *value) {
+    json_stream_close_list(self);
     self->failed |= !value;
     if (!value)
         return;
     if (!self->out) {
-        self->failed |= json_object_set_new(self->kept, key, value) != 0;
+        self->failed |= json_object_set_new(self->gathered, key, value) != 0;
         return;
     }
     measure(self, value);
@@ -50,43 +50,43 @@ void document_member(document *self, const char *key, json_t *value) {
     json_decref(value);
 }
 
-static void open_list(document *self, const char *key) {
-    document_settle(self);
+static void open_list(json_stream *self, const char *key) {
+    json_stream_close_list(self);
     self->list = key;
     self->list_hash = JSON_ARRAY;
     self->items = 0;
     if (self->out)
         write_key(self, key);
     else
-        self->failed |= json_object_set_new(self->kept, key, json_array()) != 0;
+        self->failed |= json_object_set_new(self->gathered, key, json_array()) != 0;
 }
 
-void document_item(document *self, const char *key, json_t *value) {
+void json_stream_item(json_stream *self, const char *key, json_t *value) {
     self->failed |= !value;
     if (!value)
         return;
     if (!self->list || strcmp(self->list, key) != 0)
         open_list(self, key);
     if (!self->out) {
-        self->failed |= json_array_append_new(json_object_get(self->kept, key), value) != 0;
+        self->failed |= json_array_append_new(json_object_get(self->gathered, key), value) != 0;
         return;
     }
     measure(self, value);
     self->list_hash = hash_word(self->list_hash, json_hash(value));
-    fprintf(self->out, "%c%s ", self->items++ ? ',' : '[', self->gap);
+    fprintf(self->out, "%c%s ", self->items++ ? ',' : '[', self->separator);
     json_write_inline(self->out, value);
     json_decref(value);
 }
 
-void document_end(document *self) {
-    document_settle(self);
+void json_stream_end(json_stream *self) {
+    json_stream_close_list(self);
     if (self->out)
         fputs(self->members ? "}\n" : "{}\n", self->out);
 }
 
-json_t *document_keep(document *self, bool complete) {
+json_t *json_stream_take(json_stream *self, bool complete) {
     if (complete && !self->failed)
-        return self->kept;
-    json_decref(self->kept);
+        return self->gathered;
+    json_decref(self->gathered);
     return NULL;
 }

@@ -13,7 +13,7 @@
 enum { MOST_FILES = 4096 };
 
 /* Keeps the first error. */
-static void hear_error(void *error, shove_severity severity, const char *text) {
+static void keep_first_error(void *error, shove_severity severity, const char *text) {
     if (severity == SHOVE_ERROR && !((format_error *)error)->text[0])
         format_fail(error, "%s", text);
 }
@@ -42,7 +42,7 @@ static json_t *read_blueprint_file(level_assets *assets, const char *path, messa
 }
 
 static json_t *read_named_blueprint(level_reader *reader, const char *name, json_t *given) {
-    const place where = {NULL, "blueprints", NO_INDEX, name};
+    const location where = {NULL, "blueprints", NO_INDEX, name};
     shove_value file = shove_none();
     if (!read_record(reader, &where, &BLUEPRINT_RECORD, given, NULL) ||
         !read_member(reader, &where, &BLUEPRINT_RECORD, given, "file", &file))
@@ -65,7 +65,7 @@ static json_t *read_named_blueprint(level_reader *reader, const char *name, json
 }
 
 /* A save's own JSON is kept as it is, since one more trip through a world could round it differently. */
-static bool stands_alone(json_t *given) {
+static bool is_self_contained(json_t *given) {
     shove_blueprint *blueprint = blueprint_build(&(level_reader){.log = {""}, .level = given});
     shove_blueprint_destroy(blueprint);
     return blueprint != NULL;
@@ -77,8 +77,8 @@ bool assets_read(level_reader *reader) {
     for (void *at = json_object_iter(table); at; at = json_object_iter_next(table, at)) {
         const char *name = json_object_iter_key(at);
         json_t *given = json_object_iter_value(at);
-        json_t *json =
-            reader->written && stands_alone(given) ? json_incref(given) : read_named_blueprint(reader, name, given);
+        json_t *json = reader->is_saved && is_self_contained(given) ? json_incref(given)
+                                                                    : read_named_blueprint(reader, name, given);
         if (!json)
             return false;
         if (json_object_set_new(assets->blueprints, name, json) != 0)
@@ -88,7 +88,7 @@ bool assets_read(level_reader *reader) {
 }
 
 static json_t *read_mesh(const char *path, const char *name, format_error *error) {
-    obj_mesh mesh = {0};
+    file_mesh mesh = {0};
     format_error why;
     if (!mesh_read_file(path, &mesh, &why)) {
         format_fail(error, "%s: %s", name, why.text);
@@ -96,7 +96,7 @@ static json_t *read_mesh(const char *path, const char *name, format_error *error
     }
     json_t *json = json_pack("{so so}", "vertices", points_json(mesh.vertices.items, mesh.vertices.count), "triangles",
                              triangles_json(mesh.triangles.items, mesh.triangles.count / 3));
-    obj_release(&mesh);
+    file_mesh_release(&mesh);
     return json;
 }
 
@@ -135,7 +135,7 @@ static void read_file(level_assets *assets, const char *path, const char *name, 
         return;
     }
     json_t *json = file_has_extension(path, ".json")
-                       ? read_blueprint_file(assets, path, (messages){name, hear_error, error}, true)
+                       ? read_blueprint_file(assets, path, (messages){name, keep_first_error, error}, true)
                    : file_has_extension(path, ".lua") ? read_script(path, name, error)
                                                       : read_mesh(path, name, error);
     if (json && json_object_set_new(assets->files, name, json) != 0)
@@ -206,7 +206,7 @@ static const shove_blueprint *find_blueprint(level_assets *assets, const char *n
         if (assets->made.items[i].json == json)
             return assets->made.items[i].blueprint;
     shove_blueprint *blueprint =
-        json ? blueprint_build(&(level_reader){{name, hear_error, error}, .level = json}) : NULL;
+        json ? blueprint_build(&(level_reader){{name, keep_first_error, error}, .level = json}) : NULL;
     if (!blueprint || ARRAY_PUSH(&assets->allocator, assets->made, (named_blueprint){json, blueprint}))
         return blueprint;
     shove_blueprint_destroy(blueprint);
@@ -242,7 +242,7 @@ static const shove_shape *find_shape(shove_world *world, shove_shape_type type, 
     file_shape *known = &assets->shapes.items[i];
     if (known->shape && shove_shape_serial(world, known->shape) == known->serial)
         return shove_shape_retain(world, known->shape) == SHOVE_OK ? known->shape : NULL;
-    known->shape = make_shape(world, type, mesh, (messages){name, hear_error, error});
+    known->shape = make_shape(world, type, mesh, (messages){name, keep_first_error, error});
     known->serial = shove_shape_serial(world, known->shape);
     return known->shape;
 }

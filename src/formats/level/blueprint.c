@@ -10,7 +10,7 @@ static bool is_fragment(level_reader *reader) {
 }
 
 shove_blueprint *blueprint_build(level_reader *reader) {
-    reader->written = true;
+    reader->is_saved = true;
     bool needs_no_version = reader->outer && !json_object_get(reader->level, "shove");
     bool done = (needs_no_version || check_version(reader, reader->level)) && is_fragment(reader) &&
                 create_world(reader, &SHOVE_LOAD(.world = &SHOVE_WORLD(.threads = 1))) && read_lists(reader);
@@ -24,6 +24,6 @@ shove_blueprint *blueprint_build(level_reader *reader) {
 }
 
 json_t *blueprint_json(const shove_blueprint *blueprint) {
-    document out = document_begin(NULL, "");
-    return document_keep(&out, write_fragment(&out, shove_blueprint_contents(blueprint)));
+    json_stream out = json_stream_begin(NULL, "");
+    return json_stream_take(&out, write_fragment(&out, shove_blueprint_contents(blueprint)));
 }

@@ -35,7 +35,7 @@ shove_world *level_take(json_t *level, const char *path, const shove_load_def *d
                            .level = level,
                            .assets = assets_create(path),
                            .base = path,
-                           .written = json_object_get(level, "clock") != NULL};
+                           .is_saved = json_object_get(level, "clock") != NULL};
     bool done = (reader.assets || refuse(&reader.log, NULL, "out of memory")) && check_version(&reader, level) &&
                 read_record(&reader, NULL, &LEVEL_RECORD, level, NULL) && create_world(&reader, def) &&
                 fill_world(&reader);

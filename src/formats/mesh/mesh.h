@@ -4,14 +4,14 @@
 
 #include "formats/files/heap.h"
 
-enum { OBJ_FILE_LIMIT_MIB = 1024, OBJ_MAX_ITEMS = 1 << 24 /* vertices, and triangles */ };
+enum { MESH_FILE_LIMIT_MIB = 1024, MESH_FILE_MAX_ITEMS = 1 << 24 /* vertices, and triangles */ };
 
-typedef struct obj_mesh {
+typedef struct file_mesh {
     ARRAY(shove_vec3) vertices;
     index_array triangles; /* three indices each */
-} obj_mesh;
+} file_mesh;
 
-static inline void obj_release(obj_mesh *mesh) {
+static inline void file_mesh_release(file_mesh *mesh) {
     ARRAY_RELEASE(&C_HEAP, mesh->vertices);
     ARRAY_RELEASE(&C_HEAP, mesh->triangles);
 }

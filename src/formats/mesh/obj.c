@@ -11,7 +11,7 @@
 typedef struct obj_reader {
     const char *at;
     size_t line;
-    obj_mesh *mesh;
+    file_mesh *mesh;
     index_array corners;
     size_t vertex_total; /* in the whole file, since a face may name a vertex that comes after it */
     format_error *error;
@@ -116,10 +116,10 @@ static bool read_face(obj_reader *reader, size_t vertices_so_far) {
             return false;
     if (reader->corners.count < 3)
         return refuse_line(reader, "a face needs at least three vertices");
-    obj_mesh *mesh = reader->mesh;
+    file_mesh *mesh = reader->mesh;
     size_t start = mesh->triangles.count, wanted = start + 3 * (size_t)(reader->corners.count - 2);
-    if (wanted / 3 > OBJ_MAX_ITEMS)
-        return format_fail(reader->error, "has more than the limit of %d triangles", OBJ_MAX_ITEMS);
+    if (wanted / 3 > MESH_FILE_MAX_ITEMS)
+        return format_fail(reader->error, "has more than the limit of %d triangles", MESH_FILE_MAX_ITEMS);
     if (!ARRAY_RESIZE(&C_HEAP, mesh->triangles, wanted))
         return refuse_line(reader, "out of memory");
     polygon_triangulate(mesh->vertices.items, reader->corners.items, reader->corners.count,
@@ -136,8 +136,8 @@ static bool read_vertices(obj_reader *reader) {
             return refuse_line(reader, "free-form surfaces are not supported; export the model as polygons");
         if (!is_keyword(keyword, "v"))
             continue;
-        if (++reader->vertex_total > OBJ_MAX_ITEMS)
-            return format_fail(reader->error, "has more than the limit of %d vertices", OBJ_MAX_ITEMS);
+        if (++reader->vertex_total > MESH_FILE_MAX_ITEMS)
+            return format_fail(reader->error, "has more than the limit of %d vertices", MESH_FILE_MAX_ITEMS);
         if (!read_vertex(reader))
             return false;
     }
@@ -156,8 +156,8 @@ static bool read_faces(obj_reader *reader) {
 }
 
 /* Materials, normals, texture coordinates, groups, lines and points do not bear on collision, and are passed over. */
-bool obj_read_text(const char *text, obj_mesh *mesh, format_error *error) {
-    *mesh = (obj_mesh){0};
+bool obj_read_text(const char *text, file_mesh *mesh, format_error *error) {
+    *mesh = (file_mesh){0};
     obj_reader reader = {.at = text, .line = 1, .mesh = mesh, .error = error};
     bool done = read_vertices(&reader);
     reader.at = text;
@@ -165,14 +165,14 @@ bool obj_read_text(const char *text, obj_mesh *mesh, format_error *error) {
     done = done && read_faces(&reader);
     ARRAY_RELEASE(&C_HEAP, reader.corners);
     if (!done)
-        obj_release(mesh);
+        file_mesh_release(mesh);
     return done;
 }
 
-bool obj_read_file(const char *path, obj_mesh *mesh, format_error *error) {
-    *mesh = (obj_mesh){0};
+bool obj_read_file(const char *path, file_mesh *mesh, format_error *error) {
+    *mesh = (file_mesh){0};
     file_text text;
-    bool done = file_read_bytes(path, OBJ_FILE_LIMIT_MIB, &text, error) && file_decode_ascii(&text, error) &&
+    bool done = file_read_bytes(path, MESH_FILE_LIMIT_MIB, &text, error) && file_decode_ascii(&text, error) &&
                 obj_read_text(text.bytes, mesh, error);
     free(text.bytes);
     return done;

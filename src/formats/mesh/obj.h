@@ -6,7 +6,7 @@
 #include "formats/mesh/mesh.h"
 
 /* Each needs the C locale, and leaves the mesh empty when it fails. A file may have vertices and no faces. */
-bool obj_read_file(const char *path, obj_mesh *mesh, format_error *error);
-bool obj_read_text(const char *text, obj_mesh *mesh, format_error *error);
+bool obj_read_file(const char *path, file_mesh *mesh, format_error *error);
+bool obj_read_text(const char *text, file_mesh *mesh, format_error *error);
 
 #endif

@@ -9,10 +9,11 @@
 #include "formats/files/little_endian.h"
 
 static bool has_room(size_t corners, format_error *error) {
-    return corners <= OBJ_MAX_ITEMS || format_fail(error, "has more than the limit of %d triangles", OBJ_MAX_ITEMS / 3);
+    return corners <= MESH_FILE_MAX_ITEMS ||
+           format_fail(error, "has more than the limit of %d triangles", MESH_FILE_MAX_ITEMS / 3);
 }
 
-static bool add_corner(obj_mesh *mesh, shove_vec3 p, format_error *error) {
+static bool add_corner(file_mesh *mesh, shove_vec3 p, format_error *error) {
     if (!has_room(mesh->vertices.count + 1, error))
         return false;
     if (!isfinite(p.x) || !isfinite(p.y) || !isfinite(p.z))
@@ -36,7 +37,7 @@ static bool is_binary(const file_text *file, format_error *error) {
                        length > file->length ? "cut off" : "damaged", file->length, length);
 }
 
-static bool read_binary(const file_text *file, obj_mesh *mesh, format_error *error) {
+static bool read_binary(const file_text *file, file_mesh *mesh, format_error *error) {
     if (!has_room((file->length - STL_HEADER_SIZE) / STL_FACET_SIZE * 3, error))
         return false;
     for (size_t facet = STL_HEADER_SIZE; facet + STL_FACET_SIZE <= file->length; facet += STL_FACET_SIZE)
@@ -95,7 +96,7 @@ static bool take_number(text_reader *reader, double *value) {
     return true;
 }
 
-static bool read_facet(text_reader *reader, obj_mesh *mesh) {
+static bool read_facet(text_reader *reader, file_mesh *mesh) {
     /* Writers put all manner of things for the normal of a triangle with no area. */
     for (int words = 0; words < 5 && reader->length && !is_word(reader, "outer"); words++)
         next_word(reader);
@@ -122,7 +123,7 @@ static void skip_name(text_reader *reader) {
 }
 
 /* A file may hold several solids. */
-static bool read_text(text_reader *reader, obj_mesh *mesh) {
+static bool read_text(text_reader *reader, file_mesh *mesh) {
     for (next_word(reader); reader->length; skip_name(reader)) {
         if (strncasecmp(reader->at, "solid", 5) != 0)
             return refuse_word(reader, "\"solid\"");
@@ -135,7 +136,7 @@ static bool read_text(text_reader *reader, obj_mesh *mesh) {
     return true;
 }
 
-static bool read_either(file_text *file, obj_mesh *mesh, format_error *error) {
+static bool read_either(file_text *file, file_mesh *mesh, format_error *error) {
     if (is_binary(file, error))
         return read_binary(file, mesh, error);
     if (file_is_utf8(file) && strlen(file->bytes) < file->length)
@@ -143,13 +144,13 @@ static bool read_either(file_text *file, obj_mesh *mesh, format_error *error) {
     return file_decode_ascii(file, error) && read_text(&(text_reader){file->bytes, 0, 1, error}, mesh);
 }
 
-bool stl_read_file(const char *path, obj_mesh *mesh, format_error *error) {
-    *mesh = (obj_mesh){0};
+bool stl_read_file(const char *path, file_mesh *mesh, format_error *error) {
+    *mesh = (file_mesh){0};
     file_text file;
-    bool done = file_read_bytes(path, OBJ_FILE_LIMIT_MIB, &file, error) && read_either(&file, mesh, error) &&
+    bool done = file_read_bytes(path, MESH_FILE_LIMIT_MIB, &file, error) && read_either(&file, mesh, error) &&
                 (mesh->triangles.count || format_fail(error, "has no triangles"));
     free(file.bytes);
     if (!done)
-        obj_release(mesh);
+        file_mesh_release(mesh);
     return done;
 }

@@ -51,7 +51,7 @@ bool command_json(shove_world *world, const shove_command *command, json_t **jso
     return *json != NULL;
 }
 
-static bool read_typed_value(level_reader *reader, const place *where, json_t *json, shove_value *value) {
+static bool read_typed_value(level_reader *reader, const location *where, json_t *json, shove_value *value) {
     for (shove_type type = SHOVE_TYPE_BOOLEAN; type <= SHOVE_TYPE_SHAPE; type++) {
         const shove_field field = value_field(type);
         json_t *given = json_object_get(json, field.name);
@@ -69,7 +69,7 @@ static bool read_typed_value(level_reader *reader, const place *where, json_t *j
 }
 
 bool command_read(level_reader *reader, json_t *json, read_command *result) {
-    const place where = {NULL, "command", NO_INDEX};
+    const location where = {NULL, "command", NO_INDEX};
     json_t *object = json_object_get(json, "object"), *joint = json_object_get(json, "joint");
     json_t *value = json_object_get(json, "value");
     *result = (read_command){SHOVE_COMMAND(), SHOVE_OBJECT(), SHOVE_JOINT()};
@@ -77,7 +77,8 @@ bool command_read(level_reader *reader, json_t *json, read_command *result) {
     result->command.joint = joint ? &result->joint : NULL;
     return read_record(reader, &where, &COMMAND_RECORD, json, &result->command) &&
            (!object ||
-            read_record(reader, &(place){&where, "object", NO_INDEX}, &OBJECT_RECORD, object, &result->object)) &&
-           (!joint || read_record(reader, &(place){&where, "joint", NO_INDEX}, &JOINT_RECORD, joint, &result->joint)) &&
-           (!value || read_typed_value(reader, &(place){&where, "value", NO_INDEX}, value, &result->command.value));
+            read_record(reader, &(location){&where, "object", NO_INDEX}, &OBJECT_RECORD, object, &result->object)) &&
+           (!joint ||
+            read_record(reader, &(location){&where, "joint", NO_INDEX}, &JOINT_RECORD, joint, &result->joint)) &&
+           (!value || read_typed_value(reader, &(location){&where, "value", NO_INDEX}, value, &result->command.value));
 }

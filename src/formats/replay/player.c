@@ -107,7 +107,7 @@ static shove_replay_status begin_world(shove_replay *self, const json_t *line, s
     return SHOVE_REPLAY_WORLD;
 }
 
-static void hear_errors(void *log, shove_severity severity, const char *text) {
+static void forward_errors(void *log, shove_severity severity, const char *text) {
     const messages *outer = log;
     if (severity == SHOVE_ERROR && outer->hear)
         outer->hear(outer->context, severity, text);
@@ -117,9 +117,9 @@ static shove_replay_status read_blueprint(shove_replay *self, const char *key, c
     json_t *state = read_line(self);
     if (!state)
         return cut_off(self, world);
-    shove_world *contents =
-        level_build(state, self->path,
-                    &SHOVE_LOAD(.world = &SHOVE_WORLD(.threads = 1), .on_message = hear_errors, .context = &self->log));
+    shove_world *contents = level_build(
+        state, self->path,
+        &SHOVE_LOAD(.world = &SHOVE_WORLD(.threads = 1), .on_message = forward_errors, .context = &self->log));
     json_decref(state);
     shove_blueprint *blueprint = contents ? shove_blueprint_adopt(contents) : NULL;
     if (!blueprint) {
@@ -149,12 +149,12 @@ static bool find_parts(shove_replay *self, level_reader *reader, const json_t *j
 
 /* A command that the world refuses was refused when it was recorded, or else the next hash tells. */
 static shove_replay_status apply(shove_replay *self, json_t *json, shove_world *world) {
-    level_reader reader = {self->log, world, .written = true, .raw_ids = true};
+    level_reader reader = {self->log, world, .is_saved = true, .raw_ids = true};
     read_command read;
     bool done = command_read(&reader, json, &read) && find_parts(self, &reader, json, &read.command);
-    bool starved = done && !shove_apply(world, &read.command) && shove_error_status(world) == SHOVE_OUT_OF_MEMORY;
+    bool out_of_memory = done && !shove_apply(world, &read.command) && shove_error_status(world) == SHOVE_OUT_OF_MEMORY;
     reader_release(&reader, true);
-    if (starved)
+    if (out_of_memory)
         return failed(self, "out of memory");
     return done ? READ_ON : SHOVE_REPLAY_FAILED;
 }

@@ -10,7 +10,7 @@
 #include "shove/fields.h"
 
 /* The relative path, from malloc, from one absolute folder to another; or the goal's own, on another drive. */
-static char *route(const char *start, const char *goal) {
+static char *relative_path(const char *start, const char *goal) {
     size_t shared = 0;
     for (size_t i = 0; start[i] && start[i] == goal[i]; i++)
         shared = start[i] == '/' ? i + 1 : shared;
@@ -78,7 +78,7 @@ static bool embed_files(json_t *level, shove_world *world) {
 bool level_relocate(json_t *level, shove_world *world, const char *from, const char *to, format_error *error) {
     char *old_folder = file_folder(from);
     char *new_folder = old_folder ? file_folder(to) : NULL;
-    char *prefix = new_folder ? route(new_folder, old_folder) : NULL;
+    char *prefix = new_folder ? relative_path(new_folder, old_folder) : NULL;
     bool done = prefix != NULL;
     if (!done)
         format_fail(error, "cannot be written: %s", strerror(errno));

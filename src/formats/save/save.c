@@ -14,7 +14,7 @@
 static void pack_resume(void *text, const void *bytes, size_t size) { *(json_t **)text = pack_bytes(bytes, size); }
 
 /* How many more bytes a file that is to be read again may take. A pipe has no limit. */
-static double room_left(const document *out, long start) {
+static double room_left(const json_stream *out, long start) {
     const double closing = 256;
     long end = start < 0 ? start : ftell(out->out);
     if (end < start)
@@ -22,7 +22,7 @@ static double room_left(const document *out, long start) {
     return (double)JSON_FILE_LIMIT_MIB * (1 << 20) - closing - (double)(end - start);
 }
 
-static bool can_be_read_again(const document *out, long start, messages *log) {
+static bool can_be_read_again(const json_stream *out, long start, messages *log) {
     if (room_left(out, start) < 0)
         return refuse(log, NULL, "would be larger than the limit of %d MiB", JSON_FILE_LIMIT_MIB);
     return (out->values < JSON_MAX_VALUES - 16 && out->objects < JSON_MAX_OBJECTS - 16) ||
@@ -30,7 +30,7 @@ static bool can_be_read_again(const document *out, long start, messages *log) {
                   JSON_MAX_OBJECTS);
 }
 
-static bool write_resume(document *out, long start, shove_world *world, messages *log) {
+static bool write_resume(json_stream *out, long start, shove_world *world, messages *log) {
     json_t *data = NULL;
     if (shove_resume_write(world, pack_resume, &data) != SHOVE_OK)
         return refuse(log, NULL, "%s", shove_error(world));
@@ -39,29 +39,29 @@ static bool write_resume(document *out, long start, shove_world *world, messages
         json_decref(data);
         return true;
     }
-    document_member(out, "resume",
-                    json_pack("{so so}", "digest", json_sprintf("%016" PRIx64, out->hash), "data", data));
+    json_stream_member(out, "resume",
+                       json_pack("{so so}", "digest", json_sprintf("%016" PRIx64, out->hash), "data", data));
     return !out->failed || refuse(log, NULL, "out of memory");
 }
 
-bool write_save(FILE *out, const char *gap, shove_world *world, bool with_resume, messages *log) {
+bool write_save(FILE *out, const char *separator, shove_world *world, bool with_resume, messages *log) {
     if (is_stepping(world))
         return refuse(log, NULL, "a world is saved between steps, not during one");
     long start = ftell(out);
-    document save = document_begin(out, gap);
+    json_stream save = json_stream_begin(out, separator);
     bool done = (write_world(&save, world) || refuse(log, NULL, "out of memory")) &&
                 can_be_read_again(&save, start, log) && (!with_resume || write_resume(&save, start, world, log));
     if (done)
-        document_end(&save);
+        json_stream_end(&save);
     return done;
 }
 
 static bool write_blueprint(FILE *out, shove_world *contents, messages *log) {
     long start = ftell(out);
-    document file = document_begin(out, "\n");
+    json_stream file = json_stream_begin(out, "\n");
     bool done =
         (write_fragment(&file, contents) || refuse(log, NULL, "out of memory")) && can_be_read_again(&file, start, log);
-    document_end(&file);
+    json_stream_end(&file);
     return done;
 }
 

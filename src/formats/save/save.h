@@ -4,7 +4,8 @@
 
 #include "formats/diagnostics/message.h"
 
-/* A whole save, within the limits of what can be read again. `gap` is as in a document. It needs the C locale. */
-bool write_save(FILE *out, const char *gap, shove_world *world, bool with_resume, messages *log);
+/* A whole save, within the limits of what can be read again. `separator` is as in a `json_stream`. It needs the C
+ * locale. */
+bool write_save(FILE *out, const char *separator, shove_world *world, bool with_resume, messages *log);
 
 #endif

@@ -24,7 +24,7 @@ static void gather_from(level_assets *assets, json_t *json, size_t *searches) {
 }
 
 /* A file that is gathered joins the end of "files", so that its own scripts are searched in turn. */
-static void write_assets(const level_writer *writer, document *out) {
+static void write_assets(const level_writer *writer, json_stream *out) {
     level_assets *assets = assets_of(writer->world);
     size_t searches = 0;
     if (!assets)
@@ -41,11 +41,11 @@ static void write_assets(const level_writer *writer, document *out) {
     write_table(out, "files", assets->files);
 }
 
-bool write_world(document *out, shove_world *world) {
+bool write_world(json_stream *out, shove_world *world) {
     level_writer writer = writer_begin(world, out);
-    document_member(out, "clock",
-                    json_pack("{sf sf}", "step", (double)shove_step_count(world), "time", shove_seconds(world)));
-    document_member(out, "world", settings_json(&writer));
+    json_stream_member(out, "clock",
+                       json_pack("{sf sf}", "step", (double)shove_step_count(world), "time", shove_seconds(world)));
+    json_stream_member(out, "world", settings_json(&writer));
     write_contents(&writer, out);
     write_rooms(&writer, out);
     write_interactions(&writer, out);
@@ -56,6 +56,6 @@ bool write_world(document *out, shove_world *world) {
 }
 
 json_t *level_describe(shove_world *world) {
-    document out = document_begin(NULL, "");
-    return document_keep(&out, write_world(&out, world));
+    json_stream out = json_stream_begin(NULL, "");
+    return json_stream_take(&out, write_world(&out, world));
 }

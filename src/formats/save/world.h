@@ -6,7 +6,7 @@
 #include "shove/world.h"
 
 /* False when out of memory. */
-bool write_world(document *out, shove_world *world);
+bool write_world(json_stream *out, shove_world *world);
 /* The same as one JSON value; null when out of memory. */
 json_t *level_describe(shove_world *world);
 

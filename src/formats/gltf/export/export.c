@@ -33,7 +33,7 @@ uint32_t export_node(gltf_export *out, json_t *parent, shove_pose pose, dvec3 sc
     if (!is_zero(pose.position))
         gltf_put(job, node, "translation", gltf_vector_json(pose.position));
     dquat q = pose.rotation; /* rounding can leave a component just beyond 1, which the schema forbids */
-    if (!is_no_turn(q))
+    if (!is_identity_rotation(q))
         gltf_put(job, node, "rotation",
                  gltf_rotation_json(
                      (dquat){between(q.x, -1, 1), between(q.y, -1, 1), between(q.z, -1, 1), between(q.w, -1, 1)}));
@@ -95,9 +95,9 @@ static void export_things(gltf_export *out) {
 }
 
 static void export_rest_of_level(gltf_export *out) {
-    static const char *const said[] = {"shove", "objects", "joints", "shapes", NULL};
+    static const char *const mapped[] = {"shove", "objects", "joints", "shapes", NULL};
     json_t *rest = out->level, *settings = json_object_get(rest, "world");
-    for (const char *const *key = said; *key; key++)
+    for (const char *const *key = mapped; *key; key++)
         json_object_del(rest, *key);
     if (shove_step_count(out->world) == 0)
         json_object_del(rest, "clock");
@@ -136,12 +136,12 @@ static void add_buffer(gltf_export *out, const file_text *data, bool embeds) {
 /* In a GLB it is padded with spaces. */
 static file_text json_text(gltf_export *out, bool binary) {
     file_text text = {0};
-    FILE *stream = system_collect(&text);
+    FILE *stream = system_open_memory_stream(&text);
     if (stream) {
         (binary ? json_write_inline : json_write)(stream, out->root);
         fprintf(stream, "%*s", binary ? (int)(-ftell(stream) & 3) : 0, "");
     }
-    if (!stream || !system_finish_collecting(stream, &text))
+    if (!stream || !system_close_memory_stream(stream, &text))
         gltf_no_memory(&out->job);
     return text;
 }
@@ -196,7 +196,7 @@ bool gltf_write_world(FILE *file, shove_world *world, bool binary, int sides, me
         .known = json_object(),
         .filters = json_object(),
         .losses = json_object(),
-        .binary = system_collect(&data),
+        .binary = system_open_memory_stream(&data),
         .last_friction = SHOVE_UNSET};
     if (out.level && out.root && out.binary) {
         export_filters(&out);
@@ -204,7 +204,7 @@ bool gltf_write_world(FILE *file, shove_world *world, bool binary, int sides, me
         export_rest_of_level(&out);
         finish_scene(&out);
     }
-    if (!out.binary || !system_finish_collecting(out.binary, &data) || !out.level || !out.root)
+    if (!out.binary || !system_close_memory_stream(out.binary, &data) || !out.level || !out.root)
         gltf_no_memory(&out.job);
     write_file(&out, file, &data, binary);
     free(data.bytes);

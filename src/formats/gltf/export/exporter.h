@@ -38,23 +38,23 @@ void export_loss(gltf_export *out, const char *what);
 /* A level's member becomes a name, unless it is not text that glTF can hold. It is then taken out of `rest`. */
 void export_name(gltf_export *out, json_t *node, json_t *rest);
 
-/* export_objects.c */
+/* objects.c */
 void export_object(gltf_export *out, shove_id id, json_t *node, const json_t *attributes);
 
-/* export_shapes.c. `surface` has what the shape takes from its object; its place and its shape are not read. */
+/* shapes.c. `surface` has what the shape takes from its object; its pose and its shape are not read. */
 typedef enum shape_use { SHAPE_COLLIDES = 1, SHAPE_IS_DRAWN = 2 } shape_use;
 void export_shape(gltf_export *out, json_t *node, const shove_shape *shape, shove_part_def surface, unsigned uses);
 
-/* export_meshes.c. The index of a mesh that shows a shape that is no compound. The colour is optional. */
+/* meshes.c. The index of a mesh that shows a shape that is no compound. The colour is optional. */
 json_t *export_mesh(gltf_export *out, const shove_shape *shape, dvec3 color);
 
-/* export_surfaces.c. The first leaves in the level's "interactions" only what filters cannot say. */
+/* surfaces.c. The first leaves in the level's "interactions" only what filters cannot say. */
 void export_filters(gltf_export *out);
 /* Puts those of the friction, the restitution and their modes that are given, as a level has them. */
 void export_own_material(gltf_job *job, json_t *record, const shove_part_def *surface);
 json_t *export_material(gltf_export *out, const shove_part_def *surface);
 
-/* export_joints.c */
+/* joints.c */
 void export_joint(gltf_export *out, shove_id id, const json_t *fields);
 
 /* A body may fall or fly past the range that a level can give. It is written at the edge, so that the scene opens. */

@@ -10,39 +10,41 @@
 #define MOTOR_SLIP 0.001
 
 /* `axes` has a bit for each. */
-static json_t *add_limit(gltf_job *job, json_t *definition, int way, unsigned axes, double low, double high) {
+static json_t *add_limit(gltf_job *job, json_t *definition, int motion_type, unsigned axes, double low, double high) {
     json_t *limit = json_pack("{sfsf}", "min", low + 0.0, "max", high + 0.0),
            *list = gltf_list_in(job, definition, "limits");
     for (int i = 0; i < 3; i++)
         if (axes >> i & 1)
-            gltf_add(job, gltf_list_in(job, limit, AXES_KEYS[way]), json_integer(i));
+            gltf_add(job, gltf_list_in(job, limit, AXES_KEYS[motion_type]), json_integer(i));
     return json_array_get(list, gltf_add(job, list, limit));
 }
 
-static json_t *add_drive(gltf_job *job, json_t *definition, int way, int axis, double speed, double damping,
+static json_t *add_drive(gltf_job *job, json_t *definition, int motion_type, int axis, double speed, double damping,
                          double most) {
-    json_t *drive = json_pack("{sssssisfsf}", "type", WAY_NAMES[way], "mode", "force", "axis", axis, "velocityTarget",
-                              speed, "damping", damping);
+    json_t *drive = json_pack("{sssssisfsf}", "type", MOTION_TYPE_NAMES[motion_type], "mode", "force", "axis", axis,
+                              "velocityTarget", speed, "damping", damping);
     json_t *list = gltf_list_in(job, definition, "drives");
     if (most > 0)
         gltf_put(job, drive, "maxForce", json_real(most));
     return json_array_get(list, gltf_add(job, list, drive));
 }
 
-static void put_axes(gltf_job *job, json_t *definition, int way, const shove_axis_def axes[3]) {
+static void put_axes(gltf_job *job, json_t *definition, int motion_type, const shove_axis_def axes[3]) {
     unsigned held = 0;
     for (int i = 0; i < 3; i++)
         held |= (unsigned)axis_is_held(&axes[i]) << i;
     if (held)
-        add_limit(job, definition, way, held, 0, 0);
+        add_limit(job, definition, motion_type, held, 0, 0);
     for (int i = 0; i < 3; i++) {
         const shove_axis_def *axis = &axes[i];
         if (axis->limited && !axis_is_held(axis))
-            add_limit(job, definition, way, 1u << i, axis->low, axis->high);
+            add_limit(job, definition, motion_type, 1u << i, axis->low, axis->high);
         if (axis->motor_force > 0)
-            add_drive(job, definition, way, i, axis->motor_speed, axis->motor_force / MOTOR_SLIP, axis->motor_force);
+            add_drive(job, definition, motion_type, i, axis->motor_speed, axis->motor_force / MOTOR_SLIP,
+                      axis->motor_force);
         if (axis_is_sprung(axis)) {
-            json_t *spring = add_drive(job, definition, way, i, axis->spring_speed, axis->damping, axis->spring_force);
+            json_t *spring =
+                add_drive(job, definition, motion_type, i, axis->spring_speed, axis->damping, axis->spring_force);
             gltf_put(job, spring, "positionTarget", json_real(axis->target));
             gltf_put(job, spring, "stiffness", json_real(axis->stiffness));
         }
@@ -83,15 +85,15 @@ static uint32_t add_frame(gltf_export *out, shove_id id, shove_pose frame) {
     if (handler_of(def.mobility)->upright) /* its rotation turns only its looks */
         frame = pose_relative((shove_pose){{0, 0, 0}, def.rotation}, frame);
     if (!is_unit_scale(def.scale)) {
-        dvec3 undo = {1 / def.scale.x, 1 / def.scale.y, 1 / def.scale.z};
-        parent = export_node_at(out, export_node(out, parent, (shove_pose){{0, 0, 0}, {0, 0, 0, 1}}, undo));
+        dvec3 inverse = {1 / def.scale.x, 1 / def.scale.y, 1 / def.scale.z};
+        parent = export_node_at(out, export_node(out, parent, (shove_pose){{0, 0, 0}, {0, 0, 0, 1}}, inverse));
     }
     return export_node(out, parent, frame, unscaled);
 }
 
 static void name_losses(gltf_export *out, const json_t *fields) {
-    static const char *const unsaid[] = {"break_force", "break_torque", "owner", "paid_by", NULL};
-    for (const char *const *key = unsaid; *key; key++)
+    static const char *const unmapped[] = {"break_force", "break_torque", "owner", "paid_by", NULL};
+    for (const char *const *key = unmapped; *key; key++)
         if (json_object_get(fields, *key))
             export_loss(out, *key);
 }
@@ -118,7 +120,7 @@ void export_joint(gltf_export *out, shove_id id, const json_t *fields) {
         json_object_del(exact, *key);
     name_losses(out, exact);
     gltf_seal(job, definition, gltf_hash_record(definition), exact);
-    if (!is_no_turn(steered))
+    if (!is_identity_rotation(steered))
         gltf_put_extra(job, definition, "unsteer", gltf_rotation_json(dquat_conjugate(steered)));
     json_int_t other = add_frame(out, def.b, rules.frame_b);
     gltf_put(job, export_physics(out, node), "joint",

@@ -49,7 +49,7 @@ static void put_mass(gltf_export *out, json_t *motion, shove_id id, const shove_
     gltf_put(job, motion, "mass", json_real(moves == SHOVE_LOCK_MOVE ? 0 : shove_mass(out->world, id)));
     gltf_put(job, motion, "centerOfMass", gltf_vector_json((dvec3){c.x / s.x, c.y / s.y, c.z / s.z}));
     gltf_put(job, motion, "inertiaDiagonal", gltf_vector_json(inertia.values));
-    if (!is_no_turn(inertia.rotation))
+    if (!is_identity_rotation(inertia.rotation))
         gltf_put(job, motion, "inertiaOrientation", gltf_rotation_json(inertia.rotation));
     if (def->gravity_scale != 1)
         gltf_put(job, motion, "gravityFactor", json_real(def->gravity_scale));
@@ -75,10 +75,10 @@ static void put_motion(gltf_export *out, json_t *node, shove_id id, const shove_
         put_velocity(job, motion, "angularVelocity", def->rotation, def->angular_velocity, SHOVE_MAX_SPIN);
         drop(rest, NAMES("velocity", "angular_velocity"));
     }
-    const char *const *weighty = NAMES("mass", "inertia", "center_of_mass", "locked", "gravity_scale");
-    for (const char *const *key = weighty; *key; key++)
+    const char *const *mass_keys = NAMES("mass", "inertia", "center_of_mass", "locked", "gravity_scale");
+    for (const char *const *key = mass_keys; *key; key++)
         gltf_copy(job, exact, rest, *key);
-    drop(rest, weighty);
+    drop(rest, mass_keys);
     if (def->mobility == SHOVE_SCRIPTED) {
         gltf_copy(job, exact, rest, "mobility");
         drop(rest, NAMES("mobility"));
@@ -112,7 +112,7 @@ static void put_shapes(gltf_export *out, json_t *node, shove_id id, const shove_
 }
 
 /* These stay in `extras` for the parts that do not give their own, but other programs are told of them too. */
-static bool is_said_otherwise(const gltf_export *out, const char *key, const shove_object_def *def) {
+static bool has_gltf_equivalent(const gltf_export *out, const char *key, const shove_object_def *def) {
     return is_among(key,
                     NAMES("color", "density", "friction", "restitution", "friction_combine", "restitution_combine")) ||
            (strcmp(key, "class") == 0 && json_object_get(out->filters, def->class_name));
@@ -136,7 +136,7 @@ void export_object(gltf_export *out, shove_id id, json_t *node, const json_t *at
         drop(rest, NAMES("velocity", "angular_velocity"));
     put_shapes(out, node, id, &def, rest);
     for (void *at = json_object_iter(rest); at; at = json_object_iter_next(rest, at))
-        if (!is_said_otherwise(out, json_object_iter_key(at), &def))
+        if (!has_gltf_equivalent(out, json_object_iter_key(at), &def))
             export_loss(out, json_object_iter_key(at));
     gltf_put_extra(&out->job, node, "object", rest);
 }

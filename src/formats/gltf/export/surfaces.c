@@ -35,23 +35,23 @@ void export_own_material(gltf_job *job, json_t *record, const shove_part_def *su
 
 json_t *export_material(gltf_export *out, const shove_part_def *surface) {
     gltf_job *job = &out->job;
-    shove_combine rubs = surface->friction_combine, bounces = surface->restitution_combine;
-    double friction = rubs == SHOVE_COMBINE_ZERO ? 0 : surface->friction;
-    double restitution = bounces == SHOVE_COMBINE_ZERO ? 0 : surface->restitution;
-    if (bounces == SHOVE_COMBINE_DEFAULT && restitution > 0)
-        bounces = SHOVE_COMBINE_MAXIMUM;
-    if (!mode_name(rubs) && out->last_friction != SHOVE_UNSET && out->last_friction != friction)
+    shove_combine friction_mode = surface->friction_combine, restitution_mode = surface->restitution_combine;
+    double friction = friction_mode == SHOVE_COMBINE_ZERO ? 0 : surface->friction;
+    double restitution = restitution_mode == SHOVE_COMBINE_ZERO ? 0 : surface->restitution;
+    if (restitution_mode == SHOVE_COMBINE_DEFAULT && restitution > 0)
+        restitution_mode = SHOVE_COMBINE_MAXIMUM;
+    if (!mode_name(friction_mode) && out->last_friction != SHOVE_UNSET && out->last_friction != friction)
         export_loss(out, "the geometric mean of two frictions");
-    if (bounces == SHOVE_COMBINE_GEOMETRIC_MEAN)
+    if (restitution_mode == SHOVE_COMBINE_GEOMETRIC_MEAN)
         export_loss(out, "the geometric mean of two restitutions");
-    if (!mode_name(rubs))
+    if (!mode_name(friction_mode))
         out->last_friction = friction;
     json_t *material =
         json_pack("{sfsfsf}", "staticFriction", friction, "dynamicFriction", friction, "restitution", restitution);
-    if (mode_name(rubs))
-        gltf_put(job, material, "frictionCombine", json_string(mode_name(rubs)));
-    if (mode_name(bounces))
-        gltf_put(job, material, "restitutionCombine", json_string(mode_name(bounces)));
+    if (mode_name(friction_mode))
+        gltf_put(job, material, "frictionCombine", json_string(mode_name(friction_mode)));
+    if (mode_name(restitution_mode))
+        gltf_put(job, material, "restitutionCombine", json_string(mode_name(restitution_mode)));
     json_t *exact = json_object();
     export_own_material(job, exact, surface);
     gltf_seal(job, material, gltf_hash_record(material), exact);
@@ -85,7 +85,7 @@ static bool keep_apart(gltf_export *out, json_t *a, json_t *b) {
 
 void export_filters(gltf_export *out) {
     const json_t *table = json_object_get(out->level, "interactions");
-    json_t *unsaid = json_array();
+    json_t *unmapped = json_array();
     for (size_t i = 0; i < json_array_size(table); i++) {
         json_t *entry = json_array_get(table, i);
         const char *response = json_string_value(json_object_get(entry, "response"));
@@ -94,10 +94,10 @@ void export_filters(gltf_export *out) {
         bool is_filtered = passes && i < GLTF_MAX_IGNORED_PAIRS &&
                            keep_apart(out, json_object_get(entry, "a"), json_object_get(entry, "b"));
         if (!ignores || !is_filtered)
-            gltf_add(&out->job, unsaid, json_incref(entry));
+            gltf_add(&out->job, unmapped, json_incref(entry));
     }
     json_object_del(out->level, "interactions");
-    if (json_array_size(unsaid))
-        gltf_put(&out->job, out->level, "interactions", json_incref(unsaid));
-    json_decref(unsaid);
+    if (json_array_size(unmapped))
+        gltf_put(&out->job, out->level, "interactions", json_incref(unmapped));
+    json_decref(unmapped);
 }

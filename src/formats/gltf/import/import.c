@@ -6,36 +6,36 @@
 #include "formats/gltf/import/importer.h"
 #include "shove/formats.h"
 
-static owner_kind kind_of(const gltf_record *node, owner_kind above, bool in_trigger_group) {
+static node_kind kind_of(const gltf_record *node, node_kind above, bool in_trigger_group) {
     gltf_record physics = gltf_extension_of(node, GLTF_BODIES);
     if (gltf_member(&physics, "motion").json)
-        return OWNER_BODY;
-    if (above == OWNER_BODY)
-        return OWNER_NONE;
+        return NODE_BODY;
+    if (above == NODE_BODY)
+        return NODE_PLAIN;
     if (json_is_object(gltf_extra(node->json, "object")))
-        return OWNER_OURS;
-    if (above == OWNER_OURS || in_trigger_group)
-        return OWNER_NONE;
+        return NODE_EXPORTED;
+    if (above == NODE_EXPORTED || in_trigger_group)
+        return NODE_PLAIN;
     if (gltf_has(&physics, "collider") || gltf_has(&physics, "trigger"))
-        return OWNER_STATIC;
-    return above != OWNER_STATIC && gltf_has(node, "mesh") ? OWNER_SCENERY : OWNER_NONE;
+        return NODE_STATIC;
+    return above != NODE_STATIC && gltf_has(node, "mesh") ? NODE_SCENERY : NODE_PLAIN;
 }
 
-static placement seen_from(const placement *frame, const placement *world) {
-    affine_map undo = affine_undo(&frame->map);
-    return placement_from_map(affine_mul(&undo, &world->map),
+static placement relative_to(const placement *frame, const placement *world) {
+    affine_map inverse = affine_inverse(&frame->map);
+    return placement_from_map(affine_mul(&inverse, &world->map),
                               dquat_mul(dquat_conjugate(frame->rotation), world->rotation));
 }
 
 /* An object takes its node's scale where it can. A mirror or a shear goes into its parts. */
-static void become_owner(gltf_import *scene, uint32_t index) {
+static void become_root(gltf_import *scene, uint32_t index) {
     const gltf_node *node = &scene->doc.nodes.items[index];
     node_role *role = &scene->roles.items[index];
     placement frame = placement_unsigned(&node->world, node->own_scale);
     bool is_whole = node->world.plain && node->own_scale.x > 0 && node->own_scale.y > 0 && node->own_scale.z > 0;
-    role->owner = index;
+    role->object_root = index;
     role->frame = placement_from_parts(frame.map.origin, frame.rotation, frame.plain ? frame.scale : (dvec3){1, 1, 1});
-    role->within = is_whole ? PLACEMENT_IDENTITY : seen_from(&role->frame, &node->world);
+    role->within = is_whole ? PLACEMENT_IDENTITY : relative_to(&role->frame, &node->world);
     role->within.map.origin = (dvec3){0, 0, 0};
     role->parts = json_array();
     role->looks = json_array();
@@ -52,8 +52,8 @@ static void claim_triggers(gltf_import *scene, const gltf_record *node) {
         uint32_t place_in_order = scene->doc.nodes.items[member].first;
         if (place_in_order <= group->first || place_in_order >= group->end)
             gltf_refuse(&trigger, "\"nodes\" must lie below it, and node %u does not", member);
-        else if (scene->roles.items[member].owner == GLTF_NONE)
-            scene->roles.items[member].owner = scene->roles.items[node->index].owner;
+        else if (scene->roles.items[member].object_root == GLTF_NONE)
+            scene->roles.items[member].object_root = scene->roles.items[node->index].object_root;
     }
 }
 
@@ -61,23 +61,23 @@ static void assign_role(gltf_import *scene, uint32_t index) {
     const gltf_node *node = &scene->doc.nodes.items[index];
     node_role *roles = scene->roles.items, *role = &roles[index];
     gltf_record record = gltf_node_record(&scene->doc, index);
-    uint32_t above = node->parent == GLTF_NONE ? GLTF_NONE : roles[node->parent].owner;
-    owner_kind above_kind = above == GLTF_NONE ? OWNER_NONE : roles[above].kind;
-    bool in_group = role->owner != GLTF_NONE && above_kind != OWNER_BODY;
+    uint32_t above = node->parent == GLTF_NONE ? GLTF_NONE : roles[node->parent].object_root;
+    node_kind above_kind = above == GLTF_NONE ? NODE_PLAIN : roles[above].kind;
+    bool in_group = role->object_root != GLTF_NONE && above_kind != NODE_BODY;
     role->kind = kind_of(&record, above_kind, in_group);
-    if (role->kind != OWNER_NONE) {
-        become_owner(scene, index);
-    } else if (in_group && role->owner != above) {
-        role->within = seen_from(&roles[role->owner].frame, &node->world);
+    if (role->kind != NODE_PLAIN) {
+        become_root(scene, index);
+    } else if (in_group && role->object_root != above) {
+        role->within = relative_to(&roles[role->object_root].frame, &node->world);
     } else if (above != GLTF_NONE) {
-        role->owner = above;
+        role->object_root = above;
         role->within = placement_mul(&roles[node->parent].within, &node->local);
     }
     claim_triggers(scene, &record);
 }
 
-/* Returns the part, which the owner now has; null if there is none. */
-static json_t *give_collider(gltf_import *scene, const gltf_record *node, const char *key) {
+/* Returns the part, which the object now has; null if there is none. */
+static json_t *add_collider(gltf_import *scene, const gltf_record *node, const char *key) {
     gltf_job *job = &scene->doc.job;
     gltf_record physics = gltf_extension_of(node, GLTF_BODIES), collider = gltf_member(&physics, key);
     bool is_trigger = strcmp(key, "trigger") == 0;
@@ -91,22 +91,22 @@ static json_t *give_collider(gltf_import *scene, const gltf_record *node, const 
     import_surface(scene, &collider, part);
     if (is_trigger)
         gltf_put(job, part, "sensor", json_true());
-    gltf_add(job, scene->roles.items[scene->roles.items[node->index].owner].parts, part);
+    gltf_add(job, scene->roles.items[scene->roles.items[node->index].object_root].parts, part);
     return job->failed ? NULL : part;
 }
 
-static void give_parts(gltf_import *scene, uint32_t index) {
+static void add_parts(gltf_import *scene, uint32_t index) {
     gltf_record node = gltf_node_record(&scene->doc, index);
-    json_t *solid = give_collider(scene, &node, "collider"), *sensor = give_collider(scene, &node, "trigger");
+    json_t *solid = add_collider(scene, &node, "collider"), *sensor = add_collider(scene, &node, "trigger");
     if (!gltf_has(&node, "mesh"))
         return;
-    if ((solid || sensor) && import_is_likeness(scene, index)) {
+    if ((solid || sensor) && import_is_generated_mesh(scene, index)) {
         json_t *color = import_color(scene, index);
         if (color)
             gltf_put(&scene->doc.job, solid ? solid : sensor, "color", color);
         return;
     }
-    json_t *looks = scene->roles.items[scene->roles.items[index].owner].looks;
+    json_t *looks = scene->roles.items[scene->roles.items[index].object_root].looks;
     size_t first = json_array_size(looks);
     import_looks(scene, index, looks);
     if (!solid && !sensor && first < json_array_size(looks))
@@ -114,7 +114,7 @@ static void give_parts(gltf_import *scene, uint32_t index) {
 }
 
 /* Takes the node's own name if it can. Bodies choose before the rest. */
-static void claim_names(gltf_import *scene, json_t *claims, owner_kind kind) {
+static void claim_names(gltf_import *scene, json_t *claims, node_kind kind) {
     for (uint32_t i = 0; i < scene->roles.count; i++) {
         if (scene->roles.items[i].kind != kind)
             continue;
@@ -145,18 +145,18 @@ static json_t *choose_name(gltf_import *scene, const json_t *claims, uint32_t in
     snprintf(name, sizeof name, "node%u", index);
     for (unsigned attempt = 2; json_object_get(claims, name); attempt++)
         snprintf(name, sizeof name, "node%u_%u", index, attempt);
-    if (own && *own && scene->roles.items[index].kind == OWNER_BODY)
-        gltf_warn(&scene->doc.job, gltf_place(&node), "its name is %s, so its object is \"%s\"",
+    if (own && *own && scene->roles.items[index].kind == NODE_BODY)
+        gltf_warn(&scene->doc.job, gltf_location(&node), "its name is %s, so its object is \"%s\"",
                   claim ? "another's too" : "too long", name);
     return name_json(scene, name);
 }
 
 static void make_objects(gltf_import *scene) {
     json_t *claims = json_object();
-    for (owner_kind kind = OWNER_BODY; kind <= OWNER_SCENERY; kind++)
+    for (node_kind kind = NODE_BODY; kind <= NODE_SCENERY; kind++)
         claim_names(scene, claims, kind);
     for (uint32_t i = 0; i < scene->roles.count && !scene->doc.job.failed; i++)
-        if (scene->roles.items[i].kind != OWNER_NONE)
+        if (scene->roles.items[i].kind != NODE_PLAIN)
             import_object(scene, i, choose_name(scene, claims, i));
     json_decref(claims);
 }
@@ -214,8 +214,8 @@ static void warn_of_losses(gltf_import *scene) {
 
     bool has_physics = false, has_scenery = false;
     for (uint32_t i = 0; i < scene->roles.count; i++) {
-        has_scenery |= scene->roles.items[i].kind == OWNER_SCENERY;
-        has_physics |= scene->roles.items[i].kind != OWNER_SCENERY && scene->roles.items[i].kind != OWNER_NONE;
+        has_scenery |= scene->roles.items[i].kind == NODE_SCENERY;
+        has_physics |= scene->roles.items[i].kind != NODE_SCENERY && scene->roles.items[i].kind != NODE_PLAIN;
     }
     if (has_scenery && !has_physics)
         gltf_warn(&scene->doc.job, NULL,
@@ -234,15 +234,15 @@ static void import_scene(gltf_import *scene) {
         return;
     }
     for (uint32_t i = 0; i < scene->roles.count; i++)
-        scene->roles.items[i] = (node_role){.owner = GLTF_NONE};
+        scene->roles.items[i] = (node_role){.object_root = GLTF_NONE};
     if (!import_materials(scene) || !import_filters(scene))
         return;
     for (uint32_t i = 0; i < doc->order.count && !doc->job.failed; i++) {
         uint32_t node = doc->order.items[i];
         if (doc->nodes.items[node].in_scene)
             assign_role(scene, node);
-        if (scene->roles.items[node].owner != GLTF_NONE)
-            give_parts(scene, node);
+        if (scene->roles.items[node].object_root != GLTF_NONE)
+            add_parts(scene, node);
     }
     make_objects(scene);
     make_joints(scene);
@@ -264,7 +264,7 @@ json_t *gltf_read_level(messages *log) {
         json_decref(scene.roles.items[i].looks);
     }
     ARRAY_RELEASE(&C_HEAP, scene.roles);
-    shove_world_destroy(scene.scales);
+    shove_world_destroy(scene.mass_world);
     json_t *held[] = {scene.level, scene.known, scene.surfaces, scene.classes, scene.joint_names};
     for (size_t i = 0; i < sizeof held / sizeof *held; i++)
         json_decref(held[i]);

@@ -14,12 +14,12 @@ typedef struct gltf_joint_rules {
 } gltf_joint_rules;
 
 /* Gives the mass or the inertia that a coordinate moves. It is asked only about drives in "acceleration" mode. */
-typedef struct joint_scales {
-    double (*weigh)(void *context, int way, int axis);
+typedef struct mass_query {
+    double (*effective_mass)(void *context, int motion_type, int axis);
     void *context;
-} joint_scales;
+} mass_query;
 
 /* In a mirrored joint, linear coordinates run the other way. */
-bool gltf_read_joint_rules(const gltf_record *definition, joint_scales scales, bool mirrored, gltf_joint_rules *rules);
+bool gltf_read_joint_rules(const gltf_record *definition, mass_query masses, bool mirrored, gltf_joint_rules *rules);
 
 #endif

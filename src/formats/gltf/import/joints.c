@@ -7,9 +7,9 @@
 enum { MOST_RULES = 64 }; /* limits and drives in one joint */
 
 typedef struct joint_end {
-    uint32_t owner;  /* GLTF_NONE for the world */
-    placement frame; /* relative to the object's origin, in metres; or in the world */
-    dvec3 point;     /* in the world */
+    uint32_t object_root; /* GLTF_NONE for the world */
+    placement frame;      /* relative to the object's origin, in metres; or in the world */
+    dvec3 point;          /* in the world */
     dquat to_world;
 } joint_end;
 
@@ -32,14 +32,16 @@ static bool is_upright(const json_t *object) {
 static joint_end locate(const joint_import *joint, uint32_t index) {
     const gltf_node *node = &joint->scene->doc.nodes.items[index];
     const node_role *role = &joint->scene->roles.items[index];
-    const node_role *owner = role->owner == GLTF_NONE ? NULL : &joint->scene->roles.items[role->owner];
+    const node_role *object_root =
+        role->object_root == GLTF_NONE ? NULL : &joint->scene->roles.items[role->object_root];
     joint_end end = {GLTF_NONE, node->world, node->world.map.origin, {0, 0, 0, 1}};
-    if (owner && owner->object && (owner->kind <= OWNER_OURS || json_array_size(owner->parts))) {
-        dquat turn = is_upright(owner->object) ? owner->frame.rotation : (dquat){0, 0, 0, 1};
-        placement scaled = placement_from_parts((dvec3){0, 0, 0}, turn, owner->frame.scale);
-        end.owner = role->owner;
+    if (object_root && object_root->object &&
+        (object_root->kind <= NODE_EXPORTED || json_array_size(object_root->parts))) {
+        dquat turn = is_upright(object_root->object) ? object_root->frame.rotation : (dquat){0, 0, 0, 1};
+        placement scaled = placement_from_parts((dvec3){0, 0, 0}, turn, object_root->frame.scale);
+        end.object_root = role->object_root;
         end.frame = placement_mul(&scaled, &role->within);
-        end.to_world = dquat_mul(owner->frame.rotation, dquat_conjugate(turn));
+        end.to_world = dquat_mul(object_root->frame.rotation, dquat_conjugate(turn));
     }
     const linear_map *axes = &end.frame.map.axes;
     if (joint->mirrored)
@@ -62,13 +64,13 @@ static dquat turn_about(const placement *frame, int main_axis) {
                           : rotation_towards(frame_axis(frame, main_axis), frame_axis(frame, (main_axis + 1) % 3));
 }
 
-static double weigh(void *context, int way, int axis) {
+static double effective_mass(void *context, int motion_type, int axis) {
     const joint_import *joint = context;
     const joint_end *a = &joint->ends[0], *b = &joint->ends[1];
     dvec3 direction = dquat_rotate(a->to_world, frame_axis(&a->frame, axis));
-    const dvec3 *point = way == LINEAR ? &b->point : NULL;
-    double response = import_response(joint->scene, a->owner, direction, point) +
-                      import_response(joint->scene, b->owner, direction, point);
+    const dvec3 *point = motion_type == LINEAR ? &b->point : NULL;
+    double response = import_inverse_mass(joint->scene, a->object_root, direction, point) +
+                      import_inverse_mass(joint->scene, b->object_root, direction, point);
     return response > 0 ? 1 / response : 1;
 }
 
@@ -86,8 +88,8 @@ static json_t *begin_joint(joint_import *joint, int main_axis, dquat correction)
     }
     for (int i = 0; i < 2; i++) {
         const joint_end *end = &joint->ends[i];
-        if (end->owner != GLTF_NONE) {
-            const node_role *role = &joint->scene->roles.items[end->owner];
+        if (end->object_root != GLTF_NONE) {
+            const node_role *role = &joint->scene->roles.items[end->object_root];
             json_t *name = json_object_get(role->object, "name");
             gltf_put(job, made, end_keys[i], json_is_string(name) ? json_incref(name) : json_real(role->object_index));
         }
@@ -200,7 +202,7 @@ static void add_axis_joint(joint_import *joint, const gltf_joint_rules *rules) {
         put_three_axes(job, made, "linear", linear);
         put_three_axes(job, made, "angular", angular);
         if (!axis_is_held(&angular[1]) && !axis_is_held(&angular[2]) && (angular[1].limited || angular[2].limited))
-            gltf_warn(job, gltf_place(joint->record),
+            gltf_warn(job, gltf_location(joint->record),
                       "two of its angles are measured as parts of one swing, so where both are large their limits "
                       "differ a little from glTF's");
     }
@@ -255,11 +257,11 @@ void import_joint(gltf_import *scene, uint32_t node, const gltf_record *record) 
     joint.ends[0] = locate(&joint, node);
     joint.ends[1] = locate(&joint, other.index);
     gltf_joint_rules rules;
-    if (!b->in_scene || joint.ends[0].owner == joint.ends[1].owner)
-        gltf_warn(joint.job, gltf_place(record), "%s, so it is left out",
+    if (!b->in_scene || joint.ends[0].object_root == joint.ends[1].object_root)
+        gltf_warn(joint.job, gltf_location(record), "%s, so it is left out",
                   b->in_scene ? "both its ends are on the same body, or in the static world"
                               : "its \"connectedNode\" is not in the scene");
     else if (!add_exact_joint(&joint, &definition) &&
-             gltf_read_joint_rules(&definition, (joint_scales){weigh, &joint}, joint.mirrored, &rules))
+             gltf_read_joint_rules(&definition, (mass_query){effective_mass, &joint}, joint.mirrored, &rules))
         add_joints(&joint, &rules);
 }

@@ -16,11 +16,11 @@ typedef struct mesh_source {
     mesh_form form;
 } mesh_source;
 
-typedef struct made_mesh {
+typedef struct cached_mesh {
     json_t *shape;    /* borrowed; null if it has no area */
     size_t triangles; /* that a scaled copy would have */
     double reach;     /* from its origin, along any axis */
-} made_mesh;
+} cached_mesh;
 
 static const affine_map UNMOVED = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
 
@@ -31,10 +31,10 @@ static mesh_source source_of(const gltf_record *node, mesh_form form) {
 }
 
 /* In the space of the tree's top node. */
-static bool read_tree(gltf_document *doc, uint32_t top, const affine_map *map, obj_mesh *out) {
+static bool read_tree(gltf_document *doc, uint32_t top, const affine_map *map, file_mesh *out) {
     const gltf_node *nodes = doc->nodes.items;
     uint32_t first = nodes[top].first, count = nodes[top].end - first;
-    affine_map *maps = gltf_spend(doc, NULL, count) ? memory_allocate(&C_HEAP, count, sizeof *maps) : NULL;
+    affine_map *maps = gltf_charge(doc, NULL, count) ? memory_allocate(&C_HEAP, count, sizeof *maps) : NULL;
     bool done = maps || gltf_no_memory(&doc->job);
     for (uint32_t i = 0; maps && done && i < count; i++) {
         uint32_t node = doc->order.items[first + i];
@@ -45,7 +45,7 @@ static bool read_tree(gltf_document *doc, uint32_t top, const affine_map *map, o
     return done;
 }
 
-static bool read_source(gltf_document *doc, const mesh_source *source, const affine_map *map, obj_mesh *out) {
+static bool read_source(gltf_document *doc, const mesh_source *source, const affine_map *map, file_mesh *out) {
     gltf_mesh_use use = {source->mesh, source->deformer, *map};
     if (source->tree != GLTF_NONE)
         return read_tree(doc, source->tree, map, out);
@@ -54,7 +54,7 @@ static bool read_source(gltf_document *doc, const mesh_source *source, const aff
 }
 
 /* Whether some triangle is clearly more than a sliver. */
-static bool has_area(const obj_mesh *model, double reach) {
+static bool has_area(const file_mesh *model, double reach) {
     double least_height = between(1e-5 * reach, 2e-8, SHAPE_MIN_SIZE);
     for (uint32_t i = 0; i < model->triangles.count; i += 3) {
         const uint32_t *corners = model->triangles.items + i;
@@ -69,7 +69,7 @@ static bool has_area(const obj_mesh *model, double reach) {
 }
 
 /* A convex hull is Blender's default, for a flat floor too. */
-static bool encloses_volume(const obj_mesh *model) {
+static bool encloses_volume(const file_mesh *model) {
     shove_shape *made = NULL;
     shape_def def = {SHAPE_HULL, .points = model->vertices.items, .point_count = model->vertices.count};
     shove_status status = shape_create(&C_HEAP, &def, &made, &(shape_error){""});
@@ -77,7 +77,7 @@ static bool encloses_volume(const obj_mesh *model) {
     return status != SHOVE_INVALID;
 }
 
-static json_t *shape_from(const obj_mesh *model, mesh_form form) {
+static json_t *shape_from(const file_mesh *model, mesh_form form) {
     json_t *points = points_json(model->vertices.items, model->vertices.count);
     if (form == AS_HULL)
         return json_pack("{ssso}", "type", "hull", "points", points);
@@ -86,10 +86,10 @@ static json_t *shape_from(const obj_mesh *model, mesh_form form) {
 }
 
 /* The importer's table keeps the shape, under the key. */
-static made_mesh make_mesh(gltf_import *scene, const mesh_source *source, const affine_map *map, const char *key) {
+static cached_mesh make_mesh(gltf_import *scene, const mesh_source *source, const affine_map *map, const char *key) {
     gltf_job *job = &scene->doc.job;
-    obj_mesh model = {0};
-    made_mesh made = {0};
+    file_mesh model = {0};
+    cached_mesh made = {0};
     bool done = read_source(&scene->doc, source, map, &model);
     for (uint32_t i = 0; done && i < model.vertices.count; i++)
         made.reach = greater(made.reach, largest_magnitude(model.vertices.items[i]));
@@ -100,12 +100,12 @@ static made_mesh make_mesh(gltf_import *scene, const mesh_source *source, const 
             gltf_no_memory(job);
         made.triangles = is_hull ? (size_t)lesser(model.vertices.count, HULL_MAX_VERTICES) : model.triangles.count / 3;
     }
-    obj_release(&model);
+    file_mesh_release(&model);
     gltf_put(job, scene->known, key, json_pack("[o?If]", made.shape, (json_int_t)made.triangles, made.reach));
-    return job->failed ? (made_mesh){0} : made;
+    return job->failed ? (cached_mesh){0} : made;
 }
 
-static made_mesh find_mesh(gltf_import *scene, const mesh_source *source) {
+static cached_mesh find_mesh(gltf_import *scene, const mesh_source *source) {
     char key[64];
     snprintf(key, sizeof key, "%c %u %u %u %u", source->form, source->tree, source->mesh.index, source->primitive,
              source->deformer);
@@ -113,35 +113,35 @@ static made_mesh find_mesh(gltf_import *scene, const mesh_source *source) {
     if (!entry)
         return make_mesh(scene, source, &UNMOVED, key);
     json_t *shape = json_array_get(entry, 0);
-    return (made_mesh){json_is_object(shape) ? shape : NULL, (size_t)json_integer_value(json_array_get(entry, 1)),
-                       json_real_value(json_array_get(entry, 2))};
+    return (cached_mesh){json_is_object(shape) ? shape : NULL, (size_t)json_integer_value(json_array_get(entry, 1)),
+                         json_real_value(json_array_get(entry, 2))};
 }
 
 /* The shape that Shove wrote this mesh from, if the mesh is as it was written; {} if that was just this mesh. Borrowed.
  */
-static made_mesh exact_shape(gltf_import *scene, const gltf_record *model) {
+static cached_mesh exact_shape(gltf_import *scene, const gltf_record *model) {
     gltf_record primitive =
         gltf_count(model, "primitives") ? gltf_item(model, "primitives", 0) : (gltf_record){model->doc};
     gltf_record attributes = gltf_member(&primitive, "attributes");
     gltf_record source = gltf_follow(&attributes, "POSITION", NULL, "accessors");
     if (!gltf_extra(source.json, "exact"))
-        return (made_mesh){0};
+        return (cached_mesh){0};
     char key[32];
     snprintf(key, sizeof key, "exact %u", source.index);
     gltf_accessor positions;
     if (!json_object_get(scene->known, key) && gltf_accessor_open(&attributes, "POSITION", "VEC3", &positions) &&
-        gltf_spend(&scene->doc, gltf_place(&source), positions.count)) {
+        gltf_charge(&scene->doc, gltf_location(&source), positions.count)) {
         uint64_t hash = 0;
         for (uint32_t i = 0; i < positions.count; i++)
             hash = gltf_hash_point(hash, gltf_accessor_point(&positions, i));
         gltf_put(&scene->doc.job, scene->known, key, json_boolean(gltf_unseal(source.json, hash)));
     }
     bool is_sealed = json_is_true(json_object_get(scene->known, key));
-    return (made_mesh){is_sealed ? gltf_extra(source.json, "exact") : NULL, gltf_whole(&source, "count", 0)};
+    return (cached_mesh){is_sealed ? gltf_extra(source.json, "exact") : NULL, gltf_whole(&source, "count", 0)};
 }
 
 /* The engine copies a mesh for each different scale, and again within each scaled compound. */
-static void charge_copy(gltf_import *scene, const made_mesh *made, const placement *where, dvec3 object_scale) {
+static void charge_copy(gltf_import *scene, const cached_mesh *made, const placement *where, dvec3 object_scale) {
     if (is_unit_scale(where->scale) && is_unit_scale(object_scale))
         return;
     char key[160];
@@ -149,13 +149,13 @@ static void charge_copy(gltf_import *scene, const made_mesh *made, const placeme
     snprintf(key, sizeof key, "copy %p %a %a %a", (void *)made->shape, scale.x, scale.y, scale.z);
     bool is_shared = is_unit_scale(object_scale) || placement_is_identity(where);
     if (!is_shared || !json_object_get(scene->known, key))
-        gltf_spend(&scene->doc, NULL, made->triangles);
+        gltf_charge(&scene->doc, NULL, made->triangles);
     gltf_put(&scene->doc.job, scene->known, key, json_true());
 }
 
 /* A part cannot mirror or flatten, so such a mesh is copied with its points moved. */
-static made_mesh place_mesh(gltf_import *scene, const mesh_source *source, placement *where, dvec3 object_scale) {
-    made_mesh made = {0};
+static cached_mesh place_mesh(gltf_import *scene, const mesh_source *source, placement *where, dvec3 object_scale) {
+    cached_mesh made = {0};
     if (where->plain) {
         made = find_mesh(scene, source);
     } else {
@@ -170,7 +170,7 @@ static made_mesh place_mesh(gltf_import *scene, const mesh_source *source, place
 
 static json_t *exact_part(gltf_import *scene, const mesh_source *source, const placement *where, dvec3 object_scale) {
     bool can_place = !placement_flattens(where) && linear_determinant(&where->map.axes) > 0;
-    made_mesh made = can_place && source->tree == GLTF_NONE ? exact_shape(scene, &source->mesh) : (made_mesh){0};
+    cached_mesh made = can_place && source->tree == GLTF_NONE ? exact_shape(scene, &source->mesh) : (cached_mesh){0};
     if (!json_object_size(made.shape))
         return NULL;
     if (!json_object_get(made.shape, "radius")) /* a round shape has many points only when it is drawn */
@@ -193,14 +193,14 @@ json_t *import_mesh_geometry(gltf_import *scene, uint32_t node, const gltf_recor
     }
     if (job->failed || is_zero(where.scale))
         return NULL;
-    dvec3 object_scale = scene->roles.items[role->owner].frame.scale;
+    dvec3 object_scale = scene->roles.items[role->object_root].frame.scale;
     json_t *part = exact_part(scene, &source, &where, object_scale);
     if (part)
         return part;
-    made_mesh made = place_mesh(scene, &source, &where, object_scale);
+    cached_mesh made = place_mesh(scene, &source, &where, object_scale);
     if (made.shape)
         return import_part(job, json_incref(made.shape), &where);
-    gltf_warn(job, gltf_place(geometry), "has no triangle with any area, so it is left out");
+    gltf_warn(job, gltf_location(geometry), "has no triangle with any area, so it is left out");
     return NULL;
 }
 
@@ -216,7 +216,7 @@ static dvec3 primitive_color(const gltf_record *model, uint32_t index) {
     gltf_record material = gltf_follow(&primitive, "material", NULL, "materials");
     gltf_record surface = gltf_member(&material, "pbrMetallicRoughness");
     double rgba[4] = {1, 1, 1, 1};
-    gltf_spend(model->doc, gltf_place(model), 1);
+    gltf_charge(model->doc, gltf_location(model), 1);
     if (!gltf_numbers(&surface, "baseColorFactor", 4, rgba) &&
         (!material.json || gltf_has(&surface, "baseColorTexture")))
         return (dvec3){SHOVE_UNSET, 0, 0};
@@ -240,7 +240,7 @@ json_t *import_color(gltf_import *scene, uint32_t node) {
     return has_one_color(&model, &color) && color.x != SHOVE_UNSET ? gltf_vector_json(color) : NULL;
 }
 
-bool import_is_likeness(gltf_import *scene, uint32_t node) {
+bool import_is_generated_mesh(gltf_import *scene, uint32_t node) {
     gltf_record record = gltf_node_record(&scene->doc, node), model = gltf_follow(&record, "mesh", NULL, "meshes");
     return exact_shape(scene, &model).shape != NULL;
 }
@@ -248,10 +248,10 @@ bool import_is_likeness(gltf_import *scene, uint32_t node) {
 static json_t *drawn_part(gltf_import *scene, const gltf_record *node, const mesh_source *source) {
     const node_role *role = &scene->roles.items[node->index];
     placement where = role->within;
-    made_mesh made = place_mesh(scene, source, &where, (dvec3){1, 1, 1});
+    cached_mesh made = place_mesh(scene, source, &where, (dvec3){1, 1, 1});
     double reach = largest_magnitude(where.map.origin) + 2 * made.reach * greater(largest_magnitude(where.scale), 1);
     if (made.shape && reach > SHAPE_MAX_SIZE)
-        gltf_warn(&scene->doc.job, gltf_place(node), "its mesh is too large to be a shape, so it is not drawn");
+        gltf_warn(&scene->doc.job, gltf_location(node), "its mesh is too large to be a shape, so it is not drawn");
     return made.shape && reach <= SHAPE_MAX_SIZE ? import_part(&scene->doc.job, json_incref(made.shape), &where) : NULL;
 }
 

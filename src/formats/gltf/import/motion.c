@@ -16,7 +16,7 @@ static void put_locks(gltf_job *job, json_t *object, uint32_t locks) {
 }
 
 static json_t *inertia_json(principal_axes inertia) {
-    if (is_no_turn(inertia.rotation))
+    if (is_identity_rotation(inertia.rotation))
         return gltf_vector_json(inertia.values);
     linear_map m = principal_axes_matrix(inertia);
     return json_pack("[ooo]", gltf_vector_json(m.x), gltf_vector_json(m.y), gltf_vector_json(m.z));
@@ -46,7 +46,7 @@ static uint32_t put_inertia(const gltf_record *motion, const node_role *role) {
     uint32_t locks = free_count == 1 ? locks_around(axis_in_world) : 0;
     double stand_in = largest_magnitude(given) * (locks ? 1 : NEARLY_INFINITE);
     if (free_count < 3 && !locks)
-        gltf_warn(job, gltf_place(motion), "each infinite moment of inertia is taken as %g kg m^2", stand_in);
+        gltf_warn(job, gltf_location(motion), "each infinite moment of inertia is taken as %g kg m^2", stand_in);
     inertia.values = dvec3_add_scaled(given, dvec3_sub((dvec3){1, 1, 1}, free_axis), stand_in);
     gltf_put(job, role->object, "inertia", inertia_json(inertia));
     return locks;
@@ -65,7 +65,7 @@ static void put_mass(const gltf_record *motion, const node_role *role, bool has_
         gltf_put(job, role->object, "gravity_scale", json_real(gltf_number(motion, "gravityFactor", 1)));
     if ((locks & SHOVE_LOCK_MOVE && json_object_get(role->object, "velocity")) ||
         ((locks & SHOVE_LOCK_TURN) == SHOVE_LOCK_TURN && json_object_get(role->object, "angular_velocity")))
-        gltf_warn(job, gltf_place(motion),
+        gltf_warn(job, gltf_location(motion),
                   "an infinite mass or inertia locks those axes, so the velocity in them is not carried over");
 }
 
@@ -99,46 +99,46 @@ void import_motion(gltf_import *scene, const gltf_record *motion, const node_rol
 
 static bool is_dynamic(const node_role *role) {
     const char *mobility = json_string_value(json_object_get(role->object, "mobility"));
-    return role->kind == OWNER_BODY && role->object && (!mobility || strcmp(mobility, "rigid") == 0);
+    return role->kind == NODE_BODY && role->object && (!mobility || strcmp(mobility, "rigid") == 0);
 }
 
 /* A world of the dynamic bodies alone. If it cannot be made, neither can the level, which will say why. */
-static void make_scales(gltf_import *scene) {
-    static const char *const weighty[] = {"shape",   "scale",          "density", "mass",
-                                          "inertia", "center_of_mass", "locked",  NULL};
+static void make_mass_world(gltf_import *scene) {
+    static const char *const mass_keys[] = {"shape",   "scale",          "density", "mass",
+                                            "inertia", "center_of_mass", "locked",  NULL};
     gltf_job *job = &scene->doc.job;
     json_t *level = json_object();
     gltf_copy(job, level, scene->level, "shove");
     for (uint32_t i = 0; i < scene->roles.count; i++) {
         if (!is_dynamic(&scene->roles.items[i]))
             continue;
-        json_t *twin = json_object();
-        for (const char *const *key = weighty; *key; key++)
-            gltf_copy(job, twin, scene->roles.items[i].object, *key);
-        gltf_add(job, gltf_list_in(job, level, "objects"), twin);
+        json_t *proxy = json_object();
+        for (const char *const *key = mass_keys; *key; key++)
+            gltf_copy(job, proxy, scene->roles.items[i].object, *key);
+        gltf_add(job, gltf_list_in(job, level, "objects"), proxy);
     }
-    scene->has_scales = true;
-    scene->scales =
+    scene->has_mass_world = true;
+    scene->mass_world =
         job->failed ? NULL : level_build(level, job->log->file, &SHOVE_LOAD(.world = &SHOVE_WORLD(.threads = 1)));
     json_decref(level);
-    shove_id twin = scene->scales ? shove_first(scene->scales, SHOVE_KIND_OBJECT) : SHOVE_NO_ID;
-    for (uint32_t i = 0; twin && i < scene->roles.count; i++)
+    shove_id proxy = scene->mass_world ? shove_first(scene->mass_world, SHOVE_KIND_OBJECT) : SHOVE_NO_ID;
+    for (uint32_t i = 0; proxy && i < scene->roles.count; i++)
         if (is_dynamic(&scene->roles.items[i])) {
-            scene->roles.items[i].weighed = twin;
-            twin = shove_next(scene->scales, twin);
+            scene->roles.items[i].proxy = proxy;
+            proxy = shove_next(scene->mass_world, proxy);
         }
 }
 
-double import_response(gltf_import *scene, uint32_t owner, dvec3 axis, const dvec3 *point) {
-    if (!scene->has_scales)
-        make_scales(scene);
-    const node_role *role = owner == GLTF_NONE ? NULL : &scene->roles.items[owner];
-    if (!role || !role->weighed)
+double import_inverse_mass(gltf_import *scene, uint32_t object_root, dvec3 axis, const dvec3 *point) {
+    if (!scene->has_mass_world)
+        make_mass_world(scene);
+    const node_role *role = object_root == GLTF_NONE ? NULL : &scene->roles.items[object_root];
+    if (!role || !role->proxy)
         return 0;
     shove_value inertia = {0}, center = {0}, locks = {0};
-    shove_get(scene->scales, role->weighed, "inertia", &inertia);
-    shove_get(scene->scales, role->weighed, "center_of_mass", &center);
-    shove_get(scene->scales, role->weighed, "locked", &locks);
+    shove_get(scene->mass_world, role->proxy, "inertia", &inertia);
+    shove_get(scene->mass_world, role->proxy, "center_of_mass", &center);
+    shove_get(scene->mass_world, role->proxy, "locked", &locks);
     linear_map tensor;
     memcpy(&tensor, inertia.tensor, sizeof tensor);
     linear_map inverse = linear_inverse(&tensor);
@@ -146,6 +146,6 @@ double import_response(gltf_import *scene, uint32_t owner, dvec3 axis, const dve
     dvec3 torque = point ? dvec3_cross(dvec3_sub(*point, pose_point(pose, center.vector)), axis) : axis;
     torque = dquat_unrotate(pose.rotation, without_locked(torque, locks.flags / SHOVE_LOCK_TURN_X));
     double sliding =
-        point ? squared_length(without_locked(axis, locks.flags)) / shove_mass(scene->scales, role->weighed) : 0;
+        point ? squared_length(without_locked(axis, locks.flags)) / shove_mass(scene->mass_world, role->proxy) : 0;
     return sliding + dvec3_dot(torque, linear_apply(&inverse, torque));
 }

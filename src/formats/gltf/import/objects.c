@@ -1,8 +1,8 @@
-/* An object from the parts that its nodes gave it, said as plainly as a person would write it. */
+/* An object from the parts that its nodes gave it, in the plainest form that a level allows. */
 #include "shove/objects.h"
 #include "formats/gltf/import/importer.h"
 
-/* A body with no collider still needs a shape: a ball that weighs it and blocks nothing. */
+/* A body with no collider still needs a shape: a ball that gives it mass and blocks nothing. */
 #define STAND_IN_RADIUS 0.5
 
 static bool are_equal(const json_t *a, const json_t *b) { return a == b || json_equal(a, b); }
@@ -60,9 +60,10 @@ static void merge_looks(gltf_job *job, json_t *parts, json_t *looks) {
 }
 
 static void put_shapes(gltf_job *job, json_t *object, json_t *parts, json_t *looks) {
-    static const char *const lent[] = {"friction_combine", "restitution_combine", "class", "sensor", "color", NULL};
+    static const char *const inherited[] = {
+        "friction_combine", "restitution_combine", "class", "sensor", "color", NULL};
     merge_looks(job, parts, looks);
-    for (const char *const *key = lent; *key; key++)
+    for (const char *const *key = inherited; *key; key++)
         hoist(job, object, parts, *key);
     hoist(job, object, looks, "color");
     hoist_number(job, object, parts, "friction", SHOVE_OBJECT().friction);

@@ -16,7 +16,7 @@ static const char *const TYPE_NAMES[] = {"sphere", "box", "capsule", "cylinder",
 void import_placement(gltf_job *job, json_t *record, const placement *plain) {
     if (!is_zero(plain->map.origin))
         gltf_put(job, record, "position", gltf_vector_json(plain->map.origin));
-    if (!is_no_turn(plain->rotation))
+    if (!is_identity_rotation(plain->rotation))
         gltf_put(job, record, "rotation", gltf_rotation_json(plain->rotation));
     if (!is_unit_scale(plain->scale))
         gltf_put(job, record, "scale",
@@ -30,7 +30,8 @@ static json_t *plain_part(gltf_job *job, json_t *shape, const placement *where) 
     return part;
 }
 
-/* Any shear is a turn, a stretch and another turn: its singular value decomposition. Two nested parts say that. */
+/* Any shear is a rotation, a scale and another rotation: its singular value decomposition. Two nested parts express
+ * that. */
 json_t *import_part(gltf_job *job, json_t *shape, const placement *where) {
     if (where->plain)
         return plain_part(job, shape, where);
@@ -57,7 +58,8 @@ static json_t *make_box(const gltf_record *form) {
         if (*edges[i] < 0 || is_zero(size))
             gltf_refuse(form, "\"size\" must be above 0, not %g", *edges[i]);
         if (*edges[i] < SHAPE_MIN_SIZE) {
-            gltf_warn(&form->doc->job, gltf_place(form), "is %g m thick; it is given %g m", *edges[i], SHEET_THICKNESS);
+            gltf_warn(&form->doc->job, gltf_location(form), "is %g m thick; it is given %g m", *edges[i],
+                      SHEET_THICKNESS);
             *edges[i] = SHEET_THICKNESS;
         }
     }
@@ -87,7 +89,7 @@ static json_t *make_round(const gltf_record *form, int type, placement *offset) 
 static json_t *make_plane(const gltf_record *form, placement *offset) {
     double x = read_size(form, "sizeX", ENDLESS_WIDTH), z = read_size(form, "sizeZ", ENDLESS_WIDTH);
     if (!gltf_has(form, "sizeX") || !gltf_has(form, "sizeZ"))
-        gltf_warn(&form->doc->job, gltf_place(form), "is endless; it is given a width of %g m", ENDLESS_WIDTH);
+        gltf_warn(&form->doc->job, gltf_location(form), "is endless; it is given a width of %g m", ENDLESS_WIDTH);
     if (gltf_flag(form, "doubleSided"))
         return json_pack("{sss[[fff][fff][fff][fff]]s[[fff][fff]]}", "type", "mesh", "vertices", -x / 2, 0.0, -z / 2,
                          -x / 2, 0.0, z / 2, x / 2, 0.0, z / 2, x / 2, 0.0, -z / 2, "triangles", 0.0, 1.0, 2.0, 0.0,
@@ -121,7 +123,7 @@ json_t *import_geometry(gltf_import *scene, uint32_t node, const gltf_record *ge
     placement where = placement_unsigned(&scene->roles.items[node].within, scene->doc.nodes.items[node].own_scale);
     if (placement_flattens(&where)) {
         if (!is_zero(where.scale)) /* which is how a file switches a shape off */
-            gltf_warn(job, gltf_place(geometry), "its node's scale flattens it, so it is left out");
+            gltf_warn(job, gltf_location(geometry), "its node's scale flattens it, so it is left out");
         return NULL;
     }
     placement offset = PLACEMENT_IDENTITY;

@@ -13,7 +13,7 @@ static const shove_combine MODES[] = {SHOVE_COMBINE_STRONG_AVERAGE, SHOVE_COMBIN
 static double read_capped(const gltf_record *material, const char *key, double fallback, double most) {
     double value = gltf_amount(material, key, fallback);
     if (value > most)
-        gltf_warn(&material->doc->job, gltf_place(material), "\"%s\" is %g; it is taken as %g", key, value, most);
+        gltf_warn(&material->doc->job, gltf_location(material), "\"%s\" is %g; it is taken as %g", key, value, most);
     return lesser(value, most);
 }
 
@@ -34,7 +34,7 @@ static json_t *read_material(const gltf_record *material, shove_combine unnamed_
     double friction = read_capped(material, "dynamicFriction", 0.6, MOST_FRICTION);
     double at_rest = gltf_amount(material, "staticFriction", friction);
     if (at_rest != friction && friction < MOST_FRICTION)
-        gltf_warn(&material->doc->job, gltf_place(material),
+        gltf_warn(&material->doc->job, gltf_location(material),
                   "\"staticFriction\" of %g is not carried over; the dynamic friction of %g serves for both", at_rest,
                   friction);
     json_t *surface =

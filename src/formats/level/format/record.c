@@ -202,7 +202,7 @@ const record_format *const RECORDS[] = {
 
 bool next_field(field_cursor *cursor) {
     const record_format *format = cursor->format;
-    if (!cursor->member && format->tabled) {
+    if (!cursor->member && format->has_table) {
         cursor->field = shove_field_at(format->kind, cursor->index++);
         if (cursor->field)
             return true;
@@ -221,7 +221,7 @@ const file_member *find_member(const record_format *format, const char *name) {
 
 const shove_field *find_field(const record_format *format, const char *name) {
     const file_member *member = find_member(format, name);
-    return member ? &member->field : format->tabled ? shove_field_find(format->kind, name) : NULL;
+    return member ? &member->field : format->has_table ? shove_field_find(format->kind, name) : NULL;
 }
 
 bool field_is_used(const record_format *format, const shove_field *field, int variant) {

@@ -15,7 +15,7 @@ typedef struct file_member {
 typedef struct record_format {
     const char *name;   /* "joint" */
     const char *member; /* "a field of a joint" */
-    bool tabled;        /* it has the fields of the engine's table for `kind` */
+    bool has_table;     /* it has the fields of the engine's table for `kind` */
     shove_kind kind;
     const char *selector;       /* the field whose choice decides which others are used; may be null */
     const file_member *members; /* ends with a null name; may be null */

@@ -1,7 +1,7 @@
 /* A save's guns, and what they hold. */
 #include "formats/level/read/reader.h"
 
-static bool read_gun_member(level_reader *reader, const place *where, json_t *json, shove_gun_member *member) {
+static bool read_gun_member(level_reader *reader, const location *where, json_t *json, shove_gun_member *member) {
     const record_format *format = &GUN_MEMBER_RECORD;
     shove_value object = {0}, position = {0}, rotation = {.rotation = {0, 0, 0, 1}};
     bool done = read_record(reader, where, format, json, NULL) &&
@@ -12,7 +12,8 @@ static bool read_gun_member(level_reader *reader, const place *where, json_t *js
     return done;
 }
 
-static bool read_gun_fields(level_reader *reader, const place *where, json_t *json, shove_id *id, shove_gun_def *def) {
+static bool read_gun_fields(level_reader *reader, const location *where, json_t *json, shove_id *id,
+                            shove_gun_def *def) {
     const shove_value zero = {.tensor = {{0}}}, straight = {.rotation = {0, 0, 0, 1}};
     shove_value holder = zero, aimed = zero, position = zero, rotation = straight, mode = zero, grid = zero,
                 angle = zero, tool = zero, held = zero, owner = zero, grip = zero, grip_position = zero,
@@ -44,7 +45,7 @@ static bool read_gun_fields(level_reader *reader, const place *where, json_t *js
     return true;
 }
 
-bool read_gun(level_reader *reader, const place *where, json_t *json) {
+bool read_gun(level_reader *reader, const location *where, json_t *json) {
     shove_id holder = SHOVE_NO_ID;
     shove_gun_def def;
     if (!read_record(reader, where, &GUN_RECORD, json, NULL) || !expect_list(reader, where, json, "members") ||
@@ -57,7 +58,7 @@ bool read_gun(level_reader *reader, const place *where, json_t *json) {
         return refuse(&reader->log, where, "out of memory");
     bool done = true;
     for (size_t i = 0; done && i < def.member_count; i++)
-        done = read_gun_member(reader, &(place){where, "members", i}, json_array_get(list, i), &members[i]);
+        done = read_gun_member(reader, &(location){where, "members", i}, json_array_get(list, i), &members[i]);
     def.members = members;
     done = done && world_accepted(reader, where, shove_restore_gun(reader->world, holder, &def) == SHOVE_OK);
     memory_release(&C_HEAP, members);

@@ -5,7 +5,7 @@
 
 enum { MOST_ERRORS = 20 };
 
-static bool read_key(level_reader *reader, const place *where, json_t *json, shove_key *key) {
+static bool read_key(level_reader *reader, const location *where, json_t *json, shove_key *key) {
     shove_value time = {0}, position = {0}, rotation = {.rotation = {0}};
     if (!read_record(reader, where, &KEY_RECORD, json, NULL) ||
         !read_member(reader, where, &KEY_RECORD, json, "time", &time) ||
@@ -19,7 +19,7 @@ static bool read_key(level_reader *reader, const place *where, json_t *json, sho
     return true;
 }
 
-static bool read_path(level_reader *reader, const place *where, json_t *json) {
+static bool read_path(level_reader *reader, const location *where, json_t *json) {
     shove_path_def def;
     shove_path_def_init(&def, sizeof def);
     if (!read_record(reader, where, &PATH_RECORD, json, &def) || !expect_list(reader, where, json, "keys"))
@@ -31,14 +31,14 @@ static bool read_path(level_reader *reader, const place *where, json_t *json) {
         return refuse(&reader->log, where, "out of memory");
     bool done = true;
     for (size_t i = 0; done && i < def.key_count; i++)
-        done = read_key(reader, &(place){where, "keys", i}, json_array_get(list, i), &keys[i]);
+        done = read_key(reader, &(location){where, "keys", i}, json_array_get(list, i), &keys[i]);
     def.keys = keys;
     done = done && world_accepted(reader, where, shove_add_path(reader->world, &def));
     memory_release(&C_HEAP, keys);
     return done;
 }
 
-static bool read_room(level_reader *reader, const place *where, json_t *json) {
+static bool read_room(level_reader *reader, const location *where, json_t *json) {
     shove_room_def def;
     shove_room_def_init(&def, sizeof def);
     if (!read_record(reader, where, &ROOM_RECORD, json, &def) || !expect_list(reader, where, json, "neighbours"))
@@ -61,9 +61,9 @@ static bool read_room(level_reader *reader, const place *where, json_t *json) {
     return done;
 }
 
-static bool find_neighbours(level_reader *reader, const place *where, json_t *json) {
+static bool find_neighbours(level_reader *reader, const location *where, json_t *json) {
     const json_t *list = json_object_get(json, "neighbours");
-    for (size_t i = 0; i < json_array_size(list) && !reader->written; i++) {
+    for (size_t i = 0; i < json_array_size(list) && !reader->is_saved; i++) {
         const char *name = json_string_value(json_array_get(list, i));
         if (name && !find_named(reader, where, "neighbours", SHOVE_KIND_ROOM, name))
             return false;
@@ -71,7 +71,7 @@ static bool find_neighbours(level_reader *reader, const place *where, json_t *js
     return true;
 }
 
-static bool read_interaction(level_reader *reader, const place *where, json_t *json) {
+static bool read_interaction(level_reader *reader, const location *where, json_t *json) {
     shove_value a = {0}, b = {0}, response = shove_choice(SHOVE_COLLIDE);
     return read_record(reader, where, &INTERACTION_RECORD, json, NULL) &&
            read_member(reader, where, &INTERACTION_RECORD, json, "a", &a) &&
@@ -81,26 +81,26 @@ static bool read_interaction(level_reader *reader, const place *where, json_t *j
                           shove_interact(reader->world, a.text, b.text, (shove_response)response.choice) == SHOVE_OK);
 }
 
-static bool read_owner(level_reader *reader, const place *where, json_t *json) {
+static bool read_owner(level_reader *reader, const location *where, json_t *json) {
     shove_owner_def def;
     shove_owner_def_init(&def, sizeof def);
     return read_record(reader, where, &OWNER_RECORD, json, &def) &&
            world_accepted(reader, where, shove_owner_configure(reader->world, &def) == SHOVE_OK);
 }
 
-static bool read_object(level_reader *reader, const place *where, json_t *json) {
+static bool read_object(level_reader *reader, const location *where, json_t *json) {
     shove_object_def def;
     shove_object_def_init(&def, sizeof def);
     if (!read_record(reader, where, &OBJECT_RECORD, json, &def) ||
         !read_script_file(reader, where, json, &def.script_source) ||
-        (def.path && !reader->written && !find_named(reader, where, "path", SHOVE_KIND_PATH, def.path)))
+        (def.path && !reader->is_saved && !find_named(reader, where, "path", SHOVE_KIND_PATH, def.path)))
         return false;
     shove_id id = shove_spawn(reader->world, &def);
     return world_accepted(reader, where, id) &&
            (ARRAY_PUSH(&C_HEAP, reader->objects, id) || refuse(&reader->log, where, "out of memory"));
 }
 
-static bool attach_object(level_reader *reader, const place *where, json_t *json) {
+static bool attach_object(level_reader *reader, const location *where, json_t *json) {
     shove_id id = reader->objects.items[where->index];
     shove_value carrier = shove_none(), mobility = shove_none();
     if (!read_member(reader, where, &OBJECT_RECORD, json, "attached_to", &carrier))
@@ -108,11 +108,11 @@ static bool attach_object(level_reader *reader, const place *where, json_t *json
     if (carrier.type == SHOVE_TYPE_NONE)
         return true;
     shove_get(reader->world, id, "mobility", &mobility);
-    return (mobility.choice != SHOVE_ATTACHED && !reader->written) ||
+    return (mobility.choice != SHOVE_ATTACHED && !reader->is_saved) ||
            world_accepted(reader, where, shove_set(reader->world, id, "attached_to", carrier) == SHOVE_OK);
 }
 
-static bool read_joint(level_reader *reader, const place *where, json_t *json) {
+static bool read_joint(level_reader *reader, const location *where, json_t *json) {
     shove_joint_def def;
     shove_joint_def_init(&def, sizeof def);
     if (!read_record(reader, where, &JOINT_RECORD, json, &def))
@@ -122,19 +122,19 @@ static bool read_joint(level_reader *reader, const place *where, json_t *json) {
            (ARRAY_PUSH(&C_HEAP, reader->joints, id) || refuse(&reader->log, where, "out of memory"));
 }
 
-static bool read_object_mail(level_reader *reader, const place *where, json_t *json) {
+static bool read_object_mail(level_reader *reader, const location *where, json_t *json) {
     return read_mail(reader, where, json, reader->objects.items[where->index]);
 }
 
 /* Goes on past a bad entry, so that one reading shows several mistakes. */
 static bool read_list(level_reader *reader, const char *name,
-                      bool (*read_entry)(level_reader *reader, const place *where, json_t *json)) {
+                      bool (*read_entry)(level_reader *reader, const location *where, json_t *json)) {
     bool done = expect_list(reader, NULL, reader->level, name);
     const json_t *list = json_object_get(reader->level, name);
     for (size_t i = 0; i < json_array_size(list); i++) {
         if (reader->log.errors >= MOST_ERRORS)
             return refuse(&reader->log, NULL, "stopped reading \"%s\" after %d errors", name, MOST_ERRORS);
-        place where = level_place(reader->level, name, i);
+        location where = level_location(reader->level, name, i);
         done &= read_entry(reader, &where, json_array_get(list, i));
     }
     return done;
@@ -157,7 +157,7 @@ bool read_lists(level_reader *reader) {
     return read_list(reader, "paths", read_path) && read_named_shapes(reader) &&
            read_list(reader, "objects", read_object) && read_list(reader, "objects", attach_object) &&
            read_list(reader, "joints", read_joint) && read_list(reader, "objects", read_object_mail) &&
-           read_mail(reader, &(place){NULL, "world", NO_INDEX}, json_object_get(reader->level, "world"),
+           read_mail(reader, &(location){NULL, "world", NO_INDEX}, json_object_get(reader->level, "world"),
                      SHOVE_THE_WORLD) &&
            read_list(reader, "guns", read_gun) && others;
 }

@@ -12,7 +12,7 @@ enum { MOST_DEPTH = SHOVE_MAX_MAIL_DEPTH + 2 };
 
 typedef struct mail_reader {
     level_reader *level;
-    const place *where;
+    const location *where;
     const char *member;
     const char *key; /* the mailbox that is being read */
     int depth;
@@ -32,7 +32,7 @@ static shove_mail *new_items(mail_reader *self, shove_mail *mail, shove_mail_typ
     }
     shove_mail *items = calloc(count + 1, sizeof *items);
     *mail = (shove_mail){type, .items = items};
-    return reader_keep(self->level, self->where, (char *)items) ? items : NULL;
+    return reader_own(self->level, self->where, (char *)items) ? items : NULL;
 }
 
 static bool read_inner(mail_reader *self, json_t *json, shove_mail *mail) {
@@ -133,7 +133,7 @@ static bool read_item(mail_reader *self, json_t *json, shove_mail *mail) {
     return true;
 }
 
-static bool read_box(level_reader *reader, const place *where, json_t *record, const char *member, shove_id id,
+static bool read_box(level_reader *reader, const location *where, json_t *record, const char *member, shove_id id,
                      shove_status (*set)(shove_world *world, shove_id id, const shove_mail *map)) {
     json_t *json = json_object_get(record, member);
     mail_reader self = {reader, where, member};
@@ -148,7 +148,7 @@ static bool read_box(level_reader *reader, const place *where, json_t *record, c
     return world_accepted(reader, where, set(reader->world, id, &map) == SHOVE_OK);
 }
 
-bool read_mail(level_reader *reader, const place *where, json_t *record, shove_id id) {
+bool read_mail(level_reader *reader, const location *where, json_t *record, shove_id id) {
     return read_box(reader, where, record, "mail", id, shove_set_mailbox) &&
            read_box(reader, where, record, "script_state", id, shove_set_script_state);
 }

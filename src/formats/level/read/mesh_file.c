@@ -5,8 +5,8 @@
 #include "formats/mesh/obj.h"
 #include "formats/mesh/stl.h"
 
-bool mesh_read_file(const char *path, obj_mesh *mesh, format_error *error) {
-    *mesh = (obj_mesh){0};
+bool mesh_read_file(const char *path, file_mesh *mesh, format_error *error) {
+    *mesh = (file_mesh){0};
     if (file_has_extension(path, ".obj"))
         return obj_read_file(path, mesh, error);
     if (file_has_extension(path, ".stl"))

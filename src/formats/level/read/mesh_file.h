@@ -7,6 +7,6 @@
 
 /* The extension, in any letter case, tells the format. It needs the C locale, and leaves the mesh empty when it fails.
  */
-bool mesh_read_file(const char *path, obj_mesh *mesh, format_error *error);
+bool mesh_read_file(const char *path, file_mesh *mesh, format_error *error);
 
 #endif

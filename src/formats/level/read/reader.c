@@ -2,19 +2,19 @@
 
 #include <stdlib.h>
 
-bool world_accepted(level_reader *reader, const place *where, bool accepted) {
+bool world_accepted(level_reader *reader, const location *where, bool accepted) {
     return accepted || refuse(&reader->log, where, "%s", shove_error(reader->world));
 }
 
-place level_place(const json_t *level, const char *list, size_t index) {
+location level_location(const json_t *level, const char *list, size_t index) {
     const json_t *entry = json_array_get(json_object_get(level, list), index);
-    return (place){NULL, list, index, json_string_value(json_object_get(entry, "name"))};
+    return (location){NULL, list, index, json_string_value(json_object_get(entry, "name"))};
 }
 
-bool reader_keep(level_reader *reader, const place *where, char *scrap) {
-    if (scrap && ARRAY_PUSH(&C_HEAP, reader->scraps, scrap))
+bool reader_own(level_reader *reader, const location *where, char *allocation) {
+    if (allocation && ARRAY_PUSH(&C_HEAP, reader->allocations, allocation))
         return true;
-    free(scrap);
+    free(allocation);
     return refuse(&reader->log, where, "out of memory");
 }
 
@@ -22,9 +22,9 @@ void reader_release(level_reader *reader, bool release_shapes) {
     for (uint32_t i = 0; release_shapes && i < reader->shapes.count; i++)
         if (reader->shapes.items[i].shape)
             shove_shape_release(reader->world, reader->shapes.items[i].shape);
-    for (uint32_t i = 0; i < reader->scraps.count; i++)
-        free(reader->scraps.items[i]);
-    ARRAY_RELEASE(&C_HEAP, reader->scraps);
+    for (uint32_t i = 0; i < reader->allocations.count; i++)
+        free(reader->allocations.items[i]);
+    ARRAY_RELEASE(&C_HEAP, reader->allocations);
     ARRAY_RELEASE(&C_HEAP, reader->shapes);
     ARRAY_RELEASE(&C_HEAP, reader->objects);
     ARRAY_RELEASE(&C_HEAP, reader->joints);

@@ -7,7 +7,7 @@ enum { LONGEST_FIELD = 64 };
 
 typedef struct record_reader {
     level_reader *level;
-    const place *where;
+    const location *where;
     const record_format *format;
     void *def;
     const shove_field *selector;
@@ -29,9 +29,9 @@ static bool refuse_unknown(const record_reader *record, const char *prefix, cons
     for (field_cursor at = {record->format}; next_field(&at);)
         if (strncmp(at.field->name, prefix, prefix_length) == 0 && !(at.field->flags & SHOVE_FIELD_READ_ONLY))
             suggestion_consider(&search, at.field->name + prefix_length, strcspn(at.field->name + prefix_length, "."));
-    advice hint = suggestion_advice(&search);
+    phrase hint = suggestion_hint(&search);
     if (!*prefix && strchr(key, '.') && find_field(record->format, key))
-        hint = (advice){"; the name before each dot is that of a nested {...}"};
+        hint = (phrase){"; the name before each dot is that of a nested {...}"};
     if (!*prefix)
         return refuse(log, record->where, "%s is not %s%s", quote(key).text, record->format->member, hint.text);
     return refuse(log, record->where, "%s is not a field of \"%.*s\"%s", quote(key).text, (int)prefix_length - 1,
@@ -39,9 +39,9 @@ static bool refuse_unknown(const record_reader *record, const char *prefix, cons
 }
 
 /* "a hinge joint", "an anchored object" and the like. */
-static advice describe_variant(const record_reader *record) {
+static phrase describe_variant(const record_reader *record) {
     const char *variant = record->selector->choices[record->variant];
-    advice result = {"an object whose mobility is \"none\""};
+    phrase result = {"an object whose mobility is \"none\""};
     if (strcmp(variant, "none") != 0)
         snprintf(result.text, sizeof result.text, "%s %s %s", article(variant), variant, record->format->name);
     return result;
@@ -60,7 +60,7 @@ static bool read_field(const record_reader *record, const shove_field *field, js
     messages *log = &record->level->log;
     if (field->flags & SHOVE_FIELD_READ_ONLY)
         return refuse(log, record->where, "\"%s\" is worked out as the world runs, and cannot be given", field->name);
-    if (!record->level->written && field != record->selector && !field_is_used(record->format, field, record->variant))
+    if (!record->level->is_saved && field != record->selector && !field_is_used(record->format, field, record->variant))
         caution(log, record->where, "\"%s\" has no effect on %s", field->name, describe_variant(record).text);
     /* One object may name another that comes later, so those links are made when all exist. */
     bool read_elsewhere = field == record->selector || find_member(record->format, field->name) ||
@@ -116,7 +116,7 @@ static bool has_required_fields(const record_reader *record, const json_t *json)
     messages *log = &record->level->log;
     if (record->selector && record->variant == ANY_VARIANT)
         return refuse(log, record->where, "\"%s\" is missing%s", record->selector->name,
-                      choice_advice("", record->selector->choices).text);
+                      choice_hint("", record->selector->choices).text);
     for (field_cursor at = {record->format}; next_field(&at);) {
         if (!(at.field->flags & SHOVE_FIELD_REQUIRED) || !field_is_used(record->format, at.field, record->variant))
             continue;
@@ -131,7 +131,7 @@ static bool has_required_fields(const record_reader *record, const json_t *json)
     return true;
 }
 
-bool read_record(level_reader *reader, const place *where, const record_format *format, json_t *json, void *def) {
+bool read_record(level_reader *reader, const location *where, const record_format *format, json_t *json, void *def) {
     if (!json_is_object(json))
         return refuse(&reader->log, where, "%s %s is written as {...}, not as %s", article(format->name), format->name,
                       describe_json(json).text);

@@ -9,7 +9,7 @@
 #include "formats/level/read/reader.h"
 
 static bool read_clock(level_reader *reader) {
-    const place where = {NULL, "clock", NO_INDEX};
+    const location where = {NULL, "clock", NO_INDEX};
     json_t *json = json_object_get(reader->level, "clock");
     shove_value step = {0}, time = {0};
     if (!json)

@@ -32,7 +32,7 @@ static bool load_text(level_reader *reader, const char *name, file_text *text, f
     return done;
 }
 
-bool read_script_file(level_reader *reader, const place *where, json_t *record, const char **source) {
+bool read_script_file(level_reader *reader, const location *where, json_t *record, const char **source) {
     json_t *script = json_object_get(record, "script");
     if (json_is_string(script))
         script = find_shared(reader, where, "scripts", json_string_value(script));
@@ -44,12 +44,12 @@ bool read_script_file(level_reader *reader, const place *where, json_t *record, 
         format_error error;
         if (!load_text(reader, name, &text, &error))
             return refuse(&reader->log, where, "\"script.file\" %s: %s", quote(name).text, error.text);
-        if (!reader_keep(reader, where, text.bytes))
+        if (!reader_own(reader, where, text.bytes))
             return false;
         reader->script_files = reader->script_files ? reader->script_files : json_object();
-        if (json_object_set_new(reader->script_files, name, json_integer(reader->scraps.count - 1)) != 0)
+        if (json_object_set_new(reader->script_files, name, json_integer(reader->allocations.count - 1)) != 0)
             return refuse(&reader->log, where, "out of memory");
     }
-    *source = reader->scraps.items[json_integer_value(json_object_get(reader->script_files, name))];
+    *source = reader->allocations.items[json_integer_value(json_object_get(reader->script_files, name))];
     return true;
 }

@@ -14,10 +14,10 @@
 /* A descriptor, and the arrays that it points into. */
 typedef struct shape_reader {
     level_reader *level;
-    const place *where;
+    const location *where;
     json_t *json;
     shove_shape_def def;
-    obj_mesh mesh;
+    file_mesh mesh;
     ARRAY(double) heights;
     ARRAY(shove_part_def) parts;
     solid_arrays solid;
@@ -157,7 +157,7 @@ static bool read_parts(shape_reader *shape) {
     for (size_t i = 0; i < json_array_size(list); i++) {
         shove_part_def part;
         shove_part_def_init(&part, sizeof part);
-        if (!read_record(shape->level, &(place){shape->where, "parts", i}, &PART_RECORD, json_array_get(list, i),
+        if (!read_record(shape->level, &(location){shape->where, "parts", i}, &PART_RECORD, json_array_get(list, i),
                          &part))
             return false;
         if (!ARRAY_PUSH(&C_HEAP, shape->parts, part))
@@ -195,7 +195,7 @@ static bool read_arrays(shape_reader *shape) {
     return done;
 }
 
-static const shove_shape *make_shape(level_reader *reader, const place *where, json_t *json) {
+static const shove_shape *make_shape(level_reader *reader, const location *where, json_t *json) {
     if (reader->shape_depth > SHAPE_MAX_DEPTH) {
         refuse(&reader->log, where, "compounds may nest at most %d deep, and none may hold itself", SHAPE_MAX_DEPTH);
         return NULL;
@@ -210,7 +210,7 @@ static const shove_shape *make_shape(level_reader *reader, const place *where, j
             refuse(&reader->log, where, "%s", shove_error(reader->world));
     }
     reader->shape_depth--;
-    obj_release(&shape.mesh);
+    file_mesh_release(&shape.mesh);
     ARRAY_RELEASE(&C_HEAP, shape.heights);
     ARRAY_RELEASE(&C_HEAP, shape.parts);
     ARRAY_RELEASE(&C_HEAP, shape.solid.cells);
@@ -218,29 +218,29 @@ static const shove_shape *make_shape(level_reader *reader, const place *where, j
     return made;
 }
 
-static const made_shape *find_made(const level_reader *reader, keymap_key key) {
+static const cached_shape *find_cached(const level_reader *reader, keymap_key key) {
     const uint64_t *index = keymap_find(&reader->shape_indices, key);
     return index ? &reader->shapes.items[*index] : NULL;
 }
 
 /* A world that was written out has named the shapes that it shared. Its others were distinct, though they be alike. */
-static bool stays_apart(const level_reader *reader, const json_t *json) {
-    return reader->written &&
+static bool is_distinct(const level_reader *reader, const json_t *json) {
+    return reader->is_saved &&
            (json_object_get(json, "parts") || json_object_get(json, "points") || json_object_get(json, "vertices") ||
             json_object_get(json, "heights") || json_object_get(json, "cells"));
 }
 
 /* JSON that is named or shared is known by its address, so that a large mesh is not compared for each of its users. */
-static const shove_shape *read_once(level_reader *reader, const place *where, json_t *json, bool shared) {
+static const shove_shape *read_once(level_reader *reader, const location *where, json_t *json, bool shared) {
     const keymap_key by_address = {1, word_from_pointer(json)};
-    const made_shape *known = shared ? find_made(reader, by_address) : NULL;
+    const cached_shape *known = shared ? find_cached(reader, by_address) : NULL;
     if (known)
         return known->shape;
     const keymap_key by_content = {2, json_hash(json)};
-    known = find_made(reader, by_content);
-    if (!known || stays_apart(reader, json) || !json_equal(known->source, json)) {
+    known = find_cached(reader, by_content);
+    if (!known || is_distinct(reader, json) || !json_equal(known->source, json)) {
         const shove_shape *shape = make_shape(reader, where, json);
-        bool kept = ARRAY_PUSH(&C_HEAP, reader->shapes, (made_shape){json, shape}) &&
+        bool kept = ARRAY_PUSH(&C_HEAP, reader->shapes, (cached_shape){json, shape}) &&
                     heap_map_put(&reader->shape_indices, by_content, reader->shapes.count - 1);
         known = kept ? &reader->shapes.items[reader->shapes.count - 1] : NULL;
     }
@@ -250,19 +250,19 @@ static const shove_shape *read_once(level_reader *reader, const place *where, js
     return NULL;
 }
 
-const shove_shape *read_shape(level_reader *reader, const place *where, json_t *json) {
+const shove_shape *read_shape(level_reader *reader, const location *where, json_t *json) {
     const char *name = json_string_value(json);
     if (!name)
         return read_once(reader, where, json, json->refcount > 1);
     json_t *named = find_shared(reader, where, "shapes", name);
-    return named ? read_once(reader, &(place){NULL, "shapes", NO_INDEX, name}, named, true) : NULL;
+    return named ? read_once(reader, &(location){NULL, "shapes", NO_INDEX, name}, named, true) : NULL;
 }
 
 bool read_named_shapes(level_reader *reader) {
     json_t *table = json_object_get(reader->level, "shapes");
     for (void *at = json_object_iter(table); at; at = json_object_iter_next(table, at))
-        if (!read_once(reader, &(place){NULL, "shapes", NO_INDEX, json_object_iter_key(at)}, json_object_iter_value(at),
-                       true))
+        if (!read_once(reader, &(location){NULL, "shapes", NO_INDEX, json_object_iter_key(at)},
+                       json_object_iter_value(at), true))
             return false;
     return true;
 }

@@ -14,7 +14,7 @@ static bool read_face(const json_t *json, shove_solid_face *face) {
     return true;
 }
 
-static bool read_cell(level_reader *reader, const place *where, json_t *json, solid_arrays *solid) {
+static bool read_cell(level_reader *reader, const location *where, json_t *json, solid_arrays *solid) {
     shove_value density = shove_number(SHOVE_UNSET), friction = density, restitution = density;
     shove_value color = shove_vector(SHOVE_UNSET, 0, 0);
     if (!read_record(reader, where, &CELL_RECORD, json, NULL) || !expect_list(reader, where, json, "faces") ||
@@ -38,9 +38,9 @@ static bool read_cell(level_reader *reader, const place *where, json_t *json, so
     return ARRAY_PUSH(&C_HEAP, solid->cells, cell) || refuse(&reader->log, where, "out of memory");
 }
 
-bool read_cells(level_reader *reader, const place *where, const json_t *list, solid_arrays *solid) {
+bool read_cells(level_reader *reader, const location *where, const json_t *list, solid_arrays *solid) {
     for (size_t i = 0; i < json_array_size(list); i++)
-        if (!read_cell(reader, &(place){where, "cells", i}, json_array_get(list, i), solid))
+        if (!read_cell(reader, &(location){where, "cells", i}, json_array_get(list, i), solid))
             return false;
     return true;
 }

@@ -6,13 +6,13 @@
 #include "formats/json/packed.h"
 #include "formats/level/read/reader.h"
 
-bool expect_list(level_reader *reader, const place *where, const json_t *record, const char *name) {
+bool expect_list(level_reader *reader, const location *where, const json_t *record, const char *name) {
     const json_t *list = json_object_get(record, name);
     return !list || json_is_array(list) ||
            refuse(&reader->log, where, "\"%s\" must be a list, [...], not %s", name, describe_json(list).text);
 }
 
-shove_id find_named(level_reader *reader, const place *where, const char *field, shove_kind kind, const char *name) {
+shove_id find_named(level_reader *reader, const location *where, const char *field, shove_kind kind, const char *name) {
     shove_id found = shove_find(reader->world, kind, name);
     if (found)
         return found;
@@ -21,11 +21,11 @@ shove_id find_named(level_reader *reader, const place *where, const char *field,
                        : kind == SHOVE_KIND_JOINT ? "joint"
                                                   : "object";
     refuse(&reader->log, where, "\"%s\": no %s is named %s%s", field, noun, quote(name).text,
-           name_advice(reader->world, kind, name).text);
+           name_hint(reader->world, kind, name).text);
     return SHOVE_NO_ID;
 }
 
-shove_id read_reference(level_reader *reader, const place *where, const char *field, shove_kind kind, json_t *json) {
+shove_id read_reference(level_reader *reader, const location *where, const char *field, shove_kind kind, json_t *json) {
     if (json_is_string(json))
         return find_named(reader, where, field, kind, json_string_value(json));
     bool is_object = kind == SHOVE_KIND_OBJECT;
@@ -38,7 +38,7 @@ shove_id read_reference(level_reader *reader, const place *where, const char *fi
     return SHOVE_NO_ID;
 }
 
-json_t *find_shared(level_reader *reader, const place *where, const char *table, const char *name) {
+json_t *find_shared(level_reader *reader, const location *where, const char *table, const char *name) {
     json_t *own = json_object_get(reader->level, table), *found = json_object_get(own, name);
     found = found ? found : json_object_get(json_object_get(reader->outer, table), name);
     if (json_is_object(found))
@@ -47,13 +47,13 @@ json_t *find_shared(level_reader *reader, const place *where, const char *table,
     for (void *at = found ? NULL : json_object_iter(own); at; at = json_object_iter_next(own, at))
         suggestion_consider(&search, json_object_iter_key(at), strlen(json_object_iter_key(at)));
     refuse(&reader->log, where, "%s is not the name of a {...} in \"%s\"%s", quote(name).text, table,
-           suggestion_advice(&search).text);
+           suggestion_hint(&search).text);
     return NULL;
 }
 
 bool read_text(level_reader *reader, const json_t *json, const char **text, size_t *length) {
     file_text bytes = {(char *)json_string_value(json), json_string_length(json)};
-    if (!bytes.bytes && !(unpack_bytes(packed_text(json), &bytes) && reader_keep(reader, NULL, bytes.bytes)))
+    if (!bytes.bytes && !(unpack_bytes(packed_text(json), &bytes) && reader_own(reader, NULL, bytes.bytes)))
         return false;
     *text = bytes.bytes;
     *length = bytes.length;
@@ -78,12 +78,12 @@ static const char *expected_form(const shove_field *field) {
     return field->flags & SHOVE_FIELD_UNIFORM ? "a number or a list of 3 numbers" : forms[field->type];
 }
 
-static bool refuse_form(level_reader *reader, const place *where, const shove_field *field, const json_t *json) {
+static bool refuse_form(level_reader *reader, const location *where, const shove_field *field, const json_t *json) {
     return refuse(&reader->log, where, "\"%s\" must be %s, not %s", field->name, expected_form(field),
                   describe_json(json).text);
 }
 
-static bool read_choice(level_reader *reader, const place *where, const shove_field *field, const json_t *json,
+static bool read_choice(level_reader *reader, const location *where, const shove_field *field, const json_t *json,
                         int *choice) {
     const char *name = json_string_value(json);
     if (!name)
@@ -92,10 +92,10 @@ static bool read_choice(level_reader *reader, const place *where, const shove_fi
         if (strcmp(field->choices[*choice], name) == 0)
             return true;
     return refuse(&reader->log, where, "\"%s\" cannot be %s%s", field->name, quote(name).text,
-                  choice_advice(name, field->choices).text);
+                  choice_hint(name, field->choices).text);
 }
 
-static bool read_flags(level_reader *reader, const place *where, const shove_field *field, const json_t *json,
+static bool read_flags(level_reader *reader, const location *where, const shove_field *field, const json_t *json,
                        uint32_t *flags) {
     if (!json_is_array(json))
         return refuse_form(reader, where, field, json);
@@ -135,7 +135,8 @@ static bool read_plain(const shove_field *field, const json_t *json, shove_value
     return true;
 }
 
-bool read_value(level_reader *reader, const place *where, const shove_field *field, json_t *json, shove_value *value) {
+bool read_value(level_reader *reader, const location *where, const shove_field *field, json_t *json,
+                shove_value *value) {
     *value = (shove_value){.type = field->type};
     if (json_is_null(json) && field->flags & SHOVE_FIELD_OPTIONAL) {
         *value = shove_none();
@@ -157,14 +158,14 @@ bool read_value(level_reader *reader, const place *where, const shove_field *fie
                refuse_form(reader, where, field, json);
     }
     case SHOVE_TYPE_SHAPE:
-        value->shape = read_shape(reader, &(place){where, field->name, NO_INDEX}, json);
+        value->shape = read_shape(reader, &(location){where, field->name, NO_INDEX}, json);
         return value->shape != NULL;
     default:
         return read_plain(field, json, value) || refuse_form(reader, where, field, json);
     }
 }
 
-bool read_member(level_reader *reader, const place *where, const record_format *format, json_t *record,
+bool read_member(level_reader *reader, const location *where, const record_format *format, json_t *record,
                  const char *name, shove_value *value) {
     json_t *json = json_object_get(record, name);
     return !json || read_value(reader, where, find_field(format, name), json, value);

@@ -16,7 +16,7 @@ bool check_version(level_reader *reader, const json_t *level) {
                   describe_json(version).text);
 }
 
-const shove_backend *find_backend(level_reader *reader, const place *where, const shove_load_def *load,
+const shove_backend *find_backend(level_reader *reader, const location *where, const shove_load_def *load,
                                   const char *name) {
     for (size_t i = 0; i < load->backend_count; i++)
         if (strcmp(load->backends[i]->name, name) == 0)
@@ -27,12 +27,12 @@ const shove_backend *find_backend(level_reader *reader, const place *where, cons
         refuse(&reader->log, where, "the back end \"ode\" is not in this build, which was made without ODE");
     else
         refuse(&reader->log, where, "there is no back end %s%s", quote(name).text,
-               choice_advice(name, BACKEND_NAMES).text);
+               choice_hint(name, BACKEND_NAMES).text);
     return NULL;
 }
 
 static bool read_world(level_reader *reader, json_t *json, const shove_load_def *load, shove_world_def *def) {
-    const place where = {NULL, "world", NO_INDEX};
+    const location where = {NULL, "world", NO_INDEX};
     shove_value named = shove_none();
     if (json && !(read_record(reader, &where, &WORLD_RECORD, json, def) &&
                   read_member(reader, &where, &WORLD_RECORD, json, "backend", &named) &&
@@ -45,7 +45,7 @@ static bool read_world(level_reader *reader, json_t *json, const shove_load_def 
     return reader->log.errors == 0;
 }
 
-static void pass_on_error(void *log, shove_severity severity, const char *text) {
+static void forward_error(void *log, shove_severity severity, const char *text) {
     if (severity == SHOVE_ERROR)
         refuse(log, NULL, "%s", text);
 }
@@ -54,8 +54,9 @@ static shove_world *new_world(level_reader *reader, shove_world_def def) {
     shove_world *world = shove_world_create(&def);
     if (world)
         return world;
-    /* Only a world's listener hears why it was refused, and the reader cannot be the listener of one that lives on. */
-    def.on_message = pass_on_error;
+    /* Only a world's `on_message` is told why it was refused, and the reader cannot be that of a world that outlives
+     * it. */
+    def.on_message = forward_error;
     def.context = &reader->log;
     shove_world_destroy(shove_world_create(&def));
     if (reader->log.errors == 0)
@@ -73,7 +74,7 @@ static void reset_settings(shove_world_def *def) {
 
 bool create_world(level_reader *reader, const shove_load_def *load) {
     shove_world_def def = load->world ? *load->world : SHOVE_WORLD();
-    if (reader->written)
+    if (reader->is_saved)
         reset_settings(&def);
     if (read_world(reader, json_object_get(reader->level, "world"), load, &def))
         reader->world = new_world(reader, def);

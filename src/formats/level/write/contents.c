@@ -23,7 +23,7 @@ static bool count_script(level_writer *writer, const shove_object_def *def) {
     return uses || !def->script_source;
 }
 
-/* Finds each thing's place in its list, and what is used more than once. */
+/* Finds each thing's index in its list, and what is used more than once. */
 static bool index_contents(level_writer *writer) {
     shove_world *world = writer->world;
     uint64_t index = 0;
@@ -65,39 +65,39 @@ static json_t *object_json(level_writer *writer, shove_id id) {
     return record;
 }
 
-void write_table(document *out, const char *name, json_t *table) {
+void write_table(json_stream *out, const char *name, json_t *table) {
     if (json_object_size(table))
-        document_member(out, name, json_incref(table));
+        json_stream_member(out, name, json_incref(table));
 }
 
-void write_contents(level_writer *writer, document *out) {
+void write_contents(level_writer *writer, json_stream *out) {
     shove_world *world = writer->world;
     for (shove_id id = shove_first(world, SHOVE_KIND_OBJECT); id; id = shove_next(world, id))
-        document_item(out, "objects", object_json(writer, id));
+        json_stream_item(out, "objects", object_json(writer, id));
     for (shove_id id = shove_first(world, SHOVE_KIND_JOINT); id; id = shove_next(world, id)) {
         shove_joint_def def = SHOVE_JOINT();
         writer->failed |= shove_describe_joint(world, id, &def) != SHOVE_OK;
-        document_item(out, "joints", record_json(writer, &JOINT_RECORD, &def));
+        json_stream_item(out, "joints", record_json(writer, &JOINT_RECORD, &def));
     }
     write_paths(writer, out);
     write_table(out, "shapes", writer->shapes.json);
     write_table(out, "scripts", writer->scripts.json);
 }
 
-level_writer writer_begin(shove_world *world, document *out) {
+level_writer writer_begin(shove_world *world, json_stream *out) {
     level_writer writer = {world};
     writer.failed = !index_contents(&writer);
-    document_member(out, "shove", json_real(SHOVE_LEVEL_VERSION));
+    json_stream_member(out, "shove", json_real(SHOVE_LEVEL_VERSION));
     return writer;
 }
 
-bool writer_finish(level_writer *writer, document *out) {
+bool writer_finish(level_writer *writer, json_stream *out) {
     writer_release(writer);
-    document_settle(out);
+    json_stream_close_list(out);
     return !writer->failed && !out->failed;
 }
 
-bool write_fragment(document *out, shove_world *world) {
+bool write_fragment(json_stream *out, shove_world *world) {
     level_writer writer = writer_begin(world, out);
     write_contents(&writer, out);
     return writer_finish(&writer, out);

@@ -28,23 +28,23 @@ static json_t *keys_json(level_writer *writer, const path *route) {
     return keys;
 }
 
-void write_paths(level_writer *writer, document *out) {
+void write_paths(level_writer *writer, json_stream *out) {
     for (shove_id id = shove_first(writer->world, SHOVE_KIND_PATH); id; id = shove_next(writer->world, id)) {
         const path *route = registry_at(&writer->world->paths, id_slot(id));
         json_t *record = record_json(writer, &PATH_RECORD, &route->def);
         put_member(writer, record, "keys", keys_json(writer, route));
-        document_item(out, "paths", record);
+        json_stream_item(out, "paths", record);
     }
 }
 
-void write_rooms(level_writer *writer, document *out) {
+void write_rooms(level_writer *writer, json_stream *out) {
     for (shove_id id = shove_first(writer->world, SHOVE_KIND_ROOM); id; id = shove_next(writer->world, id)) {
         const shove_room_def *def = &room_at(writer->world, id_slot(id))->def;
         json_t *record = record_json(writer, &ROOM_RECORD, def), *neighbours = json_array();
         for (size_t i = 0; i < def->neighbour_count; i++)
             put_item(writer, neighbours, name_json(def->neighbours[i]));
         put_member(writer, record, "neighbours", neighbours);
-        document_item(out, "rooms", record);
+        json_stream_item(out, "rooms", record);
     }
 }
 
@@ -81,7 +81,7 @@ static size_t list_pairs(const shove_world *world, const char **names, class_pai
     return count;
 }
 
-void write_interactions(level_writer *writer, document *out) {
+void write_interactions(level_writer *writer, json_stream *out) {
     const shove_world *world = writer->world;
     const char **names = memory_allocate(&C_HEAP, (size_t)world->class_count + 1, sizeof *names);
     class_pair *pairs = memory_allocate(&C_HEAP, (size_t)world->responses.count + 1, sizeof *pairs);
@@ -90,7 +90,7 @@ void write_interactions(level_writer *writer, document *out) {
         const char *response = pairs[i].response == SHOVE_PAIR_NOTIFY   ? "notify"
                                : pairs[i].response == SHOVE_PAIR_IGNORE ? "ignore"
                                                                         : "one_way";
-        document_item(
+        json_stream_item(
             out, "interactions",
             json_pack("{so so ss}", "a", name_json(pairs[i].a), "b", name_json(pairs[i].b), "response", response));
     }
@@ -98,11 +98,11 @@ void write_interactions(level_writer *writer, document *out) {
     memory_release(&C_HEAP, pairs);
 }
 
-void write_owners(level_writer *writer, document *out) {
+void write_owners(level_writer *writer, json_stream *out) {
     for (size_t i = 0; i < shove_owner_count(writer->world); i++) {
         shove_owner_def def = SHOVE_OWNER();
         writer->failed |= shove_owner_describe(writer->world, shove_owner_name(writer->world, i), &def) != SHOVE_OK;
-        document_item(out, "owners", record_json(writer, &OWNER_RECORD, &def));
+        json_stream_item(out, "owners", record_json(writer, &OWNER_RECORD, &def));
     }
 }
 
@@ -124,7 +124,7 @@ static void put_held(level_writer *writer, json_t *record, const shove_gun_def *
     put_member(writer, record, "members", members);
 }
 
-void write_guns(level_writer *writer, document *out) {
+void write_guns(level_writer *writer, json_stream *out) {
     for (size_t i = 0; shove_gun_holder_at(writer->world, i); i++) {
         shove_id holder = shove_gun_holder_at(writer->world, i);
         shove_gun_def gun = SHOVE_GUN();
@@ -137,6 +137,6 @@ void write_guns(level_writer *writer, document *out) {
             put_member(writer, record, "tool", id_json(writer, gun.tool));
         if (gun.held)
             put_held(writer, record, &gun);
-        document_item(out, "guns", record);
+        json_stream_item(out, "guns", record);
     }
 }

@@ -78,7 +78,7 @@ static bool open_sparse(const gltf_record *sparse, gltf_accessor *accessor) {
         return gltf_refuse(&indices, "\"componentType\" must be 5121, 5123 or 5125");
     accessor->sparse_indices = open_column(&indices, index_type, 1, count);
     accessor->sparse_values = open_column(&values, accessor->dense.type, accessor->width, count);
-    if (!gltf_spend(sparse->doc, gltf_place(sparse), count) || !accessor->sparse_indices.bytes)
+    if (!gltf_charge(sparse->doc, gltf_location(sparse), count) || !accessor->sparse_indices.bytes)
         return false;
     for (uint32_t i = 0; i < count; i++)
         if (sparse_index(accessor, i) >= accessor->count ||
@@ -88,10 +88,10 @@ static bool open_sparse(const gltf_record *sparse, gltf_accessor *accessor) {
     return true;
 }
 
-bool gltf_accessor_open(const gltf_record *owner, const char *key, const char *type, gltf_accessor *accessor) {
+bool gltf_accessor_open(const gltf_record *container, const char *key, const char *type, gltf_accessor *accessor) {
     *accessor = (gltf_accessor){0};
-    gltf_record source = gltf_follow(owner, key, NULL, "accessors");
-    if (!gltf_require(owner, key) || !gltf_require(&source, "count") || !gltf_require(&source, "type"))
+    gltf_record source = gltf_follow(container, key, NULL, "accessors");
+    if (!gltf_require(container, key) || !gltf_require(&source, "count") || !gltf_require(&source, "type"))
         return false;
     const char *found = gltf_text(&source, "type");
     if (!found || strcmp(found, type) != 0)
@@ -103,7 +103,7 @@ bool gltf_accessor_open(const gltf_record *owner, const char *key, const char *t
     if (accessor->count > 3 * (size_t)GLTF_MAX_ITEMS)
         return gltf_refuse(&source, "\"count\" is above the limit of %d", 3 * GLTF_MAX_ITEMS);
     gltf_record sparse = gltf_member(&source, "sparse");
-    return (!sparse.json || open_sparse(&sparse, accessor)) && !owner->doc->job.failed;
+    return (!sparse.json || open_sparse(&sparse, accessor)) && !container->doc->job.failed;
 }
 
 /* Null where the element is all zeros. */

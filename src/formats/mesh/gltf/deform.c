@@ -2,12 +2,12 @@
 #include "formats/mesh/gltf/document.h"
 
 /* An attribute that has an element for each of the vertices, which are in rising order. */
-static bool open_attribute(const gltf_record *owner, const char *key, const char *type, const index_array *vertices,
+static bool open_attribute(const gltf_record *container, const char *key, const char *type, const index_array *vertices,
                            gltf_accessor *accessor) {
-    return gltf_accessor_open(owner, key, type, accessor) &&
-           gltf_spend(owner->doc, gltf_place(owner), vertices->count) &&
+    return gltf_accessor_open(container, key, type, accessor) &&
+           gltf_charge(container->doc, gltf_location(container), vertices->count) &&
            (vertices->items[vertices->count - 1] < accessor->count ||
-            gltf_refuse(owner, "\"%s\" has fewer elements than the primitive has vertices", key));
+            gltf_refuse(container, "\"%s\" has fewer elements than the primitive has vertices", key));
 }
 
 static bool morph(const gltf_record *weighted, const gltf_record *primitive, const index_array *vertices,
@@ -19,7 +19,7 @@ static bool morph(const gltf_record *weighted, const gltf_record *primitive, con
         gltf_accessor shifts;
         if (!json_is_number(weight))
             return gltf_refuse(weighted, "\"weights\" must be a list of numbers");
-        if (!gltf_spend(primitive->doc, gltf_place(primitive), 1))
+        if (!gltf_charge(primitive->doc, gltf_location(primitive), 1))
             return false;
         if (json_number_value(weight) == 0 || !gltf_has(&target, "POSITION"))
             continue;
@@ -98,7 +98,7 @@ static bool apply_skin(const gltf_record *node, const gltf_record *primitive, co
     if (!skinned.sums)
         return gltf_no_memory(&doc->job);
     bool done = add_influences(&skinned, &attributes, vertices, points);
-    affine_map to_node = affine_undo(&doc->nodes.items[node->index].world.map);
+    affine_map to_node = affine_inverse(&doc->nodes.items[node->index].world.map);
     for (uint32_t i = 0; i < vertices->count; i++)
         points[i] = affine_apply(&to_node, skinned.sums[i]);
     memory_release(&C_HEAP, skinned.sums);

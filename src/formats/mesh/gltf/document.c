@@ -125,7 +125,7 @@ void gltf_close(gltf_document *doc) {
     json_decref(doc->root);
 }
 
-bool gltf_spend(gltf_document *doc, const place *where, size_t items) {
+bool gltf_charge(gltf_document *doc, const location *where, size_t items) {
     doc->items_read += items;
     return doc->items_read <= GLTF_MAX_ITEMS
                ? !doc->job.failed

@@ -24,7 +24,7 @@ typedef struct gltf_buffer {
 typedef struct gltf_node {
     json_t *json;
     uint32_t parent;
-    uint32_t first, end; /* its own place in `order`, and the end of its descendants' */
+    uint32_t first, end; /* its own index in `order`, and the end of its descendants' */
     bool in_scene;
     dvec3 own_scale; /* with its signs */
     placement local, world;
@@ -50,44 +50,44 @@ void gltf_close(gltf_document *doc);
 /* Whether Shove reads the extension. */
 bool gltf_knows_extension(const char *name);
 /* Counts work against GLTF_MAX_ITEMS. */
-bool gltf_spend(gltf_document *doc, const place *where, size_t items);
+bool gltf_charge(gltf_document *doc, const location *where, size_t items);
 
-/* members.c. A JSON object and its place; the JSON is null where the file leaves it out. The place points into the
- * record that holds this one, so that must outlast it. */
+/* members.c. A JSON object and its location; the JSON is null where the file leaves it out. The location points into
+ * the record that holds this one, so that must outlast it. */
 typedef struct gltf_record {
     gltf_document *doc;
     json_t *json;
-    place where;
+    location where;
     uint32_t index; /* in its list, or GLTF_NONE */
 } gltf_record;
 
 gltf_record gltf_root(gltf_document *doc);
-gltf_record gltf_member(const gltf_record *owner, const char *key);
-gltf_record gltf_extension_of(const gltf_record *owner, const char *name);
+gltf_record gltf_member(const gltf_record *container, const char *key);
+gltf_record gltf_extension_of(const gltf_record *container, const char *name);
 /* The length of a list, and one of its objects. */
-uint32_t gltf_count(const gltf_record *owner, const char *key);
-gltf_record gltf_item(const gltf_record *owner, const char *key, uint32_t index);
-/* The object in `holder`'s list that the member of `owner` refers to. A null holder is the root. */
-gltf_record gltf_follow(const gltf_record *owner, const char *key, const gltf_record *holder, const char *list);
+uint32_t gltf_count(const gltf_record *container, const char *key);
+gltf_record gltf_item(const gltf_record *container, const char *key, uint32_t index);
+/* The object in `holder`'s list that the member of `container` refers to. A null holder is the root. */
+gltf_record gltf_follow(const gltf_record *container, const char *key, const gltf_record *holder, const char *list);
 /* Fails if the member is absent. */
-bool gltf_require(const gltf_record *owner, const char *key);
+bool gltf_require(const gltf_record *container, const char *key);
 PRINTF_LIKE(2, 3) bool gltf_refuse(const gltf_record *about, const char *format, ...);
-const place *gltf_place(const gltf_record *record);
+const location *gltf_location(const gltf_record *record);
 
-bool gltf_has(const gltf_record *owner, const char *key);
-bool gltf_flag(const gltf_record *owner, const char *key);
-const char *gltf_text(const gltf_record *owner, const char *key);
+bool gltf_has(const gltf_record *container, const char *key);
+bool gltf_flag(const gltf_record *container, const char *key);
+const char *gltf_text(const gltf_record *container, const char *key);
 /* The member's index among the names, which end with null; -1 if it is absent. */
-int gltf_choice(const gltf_record *owner, const char *key, const char *const *names);
-double gltf_number(const gltf_record *owner, const char *key, double fallback);
-double gltf_amount(const gltf_record *owner, const char *key, double fallback); /* not negative */
-uint32_t gltf_whole(const gltf_record *owner, const char *key, uint32_t fallback);
+int gltf_choice(const gltf_record *container, const char *key, const char *const *names);
+double gltf_number(const gltf_record *container, const char *key, double fallback);
+double gltf_amount(const gltf_record *container, const char *key, double fallback); /* not negative */
+uint32_t gltf_whole(const gltf_record *container, const char *key, uint32_t fallback);
 /* An item of a list of indices, each below `limit`; GLTF_NONE after a fault. */
-uint32_t gltf_index_at(const gltf_record *owner, const char *key, uint32_t index, uint32_t limit);
+uint32_t gltf_index_at(const gltf_record *container, const char *key, uint32_t index, uint32_t limit);
 /* False, with the numbers left as they were, if the member is absent. */
-bool gltf_numbers(const gltf_record *owner, const char *key, size_t count, double *numbers);
-dvec3 gltf_vector(const gltf_record *owner, const char *key, dvec3 fallback);
-dquat gltf_rotation(const gltf_record *owner, const char *key);
+bool gltf_numbers(const gltf_record *container, const char *key, size_t count, double *numbers);
+dvec3 gltf_vector(const gltf_record *container, const char *key, dvec3 fallback);
+dquat gltf_rotation(const gltf_record *container, const char *key);
 
 /* buffers.c. Empty after a fault. */
 byte_span gltf_buffer_data(const gltf_record *buffer);
@@ -107,7 +107,7 @@ typedef struct gltf_accessor {
 } gltf_accessor;
 
 /* The accessor that the member refers to, of "SCALAR", "VEC3", "VEC4" or "MAT4". Every element lies in its buffer. */
-bool gltf_accessor_open(const gltf_record *owner, const char *key, const char *type, gltf_accessor *accessor);
+bool gltf_accessor_open(const gltf_record *container, const char *key, const char *type, gltf_accessor *accessor);
 void gltf_accessor_read(const gltf_accessor *accessor, uint32_t element, double *numbers);
 dvec3 gltf_accessor_point(const gltf_accessor *accessor, uint32_t element);
 
@@ -123,10 +123,10 @@ typedef struct gltf_mesh_use {
     affine_map map;
 } gltf_mesh_use;
 
-bool gltf_append_primitive(const gltf_mesh_use *use, uint32_t primitive, obj_mesh *out);
-bool gltf_append_mesh(const gltf_mesh_use *use, obj_mesh *out);
+bool gltf_append_primitive(const gltf_mesh_use *use, uint32_t primitive, file_mesh *out);
+bool gltf_append_mesh(const gltf_mesh_use *use, file_mesh *out);
 /* The node's own mesh, if it has one. */
-bool gltf_append_node(gltf_document *doc, uint32_t node, const affine_map *map, obj_mesh *out);
+bool gltf_append_node(gltf_document *doc, uint32_t node, const affine_map *map, file_mesh *out);
 
 /* deform.c. Moves `points`, which are the primitive's vertices of the given numbers, by its morph targets and skin. */
 bool gltf_deform(const gltf_mesh_use *use, const gltf_record *primitive, const index_array *vertices, dvec3 *points);

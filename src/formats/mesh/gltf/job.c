@@ -2,7 +2,7 @@
 
 #include <stdarg.h>
 
-bool gltf_fail(gltf_job *job, const place *where, const char *format, ...) {
+bool gltf_fail(gltf_job *job, const location *where, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     if (!job->failed)
@@ -14,7 +14,7 @@ bool gltf_fail(gltf_job *job, const place *where, const char *format, ...) {
 
 bool gltf_no_memory(gltf_job *job) { return gltf_fail(job, NULL, "out of memory"); }
 
-void gltf_warn(gltf_job *job, const place *where, const char *format, ...) {
+void gltf_warn(gltf_job *job, const location *where, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     if (!job->failed)

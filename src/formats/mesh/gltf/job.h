@@ -26,8 +26,8 @@ typedef struct gltf_job {
 } gltf_job;
 
 /* The first two are always false. */
-PRINTF_LIKE(3, 4) bool gltf_fail(gltf_job *job, const place *where, const char *format, ...);
+PRINTF_LIKE(3, 4) bool gltf_fail(gltf_job *job, const location *where, const char *format, ...);
 bool gltf_no_memory(gltf_job *job);
-PRINTF_LIKE(3, 4) void gltf_warn(gltf_job *job, const place *where, const char *format, ...);
+PRINTF_LIKE(3, 4) void gltf_warn(gltf_job *job, const location *where, const char *format, ...);
 
 #endif

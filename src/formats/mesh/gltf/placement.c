@@ -59,7 +59,7 @@ placement placement_from_parts(dvec3 position, dquat rotation, dvec3 scale) {
 placement placement_mul(const placement *outer, const placement *inner) {
     affine_map map = affine_mul(&outer->map, &inner->map);
     dquat rotation = dquat_mul(outer->rotation, inner->rotation);
-    if (outer->plain && inner->plain && (is_uniform_scale(outer->scale) || is_no_turn(inner->rotation)))
+    if (outer->plain && inner->plain && (is_uniform_scale(outer->scale) || is_identity_rotation(inner->rotation)))
         return placement_from_parts(map.origin, rotation, dvec3_mul(outer->scale, inner->scale));
     return placement_from_map(map, rotation);
 }
@@ -75,23 +75,24 @@ placement placement_unsigned(const placement *where, dvec3 own_scale) {
 }
 
 bool placement_is_identity(const placement *where) {
-    return where->plain && is_zero(where->map.origin) && is_no_turn(where->rotation) && is_unit_scale(where->scale);
+    return where->plain && is_zero(where->map.origin) && is_identity_rotation(where->rotation) &&
+           is_unit_scale(where->scale);
 }
 
-affine_map affine_undo(const affine_map *map) {
+affine_map affine_inverse(const affine_map *map) {
     linear_map axes = linear_inverse(&map->axes);
     return (affine_map){axes, reversed(linear_apply(&axes, map->origin))};
 }
 
 /* Turns columns p and q by the angle whose cosine and sine are given. */
-static void turn_columns(dvec3 *p, dvec3 *q, double c, double s) {
+static void rotate_columns(dvec3 *p, dvec3 *q, double c, double s) {
     dvec3 first = *p;
     *p = dvec3_sub(dvec3_scale(first, c), dvec3_scale(*q, s));
     *q = dvec3_add(dvec3_scale(first, s), dvec3_scale(*q, c));
 }
 
 /* One of Jacobi's rotations: after it, the matrix does not couple the two axes. */
-static void decouple(const linear_map *matrix, dvec3 *p, dvec3 *q) {
+static void jacobi_rotate(const linear_map *matrix, dvec3 *p, dvec3 *q) {
     dvec3 image_p = linear_apply(matrix, *p), image_q = linear_apply(matrix, *q);
     double pp = dvec3_dot(*p, image_p), qq = dvec3_dot(*q, image_q), pq = dvec3_dot(*p, image_q);
     if (!(fabs(pq) > 1e-15 * (fabs(pp) + fabs(qq))))
@@ -99,16 +100,16 @@ static void decouple(const linear_map *matrix, dvec3 *p, dvec3 *q) {
     double cotangent = (qq - pp) / (2 * pq);
     double tangent = copysign(1, cotangent) / (fabs(cotangent) + sqrt(cotangent * cotangent + 1));
     double cosine = 1 / sqrt(tangent * tangent + 1);
-    turn_columns(p, q, cosine, tangent * cosine);
+    rotate_columns(p, q, cosine, tangent * cosine);
 }
 
 principal_axes principal_axes_of(const linear_map *symmetric) {
     enum { SWEEPS = 8 }; /* each one doubles the correct digits */
     linear_map r = LINEAR_IDENTITY;
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
-        decouple(symmetric, &r.x, &r.y);
-        decouple(symmetric, &r.x, &r.z);
-        decouple(symmetric, &r.y, &r.z);
+        jacobi_rotate(symmetric, &r.x, &r.y);
+        jacobi_rotate(symmetric, &r.x, &r.z);
+        jacobi_rotate(symmetric, &r.y, &r.z);
     }
     linear_map images = linear_mul(symmetric, &r);
     return (principal_axes){rotation_towards(r.x, r.y),

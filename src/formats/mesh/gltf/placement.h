@@ -23,11 +23,11 @@ placement placement_unsigned(const placement *where, dvec3 own_scale);
 bool placement_flattens(const placement *where);
 bool placement_is_identity(const placement *where);
 
-static inline bool is_no_turn(dquat q) { return q.x == 0 && q.y == 0 && q.z == 0; }
+static inline bool is_identity_rotation(dquat q) { return q.x == 0 && q.y == 0 && q.z == 0; }
 static inline bool is_unit_scale(dvec3 s) { return s.x == 1 && s.y == 1 && s.z == 1; }
 static inline bool is_uniform_scale(dvec3 s) { return s.x == s.y && s.y == s.z; }
 
-affine_map affine_undo(const affine_map *map);
+affine_map affine_inverse(const affine_map *map);
 /* The rotation whose X is along `x`, and whose Y is as near to `y` as that allows. */
 dquat rotation_towards(dvec3 x, dvec3 y);
 

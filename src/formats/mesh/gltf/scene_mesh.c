@@ -15,8 +15,8 @@ static void keep_error(void *context, shove_severity severity, const char *text)
         format_fail(kept->error, "%s", text + strnlen(text, kept->path_length + strlen(": ")));
 }
 
-bool gltf_read_mesh(const char *path, obj_mesh *mesh, format_error *error) {
-    *mesh = (obj_mesh){0};
+bool gltf_read_mesh(const char *path, file_mesh *mesh, format_error *error) {
+    *mesh = (file_mesh){0};
     messages log = {path, keep_error, &(first_error){error, strlen(path)}};
     gltf_document doc;
     bool done = gltf_open(&doc, &log);
@@ -25,6 +25,6 @@ bool gltf_read_mesh(const char *path, obj_mesh *mesh, format_error *error) {
     done = done && (mesh->triangles.count || format_fail(error, "has no triangles in its scene"));
     gltf_close(&doc);
     if (!done)
-        obj_release(mesh);
+        file_mesh_release(mesh);
     return done;
 }

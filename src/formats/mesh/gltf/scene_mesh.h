@@ -7,6 +7,6 @@
 
 /* Every triangle that the scene draws, where it stands. It needs the C locale, and leaves the mesh empty when it fails.
  */
-bool gltf_read_mesh(const char *path, obj_mesh *mesh, format_error *error);
+bool gltf_read_mesh(const char *path, file_mesh *mesh, format_error *error);
 
 #endif

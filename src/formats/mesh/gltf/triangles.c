@@ -75,9 +75,9 @@ static bool read_points(const primitive_reader *reader, dvec3 *points) {
     return true;
 }
 
-static bool read_triangles(primitive_reader *reader, obj_mesh *out) {
+static bool read_triangles(primitive_reader *reader, file_mesh *out) {
     gltf_document *doc = reader->record.doc;
-    const place *where = gltf_place(&reader->record);
+    const location *where = gltf_location(&reader->record);
     uint32_t elements = reader->indexed ? reader->indices.count : reader->positions.count;
     if (reader->mode == MODE_TRIANGLES && elements % 3)
         return gltf_refuse(&reader->record, "has %u corners, which is not a multiple of 3", elements);
@@ -86,12 +86,12 @@ static bool read_triangles(primitive_reader *reader, obj_mesh *out) {
     /* Positions that are all zero are how a file with no data claims any count. */
     if (count == 0 || (!reader->positions.dense.bytes && !reader->positions.sparse_count))
         return true;
-    if (!gltf_spend(doc, where, count) || !reserve_marks(doc, reader->positions.count))
+    if (!gltf_charge(doc, where, count) || !reserve_marks(doc, reader->positions.count))
         return false;
     if (!ARRAY_RESIZE(&C_HEAP, out->triangles, first_corner + 3 * (size_t)count))
         return gltf_no_memory(&doc->job);
     if (!read_corners(reader, count, out->triangles.items + first_corner) ||
-        !gltf_spend(doc, where, reader->used.count))
+        !gltf_charge(doc, where, reader->used.count))
         return false;
     renumber(reader, first_vertex, out->triangles.items + first_corner, count);
     if (!ARRAY_RESIZE(&C_HEAP, out->vertices, (size_t)first_vertex + reader->used.count))
@@ -107,7 +107,7 @@ static bool open_indices(primitive_reader *reader) {
            gltf_refuse(&reader->record, "\"indices\" must be unsigned whole numbers");
 }
 
-bool gltf_append_primitive(const gltf_mesh_use *use, uint32_t primitive, obj_mesh *out) {
+bool gltf_append_primitive(const gltf_mesh_use *use, uint32_t primitive, file_mesh *out) {
     gltf_document *doc = use->mesh.doc;
     primitive_reader reader = {use, gltf_item(&use->mesh, "primitives", primitive)};
     gltf_record attributes = gltf_member(&reader.record, "attributes");
@@ -115,7 +115,7 @@ bool gltf_append_primitive(const gltf_mesh_use *use, uint32_t primitive, obj_mes
     reader.indexed = gltf_has(&reader.record, "indices");
     if (reader.mode > MODE_FAN)
         return gltf_refuse(&reader.record, "\"mode\" must be from 0 to 6, not %u", reader.mode);
-    if (!gltf_spend(doc, gltf_place(&reader.record), 1) || !gltf_require(&reader.record, "attributes"))
+    if (!gltf_charge(doc, gltf_location(&reader.record), 1) || !gltf_require(&reader.record, "attributes"))
         return false;
     doc->skipped_lines |= reader.mode < MODE_TRIANGLES;
     if (reader.mode < MODE_TRIANGLES || !gltf_has(&attributes, "POSITION"))
@@ -126,14 +126,14 @@ bool gltf_append_primitive(const gltf_mesh_use *use, uint32_t primitive, obj_mes
     return done;
 }
 
-bool gltf_append_mesh(const gltf_mesh_use *use, obj_mesh *out) {
+bool gltf_append_mesh(const gltf_mesh_use *use, file_mesh *out) {
     for (uint32_t i = 0; i < gltf_count(&use->mesh, "primitives"); i++)
         if (!gltf_append_primitive(use, i, out))
             return false;
     return !use->mesh.doc->job.failed;
 }
 
-bool gltf_append_node(gltf_document *doc, uint32_t node, const affine_map *map, obj_mesh *out) {
+bool gltf_append_node(gltf_document *doc, uint32_t node, const affine_map *map, file_mesh *out) {
     gltf_record record = gltf_node_record(doc, node);
     return gltf_append_mesh(&(gltf_mesh_use){gltf_follow(&record, "mesh", NULL, "meshes"), node, *map}, out);
 }
