@@ -4,7 +4,7 @@
 
 #include "formats/json/packed.h"
 #include "levels/levels.h"
-#include "world/resume/resume.h"
+#include "world/visit/resume.h"
 
 bool hashes_are_forged;
 

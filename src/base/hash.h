@@ -33,4 +33,9 @@ static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
     return hash;
 }
 
+static inline uint64_t hash_pose(uint64_t hash, shove_pose pose) {
+    shove_quat q = pose.rotation;
+    return hash_number(hash_dvec3(hash_dvec3(hash, pose.position), (shove_vec3){q.x, q.y, q.z}), q.w);
+}
+
 #endif

@@ -1,5 +1,5 @@
 /* The fields of commands. */
-#include "world/fields/rows.h"
+#include "systems/rows.h"
 
 /* clang-format off */
 
@@ -48,4 +48,4 @@ static const field_row COMMAND_ROWS[] = {
 
 _Static_assert(COUNT(COMMAND_NAMES) == SHOVE_DO_REDO + 2, "each type has a name");
 
-const field_table COMMAND_TABLE = TABLE_OF("command", COMMAND_ROWS, shove_command);
+const field_table COMMAND_TABLE = {TABLE_OF("command", COMMAND_ROWS, SHOVE_COMMAND)};

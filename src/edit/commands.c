@@ -135,17 +135,17 @@ static shove_status perform(act *now) {
     if (kept && edit_settle(world, &now->journal))
         serial = history_record(world, undo, now->whose, &now->journal, now->merges);
     if (now->grabber)
-        gun_find(&now->state->guns, now->grabber)->step = serial;
+        gun_find(guns_of(now->world), now->grabber)->step = serial;
     edit_release(world, &now->journal);
     publish(now);
     return SHOVE_OK;
 }
 
 static shove_status run(shove_world *world, const shove_command *command, command_source source) {
-    act now = {world, construction_open(world), command, .merges = command->history == SHOVE_HISTORY_MERGE};
+    act now = {world, construction_of(world), command, .merges = command->history == SHOVE_HISTORY_MERGE};
     const char *subject = command->owner ? command->owner : subject_of(world, command);
     shove_status status = SHOVE_OK;
-    if (now.state && keep_text(world, command->owner, &now.owner) && keep_text(world, subject, &subject)) {
+    if (keep_text(world, command->owner, &now.owner) && keep_text(world, subject, &subject)) {
         now.whose = (authorship){now.owner, subject, source == FROM_SCRIPT};
         status = perform(&now);
     } else {

@@ -13,8 +13,4 @@ typedef enum command_source {
 /* `shove_apply`, which is FROM_HOST. Listeners hear no other source. */
 const shove_outcome *command_apply(shove_world *world, const shove_command *command, command_source source);
 
-/* A running count of the objects and joints that commands have gone through, each about a microsecond's work. Its rise
- * over a command, refused or not, is what the size of a group or of an undo step added to the cost. */
-uint64_t command_visits(const shove_world *world);
-
 #endif

@@ -2,26 +2,31 @@
 
 #include "base/descriptor.h"
 #include "world/errors.h"
+#include "world/extensions.h"
 
 enum { MOST_NESTING = 16 };
 
 typedef struct audience {
     ARRAY(shove_listener) listeners; /* one that has stopped stays, zeroed, until another takes its place */
-    int calling;                     /* how many calls of listeners are under way */
+    system_row row;
+    int calling; /* how many calls of listeners are under way */
 } audience;
 
-static audience *audience_of(const shove_world *world) { return world->extensions[EXTENSION_LISTENERS].state; }
+static void release(shove_world *world);
+static const system_def LISTENERS = {.on.release = release};
 
-static void release(shove_world *world, void *state) {
-    ARRAY_RELEASE(&world->def.allocator, ((audience *)state)->listeners);
-    memory_release(&world->def.allocator, state);
+static audience *audience_of(const shove_world *world) { return extension_state(world, &LISTENERS); }
+
+static void release(shove_world *world) {
+    audience *all = audience_of(world);
+    ARRAY_RELEASE(&world->def.allocator, all->listeners);
+    memory_release(&world->def.allocator, all);
 }
 
 static audience *audience_open(shove_world *world) {
-    static const extension_hooks HOOKS = {.outside_snapshots = true, .release = release};
-    audience *all = audience_of(world) ? audience_of(world) : memory_allocate(&world->def.allocator, 1, sizeof *all);
-    if (all)
-        world->extensions[EXTENSION_LISTENERS] = (extension){&HOOKS, all};
+    audience *all = audience_of(world);
+    if (!all && (all = memory_allocate(&world->def.allocator, 1, sizeof *all)))
+        extension_attach(world, &all->row, &LISTENERS, all);
     return all;
 }
 

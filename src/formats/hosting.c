@@ -1,9 +1,7 @@
 #include "formats/hosting.h"
 
 #include "world/errors.h"
-#include "world/lasting.h"
-
-extension *hosted_extension(shove_world *world, extension_slot slot) { return &world->extensions[slot]; }
+#include "world/state.h"
 
 bool is_stepping(shove_world *world) { return world_lasting(world)->stepping; }
 

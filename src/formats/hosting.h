@@ -2,9 +2,8 @@
 #ifndef SHOVE_FORMATS_HOSTING_H
 #define SHOVE_FORMATS_HOSTING_H
 
-#include "world/extensions.h"
+#include "shove/world.h"
 
-extension *hosted_extension(shove_world *world, extension_slot slot);
 bool is_stepping(shove_world *world);
 const char *backend_name(const shove_world *world);
 /* Ends a public call with this as the world's error. Empty text means out of memory. */

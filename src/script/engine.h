@@ -142,6 +142,7 @@ struct engine {
     bool steppers_changed;
     index_array alerts, due; /* places that may have a script to start or letters to read */
     bool alerts_lost;
+    system_row row;
 
     uint64_t period, step_period;
     period_kind period_kind;
@@ -177,5 +178,8 @@ static inline void give_string(lua_State *L, const char *text) {
 
 /* Raises a Lua error that starts with the script's line. */
 __attribute__((format(printf, 2, 3))) _Noreturn void script_fail(lua_State *L, const char *format, ...);
+
+/* Null until the scripts are started. */
+engine *world_engine(const shove_world *world);
 
 #endif

@@ -94,7 +94,7 @@ void log_release(engine *scripts) {
 
 static const log_state *log_of(const shove_world *world) {
     static const log_state EMPTY;
-    const engine *scripts = world->extensions[EXTENSION_SCRIPTS].state;
+    const engine *scripts = world_engine(world);
     return scripts ? &scripts->log : &EMPTY;
 }
 

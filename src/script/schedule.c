@@ -41,7 +41,7 @@ static void find_all_scripts(engine *scripts) {
     const shove_world *world = scripts->world;
     scripts->alerts.count = 0;
     scripts->alerts_lost = !ARRAY_PUSH(&scripts->allocator, scripts->alerts, 0);
-    for (uint32_t slot = world->objects.first; slot; slot = object_at(world, slot)->entry.order.next)
+    FOR_EACH_SLOT (&world->objects, slot)
         if (script_source_of(world, id_at_place(world, slot)) &&
             !ARRAY_PUSH(&scripts->allocator, scripts->alerts, slot))
             scripts->alerts_lost = true;
@@ -207,7 +207,7 @@ static void review_steppers(engine *scripts) {
 }
 
 static bool is_in_stopped_room(const shove_world *world, const script *it) {
-    return world->room_state.tracking && it->id != SHOVE_THE_WORLD && object_at(world, id_slot(it->id))->stopped;
+    return rooms_of(world)->tracking && it->id != SHOVE_THE_WORLD && object_at(world, id_slot(it->id))->stopped;
 }
 
 enum { AHEAD = 4 };

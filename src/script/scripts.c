@@ -5,45 +5,38 @@
 #include "script/log.h"
 #include "script/realm.h"
 #include "script/schedule.h"
+#include "world/extensions.h"
 
 size_t shove_scripts_def_init(shove_scripts_def *def, size_t size) {
     return descriptor_init(def, size, &SHOVE_SCRIPTS(), sizeof *def);
 }
 
-static shove_status before_step(shove_world *world, void *state) {
-    (void)world;
-    schedule_before_step(state);
+static shove_status before_step(shove_world *world) {
+    schedule_before_step(world_engine(world));
     return SHOVE_OK;
 }
 
-static shove_status after_step(shove_world *world, void *state) {
-    (void)world;
-    schedule_after_step(state);
+static shove_status after_step(shove_world *world) {
+    schedule_after_step(world_engine(world));
     return SHOVE_OK;
 }
 
-static void alert(shove_world *world, void *state, shove_id id) {
-    (void)world;
-    schedule_alert(state, id);
-}
+static void alert(shove_world *world, shove_id id) { schedule_alert(world_engine(world), id); }
 
-static void removing(shove_world *world, void *state, shove_id id) {
-    (void)world;
+static void removing(shove_world *world, shove_id id) {
     if (id_kind(id) != SHOVE_KIND_OBJECT)
         return;
-    remains_keep(state, id);
-    if (script_at(state, id))
-        script_retire(script_at(state, id));
+    remains_keep(world_engine(world), id);
+    if (script_at(world_engine(world), id))
+        script_retire(script_at(world_engine(world), id));
 }
 
-static void restored(shove_world *world, void *state) {
-    (void)world;
-    schedule_clear(state);
-    schedule_load(state);
+static void restored(shove_world *world) {
+    schedule_clear(world_engine(world));
+    schedule_load(world_engine(world));
 }
 
-static void release(shove_world *world, void *state) {
-    engine *scripts = state;
+static void destroy(shove_world *world, engine *scripts) {
     shove_allocator allocator = scripts->allocator;
     shove_stop_listening(world, scripts);
     schedule_clear(scripts);
@@ -60,15 +53,21 @@ static void release(shove_world *world, void *state) {
     memory_release(&allocator, scripts);
 }
 
-static const extension_hooks HOOKS = {.stage = "scripts",
-                                      .outside_snapshots = true,
-                                      .before_step = before_step,
-                                      .after_step = after_step,
-                                      .spawned = alert,
-                                      .script_changed = alert,
-                                      .removing = removing,
-                                      .restored = restored,
-                                      .release = release};
+static void release(shove_world *world) { destroy(world, world_engine(world)); }
+
+static const system_def SCRIPTS = {
+    .stage = "scripts",
+    .on = {.release = release,
+           .restored = restored,
+           .before_step = before_step,
+           .spawned = alert,
+           .removing = removing,
+           .script_changed = alert,
+           .script_wanted = alert,
+           .after_step = after_step},
+};
+
+engine *world_engine(const shove_world *world) { return extension_state(world, &SCRIPTS); }
 
 static void on_input(void *context, shove_world *world, shove_id receiver, shove_id player, const char *action,
                      shove_value value) {
@@ -96,7 +95,7 @@ static shove_status import_def(shove_world *world, const shove_scripts_def *give
 
 static shove_status start(shove_world *world, const shove_scripts_def *given) {
     shove_scripts_def def;
-    if (world->extensions[EXTENSION_SCRIPTS].hooks)
+    if (world_engine(world))
         return world_fail(world, SHOVE_INVALID, "this world's scripts have already been started");
     if (import_def(world, given, &def) != SHOVE_OK)
         return world->status;
@@ -105,10 +104,10 @@ static shove_status start(shove_world *world, const shove_scripts_def *given) {
         return fail_for_memory(world);
     *scripts = (engine){world, world, def, world->def.allocator, .locale = newlocale(LC_ALL_MASK, "C", (locale_t)0)};
     if (!scripts->locale || shove_listen(world, &SHOVE_LISTENER(.on_input = on_input, .context = scripts))) {
-        release(world, scripts);
+        destroy(world, scripts);
         return fail_for_memory(world);
     }
-    world->extensions[EXTENSION_SCRIPTS] = (extension){&HOOKS, scripts};
+    extension_attach(world, &scripts->row, &SCRIPTS, scripts);
     size_t objects = shove_count(world, SHOVE_KIND_OBJECT);
     schedule_load(scripts);
     if (shove_count(world, SHOVE_KIND_OBJECT) > objects)
@@ -121,7 +120,7 @@ shove_status shove_scripts_start(shove_world *world, const shove_scripts_def *de
 }
 
 const shove_script_costs *shove_script_costs_of(shove_world *world, shove_id id) {
-    engine *scripts = world->extensions[EXTENSION_SCRIPTS].state;
+    engine *scripts = world_engine(world);
     if (!scripts || !script_source_of(world, id))
         return NULL;
     const script *it = script_at(scripts, id);

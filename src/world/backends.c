@@ -1,14 +1,13 @@
 #include "world/backends.h"
 
 #include "geometry/build.h"
-#include "systems/characters/character.h"
-#include "systems/crush/crush.h"
 #include "world/events.h"
 #include "world/interactions.h"
 #include "world/joints/joints.h"
 #include "world/objects/body.h"
 #include "world/objects/mobility.h"
 #include "world/objects/objects.h"
+#include "world/systems.h"
 
 shove_status backend_start(shove_world *world, const shove_backend **backend, void **physics) {
     const shove_backend *chosen = *backend ? *backend : shove_native_backend();
@@ -24,12 +23,20 @@ shove_status backend_start(shove_world *world, const shove_backend **backend, vo
     return status == SHOVE_OK ? status : world_fail(world, status, "the %s back end could not start", chosen->name);
 }
 
-/* The world as the new back end is building it. The arrays are by slot, and for passages by crush. */
+/* What is to become of a constraint's handle. */
+typedef struct new_handle {
+    shove_constraint *kept_at, handle;
+} new_handle;
+
+/* The world as the new back end is building it.  */
 typedef struct migration {
     const shove_backend *backend;
     void *physics;
-    shove_body *bodies;
-    shove_constraint *constraints, *passages;
+    shove_body *bodies; /* by slot */
+
+    ARRAY(new_handle) handles;
+    const shove_allocator *allocator;
+    shove_status status; /* of copying the constraints */
 } migration;
 
 static shove_status refused_by(shove_world *world, const migration *to, shove_status status, const char *what) {
@@ -49,51 +56,51 @@ static shove_status copy_body(shove_world *world, const migration *to, const obj
     plan.body.shape = it->collider; /* the same geometry, and the one that the object keeps alive */
     plan.body.tag = id_of(world, it);
     world->backend->get_state(world->physics, it->body, &state);
-    shove_body *body = &to->bodies[slot_of(world, it)];
+    shove_body *body = &to->bodies[slot_of(it)];
     shove_status status = to->backend->add_body(to->physics, &plan.body, &state, body);
     if (status == SHOVE_OK && it->stopped)
         to->backend->set_stopped(to->physics, *body, true);
     return refused_by(world, to, status, "a body");
 }
 
-static shove_status copy_world(shove_world *world, const migration *to) {
+static void copy_constraint(void *context, const held_constraint *it) {
+    migration *to = context;
+    if (!it->def || to->status != SHOVE_OK)
+        return;
+    shove_constraint_def def = *it->def;
+    new_handle made = {it->handle};
+    def.a = to->bodies[it->ends[0]];
+    def.b = to->bodies[it->ends[1]];
+    to->status = to->backend->add_constraint(to->physics, &def, &made.handle);
+    if (to->status == SHOVE_OK && !ARRAY_PUSH(to->allocator, to->handles, made))
+        to->status = SHOVE_OUT_OF_MEMORY;
+}
+
+static shove_status copy_world(shove_world *world, migration *to) {
     to->bodies[0] = SHOVE_NO_BODY;
-    for (uint32_t slot = world->objects.first; slot; slot = object_at(world, slot)->entry.order.next) {
+    FOR_EACH_SLOT (&world->objects, slot) {
         to->bodies[slot] = SHOVE_NO_BODY;
         if (has_body(object_at(world, slot)) && copy_body(world, to, object_at(world, slot)) != SHOVE_OK)
             return world->status;
     }
-    shove_status status = SHOVE_OK;
-    for (uint32_t slot = world->joints.first; slot && !status; slot = joint_at(world, slot)->entry.order.next) {
+    FOR_EACH_SLOT (&world->joints, slot) {
         const joint *it = joint_at(world, slot);
         shove_constraint_def def = joint_constraint(world, it);
-        def.a = to->bodies[it->ends[0]];
-        def.b = to->bodies[it->ends[1]];
-        to->constraints[slot] = NO_CONSTRAINT;
         if (it->constraint != NO_CONSTRAINT)
-            status = to->backend->add_constraint(to->physics, &def, &to->constraints[slot]);
+            copy_constraint(to,
+                            &(held_constraint){&joint_at(world, slot)->constraint, &def, {it->ends[0], it->ends[1]}});
     }
-    for (uint32_t i = 0; i < world->crushes.count && !status; i++) {
-        const crush *it = &world->crushes.items[i];
-        shove_constraint_def def = crush_passage(to->bodies[id_slot(it->mover)], to->bodies[id_slot(it->victim)]);
-        to->passages[i] = NO_CONSTRAINT;
-        if (it->passage != NO_CONSTRAINT)
-            status = to->backend->add_constraint(to->physics, &def, &to->passages[i]);
-    }
-    return refused_by(world, to, status, "a joint");
+    SYSTEMS_CALL(world, list_constraints, copy_constraint, to);
+    return refused_by(world, to, to->status, "a joint");
 }
 
 static void move_in(shove_world *world, const migration *to) {
-    for (uint32_t slot = world->objects.first; slot; slot = object_at(world, slot)->entry.order.next) {
-        object *it = object_at(world, slot);
-        if (it->mobility == SHOVE_CHARACTER)
-            character_lift_legs(world, it);
-        it->body = to->bodies[slot];
-    }
-    for (uint32_t slot = world->joints.first; slot; slot = joint_at(world, slot)->entry.order.next)
-        joint_at(world, slot)->constraint = to->constraints[slot];
-    for (uint32_t i = 0; i < world->crushes.count; i++)
-        world->crushes.items[i].passage = to->passages[i];
+    FOR_EACH_HOOK (world, row, switching)
+        row->def->on.switching(world);
+    FOR_EACH_SLOT (&world->objects, slot)
+        object_at(world, slot)->body = to->bodies[slot];
+    for (uint32_t i = 0; i < to->handles.count; i++)
+        *to->handles.items[i].kept_at = to->handles.items[i].handle;
     world->backend->destroy(world->physics);
     world->backend = world->def.backend = to->backend;
     world->physics = to->physics;
@@ -101,21 +108,17 @@ static void move_in(shove_world *world, const migration *to) {
 }
 
 shove_status backend_switch(shove_world *world, const shove_backend *backend) {
-    migration to = {.backend = backend};
+    migration to = {.backend = backend, .allocator = world->allocator};
     if (backend_start(world, &to.backend, &to.physics) != SHOVE_OK)
         return world->status;
     to.bodies = memory_allocate(world->allocator, (size_t)world->objects.slots + 1, sizeof *to.bodies);
-    to.constraints = memory_allocate(world->allocator, world->joints.slots, sizeof *to.constraints);
-    to.passages = memory_allocate(world->allocator, world->crushes.count, sizeof *to.passages);
-    bool has_room = to.bodies && to.constraints && to.passages;
-    shove_status status = has_room ? copy_world(world, &to) : fail_for_memory(world);
-    if (has_room && status == SHOVE_OK)
+    shove_status status = to.bodies ? copy_world(world, &to) : fail_for_memory(world);
+    if (to.bodies && status == SHOVE_OK)
         move_in(world, &to);
     else
         to.backend->destroy(to.physics);
     memory_release(world->allocator, to.bodies);
-    memory_release(world->allocator, to.constraints);
-    memory_release(world->allocator, to.passages);
+    ARRAY_RELEASE(world->allocator, to.handles);
     return status;
 }
 

@@ -1,18 +1,16 @@
 #include "world/ids.h"
 
-static const registry *registry_of(const shove_world *world, shove_kind kind) {
-    switch (kind) {
-    case SHOVE_KIND_OBJECT:
-        return &world->objects;
-    case SHOVE_KIND_JOINT:
-        return &world->joints;
-    case SHOVE_KIND_PATH:
-        return &world->paths;
-    case SHOVE_KIND_ROOM:
-        return &world->rooms;
-    default:
-        return NULL;
-    }
+registry *registry_of(const shove_world *world, shove_kind kind) {
+    if (kind == SHOVE_KIND_OBJECT || kind == SHOVE_KIND_JOINT)
+        return (registry *)(kind == SHOVE_KIND_OBJECT ? &world->objects : &world->joints);
+    const field_table *table = field_table_of(kind);
+    return table && table->records ? table->records->records(world) : NULL;
+}
+
+void *record_def(const shove_world *world, shove_id id) {
+    if (id == SHOVE_THE_WORLD)
+        return (void *)&world->def;
+    return (char *)registry_at(registry_of(world, id_kind(id)), id_slot(id)) + field_table_of(id_kind(id))->records->def_offset;
 }
 
 static entry *entry_of(const shove_world *world, shove_id id) {

@@ -4,6 +4,11 @@
 
 #include "world/errors.h"
 
+/* Null for a kind that has no records. */
+registry *registry_of(const shove_world *world, shove_kind kind);
+/* The descriptor that the world itself, or a living thing of a system's kind, keeps whole. It holds its texts. */
+void *record_def(const shove_world *world, shove_id id);
+
 /* The living record of this kind; else null, with the refusal recorded. */
 void *world_lookup(shove_world *world, shove_kind kind, shove_id id);
 static inline object *object_lookup(shove_world *world, shove_id id) {

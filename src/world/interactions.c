@@ -1,7 +1,6 @@
 #include "world/interactions.h"
 
-#include "world/sweep.h"
-
+#include "base/hash.h"
 #include <string.h>
 
 static bool make_room(shove_world *world, uint32_t place) {
@@ -16,7 +15,7 @@ bool class_skip(shove_world *world) {
     return true;
 }
 
-bool class_enrol(shove_world *world, const char *name, uint32_t *index) {
+bool class_register(shove_world *world, const char *name, uint32_t *index) {
     *index = class_find(world, name);
     if (*index != UINT32_MAX)
         return true;
@@ -32,7 +31,7 @@ bool class_enrol(shove_world *world, const char *name, uint32_t *index) {
     return true;
 }
 
-void classes_sweep(shove_world *world) {
+void classes_collect(shove_world *world) {
     for (uint32_t place = world->class_count; place--;) {
         const char *name = world->class_names[place];
         if (name && text_header_of(name)->references == 1) {
@@ -79,6 +78,24 @@ shove_pair_response shove_interaction(const shove_world *world, const char *clas
     return stored_response(world, class_find(world, class_a), class_find(world, class_b));
 }
 
+static uint64_t class_hash(const shove_world *world, uint64_t index) {
+    return index ? text_header_of(world->class_names[index - 1])->hash : 0;
+}
+
+uint64_t interactions_hash(const shove_world *world) {
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < world->responses.capacity; i++) {
+        keymap_slot slot = world->responses.slots[i];
+        if (!slot.key.a)
+            continue;
+        uint64_t a = class_hash(world, slot.key.a - 1), b = class_hash(world, slot.key.b - 1);
+        shove_pair_response response = (shove_pair_response)slot.value;
+        sum += hash_word(hash_word(hash_word(0, a), b), response) +
+               hash_word(hash_word(hash_word(0, b), a), mirrored(response));
+    }
+    return sum;
+}
+
 static shove_status refilter_class(shove_world *world, uint32_t class_index) {
     shove_status status = SHOVE_OK;
     for (uint32_t slot = world->objects.first; slot && !status; slot = object_at(world, slot)->entry.order.next) {
@@ -114,7 +131,7 @@ static shove_status interact(shove_world *world, const char *class_a, const char
         return world_fail(world, SHOVE_INVALID, "a class's name must have at most %d bytes", SHOVE_MAX_TEXT);
     uint32_t a = 0, b = 0;
     bool is_new = class_find(world, class_a) == UINT32_MAX || class_find(world, class_b) == UINT32_MAX;
-    if (!class_enrol(world, class_a, &a) || !class_enrol(world, class_b, &b))
+    if (!class_register(world, class_a, &a) || !class_register(world, class_b, &b))
         return fail_for_memory(world);
     if (a == b && response == SHOVE_ONE_WAY)
         return world_fail(world, SHOVE_INVALID, "\"one_way\" needs two different classes");

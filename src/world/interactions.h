@@ -4,11 +4,14 @@
 
 #include "world/errors.h"
 
-/* A class lasts until a sweep finds that nothing holds its name: no object, part or interaction.
+/* A class lasts until `classes_collect` finds that nothing holds its name: no object, part or interaction.
  * False when out of memory. */
-bool class_enrol(shove_world *world, const char *name, uint32_t *index);
+bool class_register(shove_world *world, const char *name, uint32_t *index);
 /* Adds a number that is free. False when out of memory. */
 bool class_skip(shove_world *world);
+void classes_collect(shove_world *world);
+/* Of the table, whatever numbers its classes have. */
+uint64_t interactions_hash(const shove_world *world);
 void classes_release(shove_world *world);
 /* UINT32_MAX, which collides with everything, for a name that no class has. */
 uint32_t class_find(const shove_world *world, const char *name);

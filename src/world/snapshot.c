@@ -3,13 +3,14 @@
 #include "world/snapshot.h"
 
 #include "world/backends.h"
-#include "world/lasting.h"
+#include "world/state.h"
 
+#include "world/systems.h"
 #include <string.h>
 
 struct shove_snapshot {
     shove_snapshot *previous, *next;
-    const shove_world *owner;
+    const shove_world *origin;
     shove_world world;
     ledger_image memory;
     line_array physics; /* the back end's copy; if it makes none, each body's state by handle */
@@ -18,7 +19,7 @@ struct shove_snapshot {
 static size_t list_states(shove_world *world, void *buffer, size_t capacity) {
     shove_body_state *states = buffer;
     size_t size = 0;
-    for (uint32_t slot = world->objects.first; slot; slot = object_at(world, slot)->entry.order.next) {
+    FOR_EACH_SLOT (&world->objects, slot) {
         const object *it = object_at(world, slot);
         size_t needed = has_body(it) ? ((size_t)it->body + 1) * sizeof *states : 0;
         if (needed && needed <= capacity)
@@ -51,7 +52,7 @@ static bool check_between_steps(shove_world *world) {
 }
 
 static bool check_snapshot(shove_world *world, const shove_snapshot *snapshot) {
-    if (snapshot && snapshot->owner == world)
+    if (snapshot && snapshot->origin == world)
         return check_between_steps(world);
     world_fail(world, SHOVE_INVALID, "the snapshot is not one of this world's");
     return false;
@@ -63,7 +64,7 @@ shove_snapshot *snapshot_take(shove_world *world) {
     lasting_state *lasting = world_lasting(world);
     shove_snapshot *snapshot = memory_allocate(&world->def.allocator, 1, sizeof *snapshot);
     if (snapshot) {
-        snapshot->owner = world;
+        snapshot->origin = world;
         snapshot->next = lasting->snapshots;
         if (lasting->snapshots)
             lasting->snapshots->previous = snapshot;
@@ -89,7 +90,7 @@ shove_status shove_snapshot_retake(shove_world *world, shove_snapshot *snapshot)
 }
 
 void shove_snapshot_release(shove_world *world, shove_snapshot *snapshot) {
-    if (!snapshot || snapshot->owner != world)
+    if (!snapshot || snapshot->origin != world)
         return;
     lasting_state *lasting = world_lasting(world);
     *(snapshot->previous ? &snapshot->previous->next : &lasting->snapshots) = snapshot->next;
@@ -105,21 +106,15 @@ size_t shove_snapshot_size(const shove_snapshot *snapshot) {
                     : 0;
 }
 
-static bool stands_outside(const extension *it) { return it->hooks && it->hooks->outside_snapshots; }
-
 /* The last error, and real time that is not yet stepped, are the host's. */
 static void restore_memory(shove_world *world, const shove_snapshot *snapshot, void *physics) {
     shove_world present = *world;
     ledger_restore(&world_lasting(world)->memory, &snapshot->memory);
     *world = snapshot->world;
-    moulds_forget(world);
     world->physics = physics;
     world->spare_time = present.spare_time;
     world->status = present.status;
     memcpy(world->error, present.error, sizeof world->error);
-    for (int slot = 0; slot < EXTENSION_COUNT; slot++)
-        if (stands_outside(&present.extensions[slot]) || stands_outside(&world->extensions[slot]))
-            world->extensions[slot] = present.extensions[slot];
 }
 
 static shove_status restore_exactly(shove_world *world, const shove_snapshot *snapshot) {
@@ -175,6 +170,7 @@ shove_status snapshot_restore(shove_world *world, const shove_snapshot *snapshot
 shove_status shove_snapshot_restore(shove_world *world, const shove_snapshot *snapshot) {
     if (!check_snapshot(world, snapshot) || snapshot_restore(world, snapshot) != SHOVE_OK)
         return world_finish(world, world->status);
-    extensions_restored(world);
+    FOR_EACH_HOOK (world, row, restored)
+        row->def->on.restored(world);
     return SHOVE_OK;
 }

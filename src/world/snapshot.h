@@ -1,4 +1,4 @@
-/* Snapshots for the world's own use. These record a refusal without telling the host, and tell no extension. */
+/* Snapshots for the world's own use. These record a refusal without telling the host, and tell no system. */
 #ifndef SHOVE_WORLD_SNAPSHOT_H
 #define SHOVE_WORLD_SNAPSHOT_H
 

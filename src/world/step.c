@@ -1,87 +1,102 @@
 /* A world's step, and what can be read about it. */
-#include "systems/owners/step.h"
-#include "base/hash.h"
 #include "base/math/arithmetic.h"
 #include "base/platform/platform.h"
-#include "systems/characters/character.h"
-#include "systems/crush/crush.h"
-#include "systems/owners/accounts.h"
-#include "systems/paths/followers.h"
-#include "systems/rooms/rooms.h"
-#include "systems/tanks/tanks.h"
 #include "world/events.h"
-#include "world/joints/joints.h"
-#include "world/lasting.h"
-#include "world/sweep.h"
-#include <string.h>
-
-enum { STAGE_ROOMS, STAGE_MOBILITIES, STAGE_EVENTS };
+#include "world/interactions.h"
+#include "world/objects/mobility.h"
+#include "world/state.h"
+#include "world/systems.h"
 
 /* Adds the time since `*clock` to a stage, and restarts the clock. */
-static void lap(shove_world *world, int stage, double *clock) {
+static void lap(double *stage, double *clock) {
     double now = platform_seconds();
-    if (stage >= 0)
-        world->stage_seconds[stage] += now - *clock;
+    *stage += now - *clock;
     *clock = now;
 }
 
-/* Platforms go first, so that characters know how their ground is about to move. */
-static shove_status drive(shove_world *world) {
-    for (uint32_t slot = world->movers; slot; slot = object_at(world, slot)->on_duty.next)
-        if (object_at(world, slot)->mobility == SHOVE_ON_PATH)
-            follower_drive(world, object_at(world, slot));
-    shove_status status = SHOVE_OK;
-    for (uint32_t slot = world->walkers; slot && !status; slot = object_at(world, slot)->on_duty.next)
-        status = character_drive(world, object_at(world, slot));
+/* Around a hook. The time of a system that has no stage of its own goes to the mobilities'. */
+static void lap_before(shove_world *world, const system_row *row, double *clock) {
+    if (row->def->stage)
+        lap(&world->mobility_seconds, clock);
+}
+
+static shove_status lap_after(system_row *row, shove_status status, double *clock) {
+    if (row->def->stage)
+        lap(&row->seconds, clock);
     return status;
 }
 
-static shove_status finish_paths(shove_world *world) {
+static shove_status run_mobilities(shove_world *world, bool before) {
     shove_status status = SHOVE_OK;
-    for (uint32_t slot = world->movers, next = 0; slot && !status; slot = next) {
-        object *it = object_at(world, slot);
-        next = it->on_duty.next;
-        if (it->mobility == SHOVE_ON_PATH)
-            status = follower_finish(world, it);
+    for (int dynamic = 0; dynamic < 2; dynamic++) {
+        for (uint32_t slot = dynamic ? world->active_dynamic : world->active_kinematic, next = 0; slot && !status;
+             slot = next) {
+            object *it = object_at(world, slot);
+            const mobility_handler *handler = handler_of(it->mobility);
+            shove_status (*hook)(shove_world *, object *) = before ? handler->before_physics : handler->after_physics;
+            next = it->as_active.next;
+            status = hook ? hook(world, it) : SHOVE_OK;
+        }
     }
     return status;
 }
 
-static shove_status run_stages(shove_world *world) {
-    double clock = 0;
-    memset(world->stage_seconds, 0, sizeof world->stage_seconds);
-    shove_status status = extensions_before_step(world);
-    if (status != SHOVE_OK)
-        return status;
-    lap(world, -1, &clock);
-    if (!rooms_refresh(world))
-        return fail_for_memory(world);
-    lap(world, STAGE_ROOMS, &clock);
-    if (owners_before_physics(world) != SHOVE_OK || drive(world) != SHOVE_OK)
-        return world->status;
-    lap(world, STAGE_MOBILITIES, &clock);
+static shove_status begin_step(shove_world *world, double *clock) {
+    FOR_EACH_HOOK (world, row, before_step) {
+        lap_before(world, row, clock);
+        if (lap_after(row, row->def->on.before_step(world), clock) != SHOVE_OK)
+            return world->status;
+    }
+    shove_status status = run_mobilities(world, true);
+    lap(&world->mobility_seconds, clock);
+    return status;
+}
 
-    status = world->backend->step(world->physics, step_seconds(world), world->def.gravity);
-    shove_backend_report report;
-    world->backend->report(world->physics, &report);
+static shove_status step_physics(shove_world *world, shove_backend_report *report) {
+    shove_status status = world->backend->step(world->physics, step_seconds(world), world->def.gravity);
+    world->backend->report(world->physics, report);
     if (status == SHOVE_OUT_OF_MEMORY)
-        events_abandon(world, &report);
+        events_abandon(world, report);
     if (status != SHOVE_OK)
         return fail_if_backend_did(world, status, "take a step");
     world->steps++;
     world->seconds += step_seconds(world);
+    return SHOVE_OK;
+}
 
-    lap(world, -1, &clock);
-    status = events_collect(world, &report) ? crush_update(world) : fail_for_memory(world);
-    lap(world, STAGE_EVENTS, &clock);
-    rooms_follow(world, report.moved, report.moved_count);
-    lap(world, STAGE_ROOMS, &clock);
-    status = status == SHOVE_OK ? owners_after_physics(world, &report) : status;
-    status = status == SHOVE_OK ? finish_paths(world) : status;
-    lap(world, STAGE_MOBILITIES, &clock);
-    status = status == SHOVE_OK ? extensions_after_step(world) : status;
-    world_sweep(world);
+static shove_status end_step(shove_world *world, const shove_backend_report *report, double *clock) {
+    shove_status status = events_collect(world, report) ? SHOVE_OK : fail_for_memory(world);
+    lap(&world->event_seconds, clock);
+    FOR_EACH_HOOK (world, row, after_physics) {
+        lap_before(world, row, clock);
+        status = lap_after(row, status ? status : row->def->on.after_physics(world, report), clock);
+    }
+    status = status ? status : run_mobilities(world, false);
+    FOR_EACH_HOOK (world, row, after_step) {
+        lap_before(world, row, clock);
+        status = lap_after(row, status ? status : row->def->on.after_step(world), clock);
+    }
+    lap(&world->mobility_seconds, clock);
     return status;
+}
+
+static shove_status run_stages(shove_world *world) {
+    world->mobility_seconds = world->event_seconds = 0;
+    for (system_row *row = world_lasting(world)->first.next; row; row = row->next)
+        row->seconds = 0;
+    shove_backend_report report;
+    double clock = platform_seconds();
+    if (begin_step(world, &clock) != SHOVE_OK || step_physics(world, &report) != SHOVE_OK)
+        return world->status;
+    clock = platform_seconds();
+    shove_status status = end_step(world, &report, &clock);
+    if (status != SHOVE_OK)
+        return status;
+    FOR_EACH_HOOK (world, row, stepped)
+        row->def->on.stepped(world);
+    if (is_time_to_collect(world))
+        classes_collect(world);
+    return SHOVE_OK;
 }
 
 /* The host may have changed how numbers are rounded, and a step must not depend on that. */
@@ -98,8 +113,9 @@ static shove_status with_default_rounding(shove_status (*work)(shove_world *worl
 }
 
 static shove_status prepare(shove_world *world) {
-    if (!rooms_refresh(world))
-        return fail_for_memory(world);
+    FOR_EACH_HOOK (world, row, prepare)
+        if (row->def->on.prepare(world) != SHOVE_OK)
+            return world->status;
     return world->backend->prepare ? fail_if_backend_did(world, world->backend->prepare(world->physics), "prepare")
                                    : SHOVE_OK;
 }
@@ -151,45 +167,28 @@ shove_status shove_set_clock(shove_world *world, uint64_t steps, double seconds)
     return SHOVE_OK;
 }
 
+static bool list_stages(shove_world *world, const shove_backend_report *report) {
+    bool whole = true;
+    world->stages.count = 0;
+    for (const system_row *row = world_lasting(world)->first.next; row; row = row->next)
+        if (row->def->stage)
+            whole &= ARRAY_PUSH(world->allocator, world->stages, ((shove_stage_time){row->def->stage, row->seconds}));
+    whole &= ARRAY_PUSH(world->allocator, world->stages, ((shove_stage_time){"mobilities", world->mobility_seconds}));
+    for (size_t i = 0; i < report->stage_count; i++)
+        whole &= ARRAY_PUSH(world->allocator, world->stages, report->stages[i]);
+    return whole && ARRAY_PUSH(world->allocator, world->stages, ((shove_stage_time){"events", world->event_seconds}));
+}
+
 const shove_profile *shove_last_profile(shove_world *world) {
-    static const char *const NAMES[WORLD_STAGES] = {"rooms", "mobilities", "events"};
     shove_backend_report report;
     world->backend->report(world->physics, &report);
-    if (!ARRAY_RESIZE(world->allocator, world->stages, report.stage_count + WORLD_STAGES + EXTENSION_COUNT)) {
+    if (!list_stages(world, &report)) {
         world_finish(world, fail_for_memory(world));
         return NULL;
     }
-    shove_stage_time *next = world->stages.items;
-    for (const extension *it = world->extensions; it < world->extensions + EXTENSION_COUNT; it++)
-        if (it->hooks && it->hooks->stage)
-            *next++ = (shove_stage_time){it->hooks->stage, it->seconds};
-    for (int stage = 0; stage < WORLD_STAGES; stage++) {
-        for (size_t i = 0; stage == STAGE_EVENTS && i < report.stage_count; i++)
-            *next++ = report.stages[i];
-        *next++ = (shove_stage_time){NAMES[stage], world->stage_seconds[stage]};
-    }
-    world->stages.count = (uint32_t)(next - world->stages.items);
     world->profile =
         (shove_profile){world->backend->name, report.threads,      report.simd,          report.awake_bodies,
                         report.contacts,      report.islands,      world->stages.items,  world->stages.count,
                         report.efforts,       report.effort_count, report.shared_seconds};
     return &world->profile;
-}
-
-uint64_t shove_hash(shove_world *world) {
-    uint64_t hash = hash_number(hash_word(0, world->steps), world->def.step_rate);
-    hash =
-        hash_number(hash_number(hash_number(hash, world->def.gravity.x), world->def.gravity.y), world->def.gravity.z);
-    for (uint32_t slot = world->objects.first; slot; slot = object_at(world, slot)->entry.order.next) {
-        const object *it = object_at(world, slot);
-        hash = settings_hash(SHOVE_KIND_OBJECT, &it->settings, hash_word(hash, id_of(world, it)));
-        hash = tank_hash(world, it, hash);
-        if (it->mobility == SHOVE_ON_PATH)
-            hash = hash_number(hash, follower_time(it));
-        if (it->mobility == SHOVE_CHARACTER)
-            hash = character_hash(it, hash);
-    }
-    for (uint32_t slot = world->joints.first; slot; slot = joint_at(world, slot)->entry.order.next)
-        hash = joint_hash(joint_at(world, slot), hash_word(hash, slot));
-    return world->backend->hash(world->physics, extensions_hash(world, accounts_hash(world, hash)));
 }

@@ -1,16 +1,14 @@
 /* Making and ending a world, and removing things from it. */
-#include "systems/owners/accounts.h"
-#include "systems/paths/followers.h"
-#include "systems/rooms/rooms.h"
 #include "world/backends.h"
 #include "world/events.h"
 #include "world/ids.h"
 #include "world/interactions.h"
 #include "world/joints/joints.h"
-#include "world/lasting.h"
+#include "world/state.h"
 #include "world/objects/mobility.h"
 #include "world/objects/objects.h"
 #include "world/shapes/shapes.h"
+#include "world/systems.h"
 
 enum { MAX_THREADS = 1024 };
 
@@ -43,12 +41,23 @@ static shove_status keep_texts(shove_world *world) {
     return SHOVE_OK;
 }
 
+static shove_status start_records(shove_world *world) {
+    world->objects = (registry){.record_size = sizeof(object), .kind = SHOVE_KIND_OBJECT};
+    world->joints = (registry){.record_size = sizeof(joint), .kind = SHOVE_KIND_JOINT};
+    if (!systems_start(world))
+        return fail_for_memory(world);
+    for (shove_kind kind = 0; field_table_of(kind); kind++)
+        if (field_table_of(kind)->records)
+            *registry_of(world, kind) = (registry){.record_size = field_table_of(kind)->records->size, .kind = kind};
+    return SHOVE_OK;
+}
+
 shove_world *shove_world_create(const shove_world_def *def) {
     shove_world_def checked;
     char reason[256] = "out of memory";
     bool valid =
         import_def(def ? def : field_defaults_of(SHOVE_KIND_WORLD), &checked, (refusal){reason, sizeof reason});
-    shove_world *world = valid ? memory_allocate(&checked.allocator, 1, sizeof(whole_world)) : NULL;
+    shove_world *world = valid ? memory_allocate(&checked.allocator, 1, sizeof(whole_world) + SYSTEM_COUNT * sizeof(system_row)) : NULL;
     if (!world) {
         if (checked.on_message)
             checked.on_message(checked.context, SHOVE_ERROR, reason);
@@ -57,12 +66,7 @@ shove_world *shove_world_create(const shove_world_def *def) {
     world->def = checked;
     ledger_start(&world_lasting(world)->memory, &checked.allocator);
     world->allocator = world->texts.allocator = &world_lasting(world)->memory.allocator;
-    world->objects = (registry){.record_size = sizeof(object), .kind = SHOVE_KIND_OBJECT};
-    world->joints = (registry){.record_size = sizeof(joint), .kind = SHOVE_KIND_JOINT};
-    world->paths = (registry){.record_size = sizeof(path), .kind = SHOVE_KIND_PATH};
-    world->rooms = (registry){.record_size = sizeof(room), .kind = SHOVE_KIND_ROOM};
-    if (world_finish(world, keep_texts(world)) != SHOVE_OK ||
-        world_finish(world, backend_start(world, &world->def.backend, &world->physics)) != SHOVE_OK) {
+    if (world_finish(world, start_records(world)) != SHOVE_OK || world_finish(world, keep_texts(world)) != SHOVE_OK ||world_finish(world, backend_start(world, &world->def.backend, &world->physics)) != SHOVE_OK) {
         shove_world_destroy(world);
         return NULL;
     }
@@ -70,22 +74,22 @@ shove_world *shove_world_create(const shove_world_def *def) {
     return world;
 }
 
-/* The back end is gone, and small blocks go all at once, so only shapes and whole allocations need letting go. */
-static void release_records(shove_world *world) {
-    for (uint32_t slot = world->objects.first; slot; slot = object_at(world, slot)->entry.order.next) {
+static void end_mobilities(shove_world *world) {
+    FOR_EACH_SLOT (&world->objects, slot) {
         object *it = object_at(world, slot);
         if (handler_of(it->mobility)->end)
             handler_of(it->mobility)->end(world, it);
-        shape_release(it->collider);
-        settings_release(&world->texts, SHOVE_KIND_OBJECT, &it->settings);
     }
-    while (world->paths.first)
-        path_remove(world, registry_at(&world->paths, world->paths.first));
-    rooms_release(world);
+}
+
+/* The back end is gone, and small blocks go all at once, so only shapes and whole allocations need letting go. */
+static void release_records(shove_world *world) {
+    FOR_EACH_SLOT (&world->objects, slot) {
+        shape_release(object_at(world, slot)->collider);
+        settings_release(&world->texts, SHOVE_KIND_OBJECT, &object_at(world, slot)->settings);
+    }
     memory_release(world->allocator, world->objects.records);
     memory_release(world->allocator, world->joints.records);
-    memory_release(world->allocator, world->paths.records);
-    memory_release(world->allocator, world->rooms.records);
 }
 
 void shove_world_destroy(shove_world *world) {
@@ -94,16 +98,13 @@ void shove_world_destroy(shove_world *world) {
     shove_allocator allocator = *world->allocator, host = world->def.allocator;
     while (world_lasting(world)->snapshots)
         shove_snapshot_release(world, world_lasting(world)->snapshots);
-    extensions_release(world);
+    extensions_release(world); end_mobilities(world); systems_release(world);
     if (world->backend)
         world->backend->destroy(world->physics);
     release_records(world);
     world_shapes_release(world);
     events_release(world);
-    accounts_release(world);
     classes_release(world);
-    keymap_release(&allocator, &world->crush_index);
-    ARRAY_RELEASE(&allocator, world->crushes);
     ARRAY_RELEASE(&allocator, world->surfaces);
     ARRAY_RELEASE(&allocator, world->densities);
     ARRAY_RELEASE(&allocator, world->contacts);
@@ -118,13 +119,10 @@ shove_status shove_remove(shove_world *world, shove_id id) {
     void *record = world_lookup(world, id_kind(id), id);
     if (!record)
         return world_finish(world, SHOVE_NOT_FOUND);
-    if (id_kind(id) == SHOVE_KIND_PATH)
-        return world_finish_for(world, id, path_remove(world, record));
-    if (id_kind(id) == SHOVE_KIND_OBJECT)
-        object_remove(world, record);
-    else if (id_kind(id) == SHOVE_KIND_JOINT)
-        joint_remove(world, record);
-    else
-        room_remove(world, record);
-    return SHOVE_OK;
+    const record_kind *kind = field_table_of(id_kind(id))->records;
+if (kind) return world_finish_for(world, id, kind->remove(world, record));
+if (id_kind(id) == SHOVE_KIND_OBJECT) object_remove(world, record); else joint_remove(world, record);
+return SHOVE_OK;
 }
+
+int shove_version(void) { return SHOVE_VERSION; }

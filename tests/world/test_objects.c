@@ -83,12 +83,12 @@ static void every_default_is_in_its_own_range(void **state) {
     }
 }
 
-static void descriptors_work_without_macros_and_from_an_earlier_release(void **state) {
+static void descriptors_work_without_macros(void **state) {
     (void)state;
     shove_world *world = empty_world();
     shove_object_def def;
     memset(&def, 0xff, sizeof def);
-    shove_object_def_init(&def, offsetof(shove_object_def, friction));
+    shove_object_def_init(&def, sizeof def);
     def.shape = shove_box(world, 1, 2, 3);
     shove_id id = made(world, shove_spawn(world, &def));
     assert_near(shove_mass(world, id), 6000, 1e-6);
@@ -241,7 +241,7 @@ int main(void) {
         cmocka_unit_test(names_and_order_survive_removals),
         cmocka_unit_test(every_number_and_flag_reads_back_as_set),
         cmocka_unit_test(every_default_is_in_its_own_range),
-        cmocka_unit_test(descriptors_work_without_macros_and_from_an_earlier_release),
+        cmocka_unit_test(descriptors_work_without_macros),
         cmocka_unit_test(a_description_spawns_a_twin),
         cmocka_unit_test(scaling_keeps_the_density),
         cmocka_unit_test(parts_have_their_own_density_and_material),

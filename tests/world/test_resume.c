@@ -1,7 +1,7 @@
 /* The caches that let a save continue exactly, and what a false file can do with them. */
 #include "support/scene.h"
 
-#include "world/resume/resume.h"
+#include "world/visit/resume.h"
 
 #include <stdlib.h>
 
@@ -114,7 +114,7 @@ TEST(a_false_section_is_refused_or_harmless) {
     for (long i = 0; i < cases; i++) {
         falsify(&random, memcpy(bytes, saved.bytes + start, size), size);
         archive file = {.allocator = &world->def.allocator, .reading = true, .next = bytes, .left = size};
-        if (transfer_state(&file, world)) {
+        if (resume_state(world, &file)) {
             taken++;
             run(world, 4);
             for (shove_id id; (id = shove_first(world, SHOVE_KIND_OBJECT)); assert_ok(shove_remove(world, id)))

@@ -1,6 +1,6 @@
 /* Spawning takes short cuts through the checks and the plan of a body. None of them may show. */
+#include "world/fields/descriptors.h"
 #include "world/fields/tables.h"
-#include "world/fields/values.h"
 #include "world/scene.h"
 
 static bool has_numbers(const shove_field *field) {
@@ -56,12 +56,15 @@ static void each_number_of_each_descriptor_is_checked(void **state) {
 static void each_attribute_is_told_from_its_default(void **state) {
     (void)state;
     const field_table *table = field_table_of(SHOVE_KIND_OBJECT);
-    for (size_t i = 0; !(table->rows[i].field.flags & SHOVE_FIELD_READ_ONLY); i++) {
+    for (size_t i = 0; i < table->count; i++) {
         assert_false(table->rows[i].field.flags & SHOVE_FIELD_REQUIRED);
-        for (size_t byte = 0; byte < field_size(&table->rows[i].field); byte++) {
+        for (size_t byte = 0; is_stored(&table->rows[i].field) && byte < field_size(&table->rows[i].field); byte++) {
             shove_object_def def = SHOVE_OBJECT();
             ((unsigned char *)&def)[table->rows[i].offset + byte] ^= 1;
-            assert_true(rows_that_differ(SHOVE_KIND_OBJECT, &def) == ROW_BIT(i));
+            row_set found, wanted = {0};
+            rows_that_differ(SHOVE_KIND_OBJECT, &def, &found);
+            rows_add(&wanted, i);
+            assert_true(rows_equal(found, wanted));
         }
     }
 }

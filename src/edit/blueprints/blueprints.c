@@ -56,7 +56,7 @@ static shove_pose foot_of(const shove_world *world, const id_array *objects) {
     return (shove_pose){{middle.x, bounds.low.y, middle.z}, DQUAT_IDENTITY};
 }
 
-static shove_status list_objects(shove_world *world, const shove_id *objects, size_t count, assembly *listed) {
+static shove_status list_objects(shove_world *world, const shove_id *objects, size_t count, object_group *listed) {
     if (!objects || !count)
         return world_fail(world, SHOVE_INVALID, "a blueprint needs at least one object");
     for (size_t i = 0; i < count; i++) {
@@ -65,13 +65,13 @@ static shove_status list_objects(shove_world *world, const shove_id *objects, si
             return world_fail(world, SHOVE_NOT_FOUND, "objects[%zu] names no object; it may have been removed", i);
         if (it->mobility == SHOVE_ON_PATH)
             return world_fail(world, SHOVE_INVALID, "objects[%zu] follows a path, which a blueprint cannot hold", i);
-        if (!assembly_add(world, listed, objects[i]))
+        if (!group_add(world, listed, objects[i]))
             return SHOVE_OUT_OF_MEMORY;
     }
     return SHOVE_OK;
 }
 
-static shove_world *capture(shove_world *world, const assembly *objects, shove_pose origin) {
+static shove_world *capture(shove_world *world, const object_group *objects, shove_pose origin) {
     shove_world *contents = shove_world_create(&SHOVE_WORLD(.threads = 1, .allocator = world->def.allocator));
     if (!contents) {
         fail_for_memory(world);
@@ -93,12 +93,12 @@ static shove_world *capture(shove_world *world, const assembly *objects, shove_p
 
 shove_blueprint *shove_blueprint_capture(shove_world *world, const shove_id *objects, size_t count,
                                          const shove_pose *origin) {
-    assembly listed = {0};
+    object_group listed = {0};
     shove_pose base = origin ? *origin : POSE_IDENTITY;
     shove_world *contents = NULL;
     if (check_pose(world, &base) && list_objects(world, objects, count, &listed) == SHOVE_OK)
         contents = capture(world, &listed, origin ? base : foot_of(world, &listed.ids));
-    assembly_release(world, &listed);
+    group_release(world, &listed);
     world_finish(world, contents ? SHOVE_OK : world->status);
     return (shove_blueprint *)contents;
 }

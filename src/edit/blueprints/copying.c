@@ -94,7 +94,7 @@ static bool make_room(copier *self) {
     return edit_reserve(self->job->to, self->job->journal, 1) && keymap_make_room(self->job->to, &self->copy_of, 1);
 }
 
-static shove_status enrol(copier *self, shove_id source, shove_id copy) {
+static shove_status register_shape(copier *self, shove_id source, shove_id copy) {
     if (!copy)
         return self->job->to->status;
     edit_note_made(self->job->to, self->job->journal, copy);
@@ -104,7 +104,7 @@ static shove_status enrol(copier *self, shove_id source, shove_id copy) {
 
 /* A rider whose carrier is left behind becomes what it would on getting off. */
 static void adapt(const copy_job *job, shove_object_def *def) {
-    if (def->mobility == SHOVE_ATTACHED && !assembly_has(job->objects, def->attached_to))
+    if (def->mobility == SHOVE_ATTACHED && !group_has(job->objects, def->attached_to))
         def->mobility = def->detaches_as;
     def->attached_to = SHOVE_NO_ID;
     if ((job->at_rest && def->mobility != SHOVE_SCRIPTED) || def->mobility == SHOVE_ATTACHED)
@@ -140,7 +140,8 @@ static shove_status copy_object(copier *self, shove_id source) {
     def.name = free_name(job->to, SHOVE_KIND_OBJECT, def.name, name);
     bool has_shape = make_room(self) && import_shape(job, &def.shape);
     bool has_looks = has_shape && import_shape(job, &def.looks);
-    shove_status status = enrol(self, source, has_looks ? shove_spawn_as(job->to, job->owner, &def) : SHOVE_NO_ID);
+    shove_status status =
+        register_shape(self, source, has_looks ? shove_spawn_as(job->to, job->owner, &def) : SHOVE_NO_ID);
     if (job->from != job->to && has_shape && def.shape)
         shove_shape_release(job->to, def.shape);
     if (job->from != job->to && has_looks && def.looks)
@@ -170,7 +171,7 @@ static shove_status copy_joint(copier *self, shove_id source) {
     def.b = translate(self, def.b);
     if (job->unowned || job->owner)
         def.owner = def.paid_by = NULL;
-    return enrol(self, source, make_room(self) ? shove_join_as(job->to, job->owner, &def) : SHOVE_NO_ID);
+    return register_shape(self, source, make_room(self) ? shove_join_as(job->to, job->owner, &def) : SHOVE_NO_ID);
 }
 
 /* Each joint is copied from its first end that is an object, if its other is the world or is copied too. */
@@ -181,7 +182,7 @@ static shove_status copy_joints(copier *self, shove_id source) {
          id = shove_next_joint(job->from, source, id)) {
         const uint32_t *ends = joint_at(job->from, id_slot(id))->ends;
         shove_id b = registry_id(&job->from->objects, ends[1]);
-        if (!ends[0] || (ends[0] == id_slot(source) && (!b || assembly_has(job->objects, b))))
+        if (!ends[0] || (ends[0] == id_slot(source) && (!b || group_has(job->objects, b))))
             status = copy_joint(self, id);
     }
     return status;
@@ -191,7 +192,7 @@ static shove_status copy_seating(copier *self, shove_id source) {
     const copy_job *job = self->job;
     const object *it = object_of(job->from, source);
     shove_id carrier = registry_id(&job->from->objects, it->mobility == SHOVE_ATTACHED ? it->carrier : 0);
-    if (!assembly_has(job->objects, carrier))
+    if (!group_has(job->objects, carrier))
         return SHOVE_OK;
     return object_seat(job->to, translate(self, source), translate(self, carrier),
                        (shove_pose){SETTING(it, dvec3, position), SETTING(it, dquat, rotation)});
@@ -240,9 +241,9 @@ shove_status do_duplicate(act *now) {
     shove_world *world = now->world;
     const shove_command *command = now->command;
     const object *it = act_object(now, "target", command->target);
-    assembly group = {0};
-    bool found = it && (command->group ? assembly_gather(world, &group, command->target, GATHER_RIDERS)
-                                       : assembly_add(world, &group, command->target));
+    object_group group = {0};
+    bool found = it && (command->group ? group_gather(world, &group, command->target, GATHER_RIDERS)
+                                       : group_add(world, &group, command->target));
     shove_status status = found ? SHOVE_OK : world->status;
     for (uint32_t i = 0; i < group.ids.count && !status; i++)
         status = shove_check_edit(world, now->owner, group.ids.items[i]);
@@ -253,20 +254,20 @@ shove_status do_duplicate(act *now) {
             pose_mul((shove_pose){command->position, command->rotation}, pose_relative(was, POSE_IDENTITY));
         status = copy_for(now, (copy_job){world, .objects = &group, .move = move, .at_rest = true});
     }
-    assembly_release(world, &group);
+    group_release(world, &group);
     return status;
 }
 
 shove_status do_blueprint(act *now) {
     const shove_command *command = now->command;
     shove_world *contents = shove_blueprint_contents(command->blueprint);
-    assembly all = {0};
+    object_group all = {0};
     bool listed = true;
     for (shove_id id = shove_first(contents, SHOVE_KIND_OBJECT); id && listed; id = shove_next(contents, id))
-        listed = assembly_add(now->world, &all, id);
+        listed = group_add(now->world, &all, id);
     shove_status status =
         listed ? copy_for(now, (copy_job){contents, .objects = &all, .move = {command->position, command->rotation}})
                : SHOVE_OUT_OF_MEMORY;
-    assembly_release(now->world, &all);
+    group_release(now->world, &all);
     return status;
 }

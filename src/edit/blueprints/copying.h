@@ -6,7 +6,7 @@
 
 typedef struct copy_job {
     shove_world *from, *to;
-    const assembly *objects;
+    const object_group *objects;
     shove_pose move;   /* takes poses in `from` to poses in `to` */
     const char *owner; /* whose rights and budgets make the copies */
     bool at_rest;      /* what forces move loses its velocity */

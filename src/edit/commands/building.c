@@ -17,14 +17,14 @@ shove_status do_join(act *now) {
 static shove_status on_targets(act *now, uint32_t how, shove_status (*work)(act *now, const id_array *objects)) {
     shove_world *world = now->world;
     shove_id target = now->command->target;
-    assembly group = {0};
-    bool found = act_object(now, "target", target) && (now->command->group ? assembly_gather(world, &group, target, how)
-                                                                           : assembly_add(world, &group, target));
+    object_group group = {0};
+    bool found = act_object(now, "target", target) &&
+                 (now->command->group ? group_gather(world, &group, target, how) : group_add(world, &group, target));
     shove_status status = found ? SHOVE_OK : world->status;
     for (uint32_t i = 0; i < group.ids.count && !status; i++)
         status = shove_check_edit(world, now->owner, group.ids.items[i]);
     status = status ? status : work(now, &group.ids);
-    assembly_release(world, &group);
+    group_release(world, &group);
     return status;
 }
 
@@ -127,6 +127,6 @@ shove_status do_combine(act *now) {
     }
     for (size_t i = 0; i < pieces->count; i++)
         act_made(now, pieces->ids[i]);
-    guns_review(now->world, &now->state->guns);
+    guns_review(now->world, guns_of(now->world));
     return SHOVE_OK;
 }

@@ -7,7 +7,7 @@
 #define THROW_SECONDS 0.5 /* a throw gives at most the gun's strength for this long */
 
 static gun *gun_of(const act *now) {
-    return act_actor(now) ? gun_open(now->world, &now->state->guns, now->command->actor) : NULL;
+    return act_actor(now) ? gun_open(now->world, guns_of(now->world), now->command->actor) : NULL;
 }
 
 gun *holding_gun(act *now) {
@@ -24,7 +24,7 @@ gun *holding_gun(act *now) {
 /* Placing does not wait for a step, so that one can build in a paused world. */
 static shove_status follow(const act *now, gun *self) {
     bool places = self->mode == SHOVE_PLACE && gun_held(now->world, self);
-    return places ? placing_move(now->world, &now->state->guns, self) : SHOVE_OK;
+    return places ? placing_move(now->world, guns_of(now->world), self) : SHOVE_OK;
 }
 
 static shove_status check_arm(const act *now, dvec3 tool) {
@@ -54,7 +54,7 @@ shove_status do_aim(act *now) {
 static shove_status check_holdable(const act *now, const gun *self, shove_id id) {
     shove_world *world = now->world;
     const object *it = object_of(world, id);
-    const armoury *all = &now->state->guns;
+    const gun_state *all = guns_of(now->world);
     if (it->mobility != SHOVE_RIGID && it->mobility != SHOVE_ARCADE)
         return world_finish_for(world, id,
                                 world_fail(world, SHOVE_FORBIDDEN, "its mobility is \"%s\", which a gun cannot hold",
@@ -85,13 +85,13 @@ static shove_status refuse_stopped(shove_world *world, shove_id id) {
 /* What is welded to it thaws too, or it could not move. Whether a frozen object would run shows only once it thaws. */
 static shove_status thaw_for_holding(act *now, shove_id id) {
     shove_world *world = now->world;
-    assembly *welded = &now->state->guns.support;
+    object_group *welded = &guns_of(now->world)->support;
     shove_value stopped;
     if (shove_get(world, id, "stopped", &stopped) != SHOVE_OK)
         return world->status;
     if (stopped.boolean)
         return refuse_stopped(world, id);
-    if (!assembly_gather(world, welded, id, GATHER_WELDS))
+    if (!group_gather(world, welded, id, GATHER_WELDS))
         return SHOVE_OUT_OF_MEMORY;
     for (uint32_t i = 0; i < welded->ids.count; i++)
         if (shove_may_edit(world, now->owner, welded->ids.items[i]) &&
@@ -99,12 +99,12 @@ static shove_status thaw_for_holding(act *now, shove_id id) {
             return world->status;
     if (!rooms_refresh(world))
         return fail_for_memory(world);
-    return is_pushable(object_of(world, id)) ? SHOVE_OK : refuse_stopped(world, id);
+    return is_simulated(object_of(world, id)) ? SHOVE_OK : refuse_stopped(world, id);
 }
 
 shove_status do_grab(act *now) {
     shove_world *world = now->world;
-    armoury *all = &now->state->guns;
+    gun_state *all = guns_of(now->world);
     gun *self = gun_of(now);
     shove_pose frame = self ? gun_frame(world, self) : POSE_IDENTITY;
     shove_hit hit;
@@ -163,7 +163,7 @@ shove_status do_snap(act *now) {
 
 shove_status do_mode(act *now) {
     shove_world *world = now->world;
-    armoury *all = &now->state->guns;
+    gun_state *all = guns_of(now->world);
     gun *self = gun_of(now);
     if (!self || self->mode == now->command->mode)
         return self ? SHOVE_OK : world->status;
@@ -180,20 +180,20 @@ shove_status do_freeze(act *now) {
     if (now->command->target)
         return do_freeze_target(now);
     gun *self = holding_gun(now);
-    assembly *group = &now->state->guns.group;
-    if (!self || !assembly_gather(now->world, group, self->held, 0))
+    object_group *group = &guns_of(now->world)->group;
+    if (!self || !group_gather(now->world, group, self->held, 0))
         return now->world->status;
     if (act_set_frozen(now, &(id_array){group->ids.items, now->command->group ? group->ids.count : 1}, true) !=
         SHOVE_OK)
         return now->world->status;
-    gun_let_go(now->world, &now->state->guns, self);
+    gun_let_go(now->world, guns_of(now->world), self);
     return SHOVE_OK;
 }
 
 shove_status do_release(act *now) {
-    gun *self = act_actor(now) ? gun_find(&now->state->guns, now->command->actor) : NULL;
+    gun *self = act_actor(now) ? gun_find(guns_of(now->world), now->command->actor) : NULL;
     if (self)
-        gun_let_go(now->world, &now->state->guns, self);
+        gun_let_go(now->world, guns_of(now->world), self);
     return self || act_actor(now) ? SHOVE_OK : now->world->status;
 }
 
@@ -204,14 +204,14 @@ shove_status do_throw(act *now) {
     if (!(speed >= 0 && speed <= SHOVE_MAX_SPEED))
         return world_fail(world, SHOVE_INVALID, "\"amount\" must be from 0 to %g m/s, not %g", SHOVE_MAX_SPEED, speed);
     gun *self = holding_gun(now);
-    assembly *group = &now->state->guns.group;
+    object_group *group = &guns_of(now->world)->group;
     if (!self || shove_check_edit(world, now->owner, self->held) != SHOVE_OK ||
-        !assembly_gather(world, group, self->held, GATHER_FREE))
+        !group_gather(world, group, self->held, GATHER_FREE))
         return world->status;
     for (uint32_t i = 0; i < group->ids.count; i++)
         mass += object_of(world, group->ids.items[i])->mass;
     dvec3 way = dquat_rotate(gun_frame(world, self).rotation, (dvec3){0, 0, -1}), foot;
-    speed = would_surf(world, &now->state->guns, self, &foot)
+    speed = would_surf(world, guns_of(now->world), self, &foot)
                 ? 0
                 : fmin(speed, world->def.gun_strength * THROW_SECONDS / mass);
     if (now->owner) {
@@ -224,6 +224,6 @@ shove_status do_throw(act *now) {
         world->backend->add_impulse(world->physics, it->body, dvec3_scale(way, speed * it->mass), DVEC3_ZERO);
     }
     now->push.linear = dvec3_scale(way, speed * mass);
-    gun_let_go(world, &now->state->guns, self);
+    gun_let_go(world, guns_of(now->world), self);
     return SHOVE_OK;
 }

@@ -121,7 +121,7 @@ static shove_status take_up(act *now, const object *actor, shove_pose frame) {
 shove_status do_equip(act *now) {
     shove_world *world = now->world;
     const object *actor = act_actor(now);
-    gun *self = actor ? gun_open(world, &now->state->guns, now->command->actor) : NULL;
+    gun *self = actor ? gun_open(world, guns_of(now->world), now->command->actor) : NULL;
     if (!self)
         return world->status;
     shove_id old = gun_tool(world, self), wanted = now->command->target;
@@ -139,7 +139,7 @@ shove_status do_input(act *now) {
     const object *actor = act_actor(now);
     if (!actor)
         return world->status;
-    const gun *self = gun_find(&now->state->guns, command->actor);
+    const gun *self = gun_find(guns_of(now->world), command->actor);
     const shove_id receivers[] = {self ? gun_tool(world, self) : SHOVE_NO_ID,
                                   registry_id(&world->objects, actor->mobility == SHOVE_ATTACHED ? actor->carrier : 0)};
     for (int i = 0; i < 2; i++)

@@ -77,7 +77,7 @@ static shove_status resize_joint(const resizing *job, joint *it) {
     return pay_for_refitting(job->now->world, job->now->owner, it, 1 - 1 / (job->factor * job->factor));
 }
 
-static shove_status resize_group(const resizing *job, const assembly *group) {
+static shove_status resize_group(const resizing *job, const object_group *group) {
     shove_world *world = job->now->world;
     const id_array *ids = &group->ids;
     if (group->tie)
@@ -98,13 +98,13 @@ static shove_status resize_group(const resizing *job, const assembly *group) {
 
 shove_status do_resize(act *now) {
     shove_world *world = now->world;
-    armoury *all = &now->state->guns;
+    gun_state *all = guns_of(now->world);
     double factor = now->command->amount;
     if (!(factor >= 1 / MOST_FACTOR && factor <= MOST_FACTOR))
         return world_fail(world, SHOVE_INVALID, "\"amount\" must be a factor from %g to %g, not %g", 1 / MOST_FACTOR,
                           MOST_FACTOR, factor);
     gun *self = holding_gun(now);
-    if (!self || !assembly_gather(world, &all->group, self->held, GATHER_RIDERS) ||
+    if (!self || !group_gather(world, &all->group, self->held, GATHER_RIDERS) ||
         guns_check_unheld(world, all, self) != SHOVE_OK ||
         resize_group(&(resizing){now, gun_grip(world, self).position, factor}, &all->group) != SHOVE_OK)
         return world->status;

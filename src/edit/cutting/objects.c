@@ -3,6 +3,7 @@
 #include "edit/cutting/pieces.h"
 #include "shove/owners.h"
 #include "systems/owners/accounts.h"
+#include "world/extensions.h"
 #include "world/ids.h"
 
 /* Units of work for making a piece's body, and for each cell that a body has. */
@@ -10,22 +11,24 @@ enum { PIECE_WORK = 500, CELL_WORK = 40 };
 
 /* What the last operation gave. It stands outside snapshots, as the host may hold it. */
 typedef struct outcome {
+    system_row row;
     shove_pieces seen;
     ARRAY(shove_id) ids;
 } outcome;
 
-static void release_outcome(shove_world *world, void *state) {
-    outcome *last = state;
+static void release_outcome(shove_world *world);
+static const system_def OUTCOME = {.on.release = release_outcome};
+
+static void release_outcome(shove_world *world) {
+    outcome *last = extension_state(world, &OUTCOME);
     ARRAY_RELEASE(&world->def.allocator, last->ids);
     memory_release(&world->def.allocator, last);
 }
 
 static outcome *outcome_for(shove_world *world, uint32_t pieces) {
-    static const extension_hooks hooks = {.outside_snapshots = true, .release = release_outcome};
-    extension *slot = &world->extensions[EXTENSION_SOLIDS];
-    if (!slot->state && (slot->state = memory_allocate(&world->def.allocator, 1, sizeof(outcome))))
-        slot->hooks = &hooks;
-    outcome *last = slot->state;
+    outcome *last = extension_state(world, &OUTCOME);
+    if (!last && (last = memory_allocate(&world->def.allocator, 1, sizeof *last)))
+        extension_attach(world, &last->row, &OUTCOME, last);
     return last && ARRAY_RESERVE(&world->def.allocator, last->ids, pieces + 1) ? last : NULL;
 }
 
@@ -138,7 +141,7 @@ static shove_status check_budgets(const surgery *self, const char *owner) {
     return status;
 }
 
-static object *object_of(const surgery *self, shove_id id) { return object_at(self->world, id_slot(id)); }
+static object *piece_object(const surgery *self, shove_id id) { return object_at(self->world, id_slot(id)); }
 
 /* The last step that can be refused. */
 static shove_status embody(surgery *self) {
@@ -147,10 +150,11 @@ static shove_status embody(surgery *self) {
     self->pieces[0].id = self->a.id;
     while (made < self->count && (self->pieces[made].id = shove_spawn(world, &self->pieces[made].def)))
         made++;
-    shove_status status =
-        made < self->count ? world->status : object_configure(world, object_of(self, self->a.id), &self->pieces[0].def);
+    shove_status status = made < self->count
+                              ? world->status
+                              : object_configure(world, piece_object(self, self->a.id), &self->pieces[0].def);
     while (status != SHOVE_OK && --made > 0)
-        object_remove(world, object_of(self, self->pieces[made].id));
+        object_remove(world, piece_object(self, self->pieces[made].id));
     return status;
 }
 
@@ -176,9 +180,9 @@ static shove_status operate(surgery *self, const char *owner, const shove_pieces
     if (self->b.id && self->operation == SHOVE_UNITE)
         pieces_take_over(self, self->b.id);
     if (self->b.id)
-        object_remove(world, object_of(self, self->b.id));
+        object_remove(world, piece_object(self, self->b.id));
     if (!self->count && !unchanged)
-        object_remove(world, object_of(self, self->a.id));
+        object_remove(world, piece_object(self, self->a.id));
     last->ids.items[0] = self->a.id;
     for (uint32_t i = 1; i < self->count; i++)
         last->ids.items[i] = self->pieces[i].id;

@@ -140,7 +140,7 @@ static void take_joints(const surgery *self, const object *from) {
     shove_world *world = self->world;
     for (joint *link = joint_after(world, from, NULL), *next = NULL; link; link = next) {
         next = joint_after(world, from, link);
-        int end = link->ends[1] == slot_of(world, from);
+        int end = link->ends[1] == slot_of(from);
         object *to = nearest_piece(self, pose_point(joint_end_frame(world, link, end), link->frames[end].position));
         uint32_t other = link->ends[!end];
         if (to != from && (!other || (other != id_slot(self->a.id) && other != id_slot(self->b.id))))

@@ -2,7 +2,7 @@
 #ifndef SHOVE_EDIT_CUTTING_SHAPES_H
 #define SHOVE_EDIT_CUTTING_SHAPES_H
 
-#include "world/shapes/solids.h"
+#include "world/shapes/shapes.h"
 
 typedef struct placed_shape {
     const shove_shape *shape;

@@ -5,6 +5,7 @@
 #include "world/joints/joints.h"
 #include "world/objects/objects.h"
 
+#include "world/ids.h"
 #include <string.h>
 
 /* Not from sizeof, so that a history is as deep on every platform. */
@@ -17,15 +18,11 @@ change *edit_find(const edit *journal, shove_id original) {
     return place ? &journal->changes.items[*place] : NULL;
 }
 
-static uint64_t row_bit(shove_kind kind, const char *name) {
-    return (uint64_t)1 << (row_of(shove_field_find(kind, name)) - field_table_of(kind)->rows);
-}
-
-uint64_t attribute_row(const char *name) { return row_bit(SHOVE_KIND_OBJECT, name); }
-
-uint64_t motion_rows(void) {
-    return attribute_row("position") | attribute_row("rotation") | attribute_row("velocity") |
-           attribute_row("angular_velocity");
+row_set attribute_rows(const char *const *names) {
+    row_set rows = {0};
+    for (; *names; names++)
+        rows_add(&rows, row_index(shove_field_find(SHOVE_KIND_OBJECT, *names)));
+    return rows;
 }
 
 static void translate_ids(const shove_world *world, shove_kind kind, any_def *def,
@@ -58,12 +55,8 @@ static void look_at(const shove_world *world, shove_id id, any_def *def, change 
         def->joint.name = it->entry.name;
         memcpy(state->poses, it->frames, sizeof state->poses);
         state->length = it->start_length;
-    } else if (id_kind(id) == SHOVE_KIND_ROOM) {
-        def->room = room_at(world, id_slot(id))->def;
-    } else if (id_kind(id) == SHOVE_KIND_PATH) {
-        def->path = ((const path *)registry_at(&world->paths, id_slot(id)))->def;
     } else {
-        def->world = world->def;
+        memcpy(def, record_def(world, id), field_table_of(id_kind(id))->def_size);
     }
     translate_ids(world, id_kind(id), def, shove_original_id);
 }
@@ -94,7 +87,7 @@ static change *note_one(shove_world *world, edit *journal, shove_id id) {
     if (known || !edit_reserve(world, journal, 1))
         return known;
     any_def def;
-    count_visits(world, 1);
+    world->visits += 1;
     look_at(world, id, &def, &fresh);
     if (settings_pack(&world->texts, id_kind(id), &def, &fresh.image))
         return append(world, journal, &fresh);
@@ -127,19 +120,19 @@ static bool note_fittings(shove_world *world, edit *journal, const object *it) {
 
 /* A group is put back whole, or its joints would be torn. */
 static bool note_group(shove_world *world, edit *journal, shove_id id) {
-    uint64_t motion = motion_rows();
+    row_set motion = MOTION_ROWS;
     const change *known = edit_find(journal, shove_original_id(world, id));
-    if (known && (known->rows & motion) == motion)
+    if (known && !rows_any(rows_without(motion, known->rows)))
         return true;
-    assembly group = {0};
-    bool whole = assembly_gather(world, &group, id, 0);
+    object_group group = {0};
+    bool whole = group_gather(world, &group, id, 0);
     for (uint32_t i = 0; whole && i < group.ids.count; i++) {
         change *member = note_one(world, journal, group.ids.items[i]);
         if (member)
-            member->rows |= motion;
+            member->rows = rows_union(member->rows, motion);
         whole = member && note_fittings(world, journal, object_of(world, group.ids.items[i]));
     }
-    assembly_release(world, &group);
+    group_release(world, &group);
     return whole;
 }
 
@@ -170,14 +163,14 @@ bool edit_note(shove_world *world, edit *journal, shove_id id, note_depth depth)
 
 static bool same_bytes(const void *a, const void *b, size_t size) { return memcmp(a, b, size) == 0; }
 
-static uint64_t rows_apart(shove_kind kind, const any_def *a, const any_def *b) {
+static row_set rows_apart(shove_kind kind, const any_def *a, const any_def *b) {
     const field_table *table = field_table_of(kind);
-    uint64_t rows = 0;
-    for (size_t i = 0; i < table->count && i < 64; i++) {
+    row_set rows = {0};
+    for (size_t i = 0; i < table->count; i++) {
         const field_row *row = &table->rows[i];
         if (!(row->field.flags & (SHOVE_FIELD_READ_ONLY | SHOVE_FIELD_FIXED)) &&
             !same_bytes((const char *)a + row->offset, (const char *)b + row->offset, field_size(&row->field)))
-            rows |= (uint64_t)1 << i;
+            rows_add(&rows, i);
     }
     return rows;
 }
@@ -187,19 +180,19 @@ static void compare(const shove_world *world, change *it, shove_id id) {
     change now = {0};
     settings_unpack(id_kind(id), &it->image, &before);
     look_at(world, id, &after, &now);
-    uint64_t rows = rows_apart(id_kind(id), &before, &after);
+    row_set rows = rows_apart(id_kind(id), &before, &after);
     bool same_poses = same_bytes(it->poses, now.poses, sizeof now.poses);
     if (id_kind(id) == SHOVE_KIND_JOINT)
         it->reframed |= !same_poses || it->length != now.length || before.joint.a != after.joint.a ||
                         before.joint.b != after.joint.b;
     if (id_kind(id) == SHOVE_KIND_OBJECT) {
         if (before.object.attached_to && before.object.attached_to == after.object.attached_to && same_poses)
-            rows &= ~motion_rows(); /* it has only been carried */
-        rows &= ~attribute_row("energy");
+            rows = rows_without(rows, MOTION_ROWS); /* it has only been carried */
+        rows = rows_without(rows, ATTRIBUTE_ROWS("energy"));
         if (before.object.shape != after.object.shape && after.object.shape && !it->shape_left)
             it->shape_left = shape_retain(after.object.shape);
     }
-    it->rows |= rows;
+    it->rows = rows_union(it->rows, rows);
 }
 
 static size_t weigh(const change *it) {
@@ -232,7 +225,7 @@ bool edit_settle(shove_world *world, edit *journal) {
             compare(world, it, id);
             drop_mail(world, it);
         }
-        changed |= it->kind != CHANGE_ALTERED || it->rows || it->reframed;
+        changed |= it->kind != CHANGE_ALTERED || rows_any(it->rows) || it->reframed;
         it->bytes = weigh(it);
         journal->bytes += it->bytes;
     }
@@ -248,7 +241,7 @@ static void change_release(shove_world *world, change *it) {
 /* The earlier image stays. */
 static void absorb(change *earlier, change *later) {
     const change swapped = *earlier;
-    earlier->rows |= later->rows;
+    earlier->rows = rows_union(earlier->rows, later->rows);
     earlier->reframed |= later->reframed;
     if (earlier->kind != CHANGE_ALTERED)
         return;

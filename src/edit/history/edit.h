@@ -5,6 +5,7 @@
 #ifndef SHOVE_EDIT_HISTORY_EDIT_H
 #define SHOVE_EDIT_HISTORY_EDIT_H
 
+#include "edit/history/keeping.h"
 #include "systems/gun/group.h"
 
 typedef enum change_kind { CHANGE_ALTERED, CHANGE_MADE, CHANGE_REMOVED } change_kind;
@@ -12,7 +13,7 @@ typedef enum change_kind { CHANGE_ALTERED, CHANGE_MADE, CHANGE_REMOVED } change_
 typedef struct change {
     shove_id original;
     change_kind kind;
-    uint64_t rows; /* of its table, which reverting puts back; the rest stay as they then are */
+    row_set rows;  /* of its table, which reverting puts back; the rest stay as they then are */
     bool reframed; /* a joint's frames or ends are to be put back too */
 
     settings image;      /* its descriptor; all but a joint's frames */
@@ -56,9 +57,10 @@ void edit_release(shove_world *world, edit *journal);
 change *edit_find(const edit *journal, shove_id original);
 /* The descriptor in a change's image, with the ids that its things have now. */
 void change_describe(const shove_world *world, const change *it, any_def *def);
-/* The bit in `rows` of an object's attribute, and the bits of its pose and velocities. */
-uint64_t attribute_row(const char *name);
-uint64_t motion_rows(void);
+/* The set of these attributes of an object, and that of its pose and velocities. */
+#define ATTRIBUTE_ROWS(...) attribute_rows((const char *[]){__VA_ARGS__, NULL})
+#define MOTION_ROWS ATTRIBUTE_ROWS("position", "rotation", "velocity", "angular_velocity")
+row_set attribute_rows(const char *const *names);
 
 /* Puts things back as a settled edit found them, with an owner's rights and budgets, and fills the empty `inverse`.
  * What others have removed, or the owner may no longer edit, is passed over; if that is everything, it gives

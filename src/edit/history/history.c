@@ -10,7 +10,7 @@ enum { TO_CURRENT = 1, TO_ORIGINAL = 2 };
 
 static shove_id follow(const shove_world *world, shove_id id, uint64_t way) {
     const construction *state = construction_of(world);
-    const uint64_t *other = state && id ? keymap_find(&state->undo.lineage, (keymap_key){id, way}) : NULL;
+    const uint64_t *other = id ? keymap_find(&state->undo.lineage, (keymap_key){id, way}) : NULL;
     return other ? *other : id;
 }
 
@@ -205,8 +205,7 @@ static void forget_those(shove_world *world, chronicle *all,
 }
 
 void history_forget_owner(shove_world *world, const char *owner) {
-    if (construction_of(world))
-        forget_those(world, &construction_of(world)->undo, concerns, owner);
+    forget_those(world, &construction_of(world)->undo, concerns, owner);
 }
 
 void history_sweep(shove_world *world, chronicle *all) { forget_those(world, all, is_abandoned, NULL); }
@@ -216,17 +215,14 @@ void chronicle_release(shove_world *world, chronicle *all) {
     keymap_release(world->allocator, &all->lineage);
 }
 
-void shove_forget_history(shove_world *world) {
-    if (construction_of(world))
-        forget_histories(world, &construction_of(world)->undo);
-}
+void shove_forget_history(shove_world *world) { forget_histories(world, &construction_of(world)->undo); }
 
 static size_t count_steps(const shove_world *world, const char *owner, time_direction way) {
     const construction *state = construction_of(world);
     bool named = owner && *owner;
     const char *author = named ? text_find(&world->texts, owner) : NULL;
     size_t count = 0;
-    for (uint32_t i = 0; state && (author || !named) && i < state->undo.histories.count; i++)
+    for (uint32_t i = 0; (author || !named) && i < state->undo.histories.count; i++)
         if (may_ask_for((authorship){author, author}, state->undo.histories.items[i].whose))
             count += state->undo.histories.items[i].stacks[way].steps.count;
     return count;

@@ -4,18 +4,6 @@
 
 #include "world/errors.h"
 
-typedef const shove_shape *held_shape; /* a name that SETTING can take */
-
-/* Adds to `command_visits`. */
-void count_visits(shove_world *world, size_t things);
-
-/* One more reference to a stored text, or to null, for `text_drop`. */
-static inline const char *text_hold(const char *stored) {
-    if (stored)
-        text_header_of(stored)->references++;
-    return stored;
-}
-
 /* Lets this many keys be added without fail: a map keeps the room of keys that are taken out again. None of the map's
  * own keys may end in UINT64_MAX. False when out of memory, and records that. */
 static inline bool keymap_make_room(shove_world *world, keymap *map, size_t count) {

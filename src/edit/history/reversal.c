@@ -29,7 +29,7 @@ static remedy choose(const reversal *job, const change *it) {
         return it->kind == CHANGE_REMOVED ? BRING_BACK : PASS_OVER;
     if (it->kind == CHANGE_REMOVED || !shove_may_edit(job->world, job->owner, id))
         return PASS_OVER;
-    return it->kind == CHANGE_MADE ? TAKE_AWAY : it->rows || it->reframed ? RESTORE : PASS_OVER;
+    return it->kind == CHANGE_MADE ? TAKE_AWAY : rows_any(it->rows) || it->reframed ? RESTORE : PASS_OVER;
 }
 
 bool reversal_has_ends(const reversal *job, const change *it) {
@@ -53,11 +53,9 @@ bool reversal_plan(const reversal *job) {
     return any;
 }
 
-static void overlay(shove_kind kind, uint64_t rows, const any_def *from, any_def *onto) {
-    for (; rows; rows &= rows - 1) {
-        const field_row *row = &field_table_of(kind)->rows[__builtin_ctzll(rows)];
-        memcpy((char *)onto + row->offset, (const char *)from + row->offset, field_size(&row->field));
-    }
+static void overlay(const row_set *rows, const any_def *from, any_def *onto) {
+    for (row_cursor at = rows_in(field_table_of(SHOVE_KIND_OBJECT), rows->words); rows_next(&at);)
+        memcpy((char *)onto + at.row->offset, (const char *)from + at.row->offset, field_size(&at.row->field));
 }
 
 bool reversal_object(const reversal *job, const change *it, shove_id id, shove_object_def *def) {
@@ -72,17 +70,17 @@ bool reversal_object(const reversal *job, const change *it, shove_id id, shove_o
     if (it->kind == CHANGE_REMOVED)
         return true;
     object_describe(job->world, object_of(job->world, id), &now.object);
-    uint64_t rows = it->rows;
-    if ((rows & job->seating) &&
+    row_set rows = it->rows;
+    if (rows_meet(rows, job->seating) &&
         (lost_carrier || image.object.mobility == SHOVE_ATTACHED || now.object.mobility == SHOVE_ATTACHED))
-        rows = lost_carrier ? rows & ~job->seating : rows | job->seating;
+        rows = lost_carrier ? rows_without(rows, job->seating) : rows_union(rows, job->seating);
     const char *payer = now.object.paid_by;
-    overlay(SHOVE_KIND_OBJECT, rows, &image, &now);
+    overlay(&rows, &image, &now);
     *def = now.object;
     bool forced = !is_zero(def->force) || !is_zero(def->torque);
-    if (job->owner && !def->paid_by && forced && (payer || (rows & (attribute_row("force") | attribute_row("torque")))))
+    if (job->owner && !def->paid_by && forced && (payer || rows_meet(rows, ATTRIBUTE_ROWS("force", "torque"))))
         def->paid_by = job->owner; /* or a player could have a force that nobody pays for */
-    return rows & (attribute_row("position") | attribute_row("rotation"));
+    return rows_meet(rows, ATTRIBUTE_ROWS("position", "rotation"));
 }
 
 static bool is_elsewhere(const shove_world *world, const object *it, const shove_object_def *def) {
@@ -118,7 +116,7 @@ static shove_status check_still_fits(const reversal *job, const change *it, reme
         const change *theirs = edit_find(job->journal, shove_original_id(world, partner));
         if (!edit_find(job->journal, shove_original_id(world, id_of_joint(world, each))))
             return too_changed(job, id, "jointed to something else");
-        if (theirs && theirs->rows && planned_for(job, partner) == PASS_OVER)
+        if (theirs && rows_any(theirs->rows) && planned_for(job, partner) == PASS_OVER)
             return too_changed(job, partner, "taken over");
     }
     return SHOVE_OK;
@@ -154,7 +152,7 @@ static shove_status check_object(const reversal *job, const change *it, remedy p
     } else if (plan == BRING_BACK && def.owner && shove_check_room_for(world, def.owner, 1, 0) != SHOVE_OK) {
         return world->status;
     }
-    if (plan == RESTORE && it->rows == attribute_row("color"))
+    if (plan == RESTORE && rows_equal(it->rows, ATTRIBUTE_ROWS("color")))
         return SHOVE_OK;
     def.attached_to = shove_exists(world, def.attached_to) ? def.attached_to : SHOVE_NO_ID;
     return shove_check_placing(world, job->owner, plan == RESTORE ? id : SHOVE_NO_ID, &def);

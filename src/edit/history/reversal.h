@@ -10,9 +10,9 @@ typedef struct reversal {
     shove_world *world;
     const edit *journal;
     const char *owner;
-    edit *inverse;    /* null when a failed command is taken back */
-    uint8_t *plan;    /* a remedy for each change */
-    uint64_t seating; /* the rows that say where an object is and what it rides on */
+    edit *inverse;   /* null when a failed command is taken back */
+    uint8_t *plan;   /* a remedy for each change */
+    row_set seating; /* the rows that say where an object is and what it rides on */
 } reversal;
 
 /* Chooses each change's remedy. False if there is nothing to do. */

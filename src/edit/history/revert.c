@@ -7,6 +7,8 @@
 #include "world/objects/motion.h"
 #include "world/objects/objects.h"
 
+#include "systems/attachment/attachment.h"
+#include "world/systems.h"
 #include <string.h>
 
 typedef shove_status (*change_work)(const reversal *job, const change *it, shove_id id);
@@ -33,7 +35,8 @@ static bool prepare(const reversal *job) {
             continue;
         if (!edit_note(world, job->inverse, id, job->plan[i] == TAKE_AWAY ? NOTE_GOING : NOTE_FITTINGS))
             return false;
-        edit_find(job->inverse, it->original)->rows |= it->rows;
+        change *noted = edit_find(job->inverse, it->original);
+        noted->rows = rows_union(noted->rows, it->rows);
     }
     return lineage_reserve(world, &construction_of(world)->undo, journal->changes.count) &&
            (!job->inverse || edit_reserve(world, job->inverse, journal->changes.count));
@@ -89,19 +92,20 @@ static shove_status restore_object(const reversal *job, const change *it, shove_
     bool placed = reversal_object(job, it, id, &def);
     shove_pose seat = {SETTING(now, dvec3, position), SETTING(now, dquat, rotation)};
     if (placed || it->shape_left)
-        guns_let_go_of(world, &construction_of(world)->guns, id);
-    if ((it->rows & attribute_row("name")) && !shove_find(world, SHOVE_KIND_OBJECT, def.name) &&
+        guns_let_go_of(world, guns_of(world), id);
+    if (rows_meet(it->rows, ATTRIBUTE_ROWS("name")) && !shove_find(world, SHOVE_KIND_OBJECT, def.name) &&
         record_rename(world, id, def.name) != SHOVE_OK)
         return world->status;
-    shove_mobility detaches_as = def.detaches_as;
+    const shove_value detaches_as = shove_choice(def.detaches_as);
     bool other_script = def.script_source != SETTING(now, stored_text, script_source);
     if (object_configure(world, now, &def) != SHOVE_OK)
         return world->status;
     if (other_script)
-        extensions_script_changed(world, id);
+        SYSTEMS_CALL(world, script_changed, id);
     if (def.mobility != SHOVE_ATTACHED)
         return SHOVE_OK;
-    now->former_mobility = (uint8_t)detaches_as; /* and not what it was just now */
+    /* Not what it was just now. Attaching has stored that, so this needs no memory. */
+    settings_put(&world->texts, &now->settings, shove_field_find(SHOVE_KIND_OBJECT, "detaches_as"), &detaches_as);
     return placed ? seat_again(job, it, id) : object_seat(world, id, def.attached_to, seat);
 }
 
@@ -109,8 +113,8 @@ static shove_status restore_fields(const reversal *job, const change *it, shove_
     any_def image;
     change_describe(job->world, it, &image);
     shove_status status = SHOVE_OK;
-    for (uint64_t rows = it->rows; rows && !status; rows &= rows - 1) {
-        const shove_field *field = shove_field_at(id_kind(id), (size_t)__builtin_ctzll(rows));
+    for (row_cursor at = rows_in(field_table_of(id_kind(id)), it->rows.words); !status && rows_next(&at);) {
+        const shove_field *field = &at.row->field;
         const char *rights = field->flags & SHOVE_FIELD_OWNER ? job->owner : NULL;
         if (!job->owner || strcmp(field->name, "paid_by") != 0) /* the owner's own call says who pays */
             status = shove_set_as(job->world, rights, id, field->name, shove_field_read(field, &image));
@@ -184,7 +188,7 @@ static shove_status carry_out(const reversal *job) {
 static shove_status pay_for_motion(const reversal *job, const change *it, shove_id id) {
     object *now = object_of(job->world, id);
     if (!has_body(now) || now->motion != SHOVE_MOTION_DYNAMIC ||
-        (it->kind == CHANGE_ALTERED && !(it->rows & (attribute_row("velocity") | attribute_row("angular_velocity")))))
+        (it->kind == CHANGE_ALTERED && !rows_meet(it->rows, ATTRIBUTE_ROWS("velocity", "angular_velocity"))))
         return SHOVE_OK;
     shove_body_state state = object_state(job->world, now);
     double speed = dvec3_length(state.velocity) + dvec3_length(state.angular_velocity) * object_radius(now);
@@ -212,15 +216,14 @@ static reversal reversal_of(shove_world *world, const edit *journal, const char 
                       owner,
                       inverse,
                       memory_allocate(world->allocator, journal->changes.count, 1),
-                      motion_rows() | attribute_row("mobility") | attribute_row("attached_to") |
-                          attribute_row("detaches_as")};
+                      rows_union(MOTION_ROWS, ATTRIBUTE_ROWS("mobility", "attached_to", "detaches_as"))};
 }
 
 static shove_status revert(const reversal *job, id_array *revived) {
     shove_world *world = job->world;
     if (!job->plan || !ARRAY_RESERVE(world->allocator, *revived, job->journal->changes.count))
         return fail_for_memory(world);
-    count_visits(world, job->journal->changes.count);
+    world->visits += job->journal->changes.count;
     if (!reversal_plan(job))
         return world_fail(world, SHOVE_NOT_FOUND, "nothing is left of the step");
     if (reversal_check(job) != SHOVE_OK)
@@ -264,7 +267,7 @@ void edit_abandon(shove_world *world, edit *journal) {
         memcpy(error, world->error, sizeof error);
         unmake(world, journal);
         for (uint32_t i = 0; i < journal->changes.count; i++)
-            journal->changes.items[i].rows = 0; /* only what really differs */
+            journal->changes.items[i].rows = (row_set){0}; /* only what really differs */
         edit_settle(world, journal);
         reversal job = reversal_of(world, journal, NULL, NULL);
         bool starved = !job.plan || (reversal_plan(&job) && (!prepare(&job) || carry_out(&job) == SHOVE_OUT_OF_MEMORY));

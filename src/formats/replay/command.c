@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "formats/level/write/writer.h"
+#include "world/fields/descriptors.h"
 
 static const file_member COMMAND_MEMBERS[] = {{{"value"}},     {{"object"}},  {{"joint"}},
                                               {{"blueprint"}}, {{"backend"}}, {{NULL}}};

@@ -10,6 +10,7 @@
 #include "formats/replay/command.h"
 #include "formats/replay/replay.h"
 #include "formats/save/save.h"
+#include "world/extensions.h"
 
 /* A hash visits every object, so a world with more than this many is hashed only every few steps. */
 enum { OBJECTS_HASHED_IN_A_STEP = 2000 };
@@ -21,6 +22,7 @@ struct shove_recorder {
     shove_world *world; /* null once it has ended */
     json_t *blueprints; /* as keys: the hashes of those that have been written */
     bool failed;
+    system_row row;
 };
 
 /* After one failure nothing more is written, so that the file is a true recording as far as it goes. */
@@ -96,39 +98,37 @@ static void on_command(void *recorder, shove_world *world, const shove_command *
     flush(self);
 }
 
+static shove_recorder *recorder_of(const shove_world *world);
+
 /* A recording that fails does not stop the game. */
-static shove_status after_step(shove_world *world, void *recorder) {
-    shove_recorder *self = recorder;
+static void stepped(shove_world *world) {
+    shove_recorder *self = recorder_of(world);
     uint64_t step = shove_step_count(world);
     if (self->failed)
-        return SHOVE_OK;
+        return;
     if (step % (1 + shove_count(world, SHOVE_KIND_OBJECT) / OBJECTS_HASHED_IN_A_STEP) == 0)
         write_hash(self, "step");
     else
         fprintf(self->file.stream, "{\"step\": %" PRIu64 "}\n", step);
     flush(self);
-    return SHOVE_OK;
 }
 
-static void restored(shove_world *world, void *recorder) {
-    (void)world;
-    if (!((shove_recorder *)recorder)->failed)
-        write_state(recorder);
+static void restored(shove_world *world) {
+    if (!recorder_of(world)->failed)
+        write_state(recorder_of(world));
 }
 
-static void world_ends(shove_world *world, void *recorder) {
-    (void)world;
-    ((shove_recorder *)recorder)->world = NULL;
-}
+static void world_ends(shove_world *world) { recorder_of(world)->world = NULL; }
 
-static const extension_hooks HOOKS = {
-    .outside_snapshots = true, .after_step = after_step, .restored = restored, .release = world_ends};
+static const system_def RECORDER = {.on = {.release = world_ends, .restored = restored, .stepped = stepped}};
+
+static shove_recorder *recorder_of(const shove_world *world) { return extension_state(world, &RECORDER); }
 
 static void leave_world(shove_recorder *self) {
     if (!self->world)
         return;
     shove_stop_listening(self->world, self);
-    *hosted_extension(self->world, EXTENSION_RECORDER) = (extension){0};
+    extension_detach(self->world, &self->row);
     self->world = NULL;
 }
 
@@ -136,13 +136,13 @@ bool shove_record_state(shove_recorder *recorder, shove_world *world) {
     if (!recorder || recorder->failed)
         return false;
     leave_world(recorder);
-    if (!world || hosted_extension(world, EXTENSION_RECORDER)->hooks) {
+    if (!world || recorder_of(world)) {
         fail(recorder, world ? "the world is already being recorded" : "there is no world to record");
     } else if (shove_listen(world, &SHOVE_LISTENER(.on_command = on_command, .context = recorder)) != SHOVE_OK) {
         fail(recorder, shove_error(world));
     } else {
         recorder->world = world;
-        *hosted_extension(world, EXTENSION_RECORDER) = (extension){&HOOKS, recorder};
+        extension_attach(world, &recorder->row, &RECORDER, recorder);
         write_state(recorder);
     }
     return !recorder->failed;

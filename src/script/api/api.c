@@ -3,6 +3,7 @@
 
 #include "systems/owners/accounts.h"
 
+#include "systems/characters/character.h"
 #include <string.h>
 
 enum { VISIT_WORK = 50 }; /* for each thing that a command goes through */
@@ -58,12 +59,12 @@ void check_level(lua_State *L, const char *action) {
 
 const shove_outcome *try_command(lua_State *L, shove_command command, int64_t work) {
     shove_world *world = enter_world(L, work);
-    uint64_t visits = command_visits(world);
+    uint64_t visits = world->visits;
     command.owner = rights_of(L);
     const shove_outcome *outcome =
         command_apply(world, &command, holder_of_script(engine_of(L)) ? FROM_TOOL : FROM_SCRIPT);
     leave_world(L, true);
-    engine_of(L)->call.work_left -= VISIT_WORK * (int64_t)(command_visits(world) - visits);
+    engine_of(L)->call.work_left -= VISIT_WORK * (int64_t)(world->visits - visits);
     return outcome;
 }
 

@@ -19,7 +19,7 @@ static int list_objects(lua_State *L) {
     const char *wanted = by_class ? text_find(&world->texts, take_text(L, 1, "class")) : NULL;
     lua_Integer count = 0;
     lua_newtable(L);
-    for (uint32_t slot = world->objects.first; slot; slot = object_at(world, slot)->entry.order.next) {
+    FOR_EACH_SLOT (&world->objects, slot) {
         bool listed = !by_class || (wanted && SETTING(object_at(world, slot), stored_text, class_name) == wanted);
         spend(L, listed ? 10 : 1);
         if (listed) {

@@ -1,4 +1,5 @@
 /* An arcade object is the box around its shape, with its turning locked. The solver does the rest. */
+#include "systems/arcade/fields.h"
 #include "world/objects/mobility.h"
 #include "world/shapes/shapes.h"
 
@@ -19,3 +20,5 @@ static void adjust(const shove_object_def *def, shove_body_def *body, shove_surf
 
 const mobility_handler ARCADE_HANDLER = {
     .has_body = true, .motion = SHOVE_MOTION_DYNAMIC, .upright = true, .collider = bounding_box, .adjust = adjust};
+
+const system_def ARCADE_SYSTEM = {0};

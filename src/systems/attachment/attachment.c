@@ -1,15 +1,18 @@
 /* An attached object has no body. Its pose is worked out from its carrier's when asked for, so it costs a step nothing.
  */
+#include "systems/attachment/attachment.h"
+#include "systems/attachment/fields.h"
 #include "world/ids.h"
 #include "world/objects/mobility.h"
+#include "world/objects/motion.h"
 #include "world/objects/objects.h"
 
 enum { MAX_CARRIERS = 256 };
 
 static shove_status prepare(shove_world *world, const object *it, shove_object_def *def) {
-    if (it->mobility == SHOVE_CHARACTER) /* seated, it weighs what it did */
+    if (handler_of(it->mobility)->usual_mass > 0) /* seated, a character weighs what it did */
         def->mass = it->mass;
-    if (it->has_tank && it->mobility != SHOVE_ATTACHED)
+    if (it->spawned && it->mobility != SHOVE_ATTACHED)
         def->detaches_as = it->mobility;
     int depth = 0;
     for (uint32_t slot = id_slot(def->attached_to); slot; depth++) {
@@ -29,15 +32,32 @@ static void start(shove_world *world, object *it, const shove_object_def *def) {
 
 static void end(shove_world *world, object *it) { rider_move(world, it, 0); }
 
-const mobility_handler ATTACHED_HANDLER = {.prepare = prepare, .start = start, .end = end};
+const mobility_handler ATTACHED_HANDLER = {.rides = true, .prepare = prepare, .start = start, .end = end};
 
 shove_status object_detach(shove_world *world, object *it) {
     shove_object_def def;
     object_describe(world, it, &def);
-    def.mobility = it->former_mobility;
+    def.mobility = def.detaches_as;
     def.attached_to = SHOVE_NO_ID;
     return object_configure(world, it, &def);
 }
+
+void object_strand(shove_world *world, object *it) {
+    shove_pose pose = object_state(world, it).pose;
+    rider_move(world, it, 0);
+    object_place(world, it, pose);
+}
+
+static void shed_riders(shove_world *world, shove_id id) {
+    const object *it = registry_find(&world->objects, id);
+    while (it && it->riders) {
+        object *rider = object_at(world, it->riders);
+        if (object_detach(world, rider) != SHOVE_OK)
+            object_strand(world, rider);
+    }
+}
+
+const system_def ATTACHMENT_SYSTEM = {.on.removing = shed_riders};
 
 shove_status shove_attach(shove_world *world, shove_id rider, shove_id carrier) {
     object *it = object_lookup(world, rider);

@@ -51,8 +51,11 @@ typedef struct character {
     stride stride;
 } character;
 
-/* Before a step. */
-shove_status character_drive(shove_world *world, object *it);
+/* A character, on foot or seated. */
+static inline bool is_person(const object *it) {
+    return it->mobility == SHOVE_CHARACTER ||
+           (it->mobility == SHOVE_ATTACHED && SETTING(it, shove_mobility, detaches_as) == SHOVE_CHARACTER);
+}
 
 /* Reads the attributes that only the controller uses. */
 void character_read_orders(object *it);
@@ -60,7 +63,6 @@ void character_note_pushed(object *it);
 /* A push has changed its velocity by this much. */
 void character_note_shoved(object *it, dvec3 change);
 void character_note_placed(object *it);
-uint64_t character_hash(const object *it, uint64_t hash);
 
 /* Makes the legs' constraint do this, and leaves it alone if it all but does, so that the character can sleep. */
 shove_status character_set_legs(shove_world *world, object *it, const stride *wanted);

@@ -11,9 +11,9 @@
 
 static bool can_bear(void *context, uint64_t tag, const shove_surface *surface) {
     const walker *who = context;
-    return id_slot(tag) != slot_of(who->world, who->it) && !surface->sensor &&
+    return id_slot(tag) != slot_of(who->it) && !surface->sensor &&
            class_is_blocked(who->world, who->it->class_index, surface->class_index) &&
-           !(who->world->crushes.count && crush_lets_through(who->world, tag, id_of(who->world, who->it)));
+           !crush_lets_through(who->world, tag, id_of(who->world, who->it));
 }
 
 static bool ray(const walker *who, dvec3 from, dvec3 direction, double reach, shove_body_hit *hit) {
@@ -122,7 +122,7 @@ surroundings footing_look_around(const walker *who, footing *under) {
         if (can_step && contact->normal.y > -0.1 && dvec3_dot(heading, outward) < -0.1 &&
             is_step(who, contact, outward, floor))
             step = on_edge(who, contact->other, contact->point, outward);
-        else if (!is_pushable(other))
+        else if (!is_simulated(other))
             around.wish = dvec3_add_scaled(around.wish, outward, -fmin(dvec3_dot(around.wish, outward), 0));
     }
     if (dvec3_dot(around.wish, walk) <= 0)

@@ -2,6 +2,7 @@
  *
  * Speed comes only from the legs' motors. The controller sets a velocity itself just to turn it along the ground, to
  * pass on a platform's changes of speed, and to jump. */
+#include "systems/characters/walking.h"
 #include "systems/characters/footing.h"
 #include "world/interactions.h"
 #include "world/objects/mobility.h"
@@ -37,7 +38,7 @@ static ground_motion motion_under(const walker *who, const footing *under) {
     if (ground->stopped)
         return motion;
     motion.belt = in_plane(dquat_rotate(state.pose.rotation, SETTING(ground, dvec3, surface_velocity)), under->normal);
-    motion.reacts = is_pushable(ground) &&
+    motion.reacts = is_simulated(ground) &&
                     class_response(who->world, who->it->class_index, ground->class_index) != SHOVE_PAIR_B_MOVES_A;
     motion.velocity = velocity_at(ground, &state, under->point);
     if (!motion.reacts && !is_zero(state.angular_velocity)) { /* along the chord, not the tangent, of its circle */
@@ -178,12 +179,9 @@ static shove_status jump(const walker *who, const footing *under, const ground_m
     self->standing = self->climbing = self->diving = false;
     double force =
         who->it->mass * (motion->velocity.y + speed - velocity.y) / step_seconds(who->world) - weight_of(who).y;
-    stride legs = {slot_of(who->world, under->ground),
-                   dvec3_add_scaled(self->heel, under->normal, -self->radius),
-                   .along = {1, 0, 0},
-                   .normal = DVEC3_UP,
-                   .velocity = {0, speed, 0},
-                   .force = {0, fmax(force, 0), 0}};
+    stride legs = {slot_of(under->ground),    dvec3_add_scaled(self->heel, under->normal, -self->radius),
+                   .along = {1, 0, 0},        .normal = DVEC3_UP,
+                   .velocity = {0, speed, 0}, .force = {0, fmax(force, 0), 0}};
     return character_set_legs(who->world, who->it, &legs);
 }
 
@@ -198,7 +196,7 @@ static shove_status push_on_ground(const walker *who, const footing *under, cons
         wanted = back_to_spot(who, under, motion, relative);
     else
         self->standing = false;
-    stride legs = {motion->reacts ? slot_of(who->world, under->ground) : 0,
+    stride legs = {motion->reacts ? slot_of(under->ground) : 0,
                    dvec3_add_scaled(self->heel, under->normal, -self->radius), .normal = normal,
                    .velocity =
                        dvec3_add(dvec3_add(wanted, motion->belt), motion->reacts ? DVEC3_ZERO : motion->velocity)};
@@ -274,7 +272,7 @@ static shove_status walk_or_fall(const walker *who, dvec3 velocity) {
 }
 
 shove_status character_drive(shove_world *world, object *it) {
-    character *self = it->driver;
+    character *self = it->controller;
     self->start_speed = 0;
     if (self->roused || !is_zero(self->walk))
         world->backend->wake(world->physics, it->body);

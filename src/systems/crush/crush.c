@@ -1,6 +1,7 @@
 #include "systems/crush/crush.h"
 
 #include "geometry/shape.h"
+#include "systems/rooms/state.h"
 #include "world/objects/motion.h"
 
 enum { LONGEST_CHAIN = 64, QUIET_STEPS = 10 };
@@ -32,7 +33,7 @@ static double pressing(shove_world *world, const object *it, const shove_body_co
 }
 
 static bool gives_way(const object *it, dvec3 direction) {
-    return is_pushable(it) && dvec3_length(without_locked(direction, SETTING(it, uint32_t, locked))) > 0.3;
+    return is_simulated(it) && dvec3_length(without_locked(direction, SETTING(it, uint32_t, locked))) > 0.3;
 }
 
 /* Among the contacts from `from` on, the one that passes most of the push on; null if none passes enough. */
@@ -86,20 +87,21 @@ static shove_status note_crush(shove_world *world, const object *mover, const sh
     shove_id mover_id = id_of(world, mover);
     const object *victim = object_at(world, id_slot(contact->other));
     uint64_t *place = NULL;
-    if (ARRAY_RESERVE(world->allocator, world->crushes, world->crushes.count + 1) &&
+    if (ARRAY_RESERVE(world->allocator, crush_of(world)->crushes, crush_of(world)->crushes.count + 1) &&
         ARRAY_RESERVE(world->allocator, world->events.list, world->events.list.count + 1))
-        place = keymap_add(world->allocator, &world->crush_index, (keymap_key){mover_id, contact->other});
+        place = keymap_add(world->allocator, &crush_of(world)->index, (keymap_key){mover_id, contact->other});
     if (!place)
         return fail_for_memory(world);
     if (!*place) {
-        world->crushes.items[world->crushes.count++] = (crush){mover_id, contact->other, NO_CONSTRAINT};
-        *place = world->crushes.count;
+        crush_of(world)->crushes.items[crush_of(world)->crushes.count++] =
+            (crush){mover_id, contact->other, NO_CONSTRAINT};
+        *place = crush_of(world)->crushes.count;
         world->events.list.items[world->events.list.count++] =
             (shove_event){SHOVE_CRUSH,     world->steps,        mover_id,       contact->other,
                           contact->part,   contact->other_part, contact->point, dvec3_scale(contact->normal, -1),
                           contact->impulse};
     }
-    crush *it = &world->crushes.items[*place - 1];
+    crush *it = &crush_of(world)->crushes.items[*place - 1];
     /* A jam in a pile often clears in a step, so only a squeeze that lasts, or a deep one, lets the mover through. */
     double thickness = shape_parts(victim->collider)[contact->other_part].core_radius;
     double bearable = it->seen + 1 == world->steps ? fmin(thickness / 4, DEEPEST_SQUEEZE) : thickness / 2;
@@ -124,7 +126,7 @@ static shove_status search_mover(shove_world *world, const object *mover) {
         double speed = -dvec3_dot(velocity_at(mover, &state, contact.point), contact.normal);
         const object *victim =
             contact.impulse > 0 && speed > 1e-5 ? registry_find(&world->objects, contact.other) : NULL;
-        if (!victim || !is_pushable(victim) || contact.impulse < victim->mass * fmin(speed / 2, SQUEEZE * seconds))
+        if (!victim || !is_simulated(victim) || contact.impulse < victim->mass * fmin(speed / 2, SQUEEZE * seconds))
             continue;
         chain found;
         if (!follow_chain(world, mover, contact, speed * seconds, &found))
@@ -136,13 +138,13 @@ static shove_status search_mover(shove_world *world, const object *mover) {
 }
 
 static void end_crush(shove_world *world, uint32_t index) {
-    crush *it = &world->crushes.items[index];
+    crush *it = &crush_of(world)->crushes.items[index];
     if (it->passage != NO_CONSTRAINT)
         world->backend->remove_constraint(world->physics, it->passage);
-    keymap_remove(&world->crush_index, (keymap_key){it->mover, it->victim});
-    *it = world->crushes.items[--world->crushes.count];
-    if (index < world->crushes.count)
-        *keymap_find(&world->crush_index, (keymap_key){it->mover, it->victim}) = index + 1;
+    keymap_remove(&crush_of(world)->index, (keymap_key){it->mover, it->victim});
+    *it = crush_of(world)->crushes.items[--crush_of(world)->crushes.count];
+    if (index < crush_of(world)->crushes.count)
+        *keymap_find(&crush_of(world)->index, (keymap_key){it->mover, it->victim}) = index + 1;
 }
 
 static bool is_the_mover(void *context, uint64_t tag, const shove_surface *surface) {
@@ -165,25 +167,27 @@ static bool is_over(shove_world *world, crush *it) {
     return !inside;
 }
 
-shove_status crush_update(shove_world *world) {
+shove_status crush_update(shove_world *world, const shove_backend_report *report) {
+    (void)report;
     shove_status status = SHOVE_OK;
-    bool has_anvil = world->immovable_count > 1 || world->room_state.tracking;
-    for (uint32_t slot = has_anvil ? world->movers : 0; slot && !status; slot = object_at(world, slot)->on_duty.next)
+    bool has_anvil = crush_of(world)->immovable_count > 1 || rooms_of(world)->tracking;
+    for (uint32_t slot = has_anvil ? world->active_kinematic : 0; slot && !status;
+         slot = object_at(world, slot)->as_active.next)
         status = search_mover(world, object_at(world, slot));
-    for (uint32_t i = world->crushes.count; i-- > 0;)
-        if (is_over(world, &world->crushes.items[i]))
+    for (uint32_t i = crush_of(world)->crushes.count; i-- > 0;)
+        if (is_over(world, &crush_of(world)->crushes.items[i]))
             end_crush(world, i);
     return status;
 }
 
 bool crush_lets_through(const shove_world *world, shove_id mover, shove_id victim) {
-    const uint64_t *place = keymap_find(&world->crush_index, (keymap_key){mover, victim});
-    return place && world->crushes.items[*place - 1].passage != NO_CONSTRAINT;
+    const uint64_t *place = keymap_find(&crush_of(world)->index, (keymap_key){mover, victim});
+    return place && crush_of(world)->crushes.items[*place - 1].passage != NO_CONSTRAINT;
 }
 
-void crush_forget(shove_world *world, const object *it) {
+void crush_forget(shove_world *world, object *it) {
     shove_id id = id_of(world, it);
-    for (uint32_t i = world->crushes.count; i-- > 0;)
-        if (world->crushes.items[i].mover == id || world->crushes.items[i].victim == id)
+    for (uint32_t i = crush_of(world)->crushes.count; i-- > 0;)
+        if (crush_of(world)->crushes.items[i].mover == id || crush_of(world)->crushes.items[i].victim == id)
             end_crush(world, i);
 }

@@ -53,14 +53,14 @@ static dquat axes_for(dvec3 weight, dvec3 pull, double strength) {
     return rotation_from_axes(x, dvec3_cross(z, x), z);
 }
 
-static double top_speed(const shove_world *world, const assembly *group, const gun *self) {
+static double top_speed(const shove_world *world, const object_group *group, const gun *self) {
     double top = group->tie ? TETHERED_SPEED : TOP_SPEED;
     return self->owner ? fmin(top, shove_owner_budgets(world, self->owner)->max_speed) : top;
 }
 
 /* A link of mass m and size r under the tension T shakes sideways at about sqrt(T / (m r)) rad/s. What is tied down is
  * pulled no tauter than a step can follow. */
-static double most_force(const shove_world *world, const assembly *group, const load *held, double strength) {
+static double most_force(const shove_world *world, const object_group *group, const load *held, double strength) {
     double tension = TAUTEST * held->flimsiest * world->def.step_rate * world->def.step_rate;
     return group->tie ? fmin(strength, 1.5 * dvec3_length(held->weight) + tension) : strength;
 }
@@ -81,7 +81,7 @@ typedef struct course {
 /* A light load is pulled at its centre of mass, where pulling and turning do not fight each other in the solver. A
  * heavy one is pulled at the grip, so that it can be lifted by one end. Either way it is the grip that goes to the
  * target. */
-static course set_course(shove_world *world, const assembly *group, const gun *self, const load *held,
+static course set_course(shove_world *world, const object_group *group, const gun *self, const load *held,
                          double strength) {
     const object *it = object_of(world, self->held);
     shove_pose grip = gun_grip(world, self), target = gun_target(world, self);
@@ -100,7 +100,7 @@ static course set_course(shove_world *world, const assembly *group, const gun *s
     return wanted;
 }
 
-static shove_constraint_def constraint_for(shove_world *world, const assembly *group, const gun *self,
+static shove_constraint_def constraint_for(shove_world *world, const object_group *group, const gun *self,
                                            double strength) {
     const object *it = object_of(world, self->held);
     load held = weigh(world, &group->ids, gun_grip(world, self).position);
@@ -124,9 +124,9 @@ static shove_constraint_def constraint_for(shove_world *world, const assembly *g
     return def;
 }
 
-shove_status carrying_pull(shove_world *world, armoury *all, gun *self, double strength) {
+shove_status carrying_pull(shove_world *world, gun_state *all, gun *self, double strength) {
     dvec3 foot;
-    if (!assembly_gather(world, &all->group, self->held, GATHER_FREE))
+    if (!group_gather(world, &all->group, self->held, GATHER_FREE))
         return SHOVE_OUT_OF_MEMORY;
     if (!(strength > 0) || would_surf(world, all, self, &foot))
         return SHOVE_OK;

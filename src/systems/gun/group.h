@@ -2,16 +2,16 @@
 #ifndef SHOVE_SYSTEMS_GUN_GROUP_H
 #define SHOVE_SYSTEMS_GUN_GROUP_H
 
-#include "edit/history/keeping.h"
+#include "systems/characters/character.h"
 
 typedef ARRAY(shove_id) id_array;
 
 /* A zeroed one is empty. */
-typedef struct assembly {
+typedef struct object_group {
     id_array ids; /* in the order in which they were found */
     keymap index; /* each one's place among them */
     shove_id tie; /* a joint from one of them to the world or to an object that was left out; else SHOVE_NO_ID */
-} assembly;
+} object_group;
 
 /* Anchored objects, path objects and characters are always left out, unless the search starts from one. */
 enum {
@@ -21,23 +21,15 @@ enum {
 };
 
 /* Each is false when out of memory, and records that. Gathering starts afresh. */
-bool assembly_gather(shove_world *world, assembly *group, shove_id start, uint32_t how);
-bool assembly_add(shove_world *world, assembly *group, shove_id id);
+bool group_gather(shove_world *world, object_group *group, shove_id start, uint32_t how);
+bool group_add(shove_world *world, object_group *group, shove_id id);
 
 /* UINT32_MAX if it is not there. */
-uint32_t assembly_place_of(const assembly *group, shove_id id);
-static inline bool assembly_has(const assembly *group, shove_id id) {
-    return assembly_place_of(group, id) != UINT32_MAX;
-}
+uint32_t group_place_of(const object_group *group, shove_id id);
+static inline bool group_has(const object_group *group, shove_id id) { return group_place_of(group, id) != UINT32_MAX; }
 
-void assembly_clear(assembly *group);
-void assembly_release(shove_world *world, assembly *group);
-
-/* The id is of a living object. */
-static inline object *object_of(const shove_world *world, shove_id id) { return object_at(world, id_slot(id)); }
-static inline shove_id id_of_joint(const shove_world *world, const joint *it) {
-    return registry_id(&world->joints, registry_slot(&world->joints, it));
-}
+void group_clear(object_group *group);
+void group_release(shove_world *world, object_group *group);
 
 /* How far its collider reaches from its origin. */
 double object_radius(const object *it);

@@ -27,19 +27,23 @@ typedef struct gun {
     shove_constraint pull;
 } gun;
 
-typedef struct armoury {
+typedef struct gun_state {
     ARRAY(gun) guns;
     keymap by_holder;
     uint32_t holding;    /* how many hold something */
     const void *physics; /* within a step: the back end's state */
     keymap carriers;     /* these are scratch */
-    assembly group, support;
+    object_group group, support;
     id_array sleepers;
-} armoury;
+} gun_state;
+
+DECLARE_SYSTEM(GUN);
+
+static inline gun_state *guns_of(const shove_world *world) { return SYSTEM_STATE(world, GUN); }
 
 /* The address lasts until a gun is added or an object is removed. Opening gives null when out of memory. */
-gun *gun_find(const armoury *all, shove_id holder);
-gun *gun_open(shove_world *world, armoury *all, shove_id holder);
+gun *gun_find(const gun_state *all, shove_id holder);
+gun *gun_open(shove_world *world, gun_state *all, shove_id holder);
 
 shove_pose gun_frame(const shove_world *world, const gun *self);
 /* The tool, if it is still in the holder's hand. */
@@ -53,31 +57,31 @@ shove_pose gun_grip(const shove_world *world, const gun *self);
 
 /* Whether it holds the object, or places it as one of a group. */
 bool gun_has_hold_of(const gun *self, shove_id id);
-void gun_take_hold(shove_world *world, armoury *all, gun *self, shove_id held, const char *owner);
-void gun_let_go(shove_world *world, armoury *all, gun *self);
+void gun_take_hold(shove_world *world, gun_state *all, gun *self, shove_id held, const char *owner);
+void gun_let_go(shove_world *world, gun_state *all, gun *self);
 
 /* Has every gun let go that holds or places this object. */
-void guns_let_go_of(shove_world *world, armoury *all, shove_id id);
+void guns_let_go_of(shove_world *world, gun_state *all, shove_id id);
 /* Has every gun let go that no longer has a right or a way to hold on. */
-void guns_review(shove_world *world, armoury *all);
+void guns_review(shove_world *world, gun_state *all);
 
-shove_status guns_before_step(shove_world *world, armoury *all);
-shove_status guns_after_step(shove_world *world, armoury *all);
+shove_status guns_before_step(shove_world *world);
+shove_status guns_after_step(shove_world *world);
 /* Takes down all that was set up for a step. */
-void guns_stand_down(shove_world *world, armoury *all);
-void guns_forget(shove_world *world, armoury *all, shove_id removed);
-uint64_t guns_hash(const shove_world *world, const armoury *all, uint64_t hash);
-void guns_release(shove_world *world, armoury *all);
+void guns_stand_down(shove_world *world, gun_state *all);
+void guns_forget(shove_world *world, shove_id removed);
+void guns_visit(shove_world *world, shove_archive *file);
+void guns_release(shove_world *world);
 
 /* Refuses if a gun other than this holds any of `all->group`. */
-shove_status guns_check_unheld(shove_world *world, const armoury *all, const gun *self);
+shove_status guns_check_unheld(shove_world *world, const gun_state *all, const gun *self);
 /* Gathers into `all->group` what is jointed to the object, and refuses unless the owner may move all of it bodily and
  * no other gun has any of it. */
-shove_status placing_gather(shove_world *world, armoury *all, const gun *self, shove_id id, const char *owner);
+shove_status placing_gather(shove_world *world, gun_state *all, const gun *self, shove_id id, const char *owner);
 /* Makes the gathered group the gun's members, as they stand to this grip. False when out of memory. */
-bool placing_enlist(shove_world *world, const armoury *all, gun *self, shove_pose grip);
+bool placing_enlist(shove_world *world, const gun_state *all, gun *self, shove_pose grip);
 /* Puts the members at the target, unless the rules keep them where they are. It lets go if it can hold on no more. */
-shove_status placing_move(shove_world *world, armoury *all, gun *self);
+shove_status placing_move(shove_world *world, gun_state *all, gun *self);
 
 /* How a carried object can slow down: within `lag` seconds over a small distance, and else at `acceleration`. */
 typedef struct brakes {
@@ -90,13 +94,13 @@ static inline double stopping_speed(brakes with, double distance) {
 }
 
 /* The wanted velocity, less as much as would slam the object into something that cannot give way. */
-dvec3 ease_for_walls(shove_world *world, const assembly *group, const object *it, dvec3 wanted, brakes with);
+dvec3 ease_for_walls(shove_world *world, const object_group *group, const object *it, dvec3 wanted, brakes with);
 
 /* Adds the constraint that pulls for one step. `strength` is in N. */
-shove_status carrying_pull(shove_world *world, armoury *all, gun *self, double strength);
+shove_status carrying_pull(shove_world *world, gun_state *all, gun *self, double strength);
 
 /* Whether moving `all->group` could lift the gun's own player, where the world does not allow that. If so, `foot` is
  * where the player is. Out of memory counts as yes. */
-bool would_surf(shove_world *world, armoury *all, const gun *self, dvec3 *foot);
+bool would_surf(shove_world *world, gun_state *all, const gun *self, dvec3 *foot);
 
 #endif

@@ -5,12 +5,12 @@
 
 static keymap_key key_of(shove_id holder) { return (keymap_key){holder, 0}; }
 
-gun *gun_find(const armoury *all, shove_id holder) {
+gun *gun_find(const gun_state *all, shove_id holder) {
     const uint64_t *place = holder ? keymap_find(&all->by_holder, key_of(holder)) : NULL;
     return place ? &all->guns.items[*place] : NULL;
 }
 
-gun *gun_open(shove_world *world, armoury *all, shove_id holder) {
+gun *gun_open(shove_world *world, gun_state *all, shove_id holder) {
     gun *known = gun_find(all, holder);
     if (known)
         return known;
@@ -41,7 +41,7 @@ shove_id gun_tool(const shove_world *world, const gun *self) {
 
 object *gun_held(const shove_world *world, const gun *self) {
     object *it = registry_find(&world->objects, self->held);
-    bool holdable = it && (it->mobility == SHOVE_RIGID || it->mobility == SHOVE_ARCADE) && is_pushable(it);
+    bool holdable = it && (it->mobility == SHOVE_RIGID || it->mobility == SHOVE_ARCADE) && is_simulated(it);
     return holdable && SETTING(it, held_shape, shape) == self->shape ? it : NULL;
 }
 
@@ -51,7 +51,7 @@ shove_pose gun_grip(const shove_world *world, const gun *self) {
     return (shove_pose){pose_point(pose, self->grip), pose.rotation};
 }
 
-void gun_take_hold(shove_world *world, armoury *all, gun *self, shove_id held, const char *owner) {
+void gun_take_hold(shove_world *world, gun_state *all, gun *self, shove_id held, const char *owner) {
     const shove_shape *shape = SETTING(object_of(world, held), held_shape, shape);
     all->holding++;
     self->held = held;
@@ -60,25 +60,25 @@ void gun_take_hold(shove_world *world, armoury *all, gun *self, shove_id held, c
 }
 
 /* Takes down what was set up for a step. A step that failed may have been followed by a switch of back end. */
-static void stand_down(shove_world *world, const armoury *all, gun *self) {
+static void stand_down(shove_world *world, const gun_state *all, gun *self) {
     bool same_backend = all->physics == world->physics;
     if (self->pulling && same_backend)
         world->backend->remove_constraint(world->physics, self->pull);
     for (uint32_t i = 0; self->pinning && same_backend && i < self->members.count; i++) {
         const object *it = registry_find(&world->objects, self->members.items[i].object);
-        if (it && has_body(it) && is_pushable(it))
+        if (it && has_body(it) && is_simulated(it))
             world->backend->set_stopped(world->physics, it->body, false);
     }
     self->pulling = self->pinning = false;
 }
 
-void guns_stand_down(shove_world *world, armoury *all) {
+void guns_stand_down(shove_world *world, gun_state *all) {
     for (uint32_t i = 0; all->physics && i < all->guns.count; i++)
         stand_down(world, all, &all->guns.items[i]);
     all->physics = NULL;
 }
 
-void gun_let_go(shove_world *world, armoury *all, gun *self) {
+void gun_let_go(shove_world *world, gun_state *all, gun *self) {
     if (!self->held)
         return;
     stand_down(world, all, self);
@@ -101,7 +101,7 @@ bool gun_has_hold_of(const gun *self, shove_id id) {
     return self->held == id;
 }
 
-void guns_let_go_of(shove_world *world, armoury *all, shove_id id) {
+void guns_let_go_of(shove_world *world, gun_state *all, shove_id id) {
     for (uint32_t i = 0; all->holding && i < all->guns.count; i++)
         if (gun_has_hold_of(&all->guns.items[i], id))
             gun_let_go(world, all, &all->guns.items[i]);
@@ -116,7 +116,7 @@ static bool may_hold_on(const shove_world *world, const gun *self) {
     return !self->owner || dvec3_length(gap) <= world->def.gun_reach + SHOVE_GUN_ARM + object_radius(holder);
 }
 
-void guns_review(shove_world *world, armoury *all) {
+void guns_review(shove_world *world, gun_state *all) {
     for (uint32_t i = 0; all->holding && i < all->guns.count; i++)
         if (all->guns.items[i].held && !may_hold_on(world, &all->guns.items[i]))
             gun_let_go(world, all, &all->guns.items[i]);
@@ -128,7 +128,8 @@ static void drop_member(gun *self, shove_id id) {
             self->members.items[i] = self->members.items[--self->members.count];
 }
 
-void guns_forget(shove_world *world, armoury *all, shove_id removed) {
+void guns_forget(shove_world *world, shove_id removed) {
+    gun_state *all = guns_of(world);
     if (id_kind(removed) != SHOVE_KIND_OBJECT)
         return;
     for (uint32_t i = 0; all->holding && i < all->guns.count; i++)
@@ -147,7 +148,8 @@ void guns_forget(shove_world *world, armoury *all, shove_id removed) {
         *keymap_find(&all->by_holder, key_of(self->holder)) = (uint64_t)(self - all->guns.items);
 }
 
-void guns_release(shove_world *world, armoury *all) {
+void guns_release(shove_world *world) {
+    gun_state *all = guns_of(world);
     for (uint32_t i = 0; i < all->guns.count; i++) {
         gun_let_go(world, all, &all->guns.items[i]);
         ARRAY_RELEASE(world->allocator, all->guns.items[i].members);
@@ -155,7 +157,7 @@ void guns_release(shove_world *world, armoury *all) {
     ARRAY_RELEASE(world->allocator, all->guns);
     keymap_release(world->allocator, &all->by_holder);
     keymap_release(world->allocator, &all->carriers);
-    assembly_release(world, &all->group);
-    assembly_release(world, &all->support);
+    group_release(world, &all->group);
+    group_release(world, &all->support);
     ARRAY_RELEASE(world->allocator, all->sleepers);
 }

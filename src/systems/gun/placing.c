@@ -10,16 +10,16 @@ static const char *name_or(const shove_world *world, shove_id id, const char *fa
     return shove_name(world, id) ? shove_name(world, id) : fallback;
 }
 
-shove_status guns_check_unheld(shove_world *world, const armoury *all, const gun *self) {
+shove_status guns_check_unheld(shove_world *world, const gun_state *all, const gun *self) {
     for (uint32_t i = 0; i < all->guns.count; i++)
-        if (&all->guns.items[i] != self && assembly_has(&all->group, all->guns.items[i].held))
+        if (&all->guns.items[i] != self && group_has(&all->group, all->guns.items[i].held))
             return world_fail(world, SHOVE_FORBIDDEN, "another gun holds it, or something that is jointed to it");
     return SHOVE_OK;
 }
 
-shove_status placing_gather(shove_world *world, armoury *all, const gun *self, shove_id id, const char *owner) {
+shove_status placing_gather(shove_world *world, gun_state *all, const gun *self, shove_id id, const char *owner) {
     const id_array *members = &all->group.ids;
-    if (!assembly_gather(world, &all->group, id, 0))
+    if (!group_gather(world, &all->group, id, 0))
         return SHOVE_OUT_OF_MEMORY;
     if (all->group.tie)
         return world_fail(
@@ -37,7 +37,7 @@ shove_status placing_gather(shove_world *world, armoury *all, const gun *self, s
     return guns_check_unheld(world, all, self);
 }
 
-bool placing_enlist(shove_world *world, const armoury *all, gun *self, shove_pose grip) {
+bool placing_enlist(shove_world *world, const gun_state *all, gun *self, shove_pose grip) {
     if (!ARRAY_RESIZE(world->allocator, self->members, all->group.ids.count)) {
         fail_for_memory(world);
         return false;
@@ -50,10 +50,10 @@ bool placing_enlist(shove_world *world, const armoury *all, gun *self, shove_pos
     return true;
 }
 
-static bool has_same_members(const armoury *all, const gun *self) {
+static bool has_same_members(const gun_state *all, const gun *self) {
     bool same = self->members.count == all->group.ids.count;
     for (uint32_t i = 0; same && i < self->members.count; i++)
-        same = assembly_has(&all->group, self->members.items[i].object);
+        same = group_has(&all->group, self->members.items[i].object);
     return same;
 }
 
@@ -84,7 +84,7 @@ static bool may_stand_at(shove_world *world, const gun *self, shove_id id, shove
 }
 
 /* What bears the player may be moved, but not so that it rises under the player's feet. */
-static bool may_move(shove_world *world, armoury *all, const gun *self, shove_pose target) {
+static bool may_move(shove_world *world, gun_state *all, const gun *self, shove_pose target) {
     dvec3 foot;
     if (would_surf(world, all, self, &foot)) {
         shove_pose relative = pose_relative(gun_grip(world, self), (shove_pose){foot, DQUAT_IDENTITY});
@@ -99,14 +99,14 @@ static bool may_move(shove_world *world, armoury *all, const gun *self, shove_po
 
 typedef struct intrusion {
     const shove_world *world;
-    const assembly *group;
+    const object_group *group;
     id_array *sleepers;
 } intrusion;
 
 static bool is_sleeper(void *context, uint64_t tag, const shove_surface *surface) {
     const intrusion *look = context;
     const object *it = object_of(look->world, tag);
-    return !surface->sensor && is_pushable(it) && !assembly_has(look->group, tag) &&
+    return !surface->sensor && is_simulated(it) && !group_has(look->group, tag) &&
            look->world->backend->is_asleep(look->world->physics, it->body);
 }
 
@@ -116,7 +116,7 @@ static bool note_sleeper(void *context, const shove_body_hit *hit) {
 }
 
 /* It is stopped during the step, so what sleeps where it is put would not notice it. */
-static shove_status put(shove_world *world, armoury *all, object *it, shove_pose pose) {
+static shove_status put(shove_world *world, gun_state *all, object *it, shove_pose pose) {
     bool unmoved = is_unmoved(object_state(world, it).pose, pose);
     shove_status status = object_place(world, it, pose);
     if (unmoved || status != SHOVE_OK)
@@ -131,7 +131,7 @@ static shove_status put(shove_world *world, armoury *all, object *it, shove_pose
     return SHOVE_OK;
 }
 
-static shove_status move_members(shove_world *world, armoury *all, gun *self) {
+static shove_status move_members(shove_world *world, gun_state *all, gun *self) {
     shove_status status = placing_gather(world, all, self, self->held, self->owner);
     if (status == SHOVE_FORBIDDEN) {
         gun_let_go(world, all, self);
@@ -151,7 +151,7 @@ static shove_status move_members(shove_world *world, armoury *all, gun *self) {
 }
 
 /* To be kept from moving is no error, so the host does not hear of the checks that say so. */
-shove_status placing_move(shove_world *world, armoury *all, gun *self) {
+shove_status placing_move(shove_world *world, gun_state *all, gun *self) {
     void (*on_message)(void *context, shove_severity severity, const char *text) = world->def.on_message;
     world->def.on_message = NULL;
     shove_status status = move_members(world, all, self);

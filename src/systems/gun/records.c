@@ -1,18 +1,17 @@
 /* Reading a gun's state, restoring it and hashing it. */
 #include "base/descriptor.h"
 #include "base/hash.h"
-#include "edit/state.h"
 #include "world/ids.h"
 
+#include "base/archive.h"
+#include "systems/gun/gun.h"
 #include <string.h>
 
 size_t shove_gun_def_init(shove_gun_def *def, size_t size) {
     return descriptor_init(def, size, &SHOVE_GUN(), sizeof *def);
 }
 
-static const gun *gun_of(const shove_world *world, shove_id holder) {
-    return construction_of(world) ? gun_find(&construction_of(world)->guns, holder) : NULL;
-}
+static const gun *gun_of(const shove_world *world, shove_id holder) { return gun_find(guns_of(world), holder); }
 
 static shove_gun_def describe(const shove_world *world, const gun *self) {
     shove_gun_def def =
@@ -40,8 +39,7 @@ shove_status shove_describe_gun(shove_world *world, shove_id holder, shove_gun_d
 }
 
 shove_id shove_gun_holder_at(const shove_world *world, size_t index) {
-    const construction *state = construction_of(world);
-    return state && index < state->guns.guns.count ? state->guns.guns.items[index].holder : SHOVE_NO_ID;
+    return index < guns_of(world)->guns.count ? guns_of(world)->guns.items[index].holder : SHOVE_NO_ID;
 }
 
 shove_id shove_gun_held(const shove_world *world, shove_id holder) {
@@ -89,16 +87,16 @@ static shove_status check_hold(shove_world *world, shove_id holder, shove_gun_de
         return refuse(world, "the gun's \"members\" must be objects of the world");
     if (!check_vector(world, "grip", def->grip, FARTHEST) || !check_far_pose(world, &def->offset))
         return world->status;
-    assembly seen = {0};
+    object_group seen = {0};
     shove_status status = SHOVE_OK;
     for (size_t i = 0; i < def->member_count && !status; i++) {
         shove_gun_member member = def->members[i];
-        if (!registry_find(&world->objects, member.object) || assembly_has(&seen, member.object))
+        if (!registry_find(&world->objects, member.object) || group_has(&seen, member.object))
             status = refuse(world, "each of the gun's \"members\" must name a different object");
-        else if (!check_far_pose(world, &member.pose) || !assembly_add(world, &seen, member.object))
+        else if (!check_far_pose(world, &member.pose) || !group_add(world, &seen, member.object))
             status = world->status;
     }
-    assembly_release(world, &seen);
+    group_release(world, &seen);
     return status;
 }
 
@@ -121,9 +119,9 @@ static shove_status restore(shove_world *world, shove_id holder, const shove_gun
     shove_gun_def def = SHOVE_GUN();
     if (!struct_import(&def, sizeof def, given, world_refusal(world)))
         return fail_as_worded(world);
-    if (!object_lookup(world, holder) || check(world, holder, &def) != SHOVE_OK || !construction_open(world))
+    if (!object_lookup(world, holder) || check(world, holder, &def) != SHOVE_OK)
         return world->status;
-    armoury *all = &construction_of(world)->guns;
+    gun_state *all = guns_of(world);
     gun *self = gun_open(world, all, holder);
     size_t count = def.held && def.mode == SHOVE_PLACE ? def.member_count : 0;
     bool owned = def.held && def.owner && *def.owner;
@@ -158,11 +156,6 @@ shove_status shove_restore_gun(shove_world *world, shove_id holder, const shove_
     return world_finish_for(world, holder, restore(world, holder, def));
 }
 
-static uint64_t hash_pose(uint64_t hash, shove_pose pose) {
-    dquat q = pose.rotation;
-    return hash_number(hash_dvec3(hash_dvec3(hash, pose.position), (dvec3){q.x, q.y, q.z}), q.w);
-}
-
 static uint64_t hash_gun(const shove_gun_def *def, uint64_t hash) {
     hash = hash_word(hash_word(hash_word(hash, def->mode), def->tool), def->held);
     hash = hash_number(hash_number(def->aimed ? hash_pose(hash, def->frame) : hash, def->grid), def->angle);
@@ -173,12 +166,12 @@ static uint64_t hash_gun(const shove_gun_def *def, uint64_t hash) {
     return hash;
 }
 
-/* A gun that is as it was made adds nothing. */
-uint64_t guns_hash(const shove_world *world, const armoury *all, uint64_t hash) {
+/* A save's text holds all of it. A gun that is as it was made adds nothing. */
+void guns_visit(shove_world *world, archive *file) {
+    const gun_state *all = guns_of(world);
     for (uint32_t i = 0; i < all->guns.count; i++) {
         shove_gun_def def = describe(world, &all->guns.items[i]);
         if (hash_gun(&def, 0) != hash_gun(&SHOVE_GUN(), 0))
-            hash = hash_gun(&def, hash_word(hash, all->guns.items[i].holder));
+            archive_mix(file, hash_gun(&def, all->guns.items[i].holder));
     }
-    return hash;
 }

@@ -5,7 +5,7 @@
 static bool is_carrying(const gun *self) { return self->held && self->mode == SHOVE_CARRY; }
 static keymap_key key_of_owner(const gun *self) { return (keymap_key){word_from_pointer(self->owner), 0}; }
 
-static bool count_carriers(shove_world *world, armoury *all) {
+static bool count_carriers(shove_world *world, gun_state *all) {
     for (uint32_t i = 0; i < all->guns.count; i++) {
         const gun *self = &all->guns.items[i];
         if (!is_carrying(self) || !self->owner)
@@ -19,7 +19,7 @@ static bool count_carriers(shove_world *world, armoury *all) {
 }
 
 /* All of one player's guns share one strength, or a thousand scripts would each have it. */
-static shove_status carry_all(shove_world *world, armoury *all) {
+static shove_status carry_all(shove_world *world, gun_state *all) {
     shove_status status = count_carriers(world, all) ? SHOVE_OK : fail_for_memory(world);
     for (uint32_t i = 0; i < all->guns.count && !status; i++) {
         gun *self = &all->guns.items[i];
@@ -39,12 +39,13 @@ static void pin(shove_world *world, gun *self) {
     self->pinning = true;
     for (uint32_t i = 0; i < self->members.count; i++) {
         const object *it = object_of(world, self->members.items[i].object);
-        if (has_body(it) && is_pushable(it))
+        if (has_body(it) && is_simulated(it))
             world->backend->set_stopped(world->physics, it->body, true);
     }
 }
 
-shove_status guns_before_step(shove_world *world, armoury *all) {
+shove_status guns_before_step(shove_world *world) {
+    gun_state *all = guns_of(world);
     guns_stand_down(world, all);
     for (uint32_t i = 0; i < all->guns.count; i++)
         all->guns.items[i].tool = gun_tool(world, &all->guns.items[i]);
@@ -67,7 +68,8 @@ shove_status guns_before_step(shove_world *world, armoury *all) {
 }
 
 /* A tool that has never been aimed has moved with its holder. */
-shove_status guns_after_step(shove_world *world, armoury *all) {
+shove_status guns_after_step(shove_world *world) {
+    gun_state *all = guns_of(world);
     shove_status status = SHOVE_OK;
     guns_stand_down(world, all);
     for (uint32_t i = 0; all->holding && i < all->guns.count && !status; i++) {
@@ -77,3 +79,13 @@ shove_status guns_after_step(shove_world *world, armoury *all) {
     }
     return status;
 }
+
+const system_def GUN_SYSTEM = {
+    .stage = "guns",
+    .state_size = sizeof(gun_state),
+    .on = {.visit = guns_visit,
+           .release = guns_release,
+           .before_step = guns_before_step,
+           .removing = guns_forget,
+           .after_step = guns_after_step},
+};

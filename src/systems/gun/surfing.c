@@ -9,19 +9,19 @@
 #define LOOK_DOWN 4.0 /* m below a player in the air, from which a thing could be brought up under it */
 
 /* Adds the body that an object is, or rides on. */
-static bool add_body(shove_world *world, assembly *support, const object *it) {
+static bool add_body(shove_world *world, object_group *support, const object *it) {
     while (it && !has_body(it))
         it = it->carrier ? object_at(world, it->carrier) : NULL;
-    return !it || assembly_add(world, support, id_of(world, it));
+    return !it || group_add(world, support, id_of(world, it));
 }
 
-static bool add_id(shove_world *world, assembly *support, shove_id id) {
+static bool add_id(shove_world *world, object_group *support, shove_id id) {
     return add_body(world, support, registry_find(&world->objects, id));
 }
 
 /* A jump does not get a player off what it jumped from. */
-static bool add_ground(shove_world *world, assembly *support, const object *it) {
-    const character *legs = it->driver;
+static bool add_ground(shove_world *world, object_group *support, const object *it) {
+    const character *legs = it->controller;
     shove_hit below = {0};
     if (legs->mode == SHOVE_MODE_AIR)
         shove_cast_ray(world, object_frame(world, it).position, (dvec3){0, -1, 0}, object_radius(it) + LOOK_DOWN,
@@ -29,11 +29,11 @@ static bool add_ground(shove_world *world, assembly *support, const object *it) 
     return add_id(world, support, legs->ground) && add_id(world, support, below.object);
 }
 
-static bool add_bearers(shove_world *world, assembly *support, const object *it) {
-    if (!is_pushable(it) || (it->mobility == SHOVE_CHARACTER && ((const character *)it->driver)->flying))
+static bool add_bearers(shove_world *world, object_group *support, const object *it) {
+    if (!is_simulated(it) || (it->mobility == SHOVE_CHARACTER && ((const character *)it->controller)->flying))
         return true;
     for (const joint *each = joint_after(world, it, NULL); each; each = joint_after(world, it, each))
-        if (!add_id(world, support, registry_id(&world->objects, each->ends[each->ends[0] == slot_of(world, it)])))
+        if (!add_id(world, support, registry_id(&world->objects, each->ends[each->ends[0] == slot_of(it)])))
             return false;
     if ((it->mobility == SHOVE_CHARACTER && !add_ground(world, support, it)) || !object_contacts(world, it, 0))
         return false;
@@ -48,20 +48,20 @@ static bool add_bearers(shove_world *world, assembly *support, const object *it)
     return true;
 }
 
-static bool is_borne(shove_world *world, armoury *all, const object *player) {
-    assembly *support = &all->support;
-    assembly_clear(support);
+static bool is_borne(shove_world *world, gun_state *all, const object *player) {
+    object_group *support = &all->support;
+    group_clear(support);
     if (!add_body(world, support, player))
         return true;
     for (uint32_t i = 0; i < support->ids.count; i++)
-        if (assembly_has(&all->group, support->ids.items[i]) ||
+        if (group_has(&all->group, support->ids.items[i]) ||
             !add_bearers(world, support, object_of(world, support->ids.items[i])))
             return true;
     return false;
 }
 
 /* A script's gun is its owner's too, so the owner's character cannot ride on what that holds. */
-bool would_surf(shove_world *world, armoury *all, const gun *self, dvec3 *foot) {
+bool would_surf(shove_world *world, gun_state *all, const gun *self, dvec3 *foot) {
     const shove_id players[] = {self->holder, shove_find(world, SHOVE_KIND_OBJECT, self->owner)};
     for (int i = 0; i < 2 && !world->def.surfing; i++) {
         const object *it = registry_find(&world->objects, players[i]);

@@ -12,16 +12,15 @@ enum { MOST_WALLS = 3, MOST_COMPLEXITY = 256 /* beyond it, to look ahead would c
 
 typedef struct lookout {
     shove_world *world;
-    const assembly *group;
+    const object_group *group;
     const object *it;
     bool sees_loose;
 } lookout;
 
 static bool is_in_the_way(void *context, uint64_t tag, const shove_surface *surface) {
     const lookout *look = context;
-    return !surface->sensor && (look->sees_loose || !is_pushable(object_of(look->world, tag))) &&
-           !assembly_has(look->group, tag) &&
-           class_is_blocked(look->world, look->it->class_index, surface->class_index);
+    return !surface->sensor && (look->sees_loose || !is_simulated(object_of(look->world, tag))) &&
+           !group_has(look->group, tag) && class_is_blocked(look->world, look->it->class_index, surface->class_index);
 }
 
 static bool cast(lookout look, dvec3 way, double reach, shove_body_hit *hit) {
@@ -39,7 +38,7 @@ static bool find_wall(lookout look, dvec3 way, double reach, shove_body_hit *wal
     const object *met = object_of(look.world, first.tag);
     *wall = first;
     look.sees_loose = false;
-    if (!is_pushable(met))
+    if (!is_simulated(met))
         return true;
     if (!cast(look, way, first.distance + 2 * object_radius(met), wall))
         return cast(look, way, reach, wall);
@@ -47,7 +46,7 @@ static bool find_wall(lookout look, dvec3 way, double reach, shove_body_hit *wal
     return true;
 }
 
-dvec3 ease_for_walls(shove_world *world, const assembly *group, const object *it, dvec3 wanted, brakes with) {
+dvec3 ease_for_walls(shove_world *world, const object_group *group, const object *it, dvec3 wanted, brakes with) {
     if (shape_complexity(it->collider) > MOST_COMPLEXITY)
         return wanted;
     dvec3 rest = wanted; /* what is left to look along, once the walls found so far are slid past */

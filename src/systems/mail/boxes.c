@@ -1,8 +1,15 @@
 #include "systems/mail/boxes.h"
 
 #include "base/hash.h"
+#include "systems/mail/fields.h"
 #include "systems/owners/accounts.h"
+#include "systems/owners/totals.h"
+#include "world/fields/access.h"
 #include "world/ids.h"
+#include "world/systems.h"
+#include "world/visit/visit.h"
+
+DECLARE_SYSTEM(MAIL);
 
 typedef struct mail_state {
     ARRAY(mailbox *) boxes; /* by place; null for none */
@@ -12,7 +19,7 @@ typedef struct mail_state {
 
 static const shove_mail EMPTY_MAP = {SHOVE_MAIL_MAP};
 
-static mail_state *state_of(const shove_world *world) { return world->extensions[EXTENSION_MAIL].state; }
+static mail_state *state_of(const shove_world *world) { return SYSTEM_STATE(world, MAIL); }
 
 static void charge(mail_state *state, const mailbox *box, int64_t bytes) {
     state->totals.items[box->payer] += (size_t)bytes;
@@ -44,7 +51,8 @@ static uint64_t source_hash_of(const shove_world *world, shove_id id) {
 }
 
 /* A new source starts a new life. The former owner goes on paying if there is no memory for the new one's total. */
-static void on_script_changed(shove_world *world, void *state, shove_id id) {
+static void on_script_changed(shove_world *world, shove_id id) {
+    mail_state *state = state_of(world);
     mailbox *box = mailbox_find(world, id);
     if (!box)
         return;
@@ -70,53 +78,62 @@ static void close_box(shove_world *world, mail_state *state, uint32_t place) {
     state->boxes.items[place] = NULL;
 }
 
-/* The script library's own turn comes later, and it wants a last look at the mail. */
-static void on_removing(shove_world *world, void *state, shove_id id) {
-    const extension *scripts = &world->extensions[EXTENSION_SCRIPTS];
-    if (scripts->hooks && mailbox_find(world, id))
-        scripts->hooks->removing(world, scripts->state, id);
+/* Extensions come first, so the script library has had its last look at the mail. */
+static void on_removing(shove_world *world, shove_id id) {
     if (id_kind(id) == SHOVE_KIND_OBJECT)
-        close_box(world, state, id_slot(id));
+        close_box(world, state_of(world), id_slot(id));
 }
 
-static uint64_t hash_boxes(shove_world *world, void *opaque, uint64_t hash) {
-    const mail_state *state = opaque;
+/* A save's text holds all of it. */
+static void visit(shove_world *world, archive *file) {
+    const mail_state *state = state_of(world);
     for (uint32_t place = 0; place < state->boxes.count; place++) {
         const mailbox *box = state->boxes.items[place];
         uint64_t flags = box ? (uint64_t)box->started | box->stopped << 1 | box->waiting << 2 : 0;
         if (!box || !(flags || box->random || box->mail.count || box->letters.count))
             continue;
-        hash = hash_word(hash_word(hash_word(hash, place), flags), box->random);
-        hash = mail_hash(world, &box->letters, mail_hash(world, &box->mail, hash));
+        uint64_t hash = hash_word(hash_word(hash_word(0, place), flags), box->random);
+        archive_mix(file, mail_hash(world, &box->letters, mail_hash(world, &box->mail, hash)));
     }
-    return hash;
 }
 
-static void release(shove_world *world, void *opaque) {
-    mail_state *state = opaque;
+static void release(shove_world *world) {
+    mail_state *state = state_of(world);
     for (uint32_t place = 0; place < state->boxes.count; place++)
         close_box(world, state, place);
     mail_drop(world, &state->scratch);
     ARRAY_RELEASE(world->allocator, state->boxes);
     ARRAY_RELEASE(world->allocator, state->totals);
-    memory_release(world->allocator, state);
 }
 
-static const extension_hooks HOOKS = {
-    .removing = on_removing, .script_changed = on_script_changed, .hash = hash_boxes, .release = release};
+const system_def MAIL_SYSTEM = {
+    .state_size = sizeof(mail_state),
+    .on = {.visit = visit, .release = release, .removing = on_removing, .script_changed = on_script_changed},
+};
+
+/* An object's source counts against its owner's memory. */
+shove_status write_script(shove_world *world, shove_id id, const shove_field *field, shove_value value) {
+    object *it = registry_find(&world->objects, id);
+    const char *before = script_source_of(world, id);
+    if (it)
+        accounts_leave(world, it);
+    shove_status status = field_write_plainly(world, id, field, value);
+    if (it)
+        accounts_enter(world, it);
+    if (script_source_of(world, id) != before)
+        SYSTEMS_CALL(world, script_changed, id);
+    return status;
+}
 
 mailbox *mailbox_find(const shove_world *world, shove_id id) {
     const mail_state *state = state_of(world);
-    if (!state || (id != SHOVE_THE_WORLD && !registry_find(&world->objects, id)))
+    if (id != SHOVE_THE_WORLD && !registry_find(&world->objects, id))
         return NULL;
     return place_of(id) < state->boxes.count ? state->boxes.items[place_of(id)] : NULL;
 }
 
 static mailbox *add_box(shove_world *world, shove_id id) {
     mail_state *state = state_of(world);
-    if (!state && !(state = memory_allocate(world->allocator, 1, sizeof *state)))
-        return NULL;
-    world->extensions[EXTENSION_MAIL] = (extension){&HOOKS, state};
     uint32_t payer = account_at_place(world, place_of(id));
     if (!ARRAY_RESERVE(world->allocator, state->boxes, (size_t)place_of(id) + 1) || !make_total(world, state, payer))
         return NULL;
@@ -140,12 +157,6 @@ mailbox *mailbox_open(shove_world *world, shove_id id) {
 shove_mail *mail_scratch(shove_world *world) {
     mail_drop(world, &state_of(world)->scratch);
     return &state_of(world)->scratch;
-}
-
-void mail_alert_scripts(shove_world *world, shove_id id) {
-    const extension *scripts = &world->extensions[EXTENSION_SCRIPTS];
-    if (scripts->hooks)
-        scripts->hooks->spawned(world, scripts->state, id);
 }
 
 shove_mail mailbox_take_letters(shove_world *world, mailbox *box) {
@@ -216,7 +227,7 @@ shove_status mailbox_write(shove_world *world, shove_id id, const mail_write *wr
         mail_keep(world, &write->value, (int)write->key_count, &value) != SHOVE_OK)
         return world->status;
     bool notify = write->notify && write->key_count == 1 && box->source_hash && !box->stopped &&
-                  world->extensions[EXTENSION_SCRIPTS].hooks;
+                  systems_have(world, HOOK_INDEX(script_wanted));
     shove_mail pair[2] = {write->keys[0], value};
     shove_mail draft = {SHOVE_MAIL_LIST, value.type == SHOVE_MAIL_NONE ? 1 : 2, .items = pair};
     shove_status status = notify ? mail_keep(world, &draft, 0, &letter) : SHOVE_OK;
@@ -224,7 +235,7 @@ shove_status mailbox_write(shove_world *world, shove_id id, const mail_write *wr
     mail_drop(world, &value);
     mail_drop(world, &letter);
     if (notify)
-        mail_alert_scripts(world, id);
+        SYSTEMS_CALL(world, script_wanted, id);
     return status;
 }
 
@@ -283,5 +294,5 @@ shove_status shove_mail_send(shove_world *world, shove_id id, const char *key, s
 size_t shove_owner_mail_size(const shove_world *world, const char *owner) {
     const mail_state *state = state_of(world);
     uint32_t number = account_find(world, owner);
-    return state && number < state->totals.count && (number || !owner || !*owner) ? state->totals.items[number] : 0;
+    return number < state->totals.count && (number || !owner || !*owner) ? state->totals.items[number] : 0;
 }

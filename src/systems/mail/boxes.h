@@ -51,12 +51,9 @@ shove_mail mailbox_take_letters(shove_world *world, mailbox *box);
 /* Replaces them with a stored list. */
 void mailbox_set_letters(shove_world *world, mailbox *box, shove_mail letters);
 
-/* A scratch value that lasts until it is next asked for. Only for a world that has a box. */
+/* A scratch value that lasts until it is next asked for.  */
 shove_mail *mail_scratch(shove_world *world);
 
 /* Forgets all that the box knows of its script. */
 void mailbox_reset_script(shove_world *world, mailbox *box);
-/* Tells the script library, if it runs, to look at the script and its box again. */
-void mail_alert_scripts(shove_world *world, shove_id id);
-
 #endif

@@ -1,5 +1,6 @@
 /* What a save keeps of a script, as plain data. */
 #include "systems/mail/boxes.h"
+#include "world/systems.h"
 
 /* A letter's value lies two tables deeper in a state than it does in a mailbox. */
 enum { MAIL_WRAPPING = -2 };
@@ -75,7 +76,7 @@ static void adopt(shove_world *world, shove_id id, mailbox *box, shove_mail *sta
     mailbox_set_letters(world, box, unread ? *unread : (shove_mail){SHOVE_MAIL_LIST});
     if (unread)
         *unread = (shove_mail){SHOVE_MAIL_NONE};
-    mail_alert_scripts(world, id);
+    SYSTEMS_CALL(world, script_wanted, id);
 }
 
 static shove_status set_state(shove_world *world, shove_id id, const shove_mail *given) {

@@ -1,7 +1,6 @@
 #include "systems/owners/accounts.h"
 
-#include "base/hash.h"
-#include "world/sweep.h"
+#include "geometry/build.h"
 
 /* Physics work may be saved up for this many steps, so that a collapse or an explosion is not throttled. */
 enum { BANKED_STEPS = 10 };
@@ -21,7 +20,7 @@ static void follow_budgets(const shove_world *world, owner_account *it) {
 }
 
 static uint32_t add_account(shove_world *world, const char *owner) {
-    owner_state *owners = &world->owners;
+    owner_state *owners = owners_of(world);
     uint32_t number = owners->first_closed ? owners->first_closed : owners->accounts.count + 1;
     size_t count = (size_t)owners->by_age.count + 1;
     if (!ARRAY_RESERVE(world->allocator, owners->accounts, count) ||
@@ -64,7 +63,7 @@ shove_status account_for(shove_world *world, const char *owner, uint32_t *number
 static owner_account *busy_account(shove_world *world, uint32_t number) {
     owner_account *it = account_at(world, number);
     if (!it->busy)
-        world->owners.busy.items[world->owners.busy.count++] = number;
+        owners_of(world)->busy.items[owners_of(world)->busy.count++] = number;
     it->busy = true;
     it->unused = false;
     return it;
@@ -73,7 +72,7 @@ static owner_account *busy_account(shove_world *world, uint32_t number) {
 void account_changed(shove_world *world, uint32_t number) { follow_budgets(world, busy_account(world, number)); }
 
 void accounts_follow_budgets(shove_world *world) {
-    for (uint32_t number = 1; number <= world->owners.accounts.count; number++)
+    for (uint32_t number = 1; number <= owners_of(world)->accounts.count; number++)
         follow_budgets(world, account_at(world, number));
 }
 
@@ -158,8 +157,8 @@ static void refill(const shove_world *world, owner_account *it) {
 }
 
 void accounts_refill(shove_world *world) {
-    for (uint32_t i = 0; i < world->owners.busy.count; i++)
-        refill(world, account_at(world, world->owners.busy.items[i]));
+    for (uint32_t i = 0; i < owners_of(world)->busy.count; i++)
+        refill(world, account_at(world, owners_of(world)->busy.items[i]));
 }
 
 static bool is_at_rest(owner_account *it) {
@@ -170,7 +169,7 @@ static bool is_at_rest(owner_account *it) {
 }
 
 void accounts_rest(shove_world *world) {
-    index_array *busy = &world->owners.busy;
+    index_array *busy = &owners_of(world)->busy;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < busy->count; i++) {
         owner_account *it = account_at(world, busy->items[i]);
@@ -181,42 +180,29 @@ void accounts_rest(shove_world *world) {
     busy->count = kept;
 }
 
-/* As with an object's settings, a default adds nothing, so a new row changes no hash. */
-static uint64_t hash_rows(shove_kind kind, const void *def, const char *first_row, uint64_t hash) {
-    const field_table *table = field_table_of(kind);
-    const char *defaults = field_defaults_of(kind);
-    for (const field_row *row = row_of(shove_field_find(kind, first_row)); row < table->rows + table->count; row++) {
-        const char *bytes = (const char *)def + row->offset;
-        if (memcmp(bytes, defaults + row->offset, field_size(&row->field)) == 0 || is_file_name(&row->field))
-            continue;
-        shove_value value = field_load(&row->field, bytes);
-        hash = hash_word(hash, (uint64_t)(row - table->rows));
-        hash = value.type == SHOVE_TYPE_TEXT      ? hash_word(hash, text_header_of(value.text)->hash)
-               : value.type == SHOVE_TYPE_CHOICE  ? hash_number(hash, value.choice)
-               : value.type == SHOVE_TYPE_BOOLEAN ? hash_number(hash, value.boolean)
-                                                  : hash_number(hash, value.number);
-    }
-    return hash;
+/* Of all but its name, and 0 for an account that is as new. */
+static uint64_t hash_state(const owner_account *it, uint64_t seed) {
+    shove_owner_def def = it->def;
+    def.name = NULL;
+    return def_hash(SHOVE_KIND_OWNER, &def, seed) - seed;
 }
 
-uint64_t accounts_hash(const shove_world *world, uint64_t hash) {
-    uint64_t sum = 0; /* the order of the accounts does not matter */
-    for (uint32_t i = 0; i < world->owners.by_age.count; i++) {
-        const shove_owner_def *def = &account_at(world, world->owners.by_age.items[i])->def;
-        uint64_t name = text_header_of(def->name)->hash;
-        sum += hash_rows(SHOVE_KIND_OWNER, def, "budgets.objects", name) - name;
+uint64_t accounts_hash(const shove_world *world) {
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < owners_of(world)->by_age.count; i++) {
+        const owner_account *it = account_at(world, owners_of(world)->by_age.items[i]);
+        sum += hash_state(it, text_header_of(it->def.name)->hash);
     }
-    return hash_rows(SHOVE_KIND_WORLD, &world->def, "push.rules", sum ? hash_word(hash, sum) : hash);
+    return sum;
 }
 
 /* Nothing else holds its name, and it is as a new one would be. */
 static bool is_unused(const owner_account *it) {
-    return !it->busy && text_header_of(it->def.name)->references == 1 &&
-           hash_rows(SHOVE_KIND_OWNER, &it->def, "budgets.objects", 0) == 0;
+    return !it->busy && text_header_of(it->def.name)->references == 1 && hash_state(it, 0) == 0;
 }
 
-void accounts_sweep(shove_world *world) {
-    owner_state *owners = &world->owners;
+void accounts_collect(shove_world *world) {
+    owner_state *owners = owners_of(world);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < owners->by_age.count; i++) {
         uint32_t number = owners->by_age.items[i];
@@ -236,7 +222,16 @@ void accounts_sweep(shove_world *world) {
 
 /* The names go with the text store. */
 void accounts_release(shove_world *world) {
-    ARRAY_RELEASE(world->allocator, world->owners.accounts);
-    ARRAY_RELEASE(world->allocator, world->owners.by_age);
-    ARRAY_RELEASE(world->allocator, world->owners.busy);
+    ARRAY_RELEASE(world->allocator, owners_of(world)->accounts);
+    ARRAY_RELEASE(world->allocator, owners_of(world)->by_age);
+    ARRAY_RELEASE(world->allocator, owners_of(world)->busy);
+}
+
+const char *owner_named_by(const shove_object_def *def) {
+    bool is_character = (def->mobility == SHOVE_ATTACHED ? def->detaches_as : def->mobility) == SHOVE_CHARACTER;
+    return def->owner || !is_character ? def->owner : def->name;
+}
+
+uint64_t complexity_of_shapes(const shove_shape *shape, const shove_shape *looks) {
+    return (shape ? shape_complexity(shape) : 0) + (looks ? shape_complexity(looks) : 0);
 }

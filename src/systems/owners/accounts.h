@@ -2,23 +2,20 @@
 #ifndef SHOVE_SYSTEMS_OWNERS_ACCOUNTS_H
 #define SHOVE_SYSTEMS_OWNERS_ACCOUNTS_H
 
-#include "world/errors.h"
+#include "systems/owners/state.h"
 
 /* The address lasts until the next account is opened. */
 static inline owner_account *account_at(const shove_world *world, uint32_t number) {
-    return &world->owners.accounts.items[number - 1];
+    return &owners_of(world)->accounts.items[number - 1];
 }
 static inline const char *account_name(const shove_world *world, uint32_t number) {
     return number ? account_at(world, number)->def.name : NULL;
 }
 static inline uint32_t account_of_stored(const char *stored) { return stored ? text_header_of(stored)->account : 0; }
-static inline uint32_t payer_of(const object *it) {
-    return settings_may_have(&it->settings, OBJECT_ROW_PAID_BY) ? account_of_stored(SETTING(it, stored_text, paid_by))
-                                                                : 0;
-}
+static inline uint32_t payer_of(const object *it) { return account_of_stored(SETTING(it, stored_text, paid_by)); }
 /* Who answers for its motion: its owner, or for one of the level's objects the last player to move it. */
 static inline uint32_t mover_of(const shove_world *world, const object *it) {
-    return it->account || !world->owners.borrowed ? it->account : payer_of(it);
+    return it->account || !owners_of(world)->borrowed ? it->account : payer_of(it);
 }
 
 /* 0 for the level, and for an owner who has no account yet. */
@@ -55,16 +52,11 @@ const char *owner_named_by(const shove_object_def *def);
 /* Either may be null. */
 uint64_t complexity_of_shapes(const shove_shape *shape, const shove_shape *looks);
 
-/* An object or a joint leaves the totals before its settings change, and enters them afterwards. The accounts that it
- * names are open; `accounts_admit_joint` opens a joint's. */
-void accounts_enter(shove_world *world, object *it, uint32_t number);
-void accounts_leave(shove_world *world, object *it);
-bool accounts_admit_joint(shove_world *world, const shove_joint_def *def);
-void accounts_enter_joint(shove_world *world, joint *it);
-void accounts_leave_joint(shove_world *world, joint *it);
-
-/* Covers the owners and the world's settings. */
-uint64_t accounts_hash(const shove_world *world, uint64_t hash);
+/* Closes the accounts that nothing names any more, if the last collection also found them so. By then their Lua states
+ * are gone too, so the next to have one's number inherits nothing. */
+void accounts_collect(shove_world *world);
 void accounts_release(shove_world *world);
+/* The same in any order of the accounts. One that is as new adds nothing. */
+uint64_t accounts_hash(const shove_world *world);
 
 #endif

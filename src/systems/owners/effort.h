@@ -2,7 +2,8 @@
 #ifndef SHOVE_SYSTEMS_OWNERS_EFFORT_H
 #define SHOVE_SYSTEMS_OWNERS_EFFORT_H
 
-#include "world/errors.h"
+#include "systems/characters/character.h"
+#include "world/objects/pose.h"
 
 static inline bool takes_spin(const object *it) {
     return it->mobility == SHOVE_RIGID && (SETTING(it, uint32_t, locked) & SHOVE_LOCK_TURN) != SHOVE_LOCK_TURN;
@@ -22,12 +23,6 @@ shove_status object_body(shove_world *world, const object *it, shove_body_def *b
 static inline double top_speed_of(const shove_world *world, const shove_budgets *limits, const object *it, dvec3 now) {
     double most = is_person(it) ? fmin(limits->max_speed, world->def.push.max_attachment_speed) : limits->max_speed;
     return fmax(most, dvec3_length(now));
-}
-
-/* The vector, shortened to `most` if it is longer. */
-static inline dvec3 no_longer_than(dvec3 vector, double most) {
-    double length = dvec3_length(vector);
-    return length > most ? dvec3_scale(vector, most / length) : vector;
 }
 
 #endif

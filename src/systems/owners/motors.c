@@ -71,7 +71,7 @@ void joint_coordinates(const shove_world *world, const joint *it, const shove_co
 static bool is_running(const shove_world *world, const joint *it) {
     for (int end = 0; it->constraint != NO_CONSTRAINT && end < 2; end++) {
         const object *holder = it->ends[end] ? object_at(world, it->ends[end]) : NULL;
-        if (holder && is_pushable(holder) && !world->backend->is_asleep(world->physics, holder->body))
+        if (holder && is_simulated(holder) && !world->backend->is_asleep(world->physics, holder->body))
             return true;
     }
     return false;

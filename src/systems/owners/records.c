@@ -1,11 +1,10 @@
 /* What the host reads and sets about owners. */
-#include "edit/history/history.h"
+#include "systems/owners/guards/throttle.h"
 #include "systems/owners/motors.h"
 #include "systems/owners/rights/gate.h"
-#include "systems/owners/throttle.h"
-#include "world/joints/joints.h"
-#include "world/objects/objects.h"
 
+#include "systems/owners/fields.h"
+#include "systems/rows.h"
 #include <string.h>
 
 /* For an owner who has no account yet, it is what a new one would be. */
@@ -14,10 +13,10 @@ static owner_account account_named(const shove_world *world, const char *owner) 
     return number ? *account_at(world, number) : (owner_account){SHOVE_OWNER(.name = owner), world->def.budgets};
 }
 
-size_t shove_owner_count(const shove_world *world) { return world->owners.by_age.count; }
+size_t shove_owner_count(const shove_world *world) { return owners_of(world)->by_age.count; }
 
 const char *shove_owner_name(const shove_world *world, size_t index) {
-    return index < shove_owner_count(world) ? account_name(world, world->owners.by_age.items[index]) : NULL;
+    return index < shove_owner_count(world) ? account_name(world, owners_of(world)->by_age.items[index]) : NULL;
 }
 
 const shove_budgets *shove_owner_budgets(const shove_world *world, const char *owner) {
@@ -75,19 +74,19 @@ const shove_costs *shove_owner_costs(shove_world *world, const char *owner) {
         return NULL;
     owner_account it = account_named(world, owner);
     const double *last = it.last_charged;
-    world->owners.costs = (shove_costs){.objects = it.objects,
-                                        .joints = it.joints,
-                                        .complexity = (size_t)it.complexity,
-                                        .script_memory = it.script_memory,
-                                        .motor_force = (double)it.motor_force,
-                                        .spawns = last[SHOVE_METER_SPAWNS],
-                                        .script_work = last[SHOVE_METER_SCRIPT_WORK],
-                                        .physics_work = last[SHOVE_METER_PHYSICS_WORK],
-                                        .solid_work = last[SHOVE_METER_SOLID_WORK],
-                                        .energy = fmax(it.def.energy, 0),
-                                        .frozen = it.def.frozen,
-                                        .throttled = it.def.paused || it.def.shifts > 1};
-    return &world->owners.costs;
+    owners_of(world)->costs = (shove_costs){.objects = it.objects,
+                                            .joints = it.joints,
+                                            .complexity = (size_t)it.complexity,
+                                            .script_memory = it.script_memory,
+                                            .motor_force = (double)it.motor_force,
+                                            .spawns = last[SHOVE_METER_SPAWNS],
+                                            .script_work = last[SHOVE_METER_SCRIPT_WORK],
+                                            .physics_work = last[SHOVE_METER_PHYSICS_WORK],
+                                            .solid_work = last[SHOVE_METER_SOLID_WORK],
+                                            .energy = fmax(it.def.energy, 0),
+                                            .frozen = it.def.frozen,
+                                            .throttled = it.def.paused || it.def.shifts > 1};
+    return &owners_of(world)->costs;
 }
 
 static shove_status refuse_level(shove_world *world) {
@@ -111,12 +110,12 @@ shove_status shove_owner_configure(shove_world *world, const shove_owner_def *de
     if (account_for(world, given.name, &number) != SHOVE_OK)
         return world_finish(world, world->status);
     owner_account *it = account_at(world, number);
-    it->rota_changed =
+    it->throttle_changed =
         given.frozen != it->def.frozen || given.paused != it->def.paused || given.shifts != it->def.shifts;
     given.name = it->def.name;
     it->def = given;
     account_changed(world, number);
-    if (it->rota_changed && it->objects)
+    if (it->throttle_changed && it->objects)
         throttle_apply_changes(world);
     return SHOVE_OK;
 }
@@ -129,53 +128,24 @@ shove_status shove_owner_freeze(shove_world *world, const char *owner, bool froz
     return shove_owner_configure(world, &def);
 }
 
-static void remove_things(shove_world *world, uint32_t number) {
-    for (uint32_t slot = world->joints.first, next = 0; slot; slot = next) {
-        next = joint_at(world, slot)->entry.order.next;
-        if (joint_owner(joint_at(world, slot)) == number)
-            joint_remove(world, joint_at(world, slot));
-    }
-    for (uint32_t slot = world->objects.first, next = 0; slot; slot = next) {
-        object *it = object_at(world, slot);
-        next = it->entry.order.next;
-        if (it->account == number && !is_person(it))
-            object_remove(world, it);
-    }
-}
+/* clang-format off */
+#define USED(meter, text) ROW(#meter "_used", meter##_used, NUMBER("", 0, MOST_USED), EVERY, 0, text)
 
-static shove_status stop_driving(shove_world *world, object *it) {
-    shove_object_def def;
-    object_describe(world, it, &def);
-    def.paid_by = NULL;
-    def.force = def.torque = DVEC3_ZERO;
-    if (def.mobility == SHOVE_SCRIPTED)
-        def.velocity = def.angular_velocity = DVEC3_ZERO;
-    return object_configure(world, it, &def);
-}
+#define KIND SHOVE_KIND_OWNER
+#define DEF shove_owner_def
+static const field_row OWNER_ROWS[] = {
+    ROW("name", name, PLAIN(TEXT), EVERY, REQUIRED | FIXED, "Unique among owners."),
+    BUDGET_ROWS(OPTIONAL),
+    ROW("frozen", frozen, PLAIN(BOOLEAN), EVERY, 0, "Its objects hold still, its scripts wait, and it may do nothing."),
+    ROW("energy", energy, NUMBER("", -1, 1), EVERY, 0, "How full its tank is; below 0 while its machines are in debt."),
+    USED(spawns, "How much of its spawn burst is spent."),
+    USED(script_work, "The script work that it has yet to pay off."),
+    USED(physics_work, "The physics work that it has yet to pay off."),
+    USED(solid_work, "The work on solids that it has yet to pay off."),
+    ROW("paused", paused, PLAIN(BOOLEAN), EVERY, 0, "Its objects hold still until its physics work is paid off."),
+    ROW("shifts", shifts, NUMBER("", 1, MOST_SHIFTS), EVERY, WHOLE, "Its objects run by turns, in this many groups."),
+};
 
-static shove_status stop_motors(shove_world *world, joint *it) {
-    const shove_value zero = shove_number(0), none = shove_none();
-    const shove_field *field = NULL;
-    for (size_t i = 0; (field = shove_field_at(SHOVE_KIND_JOINT, i)); i++)
-        if (strstr(field->name, "motor.speed") && joint_set(world, it, field, &zero) != SHOVE_OK)
-            return world->status;
-    return joint_set(world, it, shove_field_find(SHOVE_KIND_JOINT, "paid_by"), &none);
-}
+/* clang-format on */
 
-shove_status shove_owner_clear(shove_world *world, const char *owner) {
-    if (is_level(owner))
-        return refuse_level(world);
-    uint32_t number = account_find(world, owner);
-    if (!number)
-        return SHOVE_OK;
-    history_forget_owner(world, account_name(world, number));
-    remove_things(world, number);
-    shove_status status = SHOVE_OK;
-    for (uint32_t slot = world->objects.first; slot && !status; slot = object_at(world, slot)->entry.order.next)
-        if (payer_of(object_at(world, slot)) == number)
-            status = stop_driving(world, object_at(world, slot));
-    for (uint32_t slot = world->joints.first; slot && !status; slot = joint_at(world, slot)->entry.order.next)
-        if (joint_payer(joint_at(world, slot)) == number)
-            status = stop_motors(world, joint_at(world, slot));
-    return world_finish(world, status);
-}
+const field_table OWNER_TABLE = {TABLE_OF("owner", OWNER_ROWS, SHOVE_OWNER)};

@@ -1,23 +1,23 @@
 #include "systems/owners/step.h"
 
 #include "geometry/shape.h"
-#include "systems/characters/character.h"
 #include "systems/owners/accounts.h"
 #include "systems/owners/bills.h"
-#include "systems/owners/blows.h"
 #include "systems/owners/effort.h"
+#include "systems/owners/guards/blows.h"
+#include "systems/owners/guards/rams.h"
+#include "systems/owners/guards/throttle.h"
 #include "systems/owners/motors.h"
-#include "systems/owners/rams.h"
-#include "systems/owners/throttle.h"
 #include "world/joints/joints.h"
+#include "world/objects/mobility.h"
 #include "world/objects/motion.h"
 
 /* The physics work of pricing a force, a torque for each part, and a motor. */
 enum { FORCE_WORK = 10, TORQUE_WORK = 60, MOTOR_WORK = 80 };
 
 static void settle_bills(shove_world *world, bool in_advance) {
-    for (uint32_t i = 0; i < world->owners.busy.count; i++) {
-        uint32_t number = world->owners.busy.items[i];
+    for (uint32_t i = 0; i < owners_of(world)->busy.count; i++) {
+        uint32_t number = owners_of(world)->busy.items[i];
         owner_account *it = account_at(world, number);
         double cost = bill_take(it);
         if (in_advance)
@@ -73,19 +73,20 @@ static shove_status apply_force(shove_world *world, object *it) {
         return world->status;
     thrust paid = thrust_scaled(wanted, share);
     world->backend->add_force(world->physics, it->body, paid.force, paid.torque);
-    if (it->mobility == SHOVE_CHARACTER)
-        character_note_pushed(it);
+    object_note_disturbed(it);
     return SHOVE_OK;
 }
 
 /* When an owner cannot pay for all its forces, each gets the same share. */
 static shove_status apply_forces(shove_world *world) {
     shove_status status = SHOVE_OK;
-    for (uint32_t slot = world->owners.forced; slot && !status; slot = object_at(world, slot)->as_forced.next)
+    for (uint32_t slot = owners_of(world)->forced; slot && !status;
+         slot = forced_link(world, object_at(world, slot))->next)
         if (!object_at(world, slot)->stopped)
             status = bill_force(world, object_at(world, slot));
     settle_bills(world, true);
-    for (uint32_t slot = world->owners.forced; slot && !status; slot = object_at(world, slot)->as_forced.next)
+    for (uint32_t slot = owners_of(world)->forced; slot && !status;
+         slot = forced_link(world, object_at(world, slot))->next)
         if (!object_at(world, slot)->stopped)
             status = apply_force(world, object_at(world, slot));
     return status;
@@ -93,24 +94,24 @@ static shove_status apply_forces(shove_world *world) {
 
 /* Power is cut for one step at a time, so that there is nothing about it to save. */
 static void set_power_of_debtors(shove_world *world, bool powered) {
-    for (uint32_t slot = world->owners.motors; slot; slot = joint_at(world, slot)->as_motor.next)
+    for (uint32_t slot = owners_of(world)->motors; slot; slot = paid_motor_of(world, joint_at(world, slot))->link.next)
         if (!account_has_power(world, joint_payer(joint_at(world, slot))))
             joint_set_power(world, joint_at(world, slot), powered);
 }
 
 static void halt_platforms_of_debtors(shove_world *world) {
-    for (uint32_t slot = world->movers, next = 0; slot; slot = next) {
+    for (uint32_t slot = world->active_kinematic, next = 0; slot; slot = next) {
         object *it = object_at(world, slot);
-        next = it->on_duty.next;
+        next = it->as_active.next;
         if (it->mobility == SHOVE_SCRIPTED && !account_has_power(world, payer_of(it)))
             object_launch(world, it, &DVEC3_ZERO, &DVEC3_ZERO);
     }
 }
 
 shove_status owners_before_physics(shove_world *world) {
-    if (!world->owners.accounts.count)
+    if (!owners_of(world)->accounts.count)
         return SHOVE_OK;
-    shove_status status = world->owners.forced ? apply_forces(world) : SHOVE_OK;
+    shove_status status = owners_of(world)->forced ? apply_forces(world) : SHOVE_OK;
     if (status == SHOVE_OK) {
         set_power_of_debtors(world, false);
         halt_platforms_of_debtors(world);
@@ -128,7 +129,7 @@ static void bill_shove(shove_world *world, uint32_t payer, dvec3 impulse, dvec3 
 
 /* What it drags through a joint. Turning costs the impulse at an arm of 1 m, or the work if that is more. */
 static void bill_tow(shove_world *world, const object *it, const shove_body_state *state, const joint *link) {
-    int end = link->ends[1] == slot_of(world, it);
+    int end = link->ends[1] == slot_of(it);
     double seconds = end ? -step_seconds(world) : step_seconds(world);
     dvec3 force, torque, anchor = pose_point(state->pose, link->frames[end].position);
     world->backend->constraint_load(world->physics, link->constraint, &force, &torque);
@@ -155,13 +156,14 @@ static bool bill_platform(shove_world *world, const object *it) {
 }
 
 static bool bill_machines(shove_world *world) {
-    for (uint32_t slot = world->owners.motors; slot; slot = joint_at(world, slot)->as_motor.next) {
+    for (uint32_t slot = owners_of(world)->motors; slot;
+         slot = paid_motor_of(world, joint_at(world, slot))->link.next) {
         const joint *it = joint_at(world, slot);
         uint32_t payer = joint_payer(it);
         double work = account_has_power(world, payer) ? joint_motor_work(world, it) : 0;
         bill_add(world, payer, work / account_at(world, payer)->limits.work_per_energy, MOTOR_WORK);
     }
-    for (uint32_t slot = world->movers; slot; slot = object_at(world, slot)->on_duty.next) {
+    for (uint32_t slot = world->active_kinematic; slot; slot = object_at(world, slot)->as_active.next) {
         const object *it = object_at(world, slot);
         if (it->mobility == SHOVE_SCRIPTED && payer_of(it) && !bill_platform(world, it))
             return false;
@@ -178,12 +180,12 @@ static bool any_work(const shove_backend_report *report) {
 }
 
 shove_status owners_after_physics(shove_world *world, const shove_backend_report *report) {
-    if (!world->owners.accounts.count)
+    if (!owners_of(world)->accounts.count)
         return SHOVE_OK;
-    bool guards = world->def.push.rules == SHOVE_PUSH_FAIR && (any_work(report) || world->owners.borrowed);
+    bool guards = world->def.push.rules == SHOVE_PUSH_FAIR && (any_work(report) || owners_of(world)->borrowed);
     bool billed = bill_machines(world) && (!guards || blows_soften(world, report));
     set_power_of_debtors(world, true);
-    for (uint32_t number = 1; number < report->work_count && number <= world->owners.accounts.count; number++)
+    for (uint32_t number = 1; number < report->work_count && number <= owners_of(world)->accounts.count; number++)
         account_charge(world, number, SHOVE_METER_PHYSICS_WORK, (double)report->work[number]);
     accounts_refill(world);
     settle_bills(world, false);

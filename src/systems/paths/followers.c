@@ -1,11 +1,13 @@
 /* A path object is kinematic. Each step aims it at the path's next pose, so that errors never add up and what rests on
  * it feels its true velocity. */
-#include "systems/paths/followers.h"
 
 #include "world/objects/mobility.h"
 #include "world/objects/motion.h"
 #include "world/objects/objects.h"
 
+#include "systems/paths/fields.h"
+#include "systems/paths/followers.h"
+#include "systems/paths/paths.h"
 #include <stdio.h>
 
 /* Differences below these are rounding: in seconds, and in metres or radians. */
@@ -13,12 +15,8 @@
 #define POSE_SLACK 5e-7
 
 static path *route_of(const shove_world *world, const object *it) {
-    return registry_at(&world->paths, ((const follower *)it->driver)->path);
+    return path_at(world, ((const follower *)it->controller)->path);
 }
-
-double follower_time(const object *it) { return ((const follower *)it->driver)->time; }
-bool follower_is_parked(const object *it) { return ((const follower *)it->driver)->parked; }
-bool follower_turns(const shove_world *world, const object *it) { return route_of(world, it)->turns; }
 
 static bool repeats(const path *route) {
     return route->def.end == SHOVE_END_LOOP || route->def.end == SHOVE_END_PING_PONG;
@@ -50,8 +48,9 @@ static shove_body_state going(const object *it, shove_pose from, shove_pose to, 
                               rate_over(turn_between(from.rotation, to.rotation), seconds)};
 }
 
-void follower_drive(shove_world *world, object *it) {
-    follower *self = it->driver;
+/* Gives it the velocities that take it to where its path will be. */
+static shove_status follower_drive(shove_world *world, object *it) {
+    follower *self = it->controller;
     const path *route = route_of(world, it);
     double seconds = step_seconds(world), next = wrapped(route, self->time + seconds);
     shove_body_state now;
@@ -65,6 +64,7 @@ void follower_drive(shove_world *world, object *it) {
         !is_zero(now.angular_velocity))
         world->backend->set_velocity(world->physics, it->body, wanted.velocity, wanted.angular_velocity);
     self->time = next;
+    return SHOVE_OK;
 }
 
 /* The last step may have been cut short by the end, so the velocity comes from the path itself. */
@@ -89,8 +89,9 @@ static void warn_of_staying(shove_world *world, const path *route) {
     world_warn(world, text);
 }
 
-shove_status follower_finish(shove_world *world, object *it) {
-    follower *self = it->driver;
+/* Stops, removes or derails it if it has reached the end. */
+static shove_status follower_finish(shove_world *world, object *it) {
+    follower *self = it->controller;
     const path *route = route_of(world, it);
     if (repeats(route) || self->time < path_duration(route))
         return SHOVE_OK;
@@ -106,14 +107,14 @@ shove_status follower_finish(shove_world *world, object *it) {
     }
     world->backend->set_velocity(world->physics, it->body, DVEC3_ZERO, DVEC3_ZERO);
     self->parked = true;
-    duty_update(world, it);
+    object_review_activity(world, it);
     return SHOVE_OK;
 }
 
 static shove_status prepare(shove_world *world, const object *it, shove_object_def *def) {
     if (!def->path)
         return world_fail(world, SHOVE_INVALID, "\"path\" must be given for a path object");
-    const path *route = registry_find(&world->paths, shove_find(world, SHOVE_KIND_PATH, def->path));
+    const path *route = registry_find(paths_of(world), shove_find(world, SHOVE_KIND_PATH, def->path));
     if (!route)
         return world_fail(world, SHOVE_NOT_FOUND, "\"path\" names no path: \"%.100s\"", def->path);
     def->path_time = wrapped(route, def->path_time);
@@ -128,15 +129,32 @@ static shove_status prepare(shove_world *world, const object *it, shove_object_d
 
 static void start(shove_world *world, object *it, const shove_object_def *def) {
     shove_id route = shove_find(world, SHOVE_KIND_PATH, def->path);
-    *(follower *)it->driver = (follower){.path = id_slot(route), .time = def->path_time};
+    *(follower *)it->controller = (follower){.path = id_slot(route), .time = def->path_time};
     route_of(world, it)->followers++;
 }
 
 static void end(shove_world *world, object *it) { route_of(world, it)->followers--; }
 
+static shove_status check_place(shove_world *world, const object *it, bool moves) {
+    if (moves || route_of(world, it)->turns)
+        return world_fail(world, SHOVE_INVALID, "its path gives its pose; set \"path_time\" or \"mobility\" instead");
+    return SHOVE_OK;
+}
+
+static bool is_active(const shove_world *world, const object *it) {
+    (void)world;
+    return !((const follower *)it->controller)->parked;
+}
+
 const mobility_handler PATH_HANDLER = {.has_body = true,
                                        .motion = SHOVE_MOTION_KINEMATIC,
-                                       .driver_size = sizeof(follower),
+                                       .controller_size = sizeof(follower),
                                        .prepare = prepare,
                                        .start = start,
-                                       .end = end};
+                                       .end = end,
+                                       .check_place = check_place,
+                                       .is_active = is_active,
+                                       .before_physics = follower_drive,
+                                       .after_physics = follower_finish};
+
+void restart_path(shove_object_def *def) { def->path_time = 0; }

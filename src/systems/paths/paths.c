@@ -1,9 +1,10 @@
-/* Paths: making them, and the pose at a time. */
-#include "systems/paths/followers.h"
+#include "systems/paths/paths.h"
 
 #include "base/math/rotation.h"
 #include "world/ids.h"
 
+#include "base/hash.h"
+#include "systems/rows.h"
 #include <string.h>
 
 enum { MAX_KEYS = 1 << 24 };
@@ -122,6 +123,13 @@ static shove_status check_keys(shove_world *world, shove_key *keys, size_t count
     return SHOVE_OK;
 }
 
+static uint64_t hash_keys(const shove_key *keys, size_t count) {
+    uint64_t hash = count;
+    for (const shove_key *key = keys; key < keys + count; key++)
+        hash = hash_pose(hash_number(hash, key->time), (shove_pose){key->position, key->rotation});
+    return hash;
+}
+
 static shove_status add_path(shove_world *world, const shove_path_def *given, shove_id *id) {
     shove_path_def def;
     if (!def_import(SHOVE_KIND_PATH, &def, given, world_refusal(world)))
@@ -133,16 +141,17 @@ static shove_status add_path(shove_world *world, const shove_path_def *given, sh
         return fail_for_memory(world);
     def.keys = memcpy(keys, def.keys, def.key_count * sizeof *keys);
     bool turns = false;
-    uint32_t slot = check_keys(world, keys, def.key_count, &turns) ? 0 : record_add(world, &world->paths, def.name);
+    uint32_t slot = check_keys(world, keys, def.key_count, &turns) ? 0 : record_add(world, paths_of(world), def.name);
     if (!slot) {
         memory_release(world->allocator, keys);
         return world->status;
     }
-    path *route = registry_at(&world->paths, slot);
+    path *route = path_at(world, slot);
     def.name = route->entry.name;
     route->def = def;
     route->turns = turns;
-    *id = registry_id(&world->paths, slot);
+    route->hash = hash_keys(keys, def.key_count);
+    *id = registry_id(paths_of(world), slot);
     return SHOVE_OK;
 }
 
@@ -152,10 +161,33 @@ shove_id shove_add_path(shove_world *world, const shove_path_def *def) {
     return id;
 }
 
-shove_status path_remove(shove_world *world, path *route) {
+static shove_status path_remove(shove_world *world, void *record) {
+    path *route = record;
     if (route->followers)
         return world_fail(world, SHOVE_INVALID, "it cannot be removed while an object follows it");
     memory_release(world->allocator, (void *)route->def.keys);
-    record_remove(world, &world->paths, registry_slot(&world->paths, route));
+    record_remove(world, paths_of(world), route->entry.slot);
     return SHOVE_OK;
 }
+
+void paths_release(shove_world *world) {
+    FOR_EACH_SLOT (paths_of(world), slot)
+        memory_release(world->allocator, (void *)path_at(world, slot)->def.keys);
+    memory_release(world->allocator, paths_of(world)->records);
+}
+
+/* clang-format off */
+static const char *const CURVE_NAMES[] = {"linear", "smooth", NULL};
+static const char *const END_NAMES[] = {"stop", "loop", "ping_pong", "remove", "derail", NULL};
+
+#define KIND SHOVE_KIND_PATH
+#define DEF shove_path_def
+static const field_row PATH_ROWS[] = {
+    ROW("name", name, PLAIN(TEXT), EVERY, REQUIRED | FIXED, "Unique among paths."),
+    ROW("curve", curve, CHOICE(CURVE_NAMES), EVERY, FIXED, "How it runs from key to key."),
+    ROW("end", end, CHOICE(END_NAMES), EVERY, FIXED, "What an object does at the last key."),
+};
+/* clang-format on */
+
+static const record_kind RECORDS = {sizeof(path), offsetof(path, def), paths_of, path_remove};
+const field_table PATH_TABLE = {TABLE_OF("path", PATH_ROWS, SHOVE_PATH), .records = &RECORDS};

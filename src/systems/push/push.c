@@ -10,6 +10,11 @@
 #include "world/objects/body.h"
 #include "world/objects/motion.h"
 
+DECLARE_SYSTEM(PUSH);
+
+/* It keeps only the last result, for the caller to read. */
+const system_def PUSH_SYSTEM = {.state_size = sizeof(shove_push_result)};
+
 /* One push, with its impulses in world axes. */
 typedef struct push_act {
     shove_world *world;
@@ -21,14 +26,14 @@ typedef struct push_act {
 
 static shove_push_outcome permission(const push_act *act) {
     const object *target = act->target;
-    if (!has_body(target) || !is_pushable(target))
+    if (!has_body(target) || !is_simulated(target))
         return SHOVE_PUSH_IMMOVABLE;
     const char *owner = account_name(act->world, act->pusher->account);
     bool owns_target = act->pusher->account == target->account,
          is_target = owner && (owns_target || owner == target->entry.name);
     if (target->mobility == SHOVE_CHARACTER && SETTING(target, bool, admin) && !is_target)
         return SHOVE_PUSH_ADMIN;
-    uint32_t slot = room_holding(act->world, act->target_state.pose.position, target->room);
+    uint32_t slot = room_holding(act->world, act->target_state.pose.position, occupant_of(act->world, target)->room);
     const shove_room_def *around = slot ? &room_at(act->world, slot)->def : NULL;
     if (around && around->no_push && owner != around->owner && !owns_target)
         return SHOVE_PUSH_NO_PUSH_ROOM;
@@ -74,7 +79,7 @@ static bool rides_on(const shove_world *world, const object *rider, const object
 
 /* The cap is on the sum of a step's thrusts, so what it cuts from one still counts against the next. */
 static dvec3 velocity_after_thrust(const push_act *act, dvec3 change) {
-    step_thrust *thrust = &((character *)act->target->driver)->thrust;
+    step_thrust *thrust = &((character *)act->target->controller)->thrust;
     dvec3 velocity = act->target_state.velocity;
     if (thrust->step != act->world->steps)
         *thrust = (step_thrust){act->world->steps};
@@ -160,7 +165,8 @@ static shove_status push(shove_world *world, const char *owner, const shove_push
 }
 
 const shove_push_result *shove_push_as(shove_world *world, const char *owner, const shove_push_def *def) {
-    return world_finish(world, push(world, owner, def, &world->last_push)) == SHOVE_OK ? &world->last_push : NULL;
+    shove_push_result *result = SYSTEM_STATE(world, PUSH);
+    return world_finish(world, push(world, owner, def, result)) == SHOVE_OK ? result : NULL;
 }
 
 const shove_push_result *shove_push(shove_world *world, const shove_push_def *def) {

@@ -3,7 +3,7 @@
 #ifndef SHOVE_SYSTEMS_ROOMS_ROOMS_H
 #define SHOVE_SYSTEMS_ROOMS_ROOMS_H
 
-#include "world/errors.h"
+#include "systems/rooms/state.h"
 
 /* Follows the watched objects, and any change to the rooms. False when out of memory. */
 bool rooms_refresh(shove_world *world);
@@ -19,11 +19,5 @@ void rooms_forget(shove_world *world, object *it);
 /* Decides afresh whether the object's jointed group runs; the second, the groups of all that it is jointed to. */
 void rooms_review(shove_world *world, object *it);
 void rooms_review_partners(shove_world *world, const object *it);
-
-void room_remove(shove_world *world, room *it);
-void rooms_release(shove_world *world);
-
-/* Only these are members of rooms, and can be stopped. */
-static inline bool can_move(const object *it) { return has_body(it) && it->motion != SHOVE_MOTION_STATIC; }
 
 #endif

@@ -17,7 +17,7 @@ static bool overlap(const room_node *a, const room_node *b) {
 static bool is_leaf(const room_state *state, uint32_t node) { return state->tree.items[node].skip == node + 1; }
 
 static const shove_room_def *def_by_age(const shove_world *world, uint32_t age) {
-    return &room_at(world, world->room_state.by_age.items[age])->def;
+    return &room_at(world, rooms_of(world)->by_age.items[age])->def;
 }
 
 /* Moves the rooms whose middles lie low along the node's longest side to the front, and counts them. */
@@ -37,7 +37,7 @@ static uint32_t partition(const shove_world *world, const room_node *node, uint3
 }
 
 static void build(shove_world *world, uint32_t *ages, uint32_t count) {
-    room_state *state = &world->room_state;
+    room_state *state = rooms_of(world);
     room_node *node = &state->tree.items[state->tree.count++];
     *node = (room_node){def_by_age(world, ages[0])->min, def_by_age(world, ages[0])->max, ages[0]};
     for (uint32_t i = 1; i < count; i++) {
@@ -64,8 +64,8 @@ static bool overlaps_older(const room_state *state, const room_node *leaf) {
 }
 
 bool room_tree_build(shove_world *world) {
-    room_state *state = &world->room_state;
-    uint32_t count = world->rooms.living;
+    room_state *state = rooms_of(world);
+    uint32_t count = room_records(world)->living;
     if (!state->tree_stale || state->tree_ahead)
         return true;
     if (!ARRAY_RESERVE(world->allocator, state->tree, 2 * (size_t)count) ||
@@ -73,7 +73,8 @@ bool room_tree_build(shove_world *world) {
         !ARRAY_RESIZE(world->allocator, state->wanted, count) ||
         !ARRAY_RESERVE(world->allocator, state->running, count))
         return false;
-    for (uint32_t age = 0, slot = world->rooms.first; slot; age++, slot = room_at(world, slot)->entry.order.next) {
+    for (uint32_t age = 0, slot = room_records(world)->first; slot;
+         age++, slot = room_at(world, slot)->entry.order.next) {
         state->by_age.items[age] = slot;
         state->wanted.items[age] = age; /* borrowed as scratch */
     }
@@ -92,12 +93,12 @@ bool room_tree_build(shove_world *world) {
 bool room_tree_refresh(shove_world *world) {
     if (!room_tree_build(world))
         return false;
-    world->room_state.tree_stale = world->room_state.tree_ahead = false;
+    rooms_of(world)->tree_stale = rooms_of(world)->tree_ahead = false;
     return true;
 }
 
 uint32_t room_holding(const shove_world *world, dvec3 point, uint32_t likely) {
-    const room_state *state = &world->room_state;
+    const room_state *state = rooms_of(world);
     const room *guess = likely ? room_at(world, likely) : NULL;
     if (guess && !guess->overlapped && holds(guess->def.min, guess->def.max, point))
         return likely;

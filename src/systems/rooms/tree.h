@@ -2,7 +2,7 @@
 #ifndef SHOVE_SYSTEMS_ROOMS_TREE_H
 #define SHOVE_SYSTEMS_ROOMS_TREE_H
 
-#include "world/state.h"
+#include "systems/rooms/state.h"
 
 /* Rebuilds the tree if rooms have come or gone, which changes nothing that is simulated. The second also takes it that
  * the caller will now follow that change. False when out of memory. */

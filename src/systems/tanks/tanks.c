@@ -1,7 +1,5 @@
 #include "systems/tanks/tanks.h"
 
-#include "base/hash.h"
-
 shove_push_settings push_settings_of(const shove_world *world) {
     shove_push_settings push = world->def.push;
     bool classic = push.rules == SHOVE_PUSH_CLASSIC;
@@ -25,7 +23,7 @@ double tank_fill(const shove_world *world, const object *it) {
     if (recorded == 1)
         return 1;
     shove_push_settings push = push_settings_of(world);
-    return refilled(recorded, push.refill * (world->seconds - it->tank_time), tank_capacity(&push, it->mass));
+    return refilled(recorded, push.refill * (world->seconds - *tank_time(world, it)), tank_capacity(&push, it->mass));
 }
 
 bool tank_set_fill(shove_world *world, object *it, double fill) {
@@ -33,23 +31,6 @@ bool tank_set_fill(shove_world *world, object *it, double fill) {
     if (fill != SETTING(it, double, energy) &&
         !settings_put(&world->texts, &it->settings, shove_field_find(SHOVE_KIND_OBJECT, "energy"), &value))
         return false;
-    it->tank_time = world->seconds;
+    *tank_time(world, it) = world->seconds;
     return true;
-}
-
-double tank_fill_at_mass(const shove_world *world, const object *it, double fill, double mass) {
-    shove_push_settings push = push_settings_of(world);
-    double before = tank_capacity(&push, it->mass), after = tank_capacity(&push, mass);
-    return after > 0 && after != before ? fmin(fill * before / after, 1) : fill;
-}
-
-void tanks_settle(shove_world *world) {
-    /* A fill that changes was below 1, and so already has its place in the settings: nothing is allocated. */
-    for (uint32_t slot = world->objects.first; slot; slot = object_at(world, slot)->entry.order.next)
-        tank_set_fill(world, object_at(world, slot), tank_fill(world, object_at(world, slot)));
-}
-
-uint64_t tank_hash(const shove_world *world, const object *it, uint64_t hash) {
-    double fill = tank_fill(world, it);
-    return fill < 1 ? hash_number(hash, fill) : hash;
 }

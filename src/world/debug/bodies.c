@@ -1,9 +1,7 @@
 /* The overlays that show each body by itself. */
-#include "systems/tanks/tanks.h"
-#include "world/debug/pen.h"
-#include "world/objects/motion.h"
+#include "world/debug/overlays.h"
+#include "world/objects/pose.h"
 
-typedef const char *stored_text;
 
 /* The logarithm to base 2, with straight lines between the powers. */
 static double doublings(double ratio) {
@@ -25,7 +23,7 @@ static void draw_contact(const pen *self, const object *it, const shove_body_con
 
 bool draw_contacts(const pen *self) {
     shove_world *world = self->world;
-    for (uint32_t slot = world->objects.first; slot; slot = slot_after(&world->objects, slot)) {
+    FOR_EACH_SLOT (&world->objects, slot) {
         const object *it = object_at(world, slot);
         shove_pose frame;
         if (it->motion != SHOVE_MOTION_DYNAMIC || !pen_reaches_body(self, it, &frame))
@@ -46,7 +44,7 @@ bool draw_contacts(const pen *self) {
 
 bool draw_sleep(const pen *self) {
     shove_world *world = self->world;
-    for (uint32_t slot = world->objects.first; slot; slot = slot_after(&world->objects, slot)) {
+    FOR_EACH_SLOT (&world->objects, slot) {
         const object *it = object_at(world, slot);
         shove_pose frame;
         if (it->mobility == SHOVE_ANCHORED || !pen_reaches_body(self, it, &frame))
@@ -61,28 +59,4 @@ bool draw_sleep(const pen *self) {
     return true;
 }
 
-/* An upright gauge, whose filled part goes from green to red as it empties. */
-static void draw_gauge(const pen *self, dvec3 foot, double fill) {
-    const double height = 0.6, half = 0.04;
-    shove_pose pose = {foot, DQUAT_IDENTITY};
-    pen_box(self, pose, (dvec3){-2 * half, 0, -2 * half}, (dvec3){2 * half, height, 2 * half}, INK_WHITE);
-    uint32_t color = fill > 0.5 ? INK_GREEN : fill > 0.2 ? INK_ORANGE : INK_RED;
-    pen_box(self, pose, (dvec3){-half, 0, -half}, (dvec3){half, height * fill, half}, color);
-}
 
-bool draw_tanks(const pen *self) {
-    shove_world *world = self->world;
-    for (uint32_t slot = world->objects.first; slot; slot = slot_after(&world->objects, slot)) {
-        const object *it = object_at(world, slot);
-        shove_pose frame;
-        if (!pen_reaches_body(self, it, &frame))
-            continue;
-        double fill = tank_fill(world, it);
-        if (fill >= 1 && it->mobility != SHOVE_CHARACTER && !SETTING(it, stored_text, owner))
-            continue;
-        aabb bounds = aabb_transform(shape_bounds(it->collider), transform_from(frame, frame.position));
-        vec3 middle = aabb_center(bounds);
-        draw_gauge(self, dvec3_add(frame.position, (dvec3){middle.x, bounds.max.y + 0.15, middle.z}), fill);
-    }
-    return true;
-}

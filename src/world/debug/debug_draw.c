@@ -1,14 +1,15 @@
 #include "base/descriptor.h"
-#include "world/debug/pen.h"
+#include "world/debug/overlays.h"
 #include "world/errors.h"
+#include "world/systems.h"
 
-/* In the order of their bits. */
+/* In the order of their bits. A system may draw any of them, or add to it. */
 static const struct {
     const char *name;
     bool (*draw)(const pen *self);
 } OVERLAYS[] = {
     {"contacts", draw_contacts}, {"joints", draw_joints}, {"sleep", draw_sleep}, {"islands", draw_islands},
-    {"rooms", draw_rooms},       {"paths", draw_paths},   {"tanks", draw_tanks}, {"shapes", draw_shapes},
+    {"rooms", NULL},       {"paths", NULL},   {"tanks", NULL}, {"shapes", draw_shapes},
 };
 enum { OVERLAY_COUNT = sizeof OVERLAYS / sizeof *OVERLAYS };
 
@@ -31,8 +32,10 @@ shove_status shove_debug_draw(shove_world *world, const shove_debug_draw_def *de
     if (!struct_import(&self.def, sizeof self.def, def, world_refusal(world)))
         return world_finish(world, fail_as_worded(world));
     shove_status status = check(world, &self.def);
-    for (size_t i = 0; i < OVERLAY_COUNT && status == SHOVE_OK; i++)
-        if (self.def.what >> i & 1 && !OVERLAYS[i].draw(&self))
-            status = fail_for_memory(world);
-    return world_finish(world, status);
+    for (size_t i = 0; i < OVERLAY_COUNT && status == SHOVE_OK; i++) {
+    if (!(self.def.what >> i & 1)) continue;
+    if (OVERLAYS[i].draw && !OVERLAYS[i].draw(&self)) status = fail_for_memory(world);
+    FOR_EACH_HOOK (world, row, draw) row->def->on.draw(&self, 1U << i);
+}
+return world_finish(world, status);
 }

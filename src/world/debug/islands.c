@@ -1,6 +1,6 @@
 /* Islands, found again from the contacts and the joints, so that any back end has them. */
-#include "world/debug/pen.h"
-#include "world/objects/motion.h"
+#include "world/debug/overlays.h"
+#include "world/objects/pose.h"
 
 /* One for each object's slot. */
 typedef struct member {
@@ -25,9 +25,9 @@ static void link(member *members, uint32_t a, uint32_t b) {
 }
 
 static bool link_all(shove_world *world, member *members) {
-    for (uint32_t slot = world->objects.first; slot; slot = slot_after(&world->objects, slot)) {
+    FOR_EACH_SLOT (&world->objects, slot) {
         const object *it = object_at(world, slot);
-        if (has_body(it) && is_pushable(it) && !world->backend->is_asleep(world->physics, it->body))
+        if (has_body(it) && is_simulated(it) && !world->backend->is_asleep(world->physics, it->body))
             members[slot].parent = slot;
     }
     for (uint32_t slot = 1; slot < world->objects.slots; slot++) {
@@ -39,7 +39,7 @@ static bool link_all(shove_world *world, member *members) {
             if (registry_find(&world->objects, world->contacts.items[i].other))
                 link(members, slot, id_slot(world->contacts.items[i].other));
     }
-    for (uint32_t slot = world->joints.first; slot; slot = slot_after(&world->joints, slot))
+    FOR_EACH_SLOT (&world->joints, slot)
         link(members, joint_at(world, slot)->ends[0], joint_at(world, slot)->ends[1]);
     return true;
 }

@@ -1,7 +1,7 @@
 /* The overlay of the parts that collide. */
 #include "base/math/trig.h"
 #include "shove/backend_shapes.h"
-#include "world/debug/pen.h"
+#include "world/debug/overlays.h"
 
 static void outline_hull(const pen *self, shove_pose pose, const hull *solid, uint32_t color) {
     for (uint32_t i = 0; i < solid->edge_count; i++) {
@@ -43,7 +43,7 @@ static void outline_round(const pen *self, shove_pose pose, const shove_shape *s
 
 bool draw_shapes(const pen *self) {
     const shove_world *world = self->world;
-    for (uint32_t slot = world->objects.first; slot; slot = slot_after(&world->objects, slot)) {
+    FOR_EACH_SLOT (&world->objects, slot) {
         const object *it = object_at(world, slot);
         shove_pose frame;
         if (!pen_reaches_body(self, it, &frame))

@@ -1,4 +1,4 @@
-/* What the overlays draw with, and the overlays themselves. */
+/* What overlays draw with. */
 #ifndef SHOVE_WORLD_DEBUG_PEN_H
 #define SHOVE_WORLD_DEBUG_PEN_H
 
@@ -34,20 +34,5 @@ void pen_circle(const pen *self, shove_pose pose, double radius, uint32_t color)
 bool pen_reaches(const pen *self, dvec3 center, double radius);
 /* The same for an object's collider, whose pose it gives. False for an object with no body. */
 bool pen_reaches_body(const pen *self, const object *it, shove_pose *frame);
-
-/* Each is false when out of memory. */
-bool draw_contacts(const pen *self);
-bool draw_joints(const pen *self);
-bool draw_sleep(const pen *self);
-bool draw_islands(const pen *self);
-bool draw_rooms(const pen *self);
-bool draw_paths(const pen *self);
-bool draw_tanks(const pen *self);
-bool draw_shapes(const pen *self);
-
-/* The slot that follows this one in the order of making, or 0. */
-static inline uint32_t slot_after(const registry *all, uint32_t slot) {
-    return ((const entry *)registry_at(all, slot))->order.next;
-}
 
 #endif

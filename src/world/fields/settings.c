@@ -1,16 +1,36 @@
 #include "world/fields/settings.h"
 
-#include "base/hash.h"
 #include "geometry/build.h"
-#include "world/fields/values.h"
+#include "world/fields/descriptors.h"
 
 static size_t words_in(const field_row *row) { return (field_size(&row->field) + 7) / 8; }
 
-static size_t words_in_rows(const field_table *table, uint64_t rows) {
-    size_t count = 0;
-    while (rows)
-        count += words_in(next_row(table, &rows));
-    return count;
+static size_t bytes_for(const field_table *table, const uint64_t *rows) {
+    size_t count = row_words(table);
+    for (row_cursor at = rows_in(table, rows); rows_next(&at);)
+        count += words_in(at.row);
+    return count * sizeof *rows;
+}
+
+/* Goes through the fields that are present, and their values. */
+typedef struct field_cursor {
+    row_cursor at;
+    uint64_t *value, *end;
+} field_cursor;
+
+static field_cursor fields_in(shove_kind kind, const settings *packed) {
+    const field_table *table = field_table_of(kind);
+    if (!packed->words)
+        return (field_cursor){{.table = table, .word = row_words(table)}};
+    return (field_cursor){rows_in(table, packed->words), NULL, packed->words + row_words(table)};
+}
+
+static inline bool fields_next(field_cursor *it) {
+    if (!rows_next(&it->at))
+        return false;
+    it->value = it->end;
+    it->end += words_in(it->at.row);
+    return true;
 }
 
 /* Most fields are one word, which needs no call. */
@@ -52,111 +72,76 @@ static void let_go(text_store *store, const shove_field *field, const uint64_t *
 }
 
 void settings_release(text_store *store, shove_kind kind, settings *packed) {
-    const field_table *table = field_table_of(kind);
-    size_t at = 0;
-    for (uint64_t rows = packed->words ? packed->present : 0; rows;) {
-        const field_row *row = next_row(table, &rows);
-        let_go(store, &row->field, packed->words + at);
-        at += words_in(row);
-    }
-    slab_return(&store->blocks, packed->words, at * sizeof *packed->words);
+    field_cursor it = fields_in(kind, packed);
+    while (fields_next(&it))
+        let_go(store, &it.at.row->field, it.value);
+    if (packed->words)
+        slab_return(&store->blocks, packed->words, (size_t)(it.end - packed->words) * sizeof *it.end);
     *packed = (settings){0};
 }
 
 bool settings_pack(text_store *store, shove_kind kind, const void *def, settings *packed) {
-    return settings_pack_rows(store, kind, def, rows_that_differ(kind, def), NULL, packed);
+    row_set rows; rows_that_differ(kind, def, &rows); return settings_pack_rows(store, kind, def, &rows, NULL, packed);
 }
 
-bool settings_pack_rows(text_store *store, shove_kind kind, const void *def, uint64_t rows, const settings *earlier,
-                        settings *packed) {
+bool settings_pack_rows(text_store *store, shove_kind kind, const void *def, const row_set *rows, const settings *earlier, settings *packed) {
     const field_table *table = field_table_of(kind);
-    *packed = (settings){0};
-    if (!rows)
-        return true;
-    uint64_t *words = slab_take(store->allocator, &store->blocks, words_in_rows(table, rows) * sizeof *words);
-    if (!words)
+    *packed = (settings){.words = slab_take(store->allocator, &store->blocks, bytes_for(table, rows->words))};
+    if (!packed->words)
         return false;
-    *packed = (settings){rows, words};
-    while (rows) {
-        const field_row *row = next_row(table, &rows);
-        copy_field(words, (const char *)def + row->offset, field_size(&row->field));
-        if (!hold(store, &row->field, words, earlier)) {
+    for (size_t i = 0; i < row_words(table); i++)
+        packed->words[i] = rows->words[i];
+    for (field_cursor it = fields_in(kind, packed); fields_next(&it);) {
+        const field_row *row = it.at.row;
+        packed->filter |= offset_bit(row->offset);
+        copy_field(it.value, (const char *)def + row->offset, field_size(&row->field));
+        if (!hold(store, &row->field, it.value, earlier)) {
             settings_release(store, kind, packed); /* the later words are still zero, and so hold nothing */
             return false;
         }
-        words += words_in(row);
     }
     return true;
 }
 
 void settings_unpack(shove_kind kind, const settings *packed, void *def) {
-    const field_table *table = field_table_of(kind);
-    memcpy(def, field_defaults_of(kind), table->def_size);
-    const uint64_t *words = packed->words;
-    for (uint64_t rows = words ? packed->present : 0; rows;) {
-        const field_row *row = next_row(table, &rows);
-        copy_field((char *)def + row->offset, words, field_size(&row->field));
-        words += words_in(row);
-    }
+    memcpy(def, field_defaults_of(kind), field_table_of(kind)->def_size);
+    for (field_cursor it = fields_in(kind, packed); fields_next(&it);)
+        copy_field((char *)def + it.at.row->offset, it.value, field_size(&it.at.row->field));
 }
 
-static uint64_t *words_at(const field_table *table, const settings *packed, size_t offset) {
-    uint64_t *words = packed->words;
-    for (uint64_t rows = packed->present; rows;) {
-        const field_row *row = next_row(table, &rows);
-        if (row->offset == offset)
-            return words;
-        words += words_in(row);
-    }
+static uint64_t *words_at(shove_kind kind, const settings *packed, size_t offset) {
+    for (field_cursor it = fields_in(kind, packed); fields_next(&it);)
+        if (it.at.row->offset == offset)
+            return it.value;
     return NULL;
 }
 
-const void *settings_peek(shove_kind kind, const settings *packed, size_t offset) {
-    const void *words = words_at(field_table_of(kind), packed, offset);
+const void *settings_search(shove_kind kind, const settings *packed, size_t offset) {
+    const void *words = words_at(kind, packed, offset);
     return words ? words : (const char *)field_defaults_of(kind) + offset;
 }
 
 bool settings_put(text_store *store, settings *packed, const shove_field *field, const shove_value *value) {
     size_t offset = row_of(field)->offset;
-    uint64_t *words = words_at(field_table_of(field->kind), packed, offset);
+    uint64_t *words = words_at(field->kind, packed, offset);
     if (words && field->type != SHOVE_TYPE_TEXT && field->type != SHOVE_TYPE_SHAPE) {
         field_store(field, words, value);
         return true;
     }
     any_def def;
-    settings changed;
+    settings changed; row_set rows;
     settings_unpack(field->kind, packed, &def);
     field_store(field, (char *)&def + offset, value);
-    if (!settings_pack_rows(store, field->kind, &def, rows_that_differ(field->kind, &def), packed, &changed))
+    rows_that_differ(field->kind, &def, &rows); if (!settings_pack_rows(store, field->kind, &def, &rows, packed, &changed))
         return false;
     settings_release(store, field->kind, packed);
     *packed = changed;
     return true;
 }
 
-static uint64_t hash_field(uint64_t hash, const shove_field *field, const uint64_t *words) {
-    shove_value value = field_load(field, words);
-    switch (value.type) {
-    case SHOVE_TYPE_TEXT:
-        return hash_word(hash, text_header_of(value.text)->hash);
-    case SHOVE_TYPE_SHAPE:
-        return hash_number(hash, shape_mass(value.shape, NULL).volume);
-    default:
-        for (size_t i = 0; i < words_in(row_of(field)); i++)
-            hash = hash_word(hash, words[i]);
-        return hash;
-    }
-}
 
 uint64_t settings_hash(shove_kind kind, const settings *packed, uint64_t hash) {
-    const field_table *table = field_table_of(kind);
-    const char *defaults = field_defaults_of(kind);
-    const uint64_t *words = packed->words;
-    for (uint64_t rows = packed->present; rows;) {
-        const field_row *row = next_row(table, &rows);
-        if (memcmp(words, defaults + row->offset, field_size(&row->field)) != 0 && !is_file_name(&row->field))
-            hash = hash_field(hash_word(hash, (uint64_t)(row - table->rows)), &row->field, words);
-        words += words_in(row);
-    }
+    for (field_cursor it = fields_in(kind, packed); fields_next(&it);)
+        hash = field_hash(it.at.row, it.value, hash);
     return hash;
 }

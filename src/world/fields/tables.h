@@ -3,79 +3,75 @@
 #define SHOVE_WORLD_FIELDS_TABLES_H
 
 #include "shove/shove.h"
+#include "world/store/registry.h"
 
-/* The limits of an owner's counters. */
-#define MOST_USED 1e18
-enum { MOST_SHIFTS = 4096 };
-
-/* What setting an object's attribute has to do. */
+/* What setting a field comes to, unless its row has a `write` of its own. */
 typedef enum field_effect {
-    EFFECT_REBUILD, /* define the body afresh */
-    EFFECT_NONE,    /* only store it */
-    EFFECT_CONTROL, /* store it and tell the character's controller */
+    EFFECT_STORE,   /* only store it */
+    EFFECT_REBUILD, /* define an object's body afresh */
     EFFECT_NAME,
     EFFECT_PLACE,
     EFFECT_TURN,
     EFFECT_VELOCITY,
     EFFECT_SPIN,
-    EFFECT_WATCH,
-    EFFECT_SCRIPT,
-    EFFECT_BUDGET,
-    EFFECT_TANK, /* bring tanks up to date: an object's own, or all of them for a setting of the world */
 } field_effect;
+
+/* The id is of a living thing of the field's kind, and a value that is written has been accepted. */
+typedef shove_status field_reader(shove_world *world, shove_id id, const shove_field *field, shove_value *value);
+typedef shove_status field_writer(shove_world *world, shove_id id, const shove_field *field, shove_value value);
 
 typedef struct field_row {
     shove_field field; /* first, so that a public field leads back to its row */
-    size_t offset;
+    size_t offset;     /* in the descriptor; a read-only field is in none */
     field_effect effect;
+    uint32_t unstored;  /* a bit for each mobility with which an object keeps the value outside its settings */
+    field_reader *read; /* null: from the descriptor */
+    field_writer *write;
+    void (*implies)(shove_object_def *def); /* what else changes when it is set with EFFECT_REBUILD; may be null */
 } field_row;
 
-/* The stored rows come first, at most 64 of them; then the read-only ones. */
-typedef struct field_table {
-    const char *noun;
-    const field_row *rows;
-    size_t count, def_size;
-    uint64_t (*differing)(const void *def); /* a quicker `rows_that_differ`; may be null */
-} field_table;
-
-/* The rows of objects' attributes that code names by their bits. */
-typedef enum object_row {
-    OBJECT_ROW_NAME = 0,
-    OBJECT_ROW_WATCHED = 5,
-    OBJECT_ROW_SHAPE = 7,
-    OBJECT_ROW_POSITION = 8,
-    OBJECT_ROW_ROTATION = 9,
-    OBJECT_ROW_VELOCITY = 11,
-    OBJECT_ROW_SPIN = 12,
-    OBJECT_ROW_LOCKED = 17,
-    OBJECT_ROW_PATH_TIME = 41,
-    OBJECT_ROW_DETACHES_AS = 43,
-    OBJECT_ROW_PAID_BY = 47,
-} object_row;
-
-#define ROW_BIT(index) (UINT64_C(1) << (index))
-
-/* Room for any descriptor. */
+/* Room for the descriptor of anything that has an id. */
 typedef union any_def {
     shove_world_def world;
     shove_object_def object;
     shove_joint_def joint;
     shove_path_def path;
     shove_room_def room;
-    shove_shape_def shape;
-    shove_part_def part;
-    shove_owner_def owner;
-    shove_command command;
 } any_def;
 
+/* Some rows of one table, as a bit for each. A table has no more rows than such a descriptor has bytes, so the set
+ * grows with the descriptors.  A zeroed one is empty. */
+enum { ROW_SET_WORDS = (sizeof(any_def) + 63) / 64 };
+typedef struct row_set {
+    uint64_t words[ROW_SET_WORDS];
+} row_set;
+
+/* For a kind with ids that a system keeps, each record of which holds its whole descriptor. */
+typedef struct record_kind {
+    size_t size, def_offset;
+    registry *(*records)(const shove_world *world);
+    shove_status (*remove)(shove_world *world, void *record);
+} record_kind;
+
+typedef struct field_table {
+    const char *noun;
+    const field_row *rows;
+    size_t count, def_size;
+    const void *defaults;
+    /* Each may be null. */
+    const record_kind *records;
+    void (*differing)(const void *def, row_set *rows);      /* a quicker `rows_that_differ` */
+    bool (*applies)(const shove_field *field, int variant); /* in place of `uses` */
+} field_table;
+
+/* By kind. `systems/table.c` defines them. */
 extern const field_table *const FIELD_TABLES[SHOVE_KIND_COMMAND + 1];
-extern const void *const FIELD_DEFAULTS[SHOVE_KIND_COMMAND + 1];
 
 /* Null for a number that is no kind. */
 static inline const field_table *field_table_of(shove_kind kind) {
     return (size_t)kind <= SHOVE_KIND_COMMAND ? FIELD_TABLES[kind] : NULL;
 }
-static inline const void *field_defaults_of(shove_kind kind) { return FIELD_DEFAULTS[kind]; }
+static inline const void *field_defaults_of(shove_kind kind) { return FIELD_TABLES[kind]->defaults; }
 
 /* The bytes that the field takes in a descriptor. */
 static inline size_t field_size(const shove_field *field) {
@@ -95,14 +91,9 @@ static inline size_t field_size(const shove_field *field) {
     return SIZES[field->type];
 }
 
-/* Takes the lowest row off a set of them. */
-static inline const field_row *next_row(const field_table *table, uint64_t *rows) {
-    const field_row *row = &table->rows[__builtin_ctzll(*rows)];
-    *rows &= *rows - 1;
-    return row;
-}
-
 static inline const field_row *row_of(const shove_field *field) { return (const field_row *)field; }
+static inline bool is_stored(const shove_field *field) { return !(field->flags & SHOVE_FIELD_READ_ONLY); }
+
 static inline bool is_set(double first_number) { return first_number != SHOVE_UNSET; }
 static inline double number_or(double optional, double fallback) { return is_set(optional) ? optional : fallback; }
 

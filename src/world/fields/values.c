@@ -2,7 +2,6 @@
 
 #include "base/math/dvec.h"
 #include "base/reason.h"
-#include "world/fields/compare.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -197,76 +196,12 @@ bool field_accept(const shove_field *field, shove_value *value, refusal why) {
     }
 }
 
-bool check_given(const void *def, refusal why) { return def || decline(why, "the descriptor is null"); }
 
-bool struct_import(void *ours, size_t size, const void *theirs, refusal why) {
-    if (theirs)
-        memcpy(ours, theirs, size);
-    return check_given(theirs, why);
-}
 
-uint64_t rows_that_differ(shove_kind kind, const void *def) {
-    const field_table *table = field_table_of(kind);
-    if (table->differing)
-        return table->differing(def);
-    uint64_t rows = 0;
-    for (size_t i = 0; i < table->count && i < 64; i++)
-        rows |= (uint64_t)row_differs(&table->rows[i], def, field_defaults_of(kind)) << i;
-    return rows;
-}
 
-static bool is_within(const shove_field *field, double number) {
-    return number >= field->min && number <= field->max && is_set(number);
-}
 
-/* Passes the commonest kinds of good value where they lie. False settles nothing. */
-static inline bool passes_in_place(const shove_field *field, void *bytes) {
-    const double *numbers = bytes;
-    if (field->flags & (SHOVE_FIELD_WHOLE | SHOVE_FIELD_DIRECTION | SHOVE_FIELD_REQUIRED))
-        return false;
-    if (field->type == SHOVE_TYPE_NUMBER)
-        return is_within(field, numbers[0]);
-    if (field->type == SHOVE_TYPE_VECTOR)
-        return is_within(field, numbers[0]) && is_within(field, numbers[1]) && is_within(field, numbers[2]);
-    if (field->type == SHOVE_TYPE_ROTATION)
-        return rotation_make_unit(bytes);
-    return field->type == SHOVE_TYPE_BOOLEAN;
-}
 
-static __attribute__((noinline)) bool import_field(const shove_field *field, void *bytes, refusal why) {
-    shove_value value = field_load(field, bytes);
-    if (!field_accept(field, &value, why))
-        return false;
-    field_store(field, bytes, &value);
-    return true;
-}
 
-static bool import_whole(shove_kind kind, void *ours, const void *theirs, refusal why) {
-    return struct_import(ours, field_table_of(kind)->def_size, theirs, why);
-}
 
-static inline bool import_row(const field_row *row, void *def, refusal why) {
-    char *bytes = (char *)def + row->offset;
-    return passes_in_place(&row->field, bytes) || import_field(&row->field, bytes, why);
-}
 
-bool def_import(shove_kind kind, void *ours, const void *theirs, refusal why) {
-    const field_table *table = field_table_of(kind);
-    if (!import_whole(kind, ours, theirs, why))
-        return false;
-    for (const field_row *row = table->rows; row < table->rows + table->count; row++)
-        if (((row->field.flags & SHOVE_FIELD_REQUIRED) || row_differs(row, ours, field_defaults_of(kind))) &&
-            !import_row(row, ours, why))
-            return false;
-    return true;
-}
 
-bool object_def_import(shove_object_def *ours, const shove_object_def *theirs, uint64_t *given, refusal why) {
-    if (!import_whole(SHOVE_KIND_OBJECT, ours, theirs, why))
-        return false;
-    *given = rows_that_differ(SHOVE_KIND_OBJECT, ours);
-    for (uint64_t rows = *given & ~ROW_BIT(OBJECT_ROW_SHAPE); rows;) /* only a world can check a shape */
-        if (!import_row(next_row(field_table_of(SHOVE_KIND_OBJECT), &rows), ours, why))
-            return false;
-    return true;
-}

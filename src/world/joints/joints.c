@@ -1,9 +1,9 @@
 #include "world/joints/joints.h"
 
-#include "systems/owners/accounts.h"
-#include "systems/rooms/rooms.h"
+#include "base/math/rotation.h"
 #include "world/ids.h"
-#include "world/objects/motion.h"
+#include "world/objects/pose.h"
+#include "world/systems.h"
 
 static size_t link_offset(int end) { return offsetof(joint, at_end) + (size_t)end * sizeof(list_link); }
 
@@ -13,7 +13,7 @@ static dquat steady_unit(dquat q) {
 }
 
 joint *joint_after(const shove_world *world, const object *end, const joint *previous) {
-    bool as_a = !previous || previous->ends[0] == slot_of(world, end);
+    bool as_a = !previous || previous->ends[0] == slot_of(end);
     uint32_t slot = previous ? previous->at_end[!as_a].next : end->joints[0];
     if (!slot && as_a)
         slot = end->joints[1];
@@ -22,7 +22,7 @@ joint *joint_after(const shove_world *world, const object *end, const joint *pre
 
 static shove_constraint_def constraint_from(const shove_world *world, const joint *it, const shove_joint_def *def) {
     shove_constraint_def constraint = joint_rules(it, def);
-    constraint.tag = registry_id(&world->joints, registry_slot(&world->joints, it));
+    constraint.tag = id_of_joint(world, it);
     constraint.a = it->ends[0] ? object_at(world, it->ends[0])->body : SHOVE_NO_BODY;
     constraint.b = it->ends[1] ? object_at(world, it->ends[1])->body : SHOVE_NO_BODY;
     return constraint;
@@ -75,7 +75,7 @@ void joint_reframe(shove_world *world, joint *it, const shove_pose frames[2], do
 
 void joints_move_frames(shove_world *world, const object *end, dquat turn, dvec3 scale) {
     for (joint *it = joint_after(world, end, NULL); it; it = joint_after(world, end, it)) {
-        shove_pose *frame = &it->frames[it->ends[0] != slot_of(world, end)];
+        shove_pose *frame = &it->frames[it->ends[0] != slot_of(end)];
         frame->position = dvec3_mul(frame->position, scale);
         *frame = pose_mul((shove_pose){DVEC3_ZERO, turn}, *frame);
         frame->rotation = steady_unit(frame->rotation);
@@ -178,6 +178,16 @@ shove_status joint_plan(shove_world *world, const shove_joint_def *def, joint *p
     return SHOVE_OK;
 }
 
+static shove_status admit(shove_world *world, const shove_joint_def *def) {
+    shove_status status = SHOVE_OK;
+    SYSTEMS_TRY(status, world, admit_joint, def);
+    return status;
+}
+
+static object *holder_of(const shove_world *world, const joint *it, int end) {
+    return it->ends[end] ? object_at(world, it->ends[end]) : NULL;
+}
+
 shove_status joint_add(shove_world *world, const shove_joint_def *given, shove_id *id) {
     shove_joint_def def;
     joint planned;
@@ -185,8 +195,8 @@ shove_status joint_add(shove_world *world, const shove_joint_def *given, shove_i
         return fail_as_worded(world);
     if (joint_plan(world, &def, &planned) != SHOVE_OK)
         return world->status;
-    if (!accounts_admit_joint(world, &def))
-        return fail_for_memory(world);
+    if (admit(world, &def) != SHOVE_OK)
+        return world->status;
     uint32_t slot = record_add(world, &world->joints, def.name);
     if (!slot)
         return world->status;
@@ -202,9 +212,8 @@ shove_status joint_add(shove_world *world, const shove_joint_def *given, shove_i
     for (int end = 0; end < 2; end++)
         if (it->ends[end])
             list_append(&world->joints, link_offset(end), &object_at(world, it->ends[end])->joints[end], slot);
-    accounts_enter_joint(world, it);
-    if (def.a && def.b && object_at(world, it->ends[0])->room_stopped != object_at(world, it->ends[1])->room_stopped)
-        rooms_review(world, object_at(world, it->ends[object_at(world, it->ends[1])->room_stopped]));
+    SYSTEMS_CALL(world, enter_joint, it);
+    SYSTEMS_CALL(world, rejoined, holder_of(world, it, 0), holder_of(world, it, 1), JOINT_MADE);
     joint_warn(world, it, &def);
     *id = registry_id(&world->joints, slot);
     return SHOVE_OK;
@@ -217,22 +226,20 @@ shove_id shove_join(shove_world *world, const shove_joint_def *def) {
 }
 
 void joint_remove(shove_world *world, joint *it) {
-    extensions_removing(world, registry_id(&world->joints, (uint32_t)(it - joint_at(world, 0))));
-    uint32_t slot = registry_slot(&world->joints, it);
-    accounts_leave_joint(world, it);
+    SYSTEMS_CALL(world, removing, id_of_joint(world, it));
+    uint32_t slot = it->entry.slot;
+    SYSTEMS_CALL(world, leave_joint, it);
     disengage(world, it);
     for (int end = 0; end < 2; end++)
         if (it->ends[end])
             list_unlink(&world->joints, link_offset(end), &object_at(world, it->ends[end])->joints[end], slot);
-    for (int end = 0; end < 2; end++)
-        if (it->ends[end] && !object_at(world, it->ends[end])->room_stopped)
-            rooms_review(world, object_at(world, it->ends[end]));
+    SYSTEMS_CALL(world, rejoined, holder_of(world, it, 0), holder_of(world, it, 1), JOINT_REMOVED);
     settings_release(&world->texts, SHOVE_KIND_JOINT, &it->settings);
     record_remove(world, &world->joints, slot);
 }
 
 shove_status joint_move_end(shove_world *world, joint *it, int end, object *to) {
-    uint32_t slot = registry_slot(&world->joints, it);
+    uint32_t slot = it->entry.slot;
     joint moved = *it;
     shove_pose frame = pose_relative(to ? object_frame(world, to) : POSE_IDENTITY,
                                      pose_mul(joint_end_frame(world, it, end), it->frames[end]));
@@ -245,7 +252,7 @@ shove_status joint_move_end(shove_world *world, joint *it, int end, object *to) 
         it->settings = moved.settings;
         return fail_for_memory(world);
     }
-    it->ends[end] = to ? slot_of(world, to) : 0;
+    it->ends[end] = to ? slot_of(to) : 0;
     it->frames[end] = (shove_pose){frame.position, steady_unit(frame.rotation)};
     it->constraint = NO_CONSTRAINT;
     if (engage(world, it) != SHOVE_OK) {
@@ -255,15 +262,12 @@ shove_status joint_move_end(shove_world *world, joint *it, int end, object *to) 
     }
     disengage(world, &moved);
     settings_release(&world->texts, SHOVE_KIND_JOINT, &moved.settings);
-    object *from = moved.ends[end] ? object_at(world, moved.ends[end]) : NULL;
+    object *from = holder_of(world, &moved, end);
     if (from)
         list_unlink(&world->joints, link_offset(end), &from->joints[end], slot);
     if (to)
         list_append(&world->joints, link_offset(end), &to->joints[end], slot);
-    if (from)
-        rooms_review(world, from);
-    if (to)
-        rooms_review(world, to);
+    SYSTEMS_CALL(world, rejoined, from, to, JOINT_MOVED);
     return SHOVE_OK;
 }
 
@@ -274,8 +278,8 @@ shove_status joint_set(shove_world *world, joint *it, const shove_field *field, 
     field_store(field, (char *)&def + row_of(field)->offset, value);
     if (joint_check(world, &def) != SHOVE_OK)
         return world->status;
-    if (!accounts_admit_joint(world, &def))
-        return fail_for_memory(world);
+    if (admit(world, &def) != SHOVE_OK)
+        return world->status;
     /* A constraint cannot change whether its bodies collide, so a new one takes its place. */
     shove_constraint_def wanted = constraint_from(world, it, &def);
     bool engaged = it->constraint != NO_CONSTRAINT, replaced = engaged && def.collide != collided;
@@ -283,9 +287,9 @@ shove_status joint_set(shove_world *world, joint *it, const shove_field *field, 
     shove_status status = replaced ? world->backend->add_constraint(world->physics, &wanted, &replacement) : SHOVE_OK;
     if (status != SHOVE_OK)
         return fail_if_backend_did(world, status, "change a joint");
-    accounts_leave_joint(world, it);
+    SYSTEMS_CALL(world, leave_joint, it);
     bool stored = settings_put(&world->texts, &it->settings, field, value);
-    accounts_enter_joint(world, it);
+    SYSTEMS_CALL(world, enter_joint, it);
     if (stored) {
         it->winding = wanted.winding;
         joint_warn(world, it, &def);

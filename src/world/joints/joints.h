@@ -19,7 +19,6 @@ shove_pose joint_end_frame(const shove_world *world, const joint *it, int end);
 void joint_describe(const joint *it, shove_joint_def *def);
 /* A field for `shove_get`, which also has the anchors and axes, as they now lie. */
 shove_value joint_get(const shove_world *world, const joint *it, const shove_field *field);
-uint64_t joint_hash(const joint *it, uint64_t hash);
 /* The ends and frames that the joint would have. Each field is already in its range. */
 shove_status joint_plan(shove_world *world, const shove_joint_def *def, joint *planned);
 /* `shove_join`, without telling the host of a failure. */

@@ -1,5 +1,4 @@
 /* What can be read of a joint. */
-#include "base/hash.h"
 #include "world/ids.h"
 #include "world/joints/joints.h"
 
@@ -26,15 +25,6 @@ shove_value joint_get(const shove_world *world, const joint *it, const shove_fie
     return shove_field_read(field, &def);
 }
 
-uint64_t joint_hash(const joint *it, uint64_t hash) {
-    double numbers[2 * 7]; /* two poses */
-    memcpy(numbers, it->frames, sizeof numbers);
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
-        hash = hash_number(hash, numbers[i]);
-    return settings_hash(SHOVE_KIND_JOINT, &it->settings,
-                         hash_number(hash_number(hash, it->winding), it->start_length));
-}
-
 shove_status shove_describe_joint(shove_world *world, shove_id id, shove_joint_def *def) {
     const joint *it = world_lookup(world, SHOVE_KIND_JOINT, id);
     if (!it)
@@ -51,7 +41,7 @@ shove_id shove_next_joint(const shove_world *world, shove_id object_id, shove_id
     if (!end || (previous && !(last && (last->ends[0] == id_slot(object_id) || last->ends[1] == id_slot(object_id)))))
         return SHOVE_NO_ID;
     const joint *next = joint_after(world, end, last);
-    return next ? registry_id(&world->joints, registry_slot(&world->joints, next)) : SHOVE_NO_ID;
+    return next ? id_of_joint(world, next) : SHOVE_NO_ID;
 }
 
 shove_status shove_joint_load(shove_world *world, shove_id id, shove_vec3 *force, shove_vec3 *torque) {

@@ -1,14 +1,13 @@
 #include "world/objects/body.h"
 
 #include "geometry/pieces/pieces.h"
-#include "systems/owners/accounts.h"
 #include "world/interactions.h"
 #include "world/objects/mobility.h"
 #include "world/shapes/shapes.h"
 
+#include "world/systems.h"
 #include <string.h>
 
-#define CHARACTER_MASS 80.0
 /* Beyond these, a body's motion no longer fits single precision. */
 #define LEAST_MASS 1e-12
 #define MOST_MASS 1e19
@@ -39,10 +38,10 @@ static bool plan_surfaces(shove_world *world, const shove_object_def *def, const
 }
 
 /* Sensor parts weigh nothing, unless there are no others. */
-static bool weigh(shove_world *world, const shove_shape *shape, const part_material *materials, double density,
-                  mass_properties *weighed) {
+static bool compute_mass(shove_world *world, const shove_shape *shape, const part_material *materials, double density,
+                         mass_properties *computed) {
     if (!materials) {
-        *weighed = shape_even_mass(shape, density);
+        *computed = shape_even_mass(shape, density);
         return true;
     }
     uint32_t count = shape_part_count(shape), solid = 0;
@@ -52,24 +51,24 @@ static bool weigh(shove_world *world, const shove_shape *shape, const part_mater
         solid += !materials[i].sensor;
     for (uint32_t i = 0; i < count; i++)
         world->densities.items[i] = materials[i].sensor && solid ? 0 : number_or(materials[i].density, density);
-    *weighed = shape_mass(shape, world->densities.items);
+    *computed = shape_mass(shape, world->densities.items);
     return true;
 }
 
-static void plan_mass(const shove_object_def *def, const mass_properties *weighed, body_plan *plan) {
+static void plan_mass(const shove_object_def *def, const mass_properties *computed, body_plan *plan) {
     shove_body_def *body = &plan->body;
-    bool usual_character = def->mobility == SHOVE_CHARACTER && def->density == SHOVE_OBJECT().density;
-    plan->volume = weighed->volume;
-    body->mass = number_or(def->mass, usual_character ? CHARACTER_MASS : weighed->mass);
-    body->center_of_mass = is_set(def->center_of_mass.x) ? def->center_of_mass : weighed->center;
+    double usual = def->density == SHOVE_OBJECT().density ? handler_of(def->mobility)->usual_mass : 0;
+    plan->volume = computed->volume;
+    body->mass = number_or(def->mass, usual > 0 ? usual : computed->mass);
+    body->center_of_mass = is_set(def->center_of_mass.x) ? def->center_of_mass : computed->center;
     if (is_set(def->inertia[0][0])) {
         memcpy(body->inertia, def->inertia, sizeof body->inertia);
         return;
     }
-    double ratio = !(weighed->mass > 0) ? 0 : body->mass == weighed->mass ? 1 : body->mass / weighed->mass;
+    double ratio = !(computed->mass > 0) ? 0 : body->mass == computed->mass ? 1 : body->mass / computed->mass;
     for (int i = 0; i < 3; i++)
         for (int j = 0; j < 3; j++)
-            body->inertia[i][j] = weighed->inertia[i][j] * ratio;
+            body->inertia[i][j] = computed->inertia[i][j] * ratio;
 }
 
 /* The shape gives the mass, and the collider the surfaces. Either may be null. */
@@ -81,10 +80,10 @@ static bool plan_matter(shove_world *world, const shove_object_def *def, const s
         return true;
     }
     const part_material *materials = shape_materials(matter);
-    mass_properties weighed;
-    if (!weigh(world, matter, materials, def->density, &weighed))
+    mass_properties computed;
+    if (!compute_mass(world, matter, materials, def->density, &computed))
         return false;
-    plan_mass(def, &weighed, plan);
+    plan_mass(def, &computed, plan);
     return plan_surfaces(world, def, collider == matter ? materials : shape_materials(collider), plan);
 }
 
@@ -102,7 +101,7 @@ static shove_status check_dynamics(shove_world *world, const shove_body_def *bod
 static shove_status plan_with_shapes(shove_world *world, const shove_object_def *def, const shove_shape *scaled,
                                      body_plan *plan) {
     const mobility_handler *handler = handler_of(def->mobility);
-    if ((def->class_name && !class_enrol(world, def->class_name, &plan->class_index)) ||
+    if ((def->class_name && !class_register(world, def->class_name, &plan->class_index)) ||
         !plan_matter(world, def, scaled, plan))
         return fail_for_memory(world);
     if (handler->upright) {
@@ -112,9 +111,7 @@ static shove_status plan_with_shapes(shove_world *world, const shove_object_def 
     if (handler->adjust)
         handler->adjust(def, &plan->body, world->surfaces.items);
     shove_status status = handler->motion == SHOVE_MOTION_DYNAMIC ? check_dynamics(world, &plan->body) : SHOVE_OK;
-    if (def->paid_by) /* each step adds as much of them as is paid for */
-        plan->body.force = plan->body.torque = DVEC3_ZERO;
-    plan->body.account = !def->owner || def->mobility == SHOVE_CHARACTER ? 0 : account_find(world, def->owner);
+    SYSTEMS_CALL(world, plan_body, def, &plan->body);
     return status;
 }
 
@@ -123,6 +120,7 @@ static void start_plan(const shove_object_def *def, const shove_shape *collider,
     shove_motion motion = handler_of(def->mobility)->motion;
     shove_body_def *body = &plan->body;
     body->tag = 0;
+    body->account = 0;
     body->shape = collider;
     body->surfaces = NULL;
     body->motion = def->frozen ? SHOVE_MOTION_STATIC : motion;
@@ -141,7 +139,7 @@ static void start_plan(const shove_object_def *def, const shove_shape *collider,
 
 shove_status body_plan_draft(shove_world *world, const shove_object_def *def, body_plan *plan) {
     const mobility_handler *handler = handler_of(def->mobility);
-    bool needs_shape = handler->has_body && def->mobility != SHOVE_CHARACTER;
+    bool needs_shape = handler->has_body && !handler->own_shape;
     if ((def->shape || needs_shape) && !check_shape(world, def->shape))
         return world->status;
     shove_shape *scaled = def->shape ? world_shape_scaled(world, def->shape, def->scale) : NULL;

@@ -1,8 +1,8 @@
 /* Forces, torques and impulses from the caller. */
-#include "systems/characters/character.h"
 #include "world/ids.h"
 #include "world/objects/body.h"
-#include "world/objects/motion.h"
+#include "world/objects/pose.h"
+#include "world/objects/mobility.h"
 
 typedef struct load {
     const char *name;
@@ -19,7 +19,7 @@ static shove_status apply(shove_world *world, shove_id id, load given) {
         return world->status;
     if (it->motion != SHOVE_MOTION_DYNAMIC)
         return SHOVE_OK;
-    if (it->mobility != SHOVE_RIGID)
+    if (handler_of(it->mobility)->upright)
         given.angular = DVEC3_ZERO;
     else if (given.point)
         given.angular =
@@ -29,8 +29,7 @@ static shove_status apply(shove_world *world, shove_id id, load given) {
         return world_fail(world, SHOVE_INVALID, "\"%s\" is too large for a mass of %g kg", given.name, it->mass);
     (given.instant ? world->backend->add_impulse : world->backend->add_force)(world->physics, it->body, given.linear,
                                                                               given.angular);
-    if (it->mobility == SHOVE_CHARACTER)
-        character_note_pushed(it);
+    object_note_disturbed(it);
     return SHOVE_OK;
 }
 

@@ -1,46 +1,48 @@
 #include "world/objects/mobility.h"
 
-#include "systems/paths/followers.h"
+#include "world/systems.h"
 
-static const mobility_handler RIGID = {.has_body = true, .motion = SHOVE_MOTION_DYNAMIC};
-static const mobility_handler SCRIPTED = {.has_body = true, .motion = SHOVE_MOTION_KINEMATIC};
-static const mobility_handler ANCHORED = {.has_body = true, .motion = SHOVE_MOTION_STATIC};
-static const mobility_handler SCENERY = {.has_body = false};
-
-const mobility_handler *const MOBILITY_HANDLERS[] = {
-    [SHOVE_RIGID] = &RIGID,          [SHOVE_ARCADE] = &ARCADE_HANDLER, [SHOVE_CHARACTER] = &CHARACTER_HANDLER,
-    [SHOVE_ON_PATH] = &PATH_HANDLER, [SHOVE_SCRIPTED] = &SCRIPTED,     [SHOVE_ATTACHED] = &ATTACHED_HANDLER,
-    [SHOVE_ANCHORED] = &ANCHORED,    [SHOVE_SCENERY] = &SCENERY,
-};
-
-static uint32_t *duty_list(shove_world *world, const object *it) {
-    return it->mobility == SHOVE_CHARACTER ? &world->walkers : &world->movers;
-}
-
-static bool has_duty(const shove_world *world, const object *it) {
-    if (it->stopped || it->motion == SHOVE_MOTION_STATIC)
-        return false;
-    if (it->mobility != SHOVE_SCRIPTED)
-        return it->mobility == SHOVE_CHARACTER || (it->mobility == SHOVE_ON_PATH && !follower_is_parked(it));
+static bool is_moving(const shove_world *world, const object *it) {
     shove_body_state state;
     world->backend->get_state(world->physics, it->body, &state);
     return !is_zero(state.velocity) || !is_zero(state.angular_velocity);
 }
 
-void duty_leave(shove_world *world, object *it) {
-    if (list_is_linked(it->on_duty))
-        list_unlink(&world->objects, offsetof(object, on_duty), duty_list(world, it), slot_of(world, it));
+const mobility_handler RIGID_HANDLER = {.has_body = true, .motion = SHOVE_MOTION_DYNAMIC};
+const mobility_handler SCRIPTED_HANDLER = {.has_body = true, .motion = SHOVE_MOTION_KINEMATIC, .is_active = is_moving};
+const mobility_handler ANCHORED_HANDLER = {.has_body = true, .motion = SHOVE_MOTION_STATIC};
+const mobility_handler SCENERY_HANDLER = {.has_body = false};
+
+uint32_t *active_list_of(shove_world *world, const object *it) {
+    return handler_of(it->mobility)->motion == SHOVE_MOTION_DYNAMIC ? &world->active_dynamic : &world->active_kinematic;
 }
 
-void duty_update(shove_world *world, object *it) {
-    if (!has_duty(world, it))
-        duty_leave(world, it);
-    else if (!list_is_linked(it->on_duty))
-        list_append(&world->objects, offsetof(object, on_duty), duty_list(world, it), slot_of(world, it));
+void object_deactivate(shove_world *world, object *it) {
+    if (list_is_linked(it->as_active))
+        list_unlink(&world->objects, offsetof(object, as_active), active_list_of(world, it), slot_of(it));
+}
+
+void object_review_activity(shove_world *world, object *it) {
+    const mobility_handler *handler = handler_of(it->mobility);
+    if (!handler->is_active || it->stopped || it->motion == SHOVE_MOTION_STATIC || !handler->is_active(world, it))
+        object_deactivate(world, it);
+    else if (!list_is_linked(it->as_active))
+        list_append(&world->objects, offsetof(object, as_active), active_list_of(world, it), slot_of(it));
+}
+
+void object_review_stop(shove_world *world, object *it) {
+    bool stopped = false;
+    FOR_EACH_HOOK (world, row, stops)
+        stopped = stopped || (has_body(it) && row->def->on.stops(world, it));
+    if (it->stopped == stopped)
+        return;
+    it->stopped = stopped;
+    world->backend->set_stopped(world->physics, it->body, stopped);
+    object_review_activity(world, it);
 }
 
 void rider_move(shove_world *world, object *it, uint32_t carrier) {
-    uint32_t slot = slot_of(world, it);
+    uint32_t slot = slot_of(it);
     if (it->carrier)
         list_unlink(&world->objects, offsetof(object, as_rider), &object_at(world, it->carrier)->riders, slot);
     it->carrier = carrier;

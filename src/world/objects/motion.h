@@ -1,26 +1,12 @@
-/* Where objects are and how they move, whatever their mobility. */
+/* Putting objects somewhere, and giving them velocities. */
 #ifndef SHOVE_WORLD_OBJECTS_MOTION_H
 #define SHOVE_WORLD_OBJECTS_MOTION_H
 
 #include "base/math/rotation.h"
-#include "world/errors.h"
-
-/* With the rotation of its looks. */
-shove_body_state object_state(const shove_world *world, const object *it);
-/* What its joints' frames are measured from: its body's pose, or its own if it has no body. */
-shove_pose object_frame(const shove_world *world, const object *it);
-
-/* The velocity of the object's matter at a point in the world. `state` is its body's. */
-static inline dvec3 velocity_at(const object *it, const shove_body_state *state, dvec3 point) {
-    dvec3 arm = dvec3_sub(point, pose_point(state->pose, it->center));
-    return dvec3_add(state->velocity, dvec3_cross(state->angular_velocity, arm));
-}
+#include "world/objects/pose.h"
 
 /* The values are already checked. A null velocity stays as it is. */
 shove_status object_place(shove_world *world, object *it, shove_pose pose);
 shove_status object_launch(shove_world *world, object *it, const dvec3 *velocity, const dvec3 *angular_velocity);
-
-/* Writes the body's contacts to `world->contacts` from index `from` on. False when out of memory. */
-bool object_contacts(shove_world *world, const object *it, uint32_t from);
 
 #endif

@@ -1,21 +1,13 @@
 #include "world/objects/objects.h"
 
-#include "systems/characters/character.h"
-#include "systems/crush/crush.h"
-#include "systems/owners/accounts.h"
-#include "systems/owners/effort.h"
-#include "systems/owners/throttle.h"
-#include "systems/paths/followers.h"
-#include "systems/rooms/rooms.h"
-#include "systems/tanks/tanks.h"
 #include "world/ids.h"
 #include "world/joints/joints.h"
 #include "world/objects/body.h"
 #include "world/objects/mobility.h"
-#include "world/objects/motion.h"
-#include "world/objects/moulds.h"
+#include "world/objects/pose.h"
 #include "world/shapes/shapes.h"
 
+#include "world/systems.h"
 #include <string.h>
 
 /* A frozen scripted object keeps its velocities in its settings, for when it thaws. */
@@ -25,9 +17,6 @@ void object_describe(const shove_world *world, const object *it, shove_object_de
     settings_unpack(SHOVE_KIND_OBJECT, &it->settings, def);
     shove_body_state state = object_state(world, it);
     def->name = it->entry.name;
-    def->watched = list_is_linked(it->as_watched);
-    def->energy = tank_fill(world, it);
-    def->detaches_as = it->mobility == SHOVE_ATTACHED ? it->former_mobility : SHOVE_ATTACHED;
     def->position = state.pose.position;
     def->rotation = state.pose.rotation;
     if (!stores_velocity(def)) {
@@ -35,44 +24,34 @@ void object_describe(const shove_world *world, const object *it, shove_object_de
         def->velocity = has_body(it) ? state.velocity : no_longer_than(state.velocity, 0.999 * SHOVE_MAX_SPEED);
         def->angular_velocity = state.angular_velocity;
     }
-    if (it->mobility == SHOVE_ON_PATH)
-        def->path_time = follower_time(it);
-    if (!shove_exists(world, def->attached_to) || (it->mobility == SHOVE_ATTACHED && !it->carrier))
+    if (!shove_exists(world, def->attached_to) || (handler_of(it->mobility)->rides && !it->carrier))
         def->attached_to = SHOVE_NO_ID;
+    SYSTEMS_CALL(world, describe, it, def);
 }
 
-static uint64_t rows_kept_elsewhere(const shove_object_def *def) {
-    const mobility_handler *handler = handler_of(def->mobility);
-    uint64_t rows = ROW_BIT(OBJECT_ROW_NAME) | ROW_BIT(OBJECT_ROW_WATCHED) | ROW_BIT(OBJECT_ROW_DETACHES_AS);
-    if (handler->has_body)
-        rows |= ROW_BIT(OBJECT_ROW_POSITION) | (handler->upright ? 0 : ROW_BIT(OBJECT_ROW_ROTATION));
-    if (!stores_velocity(def))
-        rows |= ROW_BIT(OBJECT_ROW_VELOCITY) | ROW_BIT(OBJECT_ROW_SPIN);
-    return def->mobility == SHOVE_ON_PATH ? rows | ROW_BIT(OBJECT_ROW_PATH_TIME) : rows;
-}
-
-static inline bool pack_as_it_is(shove_world *world, const object *it, const shove_object_def *def, uint64_t given,
-                                 settings *packed) {
-    return settings_pack_rows(&world->texts, SHOVE_KIND_OBJECT, def, given & ~rows_kept_elsewhere(def), &it->settings,
-                              packed);
+/* `rows` has each row of `def` that is not at its default, and loses those that are kept elsewhere. */
+static inline bool pack_rows(shove_world *world, const object *it, const shove_object_def *def, row_set *rows,
+                             settings *packed) {
+    const field_table *table = field_table_of(SHOVE_KIND_OBJECT);
+    for (row_cursor at = rows_in(table, rows->words); rows_next(&at);) {
+        bool velocity = at.row->effect == EFFECT_VELOCITY || at.row->effect == EFFECT_SPIN;
+        if (at.row->unstored >> def->mobility & 1 && !(velocity && stores_velocity(def)))
+            rows_remove(rows, (size_t)(at.row - table->rows));
+    }
+    return settings_pack_rows(&world->texts, SHOVE_KIND_OBJECT, def, rows, &it->settings, packed);
 }
 
 /* A rider's pose is kept relative to its carrier. */
-static bool pack_riding(shove_world *world, const object *it, const shove_object_def *def, settings *packed) {
-    shove_pose carrier = object_state(world, object_at(world, id_slot(def->attached_to))).pose;
+static bool pack(shove_world *world, const object *it, const shove_object_def *def, row_set *rows, settings *packed) {
+    if (!def->attached_to || !handler_of(def->mobility)->rides)
+        return pack_rows(world, it, def, rows, packed);
+    shove_pose carrier = object_state(world, object_of(world, def->attached_to)).pose;
     shove_pose pose = pose_relative(carrier, (shove_pose){def->position, def->rotation});
     shove_object_def riding = *def;
     riding.position = pose.position;
     riding.rotation = pose.rotation;
-    return pack_as_it_is(world, it, &riding, rows_that_differ(SHOVE_KIND_OBJECT, &riding), packed);
-}
-
-/* `given` has each row of `def` that is not at its default. */
-static inline bool pack(shove_world *world, const object *it, const shove_object_def *def, uint64_t given,
-                        settings *packed) {
-    if (def->mobility == SHOVE_ATTACHED && def->attached_to)
-        return pack_riding(world, it, def, packed);
-    return pack_as_it_is(world, it, def, given, packed);
+    rows_that_differ(SHOVE_KIND_OBJECT, &riding, rows);
+    return pack_rows(world, it, &riding, rows, packed);
 }
 
 static shove_body_state state_for(const shove_object_def *def, const shove_body_def *body) {
@@ -114,27 +93,14 @@ static shove_status change_body(shove_world *world, object *it, const shove_body
     return SHOVE_OK;
 }
 
-/* Takes the legs of the characters that stand on the object off it. */
-static void shed_standers(shove_world *world, object *it) {
-    for (uint32_t slot = it->riders, next = 0; slot; slot = next) {
-        object *rider = object_at(world, slot);
-        next = rider->as_rider.next;
-        if (rider->mobility == SHOVE_CHARACTER)
-            character_lift_legs(world, rider);
-    }
-}
-
 static void remove_body(shove_world *world, object *it) {
     if (!has_body(it))
         return;
-    if (it->mobility == SHOVE_CHARACTER)
-        character_lift_legs(world, it);
-    shed_standers(world, it);
-    crush_forget(world, it);
+    SYSTEMS_CALL(world, losing_body, it);
     joints_disengage(world, it);
     world->backend->remove_body(world->physics, it->body);
     it->body = SHOVE_NO_BODY;
-    it->stopped = it->room_stopped = false;
+    it->stopped = false;
 }
 
 /* The one part of a change that can fail after the plan is made. */
@@ -149,28 +115,22 @@ static inline __attribute__((always_inline)) shove_status apply_body(shove_world
     return has_body(it) ? change_body(world, it, &plan->body, &state) : add_body(world, it, &plan->body, &state);
 }
 
-static bool can_hold_back(const object *it) {
-    uint32_t locked = settings_may_have(&it->settings, OBJECT_ROW_LOCKED) ? SETTING(it, uint32_t, locked) : 0;
-    return it->collider && (it->motion != SHOVE_MOTION_DYNAMIC || (locked & SHOVE_LOCK_MOVE));
-}
-
-/* Lets go of all that the object's attributes gave it, apart from its body and its driver. */
+/* Lets go of all that the object's attributes gave it, apart from its body and its controller. */
 static void shed_attributes(shove_world *world, object *it) {
     const mobility_handler *handler = handler_of(it->mobility);
     if (handler->end)
         handler->end(world, it);
-    accounts_leave(world, it);
-    world->immovable_count -= can_hold_back(it);
+    SYSTEMS_CALL(world, leave, it);
     shape_release(it->collider);
     settings_release(&world->texts, SHOVE_KIND_OBJECT, &it->settings);
 }
 
-static void swap_mobility(shove_world *world, object *it, shove_mobility mobility, void *driver) {
-    if (it->mobility == SHOVE_CHARACTER)
-        character_lift_legs(world, it);
-    duty_leave(world, it);
-    slab_return(&world->texts.blocks, it->driver, handler_of(it->mobility)->driver_size);
-    it->driver = driver;
+static void swap_mobility(shove_world *world, object *it, shove_mobility mobility, void *controller) {
+    if (handler_of(it->mobility)->quit)
+        handler_of(it->mobility)->quit(world, it);
+    object_deactivate(world, it);
+    slab_return(&world->texts.blocks, it->controller, handler_of(it->mobility)->controller_size);
+    it->controller = controller;
     it->mobility = (uint8_t)mobility;
 }
 
@@ -187,181 +147,143 @@ static void adopt_plan(object *it, const body_plan *plan) {
         shape_release(plan->body.shape);
 }
 
-static inline __attribute__((always_inline)) shove_status prepare(shove_world *world, const object *it,
-                                                                  shove_object_def *def, uint32_t *account) {
+static shove_status check_carrier(shove_world *world, const shove_object_def *def) {
     if (def->attached_to && !registry_find(&world->objects, def->attached_to))
         return world_fail(world, SHOVE_NOT_FOUND, "\"attached_to\" names no object");
-    if (it->mobility == SHOVE_ATTACHED && def->mobility != SHOVE_ATTACHED)
+    return SHOVE_OK;
+}
+
+/* Lets the mobility and the systems refuse or amend the attributes, and plans the body. */
+static inline shove_status prepare(shove_world *world, const object *it, shove_object_def *def, body_plan *plan) {
+    const mobility_handler *handler = handler_of(def->mobility);
+    def->name = it->entry.name;
+    if (handler_of(it->mobility)->rides && !handler->rides)
         def->attached_to = SHOVE_NO_ID;
     if (def->looks && !check_shape(world, def->looks))
         return world->status;
-    const mobility_handler *handler = handler_of(def->mobility);
-    if (handler->prepare && handler->prepare(world, it, def) != SHOVE_OK)
-        return world->status;
-    const char *owner = owner_named_by(def);
-    bool opened =
-        (!owner || account_open(world, owner, account)) && (!def->paid_by || account_open(world, def->paid_by, NULL));
-    return opened ? SHOVE_OK : fail_for_memory(world);
+    shove_status status = handler->prepare ? handler->prepare(world, it, def) : SHOVE_OK;
+    SYSTEMS_TRY(status, world, admit, def);
+    return status ? status : body_plan_make(world, def, plan);
 }
 
 /* What a change may fail to get, held until the object takes it over. */
-typedef struct belongings {
+typedef struct resources {
     settings settings;
-    void *driver; /* null unless the mobility is new and has one */
-} belongings;
+    void *controller; /* null unless the mobility is new and has one */
+} resources;
 
 /* The last step of a change that can fail. It then changes nothing, and releases the plan's shape. */
-static inline shove_status acquire(shove_world *world, object *it, const shove_object_def *def, uint64_t given,
-                                   body_plan *plan, belongings *got) {
-    size_t driver_size = def->mobility != it->mobility ? handler_of(def->mobility)->driver_size : 0;
-    *got = (belongings){.driver = driver_size ? slab_take(world->allocator, &world->texts.blocks, driver_size) : NULL};
-    shove_status status = (got->driver || !driver_size) && pack(world, it, def, given, &got->settings)
+static inline shove_status acquire(shove_world *world, object *it, const shove_object_def *def, row_set *given,
+                                   body_plan *plan, resources *got) {
+    size_t controller_size = def->mobility != it->mobility ? handler_of(def->mobility)->controller_size : 0;
+    *got = (resources){.controller =
+                           controller_size ? slab_take(world->allocator, &world->texts.blocks, controller_size) : NULL};
+    shove_status status = (got->controller || !controller_size) && pack(world, it, def, given, &got->settings)
                               ? apply_body(world, it, def, plan)
                               : fail_for_memory(world);
     if (status != SHOVE_OK) {
         settings_release(&world->texts, SHOVE_KIND_OBJECT, &got->settings);
-        slab_return(&world->texts.blocks, got->driver, driver_size);
+        slab_return(&world->texts.blocks, got->controller, controller_size);
         shape_release(plan->body.shape);
     }
     return status;
 }
 
 /* The object has its mobility, its body and its settings, and nothing else of any earlier attributes. */
-static inline void take_attributes(shove_world *world, object *it, const shove_object_def *def, const body_plan *plan,
-                                   uint32_t account) {
-    it->tank_time = world->seconds;
-    it->former_mobility = (uint8_t)def->detaches_as;
+static inline void take_attributes(shove_world *world, object *it, const shove_object_def *def, const body_plan *plan) {
     adopt_plan(it, plan);
-    world->immovable_count += can_hold_back(it);
-    accounts_enter(world, it, account);
+    SYSTEMS_CALL(world, enter, it);
     if (handler_of(def->mobility)->start)
         handler_of(def->mobility)->start(world, it, def);
 }
 
+static inline void announce(shove_world *world, object *it, const shove_object_def *def, bool new_mobility,
+                            bool new_motion) {
+    SYSTEMS_CALL(world, changed, it, def, new_mobility, new_motion);
+    object_review_stop(world, it);
+    object_review_activity(world, it);
+}
+
 shove_status object_configure(shove_world *world, object *it, shove_object_def *def) {
     body_plan plan;
-    uint32_t account = 0;
-    if (prepare(world, it, def, &account) != SHOVE_OK || body_plan_make(world, def, &plan) != SHOVE_OK)
+    if (check_carrier(world, def) != SHOVE_OK || prepare(world, it, def, &plan) != SHOVE_OK)
         return world->status;
-    def->energy = tank_fill_at_mass(world, it, def->energy, plan.body.mass);
+    SYSTEMS_CALL(world, change_mass, it, def, plan.body.mass);
     bool new_mobility = def->mobility != it->mobility, new_motion = plan.body.motion != it->motion;
     bool jointed = is_jointed(it), was_upright = handler_of(it->mobility)->upright;
-    bool changes_hands = it->account != account;
     shove_pose frame = jointed ? object_frame(world, it) : POSE_IDENTITY;
-    belongings got;
-    shove_status status = acquire(world, it, def, rows_that_differ(SHOVE_KIND_OBJECT, def), &plan, &got);
+    resources got;
+    row_set given;
+    rows_that_differ(SHOVE_KIND_OBJECT, def, &given);
+    shove_status status = acquire(world, it, def, &given, &plan, &got);
     if (status != SHOVE_OK)
         return status;
     shed_attributes(world, it);
     it->settings = got.settings;
     if (new_mobility)
-        swap_mobility(world, it, def->mobility, got.driver);
-    take_attributes(world, it, def, &plan, account);
+        swap_mobility(world, it, def->mobility, got.controller);
+    take_attributes(world, it, def, &plan);
     if (jointed &&
         handler_of(def->mobility)->upright != was_upright) /* its frame has turned, and its joints must not */
         joints_move_frames(world, it, dquat_mul(dquat_conjugate(object_frame(world, it).rotation), frame.rotation),
                            (dvec3){1, 1, 1});
-    if (new_mobility || new_motion)
-        crush_forget(world, it);
-    object_watch(world, it, def->watched);
-    rooms_place(world, it);
-    if (jointed && new_motion)
-        rooms_review_partners(world, it);
-    throttle_apply(world, it);
-    duty_update(world, it);
-    if (changes_hands)
-        extensions_script_changed(world, id_of(world, it));
+    announce(world, it, def, new_mobility, new_motion);
     return SHOVE_OK;
 }
 
-/* `object_configure` for a blank record, which has nothing to undo. `given` is as for `pack`. */
-static shove_status configure_new(shove_world *world, object *it, shove_object_def *def, uint64_t given) {
-    uint32_t account = 0;
-    if (prepare(world, it, def, &account) != SHOVE_OK)
+/* `object_configure` for a blank record, which has nothing to undo. `given` has the rows that are not at their
+ * defaults. */
+static shove_status configure_new(shove_world *world, object *it, shove_object_def *def, row_set *given) {
+    body_plan plan;
+    resources got;
+    if (prepare(world, it, def, &plan) != SHOVE_OK)
         return world->status;
     if (handler_of(def->mobility)->prepare)
-        given = rows_that_differ(SHOVE_KIND_OBJECT, def);
-    body_plan made, *plan = mould_recall(world, def, given);
-    if (!plan) {
-        plan = &made;
-        if (body_plan_make(world, def, plan) != SHOVE_OK)
-            return world->status;
-        mould_remember(world, def, given, plan);
-    }
-    belongings got;
-    shove_status status = acquire(world, it, def, given, plan, &got);
+        rows_that_differ(SHOVE_KIND_OBJECT, def, given);
+    shove_status status = acquire(world, it, def, given, &plan, &got);
     if (status != SHOVE_OK)
         return status;
     it->settings = got.settings;
-    it->driver = got.driver;
+    it->controller = got.controller;
     it->mobility = (uint8_t)def->mobility;
-    it->has_tank = true;
-    take_attributes(world, it, def, plan, account);
-    object_watch(world, it, def->watched);
-    rooms_place(world, it);
-    if (account)
-        throttle_apply(world, it);
-    if (def->mobility != SHOVE_RIGID)
-        duty_update(world, it);
+    take_attributes(world, it, def, &plan);
+    announce(world, it, def, false, false);
+    it->spawned = true;
     return SHOVE_OK;
 }
 
-void object_watch(shove_world *world, object *it, bool watched) {
-    if (watched == list_is_linked(it->as_watched))
-        return;
-    (watched ? list_append : list_unlink)(&world->objects, offsetof(object, as_watched), &world->watched,
-                                          slot_of(world, it));
-}
-
-void object_strand(shove_world *world, object *it) {
-    shove_pose pose = object_state(world, it).pose;
-    rider_move(world, it, 0);
-    object_place(world, it, pose);
-}
-
-static void shed_riders(shove_world *world, object *it) {
-    shed_standers(world, it);
-    while (it->riders) {
-        object *rider = object_at(world, it->riders);
-        if (object_detach(world, rider) != SHOVE_OK)
-            object_strand(world, rider);
-    }
-}
-
 void object_remove(shove_world *world, object *it) {
-    extensions_removing(world, id_of(world, it));
-    shed_riders(world, it);
+    SYSTEMS_CALL(world, removing, id_of(world, it));
     for (int end = 0; end < 2; end++)
         while (it->joints[end])
             joint_remove(world, joint_at(world, it->joints[end]));
-    object_watch(world, it, false);
-    rooms_forget(world, it);
+    SYSTEMS_CALL(world, removed, it);
     remove_body(world, it);
     shed_attributes(world, it);
     swap_mobility(world, it, SHOVE_SCENERY, NULL);
-    record_remove(world, &world->objects, slot_of(world, it));
+    record_remove(world, &world->objects, slot_of(it));
 }
 
 shove_status object_spawn(shove_world *world, const shove_object_def *given, shove_id *id) {
     shove_object_def def;
-    uint64_t rows = 0;
+    row_set rows;
     if (!object_def_import(&def, given, &rows, world_refusal(world)))
         return fail_as_worded(world);
-    if (def.attached_to && !registry_find(&world->objects, def.attached_to))
-        return world_fail(world, SHOVE_NOT_FOUND, "\"attached_to\" names no object");
+    if (check_carrier(world, &def) != SHOVE_OK)
+        return world->status;
     uint32_t slot = record_add(world, &world->objects, def.name);
     if (!slot)
         return world->status;
     object *it = object_at(world, slot);
     it->body = SHOVE_NO_BODY;
     it->mobility = SHOVE_SCENERY;
-    shove_status status = configure_new(world, it, &def, rows);
+    shove_status status = configure_new(world, it, &def, &rows);
     if (status != SHOVE_OK) {
         record_cancel(world, &world->objects, slot);
         return status;
     }
     *id = id_of(world, it);
-    extensions_spawned(world, *id);
+    SYSTEMS_CALL(world, spawned, *id);
     return SHOVE_OK;
 }
 

@@ -15,11 +15,7 @@ static inline bool same_pose(shove_pose a, shove_pose b) {
 void object_describe(const shove_world *world, const object *it, shove_object_def *def);
 /* Gives the object all of these attributes but its name, or changes nothing. Each field is already in its range. */
 shove_status object_configure(shove_world *world, object *it, shove_object_def *def);
-shove_status object_detach(shove_world *world, object *it);
-/* For a rider that cannot have its old mobility back: it stays where it is, attached to nothing. */
-void object_strand(shove_world *world, object *it);
 shove_status object_spawn(shove_world *world, const shove_object_def *given, shove_id *id);
-void object_watch(shove_world *world, object *it, bool watched);
 void object_remove(shove_world *world, object *it);
 
 #endif

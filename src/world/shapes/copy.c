@@ -1,6 +1,6 @@
 /* Bringing a shape over from another world. Copies are shared under a digest of what they are made from. */
 #include "base/hash.h"
-#include "world/shapes/solids.h"
+#include "world/shapes/shapes.h"
 
 static void digest_word(keymap_key *key, uint64_t word) {
     key->a = hash_word(key->a, word);

@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 #include "world/interactions.h"
-#include "world/lasting.h"
 #include "world/shapes/solids.h"
+#include "world/state.h"
 
 /* Attached to each shape, and freed with it. */
 typedef struct shape_record {
@@ -21,7 +21,6 @@ static keymap_key address_key(const shove_shape *shape) { return (keymap_key){wo
 static void forget_shape(void *attachment) {
     shape_record *record = attachment;
     shove_world *world = record->world;
-    moulds_forget(world);
     if (!world->closing) {
         keymap_remove(&world->shapes, address_key(record->shape));
         if (record->shared_as.a)
@@ -37,7 +36,7 @@ static void forget_shape(void *attachment) {
     slab_return(&world->texts.blocks, record, sizeof *record);
 }
 
-static bool enrol(shove_world *world, shove_shape *shape, keymap_key shared_as) {
+static bool register_shape(shove_world *world, shove_shape *shape, keymap_key shared_as) {
     shape_record *record = slab_take(world->allocator, &world->texts.blocks, sizeof *record);
     if (!record)
         return false;
@@ -63,7 +62,7 @@ static shove_shape *make(shove_world *world, const shape_def *def, keymap_key sh
         world_fail(world, status, "%s", error.text);
         return NULL;
     }
-    if (!shape_attachment(shape) && !enrol(world, shape, shared_as)) {
+    if (!shape_attachment(shape) && !register_shape(world, shape, shared_as)) {
         shape_release(shape);
         fail_for_memory(world);
         return NULL;
@@ -82,12 +81,12 @@ static keymap_key key_from(uint64_t origin, const double *numbers, size_t count)
     return key;
 }
 
-static bool is_enrolled(const shove_world *world, const shove_shape *shape) {
+static bool is_registered(const shove_world *world, const shove_shape *shape) {
     return shape && keymap_find(&world->shapes, address_key(shape));
 }
 
 bool check_shape(shove_world *world, const shove_shape *shape) {
-    if (is_enrolled(world, shape))
+    if (is_registered(world, shape))
         return true;
     world_fail(world, SHOVE_INVALID,
                shape ? "\"shape\" is another world's, or was released" : "\"shape\" must be given");
@@ -160,7 +159,7 @@ static bool keep_parts(shove_world *world, shape_record *record, shove_part_def 
                              part->restitution_combine,
                              .sensor = part->sensor,
                              .color = part->color};
-        if (!class_enrol(world, part->class_name, &own.class_index))
+        if (!class_register(world, part->class_name, &own.class_index))
             return false;
         const part_material *inner = shape_materials(part->shape);
         for (uint32_t i = 0; i < shape_part_count(part->shape); i++)
@@ -224,8 +223,8 @@ static bool keep_cells(shove_world *world, shape_record *record, const cell_set 
 shove_shape *world_shape_from_solid(shove_world *world, cell_set *made) {
     shove_shape *shape = NULL;
     shape_error error;
-    if (shape_from_solid(world->allocator, made, &shape, &error) == SHOVE_OK && enrol(world, shape, (keymap_key){0}) &&
-        keep_cells(world, shape_attachment(shape), made))
+    if (shape_from_solid(world->allocator, made, &shape, &error) == SHOVE_OK &&
+        register_shape(world, shape, (keymap_key){0}) && keep_cells(world, shape_attachment(shape), made))
         return shape;
     shape_release(shape);
     fail_for_memory(world);
@@ -312,11 +311,11 @@ shove_status shove_shape_retain(shove_world *world, const shove_shape *shape) {
 }
 
 uint64_t shove_shape_serial(const shove_world *world, const shove_shape *shape) {
-    return is_enrolled(world, shape) ? ((const shape_record *)shape_attachment(shape))->serial : 0;
+    return is_registered(world, shape) ? ((const shape_record *)shape_attachment(shape))->serial : 0;
 }
 
 uint64_t shove_shape_complexity(const shove_world *world, const shove_shape *shape) {
-    return is_enrolled(world, shape) ? shape_complexity(shape) : 0;
+    return is_registered(world, shape) ? shape_complexity(shape) : 0;
 }
 
 const shove_shape_def *shove_shape_describe(shove_world *world, const shove_shape *shape) {

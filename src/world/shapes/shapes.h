@@ -4,6 +4,7 @@
 
 #include "geometry/build.h"
 #include "world/errors.h"
+#include "world/shapes/solids.h"
 
 /* Refuses a shape that is not this world's. */
 bool check_shape(shove_world *world, const shove_shape *shape);
@@ -14,6 +15,9 @@ shove_shape *world_shape_scaled(shove_world *world, const shove_shape *base, dve
 /* `part` has its centre at `offset`. */
 shove_shape *world_shape_offset(shove_world *world, const shove_shape_def *part, dvec3 offset);
 
+/* The solid becomes the shape's, or is released. */
+shove_shape *world_shape_from_solid(shove_world *world, cell_set *made);
+
 /* What an unscaled shape was made from, though a solid's arrays may be missing. */
 const shove_shape_def *shape_public_def(const shove_shape *shape);
 /* The shape that is shared under a key, with no new reference; or null. */
@@ -21,14 +25,6 @@ const shove_shape *world_shape_find(const shove_world *world, keymap_key key);
 /* Shares a shape that is not yet shared. If memory is short, it just stays unshared. */
 void world_shape_share(shove_world *world, const shove_shape *shape, keymap_key key);
 
-/* What a part has in place of its object's attributes. */
-typedef struct part_material {
-    double density, friction, restitution; /* optional */
-    shove_combine friction_combine, restitution_combine;
-    uint32_t class_index; /* 0: the object's */
-    bool sensor;
-    dvec3 color; /* optional */
-} part_material;
 
 /* One for each of the shape's flattened parts; null if none has anything of its own. */
 const part_material *shape_materials(const shove_shape *shape);

@@ -1,4 +1,3 @@
-/* A solid's description, both ways. */
 #include "world/shapes/solids.h"
 
 #include <inttypes.h>

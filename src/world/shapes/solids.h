@@ -1,10 +1,11 @@
-/* Solids as a world's shapes: their descriptions, and operations on shapes. */
+/* A solid's public description, both ways. */
 #ifndef SHOVE_WORLD_SHAPES_SOLIDS_H
 #define SHOVE_WORLD_SHAPES_SOLIDS_H
 
 #include "geometry/solid/solid.h"
 #include "shove/solids.h"
-#include "world/shapes/shapes.h"
+#include "world/errors.h"
+#include "world/shapes/materials.h"
 
 #define NO_MATTER ((solid_matter){SHOVE_UNSET, SHOVE_UNSET, SHOVE_UNSET, 0})
 
@@ -17,8 +18,5 @@ part_material material_of_matter(const solid_matter *matter);
 cell_set *solid_from_def(shove_world *world, const shove_shape_def *def);
 /* Gives `def` the solid's cells and faces, as one block that starts at `def->cells`. False when out of memory. */
 bool solid_describe(const shove_allocator *allocator, const cell_set *source, shove_shape_def *def);
-
-/* Makes the solid a shape of the world, as `world_shape` does. It becomes the shape's, or is released. */
-shove_shape *world_shape_from_solid(shove_world *world, cell_set *made);
 
 #endif

@@ -3,7 +3,7 @@
 #include "geometry/hull/hull.h"
 #include "geometry/mesh/mesh.h"
 #include "geometry/round.h"
-#include "world/shapes/solids.h"
+#include "world/shapes/shapes.h"
 
 enum { USUAL_SIDES = 32, LEAST_SIDES = 4, MOST_SIDES = 1024, MOST_TRIANGLES = 1 << 25 };
 

@@ -13,7 +13,8 @@ typedef struct list_link {
 /* Every record starts with this. */
 typedef struct entry {
     uint32_t generation; /* odd while it lives */
-    list_link order;     /* among the living, or among the free */
+    uint32_t slot;
+list_link order;     /* among the living, or among the free */
     const char *name;    /* a stored text, or null */
 } entry;
 
@@ -46,9 +47,10 @@ static inline void *registry_find(const registry *all, shove_id id) {
     return found ? registry_at(all, slot) : NULL;
 }
 
-static inline uint32_t registry_slot(const registry *all, const void *record) {
-    return (uint32_t)((size_t)((const char *)record - all->records) / all->record_size);
-}
+
+/* Goes through the living in the order of their making. The loop must not remove the one that it is at. */
+#define FOR_EACH_SLOT(all, slot) \
+    for (uint32_t slot = (all)->first; slot; slot = ((const entry *)registry_at(all, slot))->order.next)
 
 /* A zeroed record's slot; 0 when out of memory. */
 uint32_t registry_add(const shove_allocator *allocator, registry *all);

@@ -6,7 +6,7 @@ enum { PAGE_BYTES = 16384 };
 
 static size_t grains_for(size_t size) { return (size + SLAB_GRAIN - 1) / SLAB_GRAIN; }
 
-static void push(void **list, void *block) {
+static void prepend(void **list, void *block) {
     memcpy(block, list, sizeof *list);
     *list = block;
 }
@@ -25,7 +25,7 @@ void *slab_take(const shove_allocator *allocator, slab *from, size_t size) {
         char *page = memory_allocate(allocator, PAGE_BYTES, 1);
         if (!page)
             return NULL;
-        push(&from->pages, page);
+        prepend(&from->pages, page);
         from->unused = page + SLAB_GRAIN;
         from->unused_size = PAGE_BYTES - SLAB_GRAIN;
     }
@@ -37,7 +37,7 @@ void *slab_take(const shove_allocator *allocator, slab *from, size_t size) {
 
 void slab_return(slab *to, void *block, size_t size) {
     if (block)
-        push(&to->free[grains_for(size)], block);
+        prepend(&to->free[grains_for(size)], block);
 }
 
 void slab_release(const shove_allocator *allocator, slab *all) {

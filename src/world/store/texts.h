@@ -21,7 +21,7 @@ typedef struct text_header {
     uint64_t hash;
     uint32_t references;
     uint32_t length;                 /* bytes */
-    uint32_t account;                /* of the owner with this name; 0 if none */
+    uint32_t account;                /* the account of this name; 0 if none */
     uint32_t class_index;            /* the class of this name; 0 if none */
     uint32_t named[SHOVE_KIND_ROOM]; /* by kind less one: the slot of the thing with this name; 0 if none */
 } text_header;
@@ -35,5 +35,12 @@ const char *text_find(const text_store *store, const char *text);
 void text_store_release(text_store *store);
 
 static inline text_header *text_header_of(const char *stored) { return (text_header *)stored - 1; }
+
+/* One more reference to a stored text, or to null, for `text_drop`. */
+static inline const char *text_hold(const char *stored) {
+    if (stored)
+        text_header_of(stored)->references++;
+    return stored;
+}
 
 #endif

@@ -38,18 +38,15 @@ void assets_destroy(level_assets *assets) {
     free(assets);
 }
 
-static void release(shove_world *world, void *assets) {
-    (void)world;
-    assets_destroy(assets);
-}
+static void release(shove_world *world) { assets_destroy(assets_of(world)); }
 
-static const extension_hooks HOOKS = {.outside_snapshots = true, .release = release};
+static const system_def ASSETS = {.on.release = release};
 
 void assets_install(level_assets *assets, shove_world *world) {
-    *hosted_extension(world, EXTENSION_LEVEL) = (extension){&HOOKS, assets};
+    extension_attach(world, &assets->row, &ASSETS, assets);
 }
 
-level_assets *assets_of(shove_world *world) { return hosted_extension(world, EXTENSION_LEVEL)->state; }
+level_assets *assets_of(shove_world *world) { return extension_state(world, &ASSETS); }
 
 char *assets_resolve(level_assets *assets, const char *from, const char *name, bool confined, format_error *error) {
     if (!assets || (confined && !assets->folder)) {

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "formats/json/json.h"
 #include "shove/formats.h"
+#include "world/extensions.h"
 
 typedef struct named_blueprint {
     const json_t *json;
@@ -31,6 +32,7 @@ typedef struct level_assets {
     ARRAY(named_blueprint) made;
     ARRAY(file_shape) shapes;
     void *host_data; /* from malloc, and freed with the rest */
+    system_row row;
 } level_assets;
 
 /* Null when out of memory. */

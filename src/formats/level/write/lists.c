@@ -4,6 +4,8 @@
 
 #include "formats/json/packed.h"
 #include "formats/level/write/writer.h"
+#include "systems/paths/paths.h"
+#include "world/ids.h"
 #include "world/interactions.h"
 
 static json_t *name_json(const char *name) { return text_json(name, strlen(name)); }
@@ -30,7 +32,7 @@ static json_t *keys_json(level_writer *writer, const path *route) {
 
 void write_paths(level_writer *writer, json_stream *out) {
     for (shove_id id = shove_first(writer->world, SHOVE_KIND_PATH); id; id = shove_next(writer->world, id)) {
-        const path *route = registry_at(&writer->world->paths, id_slot(id));
+        const path *route = path_at(writer->world, id_slot(id));
         json_t *record = record_json(writer, &PATH_RECORD, &route->def);
         put_member(writer, record, "keys", keys_json(writer, route));
         json_stream_item(out, "paths", record);
@@ -39,7 +41,7 @@ void write_paths(level_writer *writer, json_stream *out) {
 
 void write_rooms(level_writer *writer, json_stream *out) {
     for (shove_id id = shove_first(writer->world, SHOVE_KIND_ROOM); id; id = shove_next(writer->world, id)) {
-        const shove_room_def *def = &room_at(writer->world, id_slot(id))->def;
+        const shove_room_def *def = record_def(writer->world, id);
         json_t *record = record_json(writer, &ROOM_RECORD, def), *neighbours = json_array();
         for (size_t i = 0; i < def->neighbour_count; i++)
             put_item(writer, neighbours, name_json(def->neighbours[i]));

@@ -5,7 +5,7 @@
 
 #include "formats/json/packed.h"
 #include "formats/level/write/writer.h"
-#include "world/fields/values.h"
+#include "world/fields/descriptors.h"
 
 void put_member(level_writer *writer, json_t *object, const char *key, json_t *value) {
     writer->failed |= json_object_set_new(object, key, value) != 0;

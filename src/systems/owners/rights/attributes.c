@@ -1,7 +1,7 @@
 /* Setting fields and poses for an owner. */
 #include "systems/owners/effort.h"
 #include "systems/owners/rights/gate.h"
-#include "world/access.h"
+#include "world/fields/access.h"
 #include "world/objects/mobility.h"
 #include "world/objects/motion.h"
 #include "world/objects/objects.h"
@@ -71,9 +71,9 @@ static shove_status set_attribute(const actor *who, object *it, const shove_fiel
         return launch_object(who, it, &value.vector, NULL);
     case EFFECT_SPIN:
         return launch_object(who, it, NULL, &value.vector);
-    case EFFECT_SCRIPT:
-        return set_script(who, it, field, value);
     default:
+        if (IS_ATTRIBUTE(field, script_source))
+            return set_script(who, it, field, value);
         if (IS_ATTRIBUTE(field, walk))
             value.vector = no_longer_than(value.vector, who->limits.max_walk_speed);
         if (IS_ATTRIBUTE(field, jump))

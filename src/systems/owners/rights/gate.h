@@ -2,6 +2,7 @@
 #ifndef SHOVE_SYSTEMS_OWNERS_RIGHTS_GATE_H
 #define SHOVE_SYSTEMS_OWNERS_RIGHTS_GATE_H
 
+#include "systems/characters/character.h"
 #include "systems/owners/accounts.h"
 #include "world/objects/body.h"
 

@@ -2,7 +2,7 @@
  * spring is paid for at once, and a motor's work in each step. */
 #include "systems/owners/motors.h"
 #include "systems/owners/rights/gate.h"
-#include "world/access.h"
+#include "world/fields/access.h"
 #include "world/joints/joints.h"
 
 #include <string.h>
@@ -46,9 +46,10 @@ static shove_status price(const actor *who, const joint *it, const shove_joint_d
     if (wanted.runs_by_spring)
         return FORBID(who, "only the level may give a spring a speed, or change a joint that has one; use a motor");
     uint64_t force = motor_force_of(joint_rules(it, def));
-    uint64_t others =
-        account_at(world, who->account)->motor_force - (joint_payer(it) == who->account ? it->motor_force : 0);
-    bool new_force = joint_payer(it) != who->account || force > it->motor_force;
+    bool pays = joint_payer(it) == who->account; /* never for a joint that is only planned */
+    uint64_t paid = pays ? paid_motor_of(world, it)->force : 0,
+             others = account_at(world, who->account)->motor_force - paid;
+    bool new_force = !pays || force > paid;
     if (force && new_force && (double)(others + force) > who->limits.motor_force)
         return FORBID(
             who, "the running motors of \"%.100s\" would give %.0f together, and may give %g (\"budgets.motor_force\")",

@@ -1,4 +1,5 @@
 /* Spawning, attaching and removing for an owner. */
+#include "systems/attachment/attachment.h"
 #include "systems/owners/motors.h"
 #include "systems/owners/rights/gate.h"
 #include "world/ids.h"

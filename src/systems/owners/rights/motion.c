@@ -79,7 +79,7 @@ static shove_status apply(shove_world *world, const char *owner, shove_id id, lo
         !check_vector(world, given.name, given.angular, SHOVE_MAX_FORCE) ||
         (given.point && !check_vector(world, "point", *given.point, SHOVE_MAX_POSITION)))
         return world->status;
-    if (!is_pushable(it)) /* a stopped body would save forces up */
+    if (!is_simulated(it)) /* a stopped body would save forces up */
         return SHOVE_OK;
     if (!takes_spin(it))
         given.angular = DVEC3_ZERO;

@@ -17,7 +17,7 @@ const char *shove_owner_of(const shove_world *world, shove_id id) {
     case SHOVE_KIND_JOINT:
         return account_name(world, joint_owner(joint_at(world, id_slot(id))));
     case SHOVE_KIND_ROOM:
-        return room_at(world, id_slot(id))->def.owner;
+        return ((const shove_room_def *)record_def(world, id))->owner;
     default:
         return NULL;
     }

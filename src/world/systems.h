@@ -1,0 +1,25 @@
+/* A world's systems: starting them, attaching extensions, and calling their hooks. */
+#ifndef SHOVE_WORLD_SYSTEMS_H
+#define SHOVE_WORLD_SYSTEMS_H
+
+#include "world/state.h"
+
+#define FOR_EACH_HOOK(world, row, hook) \
+    for (system_row *row = world_lasting(world)->first.next_with[HOOK_INDEX(hook)]; row; row = row->next_with[HOOK_INDEX(hook)])
+
+/* Calls a hook of each system that has it, with the world and these arguments. The second stops once `status` is bad. */
+#define SYSTEMS_CALL(world, hook, ...) FOR_EACH_HOOK(world, row_, hook) row_->def->on.hook(world, __VA_ARGS__)
+#define SYSTEMS_TRY(status, world, hook, ...) \
+    FOR_EACH_HOOK(world, row_, hook) (status) = (status) ? (status) : row_->def->on.hook(world, __VA_ARGS__)
+
+static inline bool systems_have(const shove_world *world, size_t hook_index) {
+    return world_lasting(world)->first.next_with[hook_index] != NULL;
+}
+
+/* Gives each row of the table its state, and sizes the records of objects and joints. False when out of memory. */
+bool systems_start(shove_world *world);
+/* The extensions go first, while the world is still whole. */
+void extensions_release(shove_world *world);
+void systems_release(shove_world *world);
+
+#endif
