@@ -2,11 +2,9 @@
 #ifndef SHOVE_COLLIDE_KERNELS_H
 #define SHOVE_COLLIDE_KERNELS_H
 
-#include "collide/broad/broad.h"
+#include "base/platform/jobs.h"
+#include "collide/broad/tree.h"
 #include "collide/patch.h"
-
-/* New pairs are listed by blocks of this many groups of the active tree. */
-enum { GROUPS_PER_BLOCK = 8 };
 
 /* Which kernel two convex parts take, a being of the later kind. */
 typedef enum convex_route {
@@ -48,7 +46,7 @@ typedef struct mesh_pair {
     index_array *triangles; /* scratch */
 } mesh_pair;
 
-struct collide_kernels {
+typedef struct collide_kernels {
     job_function *refit_groups, *find_pairs; /* on a broad_phase */
     void (*refit_levels)(tree *self);
     bool (*overlap_tree)(const tree *self, aabb box, proxy_visitor *visit, void *context);
@@ -57,7 +55,7 @@ struct collide_kernels {
                           const shape_part *const *b, uint32_t count, patch *results);
     /* Appends to `found`. False when out of memory. */
     bool (*collide_mesh)(const mesh_pair *pair, contact_points *found);
-};
+} collide_kernels;
 
 /* Null if this build or CPU lacks the instructions. */
 const collide_kernels *collide_kernels_for(shove_simd simd);

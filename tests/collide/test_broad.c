@@ -1,5 +1,6 @@
 /* The broad phase against all pairs, while boxes come, move, rest and go. */
 #include "base/platform/platform.h"
+#include "collide/broad/broad.h"
 #include "collide/kernels.h"
 #include "support/scene.h"
 

@@ -1,8 +1,6 @@
 /* Keeps the proxies in their three trees, and decides when each tree is sorted again. */
 #include "collide/broad/broad.h"
 
-#include "collide/kernels.h"
-
 /* The active tree is sorted again when its groups' bounds have grown by this factor, and its proxies have moved about
  * LEAST_MOVES times each; or after MOST_MOVES, whatever its bounds. */
 #define SPRAWL 1.25f

@@ -9,6 +9,7 @@
 #include "base/lanes/record.h"
 #include "base/platform/jobs.h"
 #include "collide/broad/tree.h"
+#include "collide/kernels.h"
 
 /* `lunge` is how much further than its velocity says an active proxy may go in a step, in metres, or PROXY_RESTING. */
 #define PROXY_FIELDS(number, bits, vector, rotation) \
@@ -36,7 +37,8 @@ typedef struct found_pairs {
     bool failed;
 } found_pairs;
 
-typedef struct collide_kernels collide_kernels;
+/* New pairs are listed by blocks of this many groups of the active tree. */
+enum { GROUPS_PER_BLOCK = 8 };
 
 typedef struct broad_phase {
     const shove_allocator *allocator;
@@ -56,14 +58,6 @@ typedef struct broad_phase {
     bool stale;        /* boxes were written straight into `proxies`, and the active tree has not seen them */
     bool some_resting; /* the active tree may hold resting proxies */
 } broad_phase;
-
-/* Return false to end the search. */
-typedef bool proxy_visitor(void *context, uint32_t id);
-
-typedef struct box_cast {
-    vec3 from, direction, half;
-    float reach; /* a visitor may shorten it */
-} box_cast;
 
 static inline aabb proxy_box(const proxy *self) { return (aabb){self->min, self->max}; }
 static inline bool proxy_rests(const proxy *self) { return self->lunge < 0; }

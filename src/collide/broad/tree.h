@@ -25,6 +25,14 @@ typedef struct tree_item {
     uint32_t id;
 } tree_item;
 
+/* Return false to end the search. */
+typedef bool proxy_visitor(void *context, uint32_t id);
+
+typedef struct box_cast {
+    vec3 from, direction, half;
+    float reach; /* a visitor may shorten it */
+} box_cast;
+
 static inline aabb group_box(const box_group *group, uint32_t entry) {
     return (aabb){{group->min[0][entry], group->min[1][entry], group->min[2][entry]},
                   {group->max[0][entry], group->max[1][entry], group->max[2][entry]}};

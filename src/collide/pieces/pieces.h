@@ -12,8 +12,8 @@ typedef struct piece_pair {
     const mesh_pair *b; /* its `convex` is part b, of whatever kind */
 } piece_pair;
 
-static inline bool has_dynamic_mesh(const piece_pair *pair) {
-    return pair->a_is_dynamic || (pair->b_is_dynamic && pair->b->convex->mesh);
+static inline bool has_dynamic_mesh(const piece_pair *pieces) {
+    return pieces->a_is_dynamic || (pieces->b_is_dynamic && pieces->b->convex->mesh);
 }
 
 /* Appends the contacts that are closer than the margin, and those that b's travel would close, in a's frame. The work

@@ -4,6 +4,7 @@
 
 #include "base/lanes/records.h"
 #include "base/lanes/vec.h"
+#include "collide/broad/broad.h"
 #include "collide/kernels.h"
 
 WIDE_RECORD(wide_proxy, PROXY_FIELDS);
