@@ -11,7 +11,3 @@ file(GLOB libgcc /usr/lib/gcc/x86_64-w64-mingw32/*-win32)
 set(CMAKE_C_FLAGS_INIT "-D_UCRT")
 set(CMAKE_EXE_LINKER_FLAGS_INIT "-fuse-ld=lld -static -L${libgcc} -lucrt")
 set(CMAKE_SHARED_LINKER_FLAGS_INIT "${CMAKE_EXE_LINKER_FLAGS_INIT}")
-
-# Debian's win-iconv, for the formats library. It is linked statically, so that no DLL need go with a game.
-set(Iconv_INCLUDE_DIR /usr/x86_64-w64-mingw32/include CACHE PATH "")
-set(Iconv_LIBRARY /usr/x86_64-w64-mingw32/lib/libiconv.a CACHE FILEPATH "")
