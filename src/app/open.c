@@ -1,38 +1,23 @@
 #include "app/open.h"
 
-#include <stdlib.h>
-
 #include "formats/diagnostics/message.h"
-#include "formats/level/read/assets.h"
 #include "shove/fields.h"
 
 #ifdef SHOVE_HAS_SCRIPTS
 #include "shove/script.h"
 
-typedef struct log_relay {
-    script_listener *hear;
-    void *context;
-} log_relay;
-
 static void relay_line(void *context, shove_id source, bool is_error, const char *line) {
-    const log_relay *relay = context;
+    const script_listener *listener = context;
     (void)source;
-    if (relay->hear)
-        relay->hear(relay->context, is_error, line);
+    listener->on_line(listener->context, is_error, line);
 }
 
-bool start_scripts(shove_world *world, const char *path, const shove_load_def *load, bool timed, script_listener *hear,
-                   void *context) {
+bool start_scripts(shove_world *world, const char *path, const shove_load_def *load, bool timed,
+                   script_listener *listener) {
     messages log = {path, load->on_message, load->context};
-    level_assets *assets = assets_of(world);
-    log_relay *relay = assets && !assets->host_data ? malloc(sizeof *relay) : NULL;
-    if (!relay)
-        return refuse(&log, NULL, "its scripts cannot start: out of memory");
-    *relay = (log_relay){hear, context};
-    assets->host_data = relay;
     shove_scripts_def def =
         SHOVE_SCRIPTS(.find_shape = shove_level_shape, .find_script = shove_level_script,
-                      .find_blueprint = shove_level_blueprint, .on_log = relay_line, .context = relay);
+                      .find_blueprint = shove_level_blueprint, .on_log = relay_line, .context = listener);
     def.hidden_seconds = timed ? def.hidden_seconds : 0;
     return shove_scripts_start(world, &def) == SHOVE_OK ||
            refuse(&log, NULL, "its scripts cannot start: %s", shove_error(world));
@@ -43,9 +28,9 @@ static bool has_script(shove_world *world, shove_id id) {
     return shove_get(world, id, "script.source", &source) == SHOVE_OK && source.type != SHOVE_TYPE_NONE;
 }
 
-bool start_scripts(shove_world *world, const char *path, const shove_load_def *load, bool timed, script_listener *hear,
-                   void *context) {
-    (void)timed, (void)hear, (void)context;
+bool start_scripts(shove_world *world, const char *path, const shove_load_def *load, bool timed,
+                   script_listener *listener) {
+    (void)timed, (void)listener;
     bool scripted = has_script(world, SHOVE_THE_WORLD);
     for (shove_id id = shove_first(world, SHOVE_KIND_OBJECT); id && !scripted; id = shove_next(world, id))
         scripted = has_script(world, id);
@@ -56,9 +41,9 @@ bool start_scripts(shove_world *world, const char *path, const shove_load_def *l
 }
 #endif
 
-shove_world *open_world(const char *path, const shove_load_def *load, script_listener *hear, void *context) {
+shove_world *open_world(const char *path, const shove_load_def *load, script_listener *listener) {
     shove_world *world = shove_load_level(path, load);
-    if (!world || start_scripts(world, path, load, true, hear, context))
+    if (!world || start_scripts(world, path, load, true, listener))
         return world;
     shove_world_destroy(world);
     return NULL;

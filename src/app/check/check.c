@@ -45,7 +45,8 @@ static bool check_scripts(const checker *loaded) {
     const shove_load_def load =
         SHOVE_LOAD(.backend = "native", .on_message = console_print_errors, .context = loaded->log->context);
     shove_world *world = level_build(loaded->level, loaded->log->file, &load);
-    bool done = world && start_scripts(world, loaded->log->file, &load, true, on_script_log, loaded->log);
+    script_listener script_output = {on_script_log, loaded->log};
+    bool done = world && start_scripts(world, loaded->log->file, &load, true, &script_output);
     for (int step = 0; done && step < SCRIPT_STEPS; step++)
         done = shove_step(world) == SHOVE_OK ||
                refuse(loaded->log, NULL, "step %d failed: %s", step + 1, shove_error(world));

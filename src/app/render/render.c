@@ -110,7 +110,8 @@ static int render_level(char **arguments) {
     shove_load_def load = load_settings(&self.listener, backends);
     load.world = &SHOVE_WORLD(.threads = (int)self.shot.threads);
     load.backend = self.shot.backend;
-    self.world = open_world(self.shot.file, &load, on_script_log, &self);
+    script_listener script_output = {on_script_log, &self};
+    self.world = open_world(self.shot.file, &load, &script_output);
 
     bool done = self.world && open_view(&self) && draw_frames(&self);
     console_finish(&self.listener);

@@ -20,6 +20,7 @@ typedef struct run {
 
     console listener;
     messages log;
+    script_listener script_output;
     const shove_backend *backends[1];
     shove_world_def settings;
     shove_load_def load;
@@ -118,7 +119,7 @@ static bool begin_world(run *self) {
         self->recorder = shove_record_start(self->world, self->record_path,
                                             &SHOVE_SAVE(.on_message = console_hear, .context = &self->listener));
     return (self->recorder || !self->record_path) &&
-           start_scripts(self->world, self->log.file, &self->load, !self->untimed, on_script_log, self);
+           start_scripts(self->world, self->log.file, &self->load, !self->untimed, &self->script_output);
 }
 
 /* Moves a replay on by one of its turns. With none, there is always another step. */
@@ -214,6 +215,7 @@ static int run_level(char **arguments) {
     if (!parse(&self, arguments))
         return EXIT_USAGE;
     self.log = (messages){self.file ? self.file : self.replay_path, console_hear, &self.listener};
+    self.script_output = (script_listener){on_script_log, &self};
     self.settings = SHOVE_WORLD(.threads = (int)self.threads, .simd = (shove_simd)self.simd);
     self.load = load_settings(&self.listener, self.backends);
     self.load.world = &self.settings;

@@ -34,6 +34,7 @@ static shove_save_def start_writing(play_session *session) {
 }
 
 static shove_load_def load_def(play_session *session, shove_world_def *settings, const shove_backend *backends[1]) {
+    session->script_output = (script_listener){on_script_output, session};
     shove_load_def load = load_settings(NULL, backends);
     *settings = SHOVE_WORLD(.threads = session->threads);
     load.world = settings;
@@ -58,7 +59,7 @@ static shove_world *load_recorded(play_session *session, const char *path, const
     else
         shove_record_state(session->recorder, world);
     session->repeating = true;
-    bool started = session->recorder && start_scripts(world, path, &load, true, on_script_output, session);
+    bool started = session->recorder && start_scripts(world, path, &load, true, &session->script_output);
     session->repeating = false;
     if (started)
         return world;
@@ -74,7 +75,7 @@ shove_world *session_load(play_session *session, const char *path, bool strict) 
     shove_load_def load = load_def(session, &settings, backends);
     session->error_count = 0;
     session->loading = true;
-    shove_world *world = open_world(path, &load, on_script_output, session);
+    shove_world *world = open_world(path, &load, &session->script_output);
     session->loading = false;
     bool refused = strict && session->error_count;
     if (!world || (!refused && !session->recorder))

@@ -2,6 +2,7 @@
 #ifndef SHOVE_APP_PLAY_SESSION_SESSION_H
 #define SHOVE_APP_PLAY_SESSION_SESSION_H
 
+#include "app/open.h"
 #include "app/play/session/autosave.h"
 #include "app/play/session/log.h"
 #include "app/play/session/watch.h"
@@ -21,6 +22,7 @@ typedef struct play_session {
     autosave_file autosave;
     double next_poll, next_autosave; /* s, by `platform_seconds` */
     shove_recorder *recorder;
+    script_listener script_output;
 
     /* What went wrong in the last call that read or wrote a file. */
     display_text errors[4];
