@@ -1,4 +1,4 @@
-/* The words of a refusal. A script can read them and keep them, so they too must be the same everywhere. */
+/* Formats an error message. A script can read it and keep it, so it too must be the same on every platform. */
 #ifndef SHOVE_BASE_REASON_H
 #define SHOVE_BASE_REASON_H
 
@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* As vsnprintf. A refused number comes last, and if it is a NaN it is "nan": processors differ in the sign that they
+/* As vsnprintf. An invalid number comes last, and if it is a NaN it is "nan": processors differ in the sign that they
  * give one, and C libraries in how they spell it. */
 __attribute__((format(printf, 3, 0))) static inline void reason_print(char *text, size_t size, const char *format,
                                                                       va_list arguments) {

@@ -84,8 +84,9 @@ static void fill_solid(cell_graph *self, cell_set *made, uint32_t *members, soli
     }
     if (!csg_ok(self->csg))
         return;
+    for (uint32_t i = 0; i < slivers.count; i++)
+        members[made->part_count + i] = slivers.items[i];
     for (uint32_t i = 0; i < count; i++) {
-        members[i] = i < made->part_count ? members[i] : slivers.items[i - made->part_count];
         made->cells[made->cell_count++] = cells[members[i]];
         cells[members[i]] = NULL;
         self->numbers[members[i]] = i;

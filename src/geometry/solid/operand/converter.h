@@ -1,4 +1,4 @@
-/* Turning one part of an operand into polytopes. round.c and mesh.c do so for those kinds. */
+/* Turning one part of an operand into polytopes. */
 #ifndef SHOVE_GEOMETRY_SOLID_OPERAND_CONVERTER_H
 #define SHOVE_GEOMETRY_SOLID_OPERAND_CONVERTER_H
 
@@ -25,6 +25,7 @@ polytope *convert_bounds(const converter *self, aabb bounds);
 /* The plane and the point are in the leaf's frame. It uses up `form`, which may be null. */
 polytope *convert_face(const converter *self, polytope *form, dvec3 direction, dvec3 point, solid_color color);
 
+/* Each gives the part as one polytope, or null if nothing of it is in the window. */
 polytope *convert_polyhedron(const converter *self, const shove_shape *leaf);
 polytope *convert_cell(const converter *self, const polytope *cell);
 polytope *convert_round(const converter *self, const shove_shape *leaf);

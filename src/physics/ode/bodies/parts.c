@@ -142,7 +142,8 @@ static bool note_part(void *context, uint32_t id) {
 void ode_find_parts(ode_backend *self, int which, aabb box) {
     const tree *index = ode_tree(self, which);
     uint32_t from = self->nearby.count;
-    if (index->ids.count)
-        self->kernels->overlap_tree(index, box, note_part, &self->nearby);
-    sort_indices(ARRAY_FROM(self->nearby, from), self->nearby.count - from);
+    if (!index->ids.count)
+        return;
+    self->kernels->overlap_tree(index, box, note_part, &self->nearby);
+    sort_indices(self->nearby.items + from, self->nearby.count - from);
 }
