@@ -151,10 +151,10 @@ bool parse_choice(const command *owner, const char *name, const char *text, cons
     return wrong_usage(owner, "%s cannot be %s%s", name, quote(text).text, choice_hint(text, choices).text);
 }
 
-void console_hear(void *self, shove_severity severity, const char *text) {
-    console *listener = self;
-    size_t *count = severity == SHOVE_ERROR ? &listener->errors : &listener->warnings;
-    if (++*count > listener->limit)
+void console_print(void *self, shove_severity severity, const char *text) {
+    console *terminal = self;
+    size_t *count = severity == SHOVE_ERROR ? &terminal->errors : &terminal->warnings;
+    if (++*count > terminal->limit)
         return;
     write_visible(stderr, text);
     fputs(severity == SHOVE_ERROR ? "\n" : " (warning)\n", stderr);
@@ -162,7 +162,7 @@ void console_hear(void *self, shove_severity severity, const char *text) {
 
 void console_print_errors(void *self, shove_severity severity, const char *text) {
     if (severity == SHOVE_ERROR)
-        console_hear(self, severity, text);
+        console_print(self, severity, text);
 }
 
 void console_finish(const console *self) {
@@ -172,8 +172,8 @@ void console_finish(const console *self) {
         fprintf(stderr, "... and %zu more warnings\n", self->warnings - self->limit);
 }
 
-shove_load_def load_settings(console *listener, const shove_backend *backends[1]) {
-    shove_load_def load = SHOVE_LOAD(.backends = backends, .on_message = console_hear, .context = listener);
+shove_load_def load_settings(console *terminal, const shove_backend *backends[1]) {
+    shove_load_def load = SHOVE_LOAD(.backends = backends, .on_message = console_print, .context = terminal);
 #ifdef SHOVE_HAS_ODE
     backends[load.backend_count++] = shove_ode_backend();
 #endif

@@ -48,12 +48,12 @@ typedef struct console {
     size_t limit, errors, warnings;
 } console;
 
-void console_hear(void *self, shove_severity severity, const char *text);
+void console_print(void *self, shove_severity severity, const char *text);
 void console_print_errors(void *self, shove_severity severity, const char *text);
 /* Says how many messages were not printed. */
 void console_finish(const console *self);
 
 /* Settings for loading a level with this build's back ends. `backends` is room for them. */
-shove_load_def load_settings(console *listener, const shove_backend *backends[1]);
+shove_load_def load_settings(console *terminal, const shove_backend *backends[1]);
 
 #endif

@@ -50,32 +50,32 @@ static bool parse_request(char **arguments, request *wanted) {
            wrong_usage(&CONVERT_COMMAND, "--object, --scale and --colliders are only for OBJ and STL");
 }
 
-static bool find_object(shove_world *world, request *wanted, console *listener) {
+static bool find_object(shove_world *world, request *wanted, console *terminal) {
     if (!wanted->object)
         return true;
     wanted->settings.object = shove_find(world, SHOVE_KIND_OBJECT, wanted->object);
-    return wanted->settings.object || refuse(&(messages){wanted->from, console_hear, listener}, NULL,
-                                             "no object is named %s", quote(wanted->object).text);
+    return wanted->settings.object || log_error(&(diagnostics){wanted->from, console_print, terminal}, NULL,
+                                                "no object is named %s", quote(wanted->object).text);
 }
 
 /* Scripts are not started, so a level stays one that has not begun. */
 static int convert_file(char **arguments) {
-    console listener = {MOST_MESSAGES};
-    request wanted = {.settings = SHOVE_EXPORT(.on_message = console_hear, .context = &listener)};
+    console terminal = {MOST_MESSAGES};
+    request wanted = {.settings = SHOVE_EXPORT(.on_message = console_print, .context = &terminal)};
     if (!parse_request(arguments, &wanted))
         return EXIT_USAGE;
     const shove_backend *backends[1];
-    shove_load_def load = load_settings(&listener, backends);
+    shove_load_def load = load_settings(&terminal, backends);
     load.world = &SHOVE_WORLD(.threads = 1);
     shove_world *world = shove_load_level(wanted.from, &load);
-    bool done = world && find_object(world, &wanted, &listener);
+    bool done = world && find_object(world, &wanted, &terminal);
     if (done && file_has_extension(wanted.to, ".json"))
         done = shove_save_level(world, wanted.to,
-                                &SHOVE_SAVE(.without_resume = true, .on_message = console_hear, .context = &listener));
+                                &SHOVE_SAVE(.without_resume = true, .on_message = console_print, .context = &terminal));
     else if (done)
         done = shove_export(world, wanted.to, &wanted.settings);
     shove_world_destroy(world);
-    console_finish(&listener);
+    console_finish(&terminal);
     return done ? EXIT_DONE : EXIT_REFUSED;
 }
 

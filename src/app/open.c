@@ -14,13 +14,13 @@ static void relay_line(void *context, shove_id source, bool is_error, const char
 
 bool start_scripts(shove_world *world, const char *path, const shove_load_def *load, bool timed,
                    script_listener *listener) {
-    messages log = {path, load->on_message, load->context};
+    diagnostics log = {path, load->on_message, load->context};
     shove_scripts_def def =
         SHOVE_SCRIPTS(.find_shape = shove_level_shape, .find_script = shove_level_script,
                       .find_blueprint = shove_level_blueprint, .on_log = relay_line, .context = listener);
     def.hidden_seconds = timed ? def.hidden_seconds : 0;
     return shove_scripts_start(world, &def) == SHOVE_OK ||
-           refuse(&log, NULL, "its scripts cannot start: %s", shove_error(world));
+           log_error(&log, NULL, "its scripts cannot start: %s", shove_error(world));
 }
 #else
 static bool has_script(shove_world *world, shove_id id) {
@@ -35,8 +35,8 @@ bool start_scripts(shove_world *world, const char *path, const shove_load_def *l
     for (shove_id id = shove_first(world, SHOVE_KIND_OBJECT); id && !scripted; id = shove_next(world, id))
         scripted = has_script(world, id);
     if (scripted)
-        caution(&(messages){path, load->on_message, load->context}, NULL,
-                "its scripts do not run in this build, which was made without Lua");
+        log_warning(&(diagnostics){path, load->on_message, load->context}, NULL,
+                    "its scripts do not run in this build, which was made without Lua");
     return true;
 }
 #endif

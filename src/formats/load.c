@@ -38,7 +38,7 @@ static json_t *parse_unless_gltf(const char *path, file_text *text, format_error
     return NULL;
 }
 
-json_t *level_parse(messages *log) {
+json_t *level_parse(diagnostics *log) {
     format_error error = {""};
     file_text text;
     json_t *level = NULL;
@@ -48,7 +48,7 @@ json_t *level_parse(messages *log) {
     if (!level && !error.text[0])
         return gltf_read_level(log);
     if (!level)
-        refuse(log, NULL, "%s", error.text);
+        log_error(log, NULL, "%s", error.text);
     return level;
 }
 
@@ -58,14 +58,14 @@ size_t shove_load_def_init(shove_load_def *def, size_t size) {
 
 typedef struct loading {
     shove_load_def def;
-    messages log;
-    plain_locale locale;
+    diagnostics log;
+    c_locale locale;
 } loading;
 
 static bool begin_loading(loading *call, const char *path, const shove_load_def *def) {
     call->def = def ? *def : SHOVE_LOAD();
-    call->log = (messages){path ? path : "", call->def.on_message, call->def.context};
-    return plain_locale_begin(&call->locale) || refuse(&call->log, NULL, "out of memory");
+    call->log = (diagnostics){path ? path : "", call->def.on_message, call->def.context};
+    return c_locale_begin(&call->locale) || log_error(&call->log, NULL, "out of memory");
 }
 
 shove_world *shove_load_level(const char *path, const shove_load_def *def) {
@@ -74,11 +74,11 @@ shove_world *shove_load_level(const char *path, const shove_load_def *def) {
         return NULL;
     json_t *level = level_parse(&call.log);
     shove_world *world = level ? level_take(level, call.log.file, &call.def) : NULL;
-    plain_locale_end(&call.locale);
+    c_locale_end(&call.locale);
     return world;
 }
 
-static shove_blueprint *load_blueprint(messages log) {
+static shove_blueprint *load_blueprint(diagnostics log) {
     format_error error = {"out of memory"};
     level_assets *assets = assets_create(log.file);
     json_t *json = assets ? json_read_file(log.file, &error) : NULL;
@@ -86,7 +86,7 @@ static shove_blueprint *load_blueprint(messages log) {
     if (json)
         blueprint = blueprint_build(&(level_reader){log, .level = json, .assets = assets, .base = log.file});
     else
-        refuse(&log, NULL, "%s", error.text);
+        log_error(&log, NULL, "%s", error.text);
     json_decref(json);
     assets_destroy(assets);
     return blueprint;
@@ -97,6 +97,6 @@ shove_blueprint *shove_load_blueprint(const char *path, const shove_load_def *de
     if (!begin_loading(&call, path, def))
         return NULL;
     shove_blueprint *blueprint = load_blueprint(call.log);
-    plain_locale_end(&call.locale);
+    c_locale_end(&call.locale);
     return blueprint;
 }

@@ -6,6 +6,6 @@
 #include "formats/json/json.h"
 
 /* The level, save or glTF scene that `log` is about, as a level's JSON; null after an error. It needs the C locale. */
-json_t *level_parse(messages *log);
+json_t *level_parse(diagnostics *log);
 
 #endif

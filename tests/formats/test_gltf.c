@@ -202,7 +202,7 @@ static void memory_may_run_out_at_any_point(void **state) {
         for (long allowed = 0;; allowed += STRIDE) {
             heard log = {0};
             allocations_left = allowed;
-            json_t *level = writes ? NULL : gltf_read_level(&(messages){"a.glb", hear, &log});
+            json_t *level = writes ? NULL : gltf_read_level(&(diagnostics){"a.glb", hear, &log});
             bool done = writes ? shove_export(world, "b.glb", &SHOVE_EXPORT(.on_message = hear, .context = &log))
                                : level != NULL;
             json_decref(level);

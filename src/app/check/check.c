@@ -12,26 +12,26 @@
 enum { MOST_MESSAGES = 200 };
 
 /* Overlaps are measured by the native back end, whichever one the level plays on. */
-static bool open_level(checker *loaded, json_t *level, messages *log, bool with_warnings) {
+static bool open_level(checker *loaded, json_t *level, diagnostics *log, bool with_warnings) {
     const shove_backend *backends[1];
     shove_load_def load = load_settings(log->context, backends);
     load.backend = "native";
-    load.on_message = with_warnings ? console_hear : console_print_errors;
+    load.on_message = with_warnings ? console_print : console_print_errors;
     return checker_open(loaded, level, log, &load);
 }
 
-static bool names_known_backend(const json_t *level, messages *log) {
+static bool names_known_backend(const json_t *level, diagnostics *log) {
     const char *name = json_string_value(json_object_get(json_object_get(level, "world"), "backend"));
     for (size_t i = 0; name && BACKEND_NAMES[i]; i++)
         if (strcmp(name, BACKEND_NAMES[i]) == 0)
             return true;
-    return !name || refuse(log, &(location){NULL, "world", NO_INDEX}, "there is no back end %s%s", quote(name).text,
-                           choice_hint(name, BACKEND_NAMES).text);
+    return !name || log_error(log, &(location){NULL, "world", NO_INDEX}, "there is no back end %s%s", quote(name).text,
+                              choice_hint(name, BACKEND_NAMES).text);
 }
 
 static void on_script_log(void *log, bool is_error, const char *text) {
     if (is_error)
-        refuse(log, NULL, "%s", text);
+        log_error(log, NULL, "%s", text);
 }
 
 /* Scripts get a world of their own, because the other checks know objects by their indices in the file. */
@@ -49,12 +49,12 @@ static bool check_scripts(const checker *loaded) {
     bool done = world && start_scripts(world, loaded->log->file, &load, true, &script_output);
     for (int step = 0; done && step < SCRIPT_STEPS; step++)
         done = shove_step(world) == SHOVE_OK ||
-               refuse(loaded->log, NULL, "step %d failed: %s", step + 1, shove_error(world));
+               log_error(loaded->log, NULL, "step %d failed: %s", step + 1, shove_error(world));
     shove_world_destroy(world);
     return done;
 }
 
-static bool check_level(json_t *level, messages *log) {
+static bool check_level(json_t *level, diagnostics *log) {
     checker loaded;
     bool done = open_level(&loaded, level, log, true) && names_known_backend(level, log) && check_overlaps(&loaded);
     if (done) {
@@ -67,11 +67,11 @@ static bool check_level(json_t *level, messages *log) {
     return done;
 }
 
-static bool write_level(json_t *level, shove_world *world, const char *from, messages *log) {
+static bool write_level(json_t *level, shove_world *world, const char *from, diagnostics *log) {
     format_error error;
     output_file file;
     if (!level_relocate(level, world, from, log->file, &error))
-        return refuse(log, NULL, "%s", error.text);
+        return log_error(log, NULL, "%s", error.text);
     if (!output_begin(&file, log))
         return false;
     json_write(file.stream, level);
@@ -79,7 +79,7 @@ static bool write_level(json_t *level, shove_world *world, const char *from, mes
 }
 
 /* From here on, messages are about the new file. */
-static bool fix_level(json_t *level, messages *log, const char *fixed_path) {
+static bool fix_level(json_t *level, diagnostics *log, const char *fixed_path) {
     checker loaded;
     bool done = open_level(&loaded, level, log, false) && fix_overlaps(&loaded, stderr);
     const char *from = log->file;
@@ -94,18 +94,18 @@ static int check_file(char **arguments) {
     const option options[] = {{"--fix", &fixed_path}, {NULL}};
     if (!parse_arguments(&CHECK_COMMAND, arguments, options, &path))
         return EXIT_USAGE;
-    console listener = {MOST_MESSAGES};
-    messages log = {path, console_hear, &listener};
+    console terminal = {MOST_MESSAGES};
+    diagnostics log = {path, console_print, &terminal};
     json_t *level = level_parse(&log);
     bool done = level && (!fixed_path || fix_level(level, &log, fixed_path)) && check_level(level, &log);
     json_decref(level);
-    console_finish(&listener);
+    console_finish(&terminal);
     if (done) {
         write_visible(stderr, log.file);
-        fprintf(stderr, ": %zu fault%s, %zu warning%s\n", listener.errors, listener.errors == 1 ? "" : "s",
-                listener.warnings, listener.warnings == 1 ? "" : "s");
+        fprintf(stderr, ": %zu fault%s, %zu warning%s\n", terminal.errors, terminal.errors == 1 ? "" : "s",
+                terminal.warnings, terminal.warnings == 1 ? "" : "s");
     }
-    return done && listener.errors == 0 ? EXIT_DONE : EXIT_REFUSED;
+    return done && terminal.errors == 0 ? EXIT_DONE : EXIT_REFUSED;
 }
 
 const command CHECK_COMMAND = {

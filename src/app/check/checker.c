@@ -23,7 +23,7 @@ phrase checker_name(const checker *self, uint32_t object) {
     return result;
 }
 
-bool checker_out_of_memory(const checker *self) { return refuse(self->log, NULL, "out of memory"); }
+bool checker_out_of_memory(const checker *self) { return log_error(self->log, NULL, "out of memory"); }
 
 static bool index_objects(checker *self) {
     for (shove_id id = shove_first(self->world, SHOVE_KIND_OBJECT); id; id = shove_next(self->world, id)) {
@@ -50,7 +50,7 @@ static bool index_joints(checker *self) {
     return true;
 }
 
-bool checker_open(checker *self, json_t *level, messages *log, const shove_load_def *load) {
+bool checker_open(checker *self, json_t *level, diagnostics *log, const shove_load_def *load) {
     *self = (checker){level, level_build(level, log->file, load), log};
     return self->world && ((index_objects(self) && index_joints(self)) || checker_out_of_memory(self));
 }

@@ -28,7 +28,7 @@ static inline keymap_key pair_key(uint32_t a, uint32_t b) {
 typedef struct checker {
     json_t *level;
     shove_world *world;
-    messages *log;
+    diagnostics *log;
     ARRAY(checked_object) objects;
     ARRAY(checked_joint) joints;
     keymap object_indices; /* by id */
@@ -36,7 +36,7 @@ typedef struct checker {
 } checker;
 
 /* False, after a message, if the level was refused. Close it either way. */
-bool checker_open(checker *self, json_t *level, messages *log, const shove_load_def *load);
+bool checker_open(checker *self, json_t *level, diagnostics *log, const shove_load_def *load);
 void checker_close(checker *self);
 
 /* NO_OBJECT for an id that is not an object's. */

@@ -25,7 +25,7 @@ static uint32_t find_root(member *members, uint32_t object) {
 
 static bool can_move(const fixer *self, uint32_t object) {
     return object != NO_OBJECT && (self->level->objects.items[object].dynamic ||
-                                   self->level->objects.items[object].mobility == SHOVE_ATTACHED);
+                                   attribute_applies("attached_to", self->level->objects.items[object].mobility));
 }
 
 static void link_objects(fixer *self, uint32_t a, uint32_t b) {
@@ -45,7 +45,7 @@ static void form_groups(fixer *self) {
     for (uint32_t i = 0; i < level->joints.count; i++)
         link_objects(self, level->joints.items[i].a, level->joints.items[i].b);
     for (uint32_t i = 0; i < level->objects.count; i++)
-        if (level->objects.items[i].mobility == SHOVE_ATTACHED)
+        if (attribute_applies("attached_to", level->objects.items[i].mobility))
             link_objects(self, i,
                          checker_index(level, checker_get(level, level->objects.items[i].id, "attached_to").id));
     for (uint32_t i = 0; i < level->objects.count; i++) {
@@ -79,7 +79,7 @@ static bool disable_group(fixer *self, uint32_t root, bool disabled) {
         checked_object object = self->level->objects.items[i];
         shove_value mobility = shove_choice((int)(disabled ? SHOVE_SCENERY : object.mobility));
         if (object.dynamic && shove_set(world, object.id, "mobility", mobility) != SHOVE_OK)
-            return refuse(self->level->log, NULL, "%s", shove_error(world));
+            return log_error(self->level->log, NULL, "%s", shove_error(world));
     }
     return true;
 }
@@ -120,7 +120,7 @@ static bool move_group(fixer *self, uint32_t root, FILE *out) {
         shove_pose pose = shove_object_pose(level->world, object.id);
         pose.position = dvec3_add(pose.position, offset);
         if (object.dynamic && shove_set_pose(level->world, object.id, pose) != SHOVE_OK)
-            return refuse(level->log, NULL, "%s", shove_error(level->world));
+            return log_error(level->log, NULL, "%s", shove_error(level->world));
         if (!shift_point(checker_entry(level, "objects", i), "position", offset))
             return checker_out_of_memory(level);
         fprintf(out, "moved %s by [%.3f, %.3f, %.3f]\n", checker_name(level, i).text, moved(0, offset.x),

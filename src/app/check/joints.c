@@ -26,9 +26,9 @@ static void check_limits(checker *self, const location *where, shove_id joint) {
         shove_value limits = checker_get(self, joint, at.field->name);
         if (limits.type == SHOVE_TYPE_RANGE &&
             fmax(limits.range.low - start, start - limits.range.high) > LIMIT_TOLERANCE)
-            refuse(self->log, where, "starts at %s%.6g, outside its \"%s\" of %g to %g",
-                   type == SHOVE_DISTANCE ? "a length of " : "", start, at.field->name, limits.range.low,
-                   limits.range.high);
+            log_error(self->log, where, "starts at %s%.6g, outside its \"%s\" of %g to %g",
+                      type == SHOVE_DISTANCE ? "a length of " : "", start, at.field->name, limits.range.low,
+                      limits.range.high);
     }
 }
 
@@ -46,7 +46,7 @@ static void check_angles(checker *self, const location *where, shove_id id) {
     shove_joint_def def = SHOVE_JOINT();
     const char *name = shove_describe_joint(self->world, id, &def) == SHOVE_OK ? field_in_degrees(&def) : NULL;
     if (name)
-        caution(self->log, where, DEGREES_WARNING, name);
+        log_warning(self->log, where, DEGREES_WARNING, name);
 }
 
 void check_joint_limits(checker *self) {
@@ -56,10 +56,10 @@ void check_joint_limits(checker *self) {
         check_limits(self, &where, joint.id);
         check_angles(self, &where, joint.id);
         if (!has_body(self, joint.a) || !has_body(self, joint.b))
-            caution(self->log, &where, "has no effect, because %s has no body",
-                    checker_name(self, has_body(self, joint.a) ? joint.b : joint.a).text);
+            log_warning(self->log, &where, "has no effect, because %s has no body",
+                        checker_name(self, has_body(self, joint.a) ? joint.b : joint.a).text);
         else if (!is_dynamic(self, joint.a) && !is_dynamic(self, joint.b))
-            caution(self->log, &where, "has no effect, because forces move neither of its ends");
+            log_warning(self->log, &where, "has no effect, because forces move neither of its ends");
     }
 }
 
@@ -79,13 +79,13 @@ bool check_joint_strengths(checker *self) {
             shove_set(self->world, self->objects.items[i].id, "watched", shove_boolean(false));
     for (int step = 0; step < TRIAL_STEPS; step++)
         if (shove_step(self->world) != SHOVE_OK)
-            return refuse(self->log, NULL, "%s", shove_error(self->world));
+            return log_error(self->log, NULL, "%s", shove_error(self->world));
     for (uint32_t i = 0; i < self->joints.count; i++) {
         location where = level_location(self->level, "joints", i);
         if (!shove_exists(self->world, self->joints.items[i].id))
-            refuse(self->log, &where,
-                   "breaks under its load within the first %d steps; raise \"break_force\" or \"break_torque\"",
-                   TRIAL_STEPS);
+            log_error(self->log, &where,
+                      "breaks under its load within the first %d steps; raise \"break_force\" or \"break_torque\"",
+                      TRIAL_STEPS);
     }
     return true;
 }

@@ -45,7 +45,7 @@ static void report(checker *self, overlap_list *found) {
         if (i + 1 < found->count && compare_pairs(pair, pair + 1) == 0)
             continue;
         location where = level_location(self->level, "objects", pair->later);
-        refuse(self->log, &where, "starts %.3f m inside %s", depth, checker_name(self, pair->earlier).text);
+        log_error(self->log, &where, "starts %.3f m inside %s", depth, checker_name(self, pair->earlier).text);
         depth = 0;
     }
 }
@@ -56,7 +56,8 @@ bool check_overlaps(checker *self) {
     bool done = true;
     for (uint32_t i = 0; done && i < self->objects.count; i++) {
         if (found.count >= MOST_OVERLAPS) {
-            refuse(self->log, NULL, "has so many overlaps that the search stopped at %s", checker_name(self, i).text);
+            log_error(self->log, NULL, "has so many overlaps that the search stopped at %s",
+                      checker_name(self, i).text);
             break;
         }
         done = !self->objects.items[i].dynamic || collect(&query, i, &found);

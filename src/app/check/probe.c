@@ -7,7 +7,7 @@
 typedef ARRAY(const char *) class_list;
 
 static bool world_failed(const overlap_query *self) {
-    return refuse(self->level->log, NULL, "%s", shove_error(self->level->world));
+    return log_error(self->level->log, NULL, "%s", shove_error(self->level->world));
 }
 
 static const char *part_class(const shove_part_def *part, const char *outer) {
@@ -120,8 +120,8 @@ static bool append_hits(overlap_query *self, const probe *query, dvec3 offset) {
         if (!ARRAY_RESERVE(&C_HEAP, self->hits, self->hits.count + found))
             return checker_out_of_memory(self->level);
         room = self->hits.capacity - self->hits.count;
-        if (shove_overlap(self->level->world, query->shape, pose, &filter, self->hits.items + self->hits.count, room,
-                          &found) != SHOVE_OK)
+        if (shove_overlap(self->level->world, query->shape, pose, &filter, ARRAY_END(self->hits), room, &found) !=
+            SHOVE_OK)
             return world_failed(self);
     }
     self->hits.count += (uint32_t)found;

@@ -27,11 +27,11 @@ void check_ranges(checker *self) {
         vec3 extent = vec3_sub(bounds.max, bounds.min);
         double size = fmaxf(extent.x, fmaxf(extent.y, extent.z)), mass = shove_mass(self->world, id);
         if (is_outside(size, LEAST_SIZE, MOST_SIZE))
-            caution(self->log, &where, "is %.4g m across, beyond the tested range of %g to %g m", size, LEAST_SIZE,
-                    MOST_SIZE);
+            log_warning(self->log, &where, "is %.4g m across, beyond the tested range of %g to %g m", size, LEAST_SIZE,
+                        MOST_SIZE);
         if (is_outside(mass, LEAST_MASS, MOST_MASS))
-            caution(self->log, &where, "has a mass of %.4g kg, beyond the tested range of %g to %g kg", mass,
-                    LEAST_MASS, MOST_MASS);
+            log_warning(self->log, &where, "has a mass of %.4g kg, beyond the tested range of %g to %g kg", mass,
+                        LEAST_MASS, MOST_MASS);
     }
 }
 
@@ -68,7 +68,8 @@ static bool check_neighbours(checker *self, const json_t *rooms) {
         for (size_t k = 0; k < json_array_size(list); k++) {
             const char *other = json_string_value(json_array_get(list, k));
             if (!has_name(json_object_get(sets, other), json_object_get(room, "name")))
-                caution(self->log, &where, "has the neighbour %s, which does not name it in return", quote(other).text);
+                log_warning(self->log, &where, "has the neighbour %s, which does not name it in return",
+                            quote(other).text);
         }
     }
     json_decref(sets);
@@ -84,8 +85,8 @@ bool check_rooms(checker *self) {
         shove_value room = checker_get(self, object.id, "room");
         location where = level_location(self->level, "objects", i);
         if ((watched || !still) && (room.type == SHOVE_TYPE_NONE || !room.id))
-            caution(self->log, &where, "is outside every room, so %s",
-                    watched ? "watching it runs none of them" : "it always runs");
+            log_warning(self->log, &where, "is outside every room, so %s",
+                        watched ? "watching it runs none of them" : "it always runs");
     }
     return check_neighbours(self, rooms);
 }
@@ -114,8 +115,8 @@ static bool check_classes(checker *self) {
         const json_t *name = has_name(classes, a) ? json_object_get(entry, "b") : a;
         location where = level_location(self->level, "interactions", i);
         if (!has_name(classes, name))
-            caution(self->log, &where, "has no effect, because nothing has the class %s",
-                    quote(json_string_value(name)).text);
+            log_warning(self->log, &where, "has no effect, because nothing has the class %s",
+                        quote(json_string_value(name)).text);
     }
     json_decref(classes);
     return done;
@@ -125,12 +126,12 @@ static bool check_paths(checker *self) {
     json_t *followed = json_object();
     bool done = true;
     for (uint32_t i = 0; done && i < self->objects.count; i++)
-        if (self->objects.items[i].mobility == SHOVE_ON_PATH)
+        if (attribute_applies("path", self->objects.items[i].mobility))
             done = add_name(followed, json_object_get(checker_entry(self, "objects", i), "path"));
     for (size_t i = 0; done && checker_entry(self, "paths", i); i++) {
         location where = level_location(self->level, "paths", i);
         if (!has_name(followed, json_object_get(checker_entry(self, "paths", i), "name")))
-            caution(self->log, &where, "has no effect, because no object follows it");
+            log_warning(self->log, &where, "has no effect, because no object follows it");
     }
     json_decref(followed);
     return done;
@@ -144,9 +145,9 @@ static double number_in(const json_t *group, const char *name) {
 static void check_drives(checker *self, const location *where, json_t *drives) {
     const json_t *motor = json_object_get(drives, "motor"), *spring = json_object_get(drives, "spring");
     if (number_in(motor, "speed") != 0 && number_in(motor, "max_force") == 0)
-        caution(self->log, where, "\"motor.speed\" has no effect without \"motor.max_force\"");
+        log_warning(self->log, where, "\"motor.speed\" has no effect without \"motor.max_force\"");
     if (number_in(spring, "target") != 0 && number_in(spring, "stiffness") == 0)
-        caution(self->log, where, "\"spring.target\" has no effect without \"spring.stiffness\"");
+        log_warning(self->log, where, "\"spring.target\" has no effect without \"spring.stiffness\"");
     for (void *at = json_object_iter(drives); at; at = json_object_iter_next(drives, at))
         if (strcmp(json_object_iter_key(at), COMMENT_MEMBER) != 0)
             check_drives(self, &(location){where, json_object_iter_key(at), NO_INDEX}, json_object_iter_value(at));
@@ -158,10 +159,10 @@ static void check_attributes(checker *self, uint32_t index) {
     bool has_parts = shape && shove_shape_describe(self->world, shape)->type >= SHOVE_COMPOUND;
     location where = level_location(self->level, "objects", index);
     if (number_in(object, "mass") != 0 && number_in(object, "density") != 0 && !has_parts)
-        caution(self->log, &where, "\"density\" has no effect, because \"mass\" overrides it");
-    if (self->objects.items[index].mobility == SHOVE_ATTACHED &&
+        log_warning(self->log, &where, "\"density\" has no effect, because \"mass\" overrides it");
+    if (attribute_applies("attached_to", self->objects.items[index].mobility) &&
         checker_get(self, self->objects.items[index].id, "attached_to").type == SHOVE_TYPE_NONE)
-        caution(self->log, &where, "never moves, because it has no \"attached_to\"");
+        log_warning(self->log, &where, "never moves, because it has no \"attached_to\"");
 }
 
 bool check_unused_settings(checker *self) {

@@ -5,11 +5,11 @@
 
 #define USUAL_ANGLE 0.8 /* rad, from top to bottom */
 
-static shove_id find_or_refuse(shove_world *world, const char *option_name, const char *name, messages *log) {
+static shove_id find_or_refuse(shove_world *world, const char *option_name, const char *name, diagnostics *log) {
     shove_id found = shove_find(world, SHOVE_KIND_OBJECT, name);
     if (!found)
-        refuse(log, NULL, "%s: no object is called %s%s", option_name, quote(name).text,
-               name_hint(world, SHOVE_KIND_OBJECT, name).text);
+        log_error(log, NULL, "%s: no object is called %s%s", option_name, quote(name).text,
+                  name_hint(world, SHOVE_KIND_OBJECT, name).text);
     return found;
 }
 
@@ -36,7 +36,7 @@ static void look_at(const shot *self, shove_world *world, bool first, shove_id t
     frame->camera = view_look_at(eye, point, angle);
 }
 
-bool shot_aim(const shot *self, shove_world *world, bool first, view_frame *frame, messages *log) {
+bool shot_aim(const shot *self, shove_world *world, bool first, view_frame *frame, diagnostics *log) {
     const char *name = self->camera ? self->camera : self->target;
     shove_id named = !name   ? SHOVE_NO_ID
                      : first ? find_or_refuse(world, self->camera ? "--camera" : "--at", name, log)

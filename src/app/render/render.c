@@ -12,8 +12,8 @@ enum { MOST_MESSAGES = 30, MOST_PIXELS_TO_DOUBLE = 2560 * 1440 };
 
 typedef struct render {
     shot shot;
-    console listener;
-    messages log;
+    console terminal;
+    diagnostics log;
     shove_world *world;
     offscreen *canvas;
     view *view;
@@ -23,7 +23,7 @@ typedef struct render {
 static void on_script_log(void *context, bool is_error, const char *text) {
     render *self = context;
     if (is_error)
-        caution(&self->log, NULL, "%s", text);
+        log_warning(&self->log, NULL, "%s", text);
 }
 
 static bool open_view(render *self) {
@@ -47,8 +47,8 @@ static bool open_view(render *self) {
 static bool take_steps(render *self, long count) {
     for (long i = 0; i < count; i++)
         if (shove_step(self->world) != SHOVE_OK)
-            return refuse(&self->log, NULL, "step %llu failed: %s",
-                          (unsigned long long)shove_step_count(self->world) + 1, shove_error(self->world));
+            return log_error(&self->log, NULL, "step %llu failed: %s",
+                             (unsigned long long)shove_step_count(self->world) + 1, shove_error(self->world));
     return true;
 }
 
@@ -67,12 +67,12 @@ static char *path_of_frame(const shot *asked, long index) {
 }
 
 static bool write_picture(render *self, const char *path) {
-    messages log = {path, console_hear, &self->listener};
+    diagnostics log = {path, console_print, &self->terminal};
     output_file file;
     if (!output_begin(&file, &log))
         return false;
     bool encoded = offscreen_write_png(self->canvas, file.stream) || ferror(file.stream);
-    return output_end(&file, encoded || refuse(&log, NULL, "out of memory"), &log);
+    return output_end(&file, encoded || log_error(&log, NULL, "out of memory"), &log);
 }
 
 static bool draw_frame(render *self, long index) {
@@ -80,9 +80,9 @@ static bool draw_frame(render *self, long index) {
         !shot_aim(&self->shot, self->world, index == 0, &self->frame, &self->log))
         return false;
     if (!view_draw(self->view, self->world, &self->frame))
-        return refuse(&self->log, NULL, "it cannot be drawn: %s", view_error(self->view));
+        return log_error(&self->log, NULL, "it cannot be drawn: %s", view_error(self->view));
     char *path = path_of_frame(&self->shot, index);
-    bool written = path ? write_picture(self, path) : refuse(&self->log, NULL, "out of memory");
+    bool written = path ? write_picture(self, path) : log_error(&self->log, NULL, "out of memory");
     free(path);
     return written;
 }
@@ -97,24 +97,24 @@ static bool draw_frames(render *self) {
         }
     }
     for (size_t i = 0; shove_warning(self->world, i); i++)
-        caution(&self->log, NULL, "%s", shove_warning(self->world, i));
+        log_warning(&self->log, NULL, "%s", shove_warning(self->world, i));
     return done;
 }
 
 static int render_level(char **arguments) {
-    render self = {.listener = {MOST_MESSAGES}};
+    render self = {.terminal = {MOST_MESSAGES}};
     if (!shot_parse(&self.shot, arguments))
         return EXIT_USAGE;
-    self.log = (messages){self.shot.file, console_hear, &self.listener};
+    self.log = (diagnostics){self.shot.file, console_print, &self.terminal};
     const shove_backend *backends[1];
-    shove_load_def load = load_settings(&self.listener, backends);
+    shove_load_def load = load_settings(&self.terminal, backends);
     load.world = &SHOVE_WORLD(.threads = (int)self.shot.threads);
     load.backend = self.shot.backend;
     script_listener script_output = {on_script_log, &self};
     self.world = open_world(self.shot.file, &load, &script_output);
 
     bool done = self.world && open_view(&self) && draw_frames(&self);
-    console_finish(&self.listener);
+    console_finish(&self.terminal);
     view_destroy(self.view);
     offscreen_close(self.canvas);
     shove_world_destroy(self.world);

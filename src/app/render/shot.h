@@ -23,6 +23,6 @@ typedef struct shot {
 bool shot_parse(shot *self, char **arguments);
 
 /* Sets the frame's camera, and what it hides. After the first frame, the camera moves only to follow an object. */
-bool shot_aim(const shot *self, shove_world *world, bool first, view_frame *frame, messages *log);
+bool shot_aim(const shot *self, shove_world *world, bool first, view_frame *frame, diagnostics *log);
 
 #endif

@@ -18,8 +18,8 @@ typedef struct run {
     int simd;
     bool json, profile, untimed;
 
-    console listener;
-    messages log;
+    console terminal;
+    diagnostics log;
     script_listener script_output;
     const shove_backend *backends[1];
     shove_world_def settings;
@@ -102,7 +102,7 @@ static void progress_clear(const progress *line) {
 static void on_script_log(void *context, bool is_error, const char *text) {
     run *self = context;
     if (is_error) {
-        caution(&self->log, NULL, "%s", text);
+        log_warning(&self->log, NULL, "%s", text);
     } else if (!self->json) {
         write_printed(stdout, text);
         fputc('\n', stdout);
@@ -117,7 +117,7 @@ static bool begin_world(run *self) {
         ending_defer(); /* so that the recording gets its end */
     if (self->record_path && !self->recorder)
         self->recorder = shove_record_start(self->world, self->record_path,
-                                            &SHOVE_SAVE(.on_message = console_hear, .context = &self->listener));
+                                            &SHOVE_SAVE(.on_message = console_print, .context = &self->terminal));
     return (self->recorder || !self->record_path) &&
            start_scripts(self->world, self->log.file, &self->load, !self->untimed, &self->script_output);
 }
@@ -141,7 +141,8 @@ static bool open_files(run *self) {
         return begin_world(self);
     shove_replay_status status = follow_replay(self);
     if (status == SHOVE_REPLAY_DIFFERS)
-        refuse(&self->log, NULL, "is not what the recording began with; leave it out to use the recording's own start");
+        log_error(&self->log, NULL,
+                  "is not what the recording began with; leave it out to use the recording's own start");
     return status == SHOVE_REPLAY_WORLD;
 }
 
@@ -179,14 +180,14 @@ static bool take_steps(run *self) {
     }
     progress_clear(&line);
     if (failure)
-        return refuse(&self->log, NULL, "step %ld failed: %s", done, failure);
+        return log_error(&self->log, NULL, "step %ld failed: %s", done, failure);
     if (self->replay && status == SHOVE_REPLAY_STEP && !shove_replay_agrees(self->replay, self->world))
         return false;
     return !ending_is_due() && !ferror(stdout) && status != SHOVE_REPLAY_DIFFERS && status != SHOVE_REPLAY_FAILED;
 }
 
 static bool take_steps_with_trace(run *self) {
-    messages log = {self->trace_path, console_hear, &self->listener};
+    diagnostics log = {self->trace_path, console_print, &self->terminal};
     return output_begin(&self->trace, &log) && output_end(&self->trace, take_steps(self), &log);
 }
 
@@ -195,29 +196,29 @@ static bool write_outputs(run *self) {
     self->recorder = NULL;
     return (!self->save_path ||
             shove_save_level(self->world, self->save_path,
-                             &SHOVE_SAVE(.on_message = console_hear, .context = &self->listener))) &&
+                             &SHOVE_SAVE(.on_message = console_print, .context = &self->terminal))) &&
            recorded;
 }
 
 static bool report(run *self) {
     for (size_t i = 0; shove_warning(self->world, i); i++)
-        caution(&self->log, NULL, "%s", shove_warning(self->world, i));
+        log_warning(&self->log, NULL, "%s", shove_warning(self->world, i));
     run_result result = {self->world, shove_last_profile(self->world), &self->times, timing_finish(&self->times),
                          self->profile};
     if (!result.last)
-        return refuse(&self->log, NULL, "out of memory");
+        return log_error(&self->log, NULL, "out of memory");
     (self->json ? report_json : report_text)(stdout, &result);
     return true;
 }
 
 static int run_level(char **arguments) {
-    run self = {.listener = {MOST_MESSAGES}};
+    run self = {.terminal = {MOST_MESSAGES}};
     if (!parse(&self, arguments))
         return EXIT_USAGE;
-    self.log = (messages){self.file ? self.file : self.replay_path, console_hear, &self.listener};
+    self.log = (diagnostics){self.file ? self.file : self.replay_path, console_print, &self.terminal};
     self.script_output = (script_listener){on_script_log, &self};
     self.settings = SHOVE_WORLD(.threads = (int)self.threads, .simd = (shove_simd)self.simd);
-    self.load = load_settings(&self.listener, self.backends);
+    self.load = load_settings(&self.terminal, self.backends);
     self.load.world = &self.settings;
     self.load.backend = self.backend;
 
@@ -225,7 +226,7 @@ static int run_level(char **arguments) {
                 write_outputs(&self) && report(&self);
     shove_record_finish(self.recorder);
     shove_replay_close(self.replay);
-    console_finish(&self.listener);
+    console_finish(&self.terminal);
     timing_release(&self.times);
     shove_world_destroy(self.world);
     return done ? EXIT_DONE : EXIT_REFUSED;

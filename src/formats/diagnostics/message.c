@@ -33,9 +33,10 @@ static void append_location(line *out, const location *where) {
     }
 }
 
-void log_message(messages *log, shove_severity severity, const location *where, const char *format, va_list arguments) {
+void log_message(diagnostics *log, shove_severity severity, const location *where, const char *format,
+                 va_list arguments) {
     log->errors += severity == SHOVE_ERROR;
-    if (!log->hear)
+    if (!log->on_message)
         return;
     line out = {""};
     append(&out, log->file);
@@ -43,10 +44,10 @@ void log_message(messages *log, shove_severity severity, const location *where, 
         append_location(&out, where);
     append(&out, ": ");
     vsnprintf(out.text + out.used, sizeof out.text - out.used, format, arguments);
-    log->hear(log->context, severity, out.text);
+    log->on_message(log->context, severity, out.text);
 }
 
-bool refuse(messages *log, const location *where, const char *format, ...) {
+bool log_error(diagnostics *log, const location *where, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     log_message(log, SHOVE_ERROR, where, format, arguments);
@@ -54,7 +55,7 @@ bool refuse(messages *log, const location *where, const char *format, ...) {
     return false;
 }
 
-void caution(messages *log, const location *where, const char *format, ...) {
+void log_warning(diagnostics *log, const location *where, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     log_message(log, SHOVE_WARNING, where, format, arguments);

@@ -17,18 +17,19 @@ typedef struct location {
 
 #define NO_INDEX SIZE_MAX
 
-typedef struct messages {
+typedef struct diagnostics {
     const char *file;
-    void (*hear)(void *context, shove_severity severity, const char *text); /* may be null */
+    void (*on_message)(void *context, shove_severity severity, const char *text); /* may be null */
     void *context;
     size_t errors;
-} messages;
+} diagnostics;
 
 /* Always false, so that a caller can return it. */
-PRINTF_LIKE(3, 4) bool refuse(messages *log, const location *where, const char *format, ...);
-PRINTF_LIKE(3, 4) void caution(messages *log, const location *where, const char *format, ...);
+PRINTF_LIKE(3, 4) bool log_error(diagnostics *log, const location *where, const char *format, ...);
+PRINTF_LIKE(3, 4) void log_warning(diagnostics *log, const location *where, const char *format, ...);
 PRINTF_LIKE(4, 0)
-void log_message(messages *log, shove_severity severity, const location *where, const char *format, va_list arguments);
+void log_message(diagnostics *log, shove_severity severity, const location *where, const char *format,
+                 va_list arguments);
 
 /* "a" or "an". */
 const char *article(const char *word);

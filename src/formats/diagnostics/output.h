@@ -5,8 +5,8 @@
 #include "formats/diagnostics/message.h"
 #include "formats/files/file.h"
 
-bool output_begin(output_file *file, messages *log);
+bool output_begin(output_file *file, diagnostics *log);
 /* Commits the file if it is `complete`, and else abandons it. True if it was committed. */
-bool output_end(output_file *file, bool complete, messages *log);
+bool output_end(output_file *file, bool complete, diagnostics *log);
 
 #endif

@@ -15,7 +15,7 @@ static const double TENS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e
                               1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20};
 
 #ifdef _WIN32
-static bool enter_c_locale(plain_locale *scope) {
+static bool enter_c_locale(c_locale *scope) {
     const char *name = setlocale(LC_ALL, NULL);
     scope->previous = NULL;
     if (strcmp(name, "C") == 0)
@@ -28,7 +28,7 @@ static bool enter_c_locale(plain_locale *scope) {
     return true;
 }
 
-static void leave_c_locale(plain_locale *scope) {
+static void leave_c_locale(c_locale *scope) {
     if (!scope->previous)
         return;
     setlocale(LC_ALL, scope->previous);
@@ -36,7 +36,7 @@ static void leave_c_locale(plain_locale *scope) {
     free(scope->previous);
 }
 #else
-static bool enter_c_locale(plain_locale *scope) {
+static bool enter_c_locale(c_locale *scope) {
     scope->plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!scope->plain)
         return false;
@@ -44,20 +44,20 @@ static bool enter_c_locale(plain_locale *scope) {
     return true;
 }
 
-static void leave_c_locale(plain_locale *scope) {
+static void leave_c_locale(c_locale *scope) {
     uselocale(scope->previous);
     freelocale(scope->plain);
 }
 #endif
 
-bool plain_locale_begin(plain_locale *scope) {
+bool c_locale_begin(c_locale *scope) {
     if (!enter_c_locale(scope))
         return false;
     scope->arithmetic = arithmetic_reset();
     return true;
 }
 
-void plain_locale_end(plain_locale *scope) {
+void c_locale_end(c_locale *scope) {
     arithmetic_restore(&scope->arithmetic);
     leave_c_locale(scope);
 }

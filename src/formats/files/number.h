@@ -7,7 +7,7 @@
 #include <stdbool.h>
 
 /* Between these two calls the calling thread, and no other, uses the C locale and the default rounding. */
-typedef struct plain_locale {
+typedef struct c_locale {
 #ifdef _WIN32
     char *previous; /* null if it was the C locale */
     int sharing;
@@ -15,10 +15,10 @@ typedef struct plain_locale {
     locale_t plain, previous;
 #endif
     fenv_t arithmetic;
-} plain_locale;
+} c_locale;
 
-bool plain_locale_begin(plain_locale *scope); /* false when out of memory */
-void plain_locale_end(plain_locale *scope);
+bool c_locale_begin(c_locale *scope); /* false when out of memory */
+void c_locale_end(c_locale *scope);
 
 typedef struct number_text {
     char text[32];

@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "formats/files/number.h"
-#include "formats/hosting.h"
 #include "formats/json/packed.h"
 #include "formats/level/blueprint.h"
 #include "formats/level/read/mesh_file.h"
 #include "formats/level/write/writer.h"
+#include "world/errors.h"
 
 enum { MOST_FILES = 4096 };
 
@@ -23,16 +23,16 @@ static json_t *self_contained(level_reader start) {
     shove_blueprint *blueprint = blueprint_build(&start);
     json_t *json = blueprint ? blueprint_json(blueprint) : NULL;
     if (blueprint && !json)
-        refuse(&start.log, NULL, "out of memory");
+        log_error(&start.log, NULL, "out of memory");
     shove_blueprint_destroy(blueprint);
     return json;
 }
 
-static json_t *read_blueprint_file(level_assets *assets, const char *path, messages log, bool confined) {
+static json_t *read_blueprint_file(level_assets *assets, const char *path, diagnostics log, bool confined) {
     format_error error;
     json_t *given = json_read_file(path, &error);
     if (!given) {
-        refuse(&log, NULL, "%s", error.text);
+        log_error(&log, NULL, "%s", error.text);
         return NULL;
     }
     json_t *json =
@@ -49,7 +49,7 @@ static json_t *read_named_blueprint(level_reader *reader, const char *name, json
         return NULL;
     char label[1024];
     snprintf(label, sizeof label, "%.800s: blueprints %s", reader->log.file, quote(name).text);
-    messages log = {label, reader->log.hear, reader->log.context};
+    diagnostics log = {label, reader->log.on_message, reader->log.context};
     if (file.type == SHOVE_TYPE_NONE)
         return self_contained((level_reader){log, .level = given, .outer = reader->level, .assets = reader->assets,
                                              .base = reader->base});
@@ -57,7 +57,7 @@ static json_t *read_named_blueprint(level_reader *reader, const char *name, json
     bool alone = json_object_size(given) == 1 + (size_t)(json_object_get(given, COMMENT_MEMBER) != NULL);
     char *path = alone ? assets_resolve(reader->assets, reader->base, file.text, true, &error) : NULL;
     if (!path)
-        refuse(&reader->log, &where, "\"file\" %s: %s", quote(file.text).text, error.text);
+        log_error(&reader->log, &where, "\"file\" %s: %s", quote(file.text).text, error.text);
     log.file = path;
     json_t *json = path ? read_blueprint_file(reader->assets, path, log, false) : NULL;
     free(path);
@@ -82,9 +82,9 @@ bool assets_read(level_reader *reader) {
         if (!json)
             return false;
         if (json_object_set_new(assets->blueprints, name, json) != 0)
-            return refuse(&reader->log, NULL, "out of memory");
+            return log_error(&reader->log, NULL, "out of memory");
     }
-    return !files || json_object_update(assets->files, files) == 0 || refuse(&reader->log, NULL, "out of memory");
+    return !files || json_object_update(assets->files, files) == 0 || log_error(&reader->log, NULL, "out of memory");
 }
 
 static json_t *read_mesh(const char *path, const char *name, format_error *error) {
@@ -129,13 +129,13 @@ static const char *plain_name(const level_assets *assets, char *path) {
 
 /* A file is read once, also if it is refused. */
 static void read_file(level_assets *assets, const char *path, const char *name, format_error *error) {
-    const char *refusal = json_string_value(json_object_get(assets->refusals, name));
-    if (refusal || json_object_get(assets->files, name)) {
-        format_fail(error, "%s", refusal ? refusal : "");
+    const char *reason = json_string_value(json_object_get(assets->refusals, name));
+    if (reason || json_object_get(assets->files, name)) {
+        format_fail(error, "%s", reason ? reason : "");
         return;
     }
     json_t *json = file_has_extension(path, ".json")
-                       ? read_blueprint_file(assets, path, (messages){name, keep_first_error, error}, true)
+                       ? read_blueprint_file(assets, path, (diagnostics){name, keep_first_error, error}, true)
                    : file_has_extension(path, ".lua") ? read_script(path, name, error)
                                                       : read_mesh(path, name, error);
     if (json && json_object_set_new(assets->files, name, json) != 0)
@@ -202,21 +202,21 @@ static const shove_blueprint *find_blueprint(level_assets *assets, const char *n
         return NULL;
     }
     json = json ? json : find_file(assets, name, error);
-    for (uint32_t i = 0; json && i < assets->made.count; i++)
-        if (assets->made.items[i].json == json)
-            return assets->made.items[i].blueprint;
+    for (uint32_t i = 0; json && i < assets->built.count; i++)
+        if (assets->built.items[i].json == json)
+            return assets->built.items[i].blueprint;
     shove_blueprint *blueprint =
         json ? blueprint_build(&(level_reader){{name, keep_first_error, error}, .level = json}) : NULL;
-    if (!blueprint || ARRAY_PUSH(&assets->allocator, assets->made, (named_blueprint){json, blueprint}))
+    if (!blueprint || ARRAY_PUSH(&C_HEAP, assets->built, (built_blueprint){json, blueprint}))
         return blueprint;
     shove_blueprint_destroy(blueprint);
     return NULL;
 }
 
-static const shove_shape *make_shape(shove_world *world, shove_shape_type type, const json_t *mesh, messages log) {
+static const shove_shape *make_shape(shove_world *world, shove_shape_type type, const json_t *mesh, diagnostics log) {
     json_t *points = json_object_get(mesh, "vertices"), *triangles = json_object_get(mesh, "triangles");
     if (!points || !triangles) {
-        refuse(&log, NULL, "is not a mesh file");
+        log_error(&log, NULL, "is not a mesh file");
         return NULL;
     }
     json_t *json = type == SHOVE_HULL
@@ -237,12 +237,12 @@ static const shove_shape *find_shape(shove_world *world, shove_shape_type type, 
     uint32_t i = 0;
     while (i < assets->shapes.count && (assets->shapes.items[i].json != mesh || assets->shapes.items[i].type != type))
         i++;
-    if (i == assets->shapes.count && !ARRAY_PUSH(&assets->allocator, assets->shapes, (file_shape){mesh, type}))
+    if (i == assets->shapes.count && !ARRAY_PUSH(&C_HEAP, assets->shapes, (file_shape){mesh, type}))
         return NULL;
     file_shape *known = &assets->shapes.items[i];
     if (known->shape && shove_shape_serial(world, known->shape) == known->serial)
         return shove_shape_retain(world, known->shape) == SHOVE_OK ? known->shape : NULL;
-    known->shape = make_shape(world, type, mesh, (messages){name, keep_first_error, error});
+    known->shape = make_shape(world, type, mesh, (diagnostics){name, keep_first_error, error});
     known->serial = shove_shape_serial(world, known->shape);
     return known->shape;
 }
@@ -262,6 +262,11 @@ static const char *find_script(level_assets *assets, const char *name, format_er
     return json_string_value(json_object_get(assets->unpacked, name));
 }
 
+/* Ends a public call with this as the world's error. Empty text means out of memory. */
+static void fail_call(shove_world *world, const char *why) {
+    world_finish(world, *why ? world_fail(world, SHOVE_INVALID, "%s", why) : fail_for_memory(world));
+}
+
 const char *shove_level_script(shove_world *world, const char *file) {
     format_error error = {""};
     const char *source = find_script(assets_of(world), file ? file : "", &error);
@@ -273,10 +278,10 @@ const char *shove_level_script(shove_world *world, const char *file) {
 const shove_blueprint *shove_level_blueprint(shove_world *world, const char *name) {
     format_error error = {""};
     const shove_blueprint *blueprint = NULL;
-    plain_locale locale;
-    if (plain_locale_begin(&locale)) {
+    c_locale locale;
+    if (c_locale_begin(&locale)) {
         blueprint = find_blueprint(assets_of(world), name ? name : "", &error);
-        plain_locale_end(&locale);
+        c_locale_end(&locale);
     }
     if (!blueprint)
         fail_call(world, error.text);
@@ -286,12 +291,12 @@ const shove_blueprint *shove_level_blueprint(shove_world *world, const char *nam
 const shove_shape *shove_level_shape(shove_world *world, shove_shape_type type, const char *file) {
     format_error error = {""};
     const shove_shape *shape = NULL;
-    plain_locale locale;
+    c_locale locale;
     if (type != SHOVE_HULL && type != SHOVE_MESH) {
         format_fail(&error, "only a hull or a mesh comes from a file");
-    } else if (plain_locale_begin(&locale)) {
+    } else if (c_locale_begin(&locale)) {
         shape = find_shape(world, type, file ? file : "", &error);
-        plain_locale_end(&locale);
+        c_locale_end(&locale);
     }
     if (!shape)
         fail_call(world, error.text);

@@ -6,7 +6,7 @@ static bool is_fragment(level_reader *reader) {
     if (!read_record(reader, NULL, &BLUEPRINT_RECORD, reader->level, NULL))
         return false;
     return !json_object_get(reader->level, "file") ||
-           refuse(&reader->log, NULL, "\"file\" belongs in a level's \"blueprints\", not in a blueprint");
+           log_error(&reader->log, NULL, "\"file\" belongs in a level's \"blueprints\", not in a blueprint");
 }
 
 shove_blueprint *blueprint_build(level_reader *reader) {

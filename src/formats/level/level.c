@@ -36,7 +36,7 @@ shove_world *level_take(json_t *level, const char *path, const shove_load_def *d
                            .assets = assets_create(path),
                            .base = path,
                            .is_saved = json_object_get(level, "clock") != NULL};
-    bool done = (reader.assets || refuse(&reader.log, NULL, "out of memory")) && check_version(&reader, level) &&
+    bool done = (reader.assets || log_error(&reader.log, NULL, "out of memory")) && check_version(&reader, level) &&
                 read_record(&reader, NULL, &LEVEL_RECORD, level, NULL) && create_world(&reader, def) &&
                 fill_world(&reader);
     json_decref(reader.level);

@@ -18,7 +18,7 @@ typedef struct piece {
 typedef struct model {
     shove_world *world;
     const shove_export_def *def;
-    messages *log;
+    diagnostics *log;
     ARRAY(piece) pieces;
     keymap skins; /* by shape */
     uint64_t triangle_count;
@@ -39,14 +39,14 @@ static const shove_skin *find_skin(model *whole, const shove_shape *shape) {
     if (slot && !*slot)
         *slot = word_from_pointer(shove_shape_surface(whole->world, shape, whole->def->sides));
     if (!slot || !*slot)
-        refuse(whole->log, NULL, "%s", slot ? shove_error(whole->world) : "out of memory");
+        log_error(whole->log, NULL, "%s", slot ? shove_error(whole->world) : "out of memory");
     return slot ? pointer_from_word(*slot) : NULL;
 }
 
 static bool add_object(model *whole, shove_id id) {
     shove_object_def def = SHOVE_OBJECT();
     if (shove_describe(whole->world, id, &def) != SHOVE_OK)
-        return refuse(whole->log, NULL, "%s", shove_error(whole->world));
+        return log_error(whole->log, NULL, "%s", shove_error(whole->world));
     const shove_shape *shape = def.looks && !whole->def->colliders ? def.looks : def.shape;
     if (!shape || (def.sensor && !whole->def->object)) {
         whole->sensors_left_out += shape != NULL;
@@ -64,8 +64,8 @@ static bool add_object(model *whole, shove_id id) {
     whole->sensors_left_out += written < it.skin->triangle_count;
     whole->open_pieces += !it.skin->closed;
     if (whole->triangle_count > MOST_EXPORTED_TRIANGLES)
-        return refuse(whole->log, NULL, "would have more than the limit of %d triangles", MOST_EXPORTED_TRIANGLES);
-    return !written || ARRAY_PUSH(&C_HEAP, whole->pieces, it) || refuse(whole->log, NULL, "out of memory");
+        return log_error(whole->log, NULL, "would have more than the limit of %d triangles", MOST_EXPORTED_TRIANGLES);
+    return !written || ARRAY_PUSH(&C_HEAP, whole->pieces, it) || log_error(whole->log, NULL, "out of memory");
 }
 
 static bool gather(model *whole) {
@@ -75,14 +75,14 @@ static bool gather(model *whole) {
         if (!add_object(whole, id))
             return false;
     if (!whole->triangle_count)
-        return refuse(whole->log, NULL, "would have no triangles: %s",
-                      only ? "the object has no shape" : "no object has a shape that is not a sensor");
+        return log_error(whole->log, NULL, "would have no triangles: %s",
+                         only ? "the object has no shape" : "no object has a shape that is not a sensor");
     if (whole->sensors_left_out)
-        caution(whole->log, NULL, "sensors are left out, in %zu object%s", whole->sensors_left_out,
-                whole->sensors_left_out == 1 ? "" : "s");
+        log_warning(whole->log, NULL, "sensors are left out, in %zu object%s", whole->sensors_left_out,
+                    whole->sensors_left_out == 1 ? "" : "s");
     if (!only)
-        caution(whole->log, NULL,
-                "holds only triangles: colours, motion, joints and all other attributes are not carried over");
+        log_warning(whole->log, NULL,
+                    "holds only triangles: colours, motion, joints and all other attributes are not carried over");
     return true;
 }
 
@@ -110,7 +110,7 @@ static void write_obj_name(FILE *out, const char *name, uint32_t index) {
     fputc('\n', out);
 }
 
-bool obj_write_world(FILE *out, shove_world *world, const shove_export_def *def, messages *log) {
+bool obj_write_world(FILE *out, shove_world *world, const shove_export_def *def, diagnostics *log) {
     model whole = {world, def, log};
     bool done = gather(&whole);
     size_t first = 1;
@@ -141,7 +141,7 @@ static void write_facet(FILE *out, dvec3 a, dvec3 b, dvec3 c) {
     fwrite("\0", 1, 2, out);
 }
 
-bool stl_write_world(FILE *out, shove_world *world, const shove_export_def *def, messages *log) {
+bool stl_write_world(FILE *out, shove_world *world, const shove_export_def *def, diagnostics *log) {
     model whole = {world, def, log};
     bool done = gather(&whole);
     if (done) {
@@ -149,8 +149,8 @@ bool stl_write_world(FILE *out, shove_world *world, const shove_export_def *def,
         write_u32(out, (uint32_t)whole.triangle_count);
     }
     if (done && whole.open_pieces)
-        caution(log, NULL, "has %zu surface%s that enclose%s no volume, which a printer cannot make", whole.open_pieces,
-                whole.open_pieces == 1 ? "" : "s", whole.open_pieces == 1 ? "s" : "");
+        log_warning(log, NULL, "has %zu surface%s that enclose%s no volume, which a printer cannot make",
+                    whole.open_pieces, whole.open_pieces == 1 ? "" : "s", whole.open_pieces == 1 ? "s" : "");
     for (uint32_t p = 0; done && p < whole.pieces.count; p++) {
         const piece *it = &whole.pieces.items[p];
         for (const shove_skin_triangle *t = it->skin->triangles; t < it->skin->triangles + it->skin->triangle_count;

@@ -7,7 +7,7 @@
 
 enum { MOST_EXPORTED_TRIANGLES = 1 << 26 };
 
-bool obj_write_world(FILE *out, shove_world *world, const shove_export_def *def, messages *log);
-bool stl_write_world(FILE *out, shove_world *world, const shove_export_def *def, messages *log);
+bool obj_write_world(FILE *out, shove_world *world, const shove_export_def *def, diagnostics *log);
+bool stl_write_world(FILE *out, shove_world *world, const shove_export_def *def, diagnostics *log);
 
 #endif

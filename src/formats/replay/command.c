@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "formats/level/write/writer.h"
-#include "world/fields/descriptors.h"
 
 static const file_member COMMAND_MEMBERS[] = {{{"value"}},     {{"object"}},  {{"joint"}},
                                               {{"blueprint"}}, {{"backend"}}, {{NULL}}};
@@ -32,7 +31,7 @@ static void put_value(level_writer *writer, json_t *record, shove_value value) {
     put_member(writer, record, "value", json_pack("{so}", field.name, value_json(writer, &field, value)));
 }
 
-bool command_json(shove_world *world, const shove_command *command, json_t **json) {
+json_t *command_json(shove_world *world, const shove_command *command) {
     shove_command fields = *command;
     if (!shove_field_applies(shove_field_find(SHOVE_KIND_COMMAND, "shape"), (int)command->type))
         fields.shape = NULL;
@@ -48,8 +47,7 @@ bool command_json(shove_world *world, const shove_command *command, json_t **jso
     writer_release(&writer);
     if (writer.failed)
         json_decref(record);
-    *json = writer.failed ? NULL : record;
-    return *json != NULL;
+    return writer.failed ? NULL : record;
 }
 
 static bool read_typed_value(level_reader *reader, const location *where, json_t *json, shove_value *value) {
@@ -66,7 +64,7 @@ static bool read_typed_value(level_reader *reader, const location *where, json_t
             *value = shove_flags((uint32_t)fmax(fmin(value->number, UINT32_MAX), 0));
         return true;
     }
-    return refuse(&reader->log, where, "a value is written as {\"number\": 1}, {\"text\": \"a\"} and the like");
+    return log_error(&reader->log, where, "a value is written as {\"number\": 1}, {\"text\": \"a\"} and the like");
 }
 
 bool command_read(level_reader *reader, json_t *json, read_command *result) {

@@ -5,8 +5,8 @@
 #include "formats/level/read/reader.h"
 
 /* A command as a listener hears it: checked, and without the value, object, joint or back end that its type does not
- * read. The blueprint is left out. False when out of memory. */
-bool command_json(shove_world *world, const shove_command *command, json_t **json);
+ * read. The blueprint is left out. Null when out of memory. */
+json_t *command_json(shove_world *world, const shove_command *command);
 
 typedef struct read_command {
     shove_command command;

@@ -18,7 +18,7 @@ struct shove_replay {
     char *next;
     size_t line;
     char label[1100];
-    messages log;       /* about the line that was last read */
+    diagnostics log;    /* about the line that was last read */
     json_t *last_step;  /* the line of the step that the host is taking */
     uint64_t agreed;    /* the last step whose hash was found to be the recorded one */
     bool started, over; /* a world has begun; no more is to be read */
@@ -28,7 +28,7 @@ struct shove_replay {
 };
 
 static shove_replay_status failed(shove_replay *self, const char *why) {
-    refuse(&self->log, NULL, "%s", why);
+    log_error(&self->log, NULL, "%s", why);
     return SHOVE_REPLAY_FAILED;
 }
 
@@ -48,7 +48,7 @@ static json_t *read_line(shove_replay *self) {
         return json;
     json_decref(json);
     if (ending || strcmp(error.text, "out of memory") == 0)
-        refuse(&self->log, NULL, "%s", strncmp(error.text, "line 1, ", 8) == 0 ? error.text + 8 : error.text);
+        log_error(&self->log, NULL, "%s", strncmp(error.text, "line 1, ", 8) == 0 ? error.text + 8 : error.text);
     return NULL;
 }
 
@@ -58,8 +58,8 @@ static shove_replay_status cut_off(shove_replay *self, const shove_world *world)
     self->log.file = self->path;
     if (!self->started)
         return failed(self, "is cut off before the end of its starting state");
-    caution(&self->log, NULL, "is cut off after step %" PRIu64 ", as by a crash; all before that was reproduced",
-            shove_step_count(world));
+    log_warning(&self->log, NULL, "is cut off after step %" PRIu64 ", as by a crash; all before that was reproduced",
+                shove_step_count(world));
     return SHOVE_REPLAY_END;
 }
 
@@ -76,13 +76,13 @@ static shove_replay_status compare(shove_replay *self, const json_t *line, shove
     }
     self->log.file = self->path;
     if (step == self->agreed)
-        refuse(&self->log, NULL, "differs from the recording at its end, after step %" PRIu64, step);
+        log_error(&self->log, NULL, "differs from the recording at its end, after step %" PRIu64, step);
     else if (step == self->agreed + 1)
-        refuse(&self->log, NULL, "step %" PRIu64 " is the first that differs from the recording", step);
+        log_error(&self->log, NULL, "step %" PRIu64 " is the first that differs from the recording", step);
     else
-        refuse(&self->log, NULL,
-               "step %" PRIu64 " differs from the recording; the last that was compared, step %" PRIu64 ", agreed",
-               step, self->agreed);
+        log_error(&self->log, NULL,
+                  "step %" PRIu64 " differs from the recording; the last that was compared, step %" PRIu64 ", agreed",
+                  step, self->agreed);
     return SHOVE_REPLAY_DIFFERS;
 }
 
@@ -99,8 +99,8 @@ static shove_replay_status begin_world(shove_replay *self, const json_t *line, s
     self->agreed = shove_step_count(next);
     self->log.file = self->path;
     if (replaced && !has_hash(line, next)) {
-        refuse(&self->log, NULL, "the world differs from the recording at its start, step %.0f",
-               json_number_value(json_object_get(line, "start")));
+        log_error(&self->log, NULL, "the world differs from the recording at its start, step %.0f",
+                  json_number_value(json_object_get(line, "start")));
         return SHOVE_REPLAY_DIFFERS;
     }
     *world = next;
@@ -108,9 +108,9 @@ static shove_replay_status begin_world(shove_replay *self, const json_t *line, s
 }
 
 static void forward_errors(void *log, shove_severity severity, const char *text) {
-    const messages *outer = log;
-    if (severity == SHOVE_ERROR && outer->hear)
-        outer->hear(outer->context, severity, text);
+    const diagnostics *outer = log;
+    if (severity == SHOVE_ERROR && outer->on_message)
+        outer->on_message(outer->context, severity, text);
 }
 
 static shove_replay_status read_blueprint(shove_replay *self, const char *key, const shove_world *world) {
@@ -141,7 +141,7 @@ static bool find_parts(shove_replay *self, level_reader *reader, const json_t *j
     const char *backend = json_string_value(json_object_get(json, "backend"));
     const json_t *index = json_object_get(self->blueprint_indices, key);
     if (key && !index)
-        return refuse(&reader->log, NULL, "no line before this one has the blueprint %s", quote(key).text);
+        return log_error(&reader->log, NULL, "no line before this one has the blueprint %s", quote(key).text);
     command->blueprint = index ? self->blueprints.items[json_integer_value(index)] : NULL;
     command->backend = backend ? find_backend(reader, NULL, &self->load, backend) : NULL;
     return command->backend || !backend;
@@ -173,8 +173,8 @@ static shove_replay_status follow(shove_replay *self, json_t *line, shove_world 
     if (!json_object_get(line, "step"))
         return failed(self, "is not a line that a replay has");
     if (json_number_value(json_object_get(line, "step")) != (double)(shove_step_count(*world) + 1)) {
-        refuse(&self->log, NULL, "should be step %" PRIu64 "; a line is missing, or out of place",
-               shove_step_count(*world) + 1);
+        log_error(&self->log, NULL, "should be step %" PRIu64 "; a line is missing, or out of place",
+                  shove_step_count(*world) + 1);
         return SHOVE_REPLAY_FAILED;
     }
     self->last_step = json_incref(line);
@@ -205,14 +205,14 @@ static shove_replay_status advance(shove_replay *self, shove_world **world) {
 }
 
 shove_replay_status shove_replay_next(shove_replay *replay, shove_world **world) {
-    plain_locale locale;
+    c_locale locale;
     if (!replay || replay->over)
         return replay ? replay->ending : SHOVE_REPLAY_FAILED;
-    if (!plain_locale_begin(&locale))
+    if (!c_locale_begin(&locale))
         return failed(replay, "out of memory");
     replay->ending = advance(replay, world);
     replay->over = replay->ending != SHOVE_REPLAY_STEP && replay->ending != SHOVE_REPLAY_WORLD;
-    plain_locale_end(&locale);
+    c_locale_end(&locale);
     return replay->ending;
 }
 
@@ -226,30 +226,31 @@ static void trim_crashed_end(file_text *text) {
 static bool read_header(shove_replay *self) {
     format_error error;
     if (!file_read_bytes(self->path, JSON_FILE_LIMIT_MIB, &self->text, &error))
-        return refuse(&self->log, NULL, "%s", error.text);
+        return log_error(&self->log, NULL, "%s", error.text);
     if (starts_as_replay(self->text.bytes))
         trim_crashed_end(&self->text);
     if (!file_decode_text(&self->text, &error))
-        return refuse(&self->log, NULL, "%s", error.text);
+        return log_error(&self->log, NULL, "%s", error.text);
     self->next = self->text.bytes;
     json_t *header = starts_as_replay(self->next) ? read_line(self) : NULL;
     double version = json_number_value(json_object_get(header, REPLAY_MEMBER));
     json_decref(header);
     if (version > REPLAY_VERSION)
-        return refuse(&self->log, NULL, "has format version %g, and this version of Shove reads up to %d", version,
-                      REPLAY_VERSION);
+        return log_error(&self->log, NULL, "has format version %g, and this version of Shove reads up to %d", version,
+                         REPLAY_VERSION);
     return version == REPLAY_VERSION ||
-           refuse(&self->log, NULL, "is not a replay, which starts with {\"" REPLAY_MEMBER "\": %d}", REPLAY_VERSION);
+           log_error(&self->log, NULL, "is not a replay, which starts with {\"" REPLAY_MEMBER "\": %d}",
+                     REPLAY_VERSION);
 }
 
 shove_replay *shove_replay_open(const char *path, const shove_load_def *def) {
     shove_load_def load = def ? *def : SHOVE_LOAD();
-    messages log = {path ? path : "", load.on_message, load.context};
+    diagnostics log = {path ? path : "", load.on_message, load.context};
     shove_replay *self = malloc(sizeof *self);
     if (self)
         *self = (shove_replay){strdup(log.file), load, .log = log, .blueprint_indices = json_object()};
     if (!self || !self->path || !self->blueprint_indices)
-        refuse(&log, NULL, "out of memory");
+        log_error(&log, NULL, "out of memory");
     else if (read_header(self)) {
         self->log.file = self->path;
         return self;

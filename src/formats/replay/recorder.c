@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/diagnostics/output.h"
 #include "formats/files/number.h"
-#include "formats/hosting.h"
 #include "formats/level/blueprint.h"
 #include "formats/replay/command.h"
 #include "formats/replay/replay.h"
@@ -17,7 +17,7 @@ enum { OBJECTS_HASHED_IN_A_STEP = 2000 };
 
 struct shove_recorder {
     char *path;
-    messages log;
+    diagnostics log;
     output_file file;
     shove_world *world; /* null once it has ended */
     json_t *blueprints; /* as keys: the hashes of those that have been written */
@@ -28,7 +28,7 @@ struct shove_recorder {
 /* After one failure nothing more is written, so that the file is a true recording as far as it goes. */
 static void fail(shove_recorder *self, const char *why) {
     if (!self->failed)
-        refuse(&self->log, NULL, "cannot be written: %s", why);
+        log_error(&self->log, NULL, "cannot be written: %s", why);
     self->failed = true;
 }
 
@@ -45,15 +45,15 @@ static void write_hash(shove_recorder *self, const char *member) {
 }
 
 static void write_state(shove_recorder *self) {
-    plain_locale locale;
-    if (!plain_locale_begin(&locale)) {
+    c_locale locale;
+    if (!c_locale_begin(&locale)) {
         fail(self, "out of memory");
         return;
     }
     shove_forget_history(self->world);
     write_hash(self, "start");
     self->failed |= !write_save(self->file.stream, "", self->world, true, &self->log);
-    plain_locale_end(&locale);
+    c_locale_end(&locale);
     flush(self);
 }
 
@@ -71,11 +71,10 @@ static json_t *blueprint_key(shove_recorder *self, const shove_blueprint *bluepr
 }
 
 static bool write_command(shove_recorder *self, const shove_command *command) {
-    json_t *json = NULL;
-    bool done = command_json(self->world, command, &json);
-    if (json && command->type == SHOVE_DO_BLUEPRINT && command->blueprint)
-        done = json_object_set_new(json, "blueprint", blueprint_key(self, command->blueprint)) == 0;
-    if (json && done && !self->failed) {
+    json_t *json = command_json(self->world, command);
+    bool done = json && (!command->blueprint ||
+                         json_object_set_new(json, "blueprint", blueprint_key(self, command->blueprint)) == 0);
+    if (done && !self->failed) {
         fputs("{\"command\": ", self->file.stream);
         json_write_inline(self->file.stream, json);
         fputs("}\n", self->file.stream);
@@ -86,15 +85,15 @@ static bool write_command(shove_recorder *self, const shove_command *command) {
 
 static void on_command(void *recorder, shove_world *world, const shove_command *command) {
     shove_recorder *self = recorder;
-    plain_locale locale;
+    c_locale locale;
     (void)world;
     if (self->failed)
         return;
-    bool began = plain_locale_begin(&locale);
+    bool began = c_locale_begin(&locale);
     if (!began || !write_command(self, command))
         fail(self, "out of memory");
     if (began)
-        plain_locale_end(&locale);
+        c_locale_end(&locale);
     flush(self);
 }
 
@@ -159,23 +158,21 @@ static void destroy(shove_recorder *self) {
 /* An older file of that name stays until the new one has its starting state. */
 static bool begin_file(shove_recorder *self, shove_world *world) {
     format_error error;
-    if (!output_open(&self->file, self->path, &error))
-        return refuse(&self->log, NULL, "%s", error.text);
+    if (!output_begin(&self->file, &self->log))
+        return false;
     fprintf(self->file.stream, "{\"" REPLAY_MEMBER "\": %d}\n", REPLAY_VERSION);
     return shove_record_state(self, world) &&
-           (output_publish(&self->file, &error) || refuse(&self->log, NULL, "%s", error.text));
+           (output_publish(&self->file, &error) || log_error(&self->log, NULL, "%s", error.text));
 }
 
 shove_recorder *shove_record_start(shove_world *world, const char *path, const shove_save_def *def) {
-    shove_save_def settings = SHOVE_SAVE();
-    if (def)
-        settings = *def;
-    messages log = {path ? path : "", settings.on_message, settings.context};
+    shove_save_def settings = def ? *def : SHOVE_SAVE();
+    diagnostics log = {path ? path : "", settings.on_message, settings.context};
     shove_recorder *self = malloc(sizeof *self);
     if (self)
         *self = (shove_recorder){strdup(log.file), log, .blueprints = json_object()};
     if (!self || !self->path || !self->blueprints) {
-        refuse(&log, NULL, "out of memory");
+        log_error(&log, NULL, "out of memory");
     } else {
         self->log.file = self->path;
         if (begin_file(self, world))
@@ -189,13 +186,11 @@ shove_recorder *shove_record_start(shove_world *world, const char *path, const s
 bool shove_record_finish(shove_recorder *recorder) {
     if (!recorder)
         return true;
-    format_error error;
     if (!recorder->failed && recorder->world)
         write_hash(recorder, "end");
     else if (!recorder->failed)
         fputs("{\"end\": null}\n", recorder->file.stream);
-    bool done =
-        !recorder->failed && (output_commit(&recorder->file, &error) || refuse(&recorder->log, NULL, "%s", error.text));
+    bool done = output_end(&recorder->file, !recorder->failed, &recorder->log);
     destroy(recorder);
     return done;
 }

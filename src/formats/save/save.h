@@ -6,6 +6,6 @@
 
 /* A whole save, within the limits of what can be read again. `separator` is as in a `json_stream`. It needs the C
  * locale. */
-bool write_save(FILE *out, const char *separator, shove_world *world, bool with_resume, messages *log);
+bool write_save(FILE *out, const char *separator, shove_world *world, bool with_resume, diagnostics *log);
 
 #endif

@@ -185,7 +185,7 @@ static void write_file(gltf_export *out, FILE *file, const file_text *data, bool
     free(text.bytes);
 }
 
-bool gltf_write_world(FILE *file, shove_world *world, bool binary, int sides, messages *log) {
+bool gltf_write_world(FILE *file, shove_world *world, bool binary, int sides, diagnostics *log) {
     file_text data = {0};
     gltf_export out = {
         {log},

@@ -6,6 +6,6 @@
 
 /* `binary` chooses GLB. It needs the C locale. It reports its own errors, but those of the stream are the caller's to
  * find. */
-bool gltf_write_world(FILE *out, shove_world *world, bool binary, int sides, messages *log);
+bool gltf_write_world(FILE *out, shove_world *world, bool binary, int sides, diagnostics *log);
 
 #endif

@@ -130,7 +130,7 @@ void export_object(gltf_export *out, shove_id id, json_t *node, const json_t *at
     drop(rest, NAMES("position", "rotation", "scale", "shape", "looks"));
     if (def.mobility == SHOVE_ANCHORED || def.mobility == SHOVE_SCENERY)
         drop(rest, NAMES("mobility"));
-    else if (def.mobility != SHOVE_ATTACHED)
+    else if (has_body_as(def.mobility))
         put_motion(out, node, id, &def, rest);
     if (def.mobility == SHOVE_ATTACHED || def.mobility == SHOVE_ON_PATH) /* its carrier or its path gives these */
         drop(rest, NAMES("velocity", "angular_velocity"));

@@ -250,7 +250,7 @@ static void import_scene(gltf_import *scene) {
     warn_of_losses(scene);
 }
 
-json_t *gltf_read_level(messages *log) {
+json_t *gltf_read_level(diagnostics *log) {
     gltf_import scene = {.level = json_pack("{sfs[]}", "shove", (double)SHOVE_LEVEL_VERSION, "objects"),
                          .known = json_object(),
                          .surfaces = json_array(),

@@ -7,6 +7,6 @@
 
 /* The scene in the file that `log` is about, as the JSON of an ordinary level; null after an error. Instances of a mesh
  * share its JSON. It needs the C locale. */
-json_t *gltf_read_level(messages *log);
+json_t *gltf_read_level(diagnostics *log);
 
 #endif

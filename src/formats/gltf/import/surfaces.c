@@ -165,7 +165,7 @@ static json_t *class_of(filter_reader *reader, const gltf_record *filter) {
 static void add_interactions(filter_reader *reader) {
     gltf_job *job = &reader->scene->doc.job;
     size_t words = json_object_size(reader->systems) / 64 + 1;
-    const filter_rule *end = reader->rules.items + reader->rules.count;
+    const filter_rule *end = ARRAY_END(reader->rules);
     for (const filter_rule *a = reader->rules.items; a < end; a++)
         for (const filter_rule *b = a; b < end && !job->failed; b++) {
             if (overlap(&a->member, &b->mask, words) && overlap(&b->member, &a->mask, words))

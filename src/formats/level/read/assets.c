@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/hosting.h"
 #include "shove/shove.h"
 
 level_assets *assets_create(const char *file) {
@@ -12,9 +11,9 @@ level_assets *assets_create(const char *file) {
     if (!assets)
         return NULL;
     char *folder = file_folder(file);
-    bool starved = !folder && errno == ENOMEM;
+    bool out_of_memory = !folder && errno == ENOMEM;
     *assets = (level_assets){folder, json_object(), json_object(), json_object(), json_object(), json_object()};
-    if (!starved && assets->blueprints && assets->files && assets->unpacked && assets->refusals &&
+    if (!out_of_memory && assets->blueprints && assets->files && assets->unpacked && assets->refusals &&
         json_object_set_new_nocheck(assets->paths, file, json_true()) == 0)
         return assets;
     assets_destroy(assets);
@@ -24,16 +23,15 @@ level_assets *assets_create(const char *file) {
 void assets_destroy(level_assets *assets) {
     if (!assets)
         return;
-    for (uint32_t i = 0; i < assets->made.count; i++)
-        shove_blueprint_destroy(assets->made.items[i].blueprint);
-    ARRAY_RELEASE(&assets->allocator, assets->made);
-    ARRAY_RELEASE(&assets->allocator, assets->shapes);
+    for (uint32_t i = 0; i < assets->built.count; i++)
+        shove_blueprint_destroy(assets->built.items[i].blueprint);
+    ARRAY_RELEASE(&C_HEAP, assets->built);
+    ARRAY_RELEASE(&C_HEAP, assets->shapes);
     json_decref(assets->blueprints);
     json_decref(assets->files);
     json_decref(assets->unpacked);
     json_decref(assets->refusals);
     json_decref(assets->paths);
-    free(assets->host_data);
     free(assets->folder);
     free(assets);
 }

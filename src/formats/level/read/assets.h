@@ -2,15 +2,15 @@
 #ifndef SHOVE_FORMATS_LEVEL_READ_ASSETS_H
 #define SHOVE_FORMATS_LEVEL_READ_ASSETS_H
 
-#include "base/memory.h"
+#include "formats/files/heap.h"
 #include "formats/json/json.h"
 #include "shove/formats.h"
 #include "world/extensions.h"
 
-typedef struct named_blueprint {
+typedef struct built_blueprint {
     const json_t *json;
     shove_blueprint *blueprint;
-} named_blueprint;
+} built_blueprint;
 
 /* A shape that was made from a file. It is not held, so it may be gone. */
 typedef struct file_shape {
@@ -25,13 +25,11 @@ typedef struct level_assets {
     char *folder;       /* absolute, ending with a slash; null if it cannot be found */
     json_t *blueprints; /* by name */
     json_t *files; /* by name: a blueprint, a script, a mesh's "vertices" and "triangles", or another of these names */
-    json_t *unpacked;          /* by name: the bytes of a script that is not UTF-8 */
-    json_t *refusals;          /* by name: why a file that is there could not be used */
-    json_t *paths;             /* as keys: every file that was read */
-    shove_allocator allocator; /* the C library's */
-    ARRAY(named_blueprint) made;
+    json_t *unpacked; /* by name: the bytes of a script that a save has in base 64 */
+    json_t *refusals; /* by name: why a file that is there could not be used */
+    json_t *paths;    /* as keys: every file that was read */
+    ARRAY(built_blueprint) built;
     ARRAY(file_shape) shapes;
-    void *host_data; /* from malloc, and freed with the rest */
     system_row row;
 } level_assets;
 

@@ -55,7 +55,7 @@ bool read_gun(level_reader *reader, const location *where, json_t *json) {
     def.member_count = json_array_size(list);
     shove_gun_member *members = memory_allocate(&C_HEAP, def.member_count + 1, sizeof *members);
     if (!members)
-        return refuse(&reader->log, where, "out of memory");
+        return log_error(&reader->log, where, "out of memory");
     bool done = true;
     for (size_t i = 0; done && i < def.member_count; i++)
         done = read_gun_member(reader, &(location){where, "members", i}, json_array_get(list, i), &members[i]);

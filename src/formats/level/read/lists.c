@@ -14,7 +14,7 @@ static bool read_key(level_reader *reader, const location *where, json_t *json, 
         return false;
     shove_quat q = rotation.rotation;
     if (rotation.type != SHOVE_TYPE_NONE && q.x == 0 && q.y == 0 && q.z == 0 && q.w == 0)
-        return refuse(&reader->log, where, "\"rotation\" must have a length of 1, not 0");
+        return log_error(&reader->log, where, "\"rotation\" must have a length of 1, not 0");
     *key = (shove_key){time.number, position.vector, q};
     return true;
 }
@@ -28,7 +28,7 @@ static bool read_path(level_reader *reader, const location *where, json_t *json)
     def.key_count = json_array_size(list);
     shove_key *keys = memory_allocate(&C_HEAP, def.key_count + 1, sizeof *keys);
     if (!keys)
-        return refuse(&reader->log, where, "out of memory");
+        return log_error(&reader->log, where, "out of memory");
     bool done = true;
     for (size_t i = 0; done && i < def.key_count; i++)
         done = read_key(reader, &(location){where, "keys", i}, json_array_get(list, i), &keys[i]);
@@ -47,13 +47,13 @@ static bool read_room(level_reader *reader, const location *where, json_t *json)
     def.neighbour_count = json_array_size(list);
     const char **names = memory_allocate(&C_HEAP, def.neighbour_count + 1, sizeof *names);
     if (!names)
-        return refuse(&reader->log, where, "out of memory");
+        return log_error(&reader->log, where, "out of memory");
     bool done = true;
     for (size_t i = 0; done && i < def.neighbour_count; i++) {
         size_t length = 0;
         done = read_text(reader, json_array_get(list, i), &names[i], &length) ||
-               refuse(&reader->log, where, "\"neighbours\"[%zu] must be a room's name, not %s", i,
-                      describe_json(json_array_get(list, i)).text);
+               log_error(&reader->log, where, "\"neighbours\"[%zu] must be a room's name, not %s", i,
+                         describe_json(json_array_get(list, i)).text);
     }
     def.neighbours = names;
     done = done && world_accepted(reader, where, shove_add_room(reader->world, &def));
@@ -97,7 +97,7 @@ static bool read_object(level_reader *reader, const location *where, json_t *jso
         return false;
     shove_id id = shove_spawn(reader->world, &def);
     return world_accepted(reader, where, id) &&
-           (ARRAY_PUSH(&C_HEAP, reader->objects, id) || refuse(&reader->log, where, "out of memory"));
+           (ARRAY_PUSH(&C_HEAP, reader->objects, id) || log_error(&reader->log, where, "out of memory"));
 }
 
 static bool attach_object(level_reader *reader, const location *where, json_t *json) {
@@ -108,7 +108,7 @@ static bool attach_object(level_reader *reader, const location *where, json_t *j
     if (carrier.type == SHOVE_TYPE_NONE)
         return true;
     shove_get(reader->world, id, "mobility", &mobility);
-    return (mobility.choice != SHOVE_ATTACHED && !reader->is_saved) ||
+    return (!attribute_applies("attached_to", (shove_mobility)mobility.choice) && !reader->is_saved) ||
            world_accepted(reader, where, shove_set(reader->world, id, "attached_to", carrier) == SHOVE_OK);
 }
 
@@ -119,7 +119,7 @@ static bool read_joint(level_reader *reader, const location *where, json_t *json
         return false;
     shove_id id = shove_join(reader->world, &def);
     return world_accepted(reader, where, id) &&
-           (ARRAY_PUSH(&C_HEAP, reader->joints, id) || refuse(&reader->log, where, "out of memory"));
+           (ARRAY_PUSH(&C_HEAP, reader->joints, id) || log_error(&reader->log, where, "out of memory"));
 }
 
 static bool read_object_mail(level_reader *reader, const location *where, json_t *json) {
@@ -133,7 +133,7 @@ static bool read_list(level_reader *reader, const char *name,
     const json_t *list = json_object_get(reader->level, name);
     for (size_t i = 0; i < json_array_size(list); i++) {
         if (reader->log.errors >= MOST_ERRORS)
-            return refuse(&reader->log, NULL, "stopped reading \"%s\" after %d errors", name, MOST_ERRORS);
+            return log_error(&reader->log, NULL, "stopped reading \"%s\" after %d errors", name, MOST_ERRORS);
         location where = level_location(reader->level, name, i);
         done &= read_entry(reader, &where, json_array_get(list, i));
     }
@@ -143,7 +143,8 @@ static bool read_list(level_reader *reader, const char *name,
 static bool expect_table(level_reader *reader, const char *name) {
     const json_t *table = json_object_get(reader->level, name);
     return !table || json_is_object(table) ||
-           refuse(&reader->log, NULL, "\"%s\" must be {\"name\": {...}, ...}, not %s", name, describe_json(table).text);
+           log_error(&reader->log, NULL, "\"%s\" must be {\"name\": {...}, ...}, not %s", name,
+                     describe_json(table).text);
 }
 
 /* A list is read only when those that it refers to are whole, so that one mistake is reported once. */

@@ -21,8 +21,8 @@ typedef struct mail_reader {
 static bool read_item(mail_reader *self, json_t *json, shove_mail *mail);
 
 static bool refuse_mail(const mail_reader *self, const char *why) {
-    return refuse(&self->level->log, self->where, "\"%s\"%s%s: %s", self->member, self->key ? " " : "",
-                  self->key ? quote(self->key).text : "", why);
+    return log_error(&self->level->log, self->where, "\"%s\"%s%s: %s", self->member, self->key ? " " : "",
+                     self->key ? quote(self->key).text : "", why);
 }
 
 static shove_mail *new_items(mail_reader *self, shove_mail *mail, shove_mail_type type, size_t count) {
@@ -143,8 +143,8 @@ static bool read_box(level_reader *reader, const location *where, json_t *record
     if (!read_item(&self, json, &map))
         return false;
     if (map.type != SHOVE_MAIL_MAP)
-        return refuse(&reader->log, where, "\"%s\" must be {\"key\": value, ...}, not %s", member,
-                      describe_json(json).text);
+        return log_error(&reader->log, where, "\"%s\" must be {\"key\": value, ...}, not %s", member,
+                         describe_json(json).text);
     return world_accepted(reader, where, set(reader->world, id, &map) == SHOVE_OK);
 }
 

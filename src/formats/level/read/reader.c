@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 bool world_accepted(level_reader *reader, const location *where, bool accepted) {
-    return accepted || refuse(&reader->log, where, "%s", shove_error(reader->world));
+    return accepted || log_error(&reader->log, where, "%s", shove_error(reader->world));
 }
 
 location level_location(const json_t *level, const char *list, size_t index) {
@@ -15,7 +15,7 @@ bool reader_own(level_reader *reader, const location *where, char *allocation) {
     if (allocation && ARRAY_PUSH(&C_HEAP, reader->allocations, allocation))
         return true;
     free(allocation);
-    return refuse(&reader->log, where, "out of memory");
+    return log_error(&reader->log, where, "out of memory");
 }
 
 void reader_release(level_reader *reader, bool release_shapes) {

@@ -17,7 +17,7 @@ typedef struct cached_shape {
 } cached_shape;
 
 typedef struct level_reader {
-    messages log;
+    diagnostics log;
     shove_world *world;
     json_t *level, *outer; /* where named shapes and scripts are: a blueprint may use those of its level */
     level_assets *assets;  /* of the level that is, or is to be, open; null where no file may be read */

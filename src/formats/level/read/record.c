@@ -23,7 +23,7 @@ static bool is_group(const record_format *format, const char *prefix) {
 }
 
 static bool refuse_unknown(const record_reader *record, const char *prefix, const char *key) {
-    messages *log = &record->level->log;
+    diagnostics *log = &record->level->log;
     size_t prefix_length = strlen(prefix);
     suggestion search = {key};
     for (field_cursor at = {record->format}; next_field(&at);)
@@ -33,9 +33,9 @@ static bool refuse_unknown(const record_reader *record, const char *prefix, cons
     if (!*prefix && strchr(key, '.') && find_field(record->format, key))
         hint = (phrase){"; the name before each dot is that of a nested {...}"};
     if (!*prefix)
-        return refuse(log, record->where, "%s is not %s%s", quote(key).text, record->format->member, hint.text);
-    return refuse(log, record->where, "%s is not a field of \"%.*s\"%s", quote(key).text, (int)prefix_length - 1,
-                  prefix, hint.text);
+        return log_error(log, record->where, "%s is not %s%s", quote(key).text, record->format->member, hint.text);
+    return log_error(log, record->where, "%s is not a field of \"%.*s\"%s", quote(key).text, (int)prefix_length - 1,
+                     prefix, hint.text);
 }
 
 /* "a hinge joint", "an anchored object" and the like. */
@@ -53,15 +53,16 @@ static bool store(const record_reader *record, const shove_field *field, json_t 
     if (!read_value(record->level, record->where, field, json, &value))
         return false;
     return shove_field_write(field, record->def, value, error.text, sizeof error.text) == SHOVE_OK ||
-           refuse(&record->level->log, record->where, "%s", error.text);
+           log_error(&record->level->log, record->where, "%s", error.text);
 }
 
 static bool read_field(const record_reader *record, const shove_field *field, json_t *json) {
-    messages *log = &record->level->log;
+    diagnostics *log = &record->level->log;
     if (field->flags & SHOVE_FIELD_READ_ONLY)
-        return refuse(log, record->where, "\"%s\" is worked out as the world runs, and cannot be given", field->name);
+        return log_error(log, record->where, "\"%s\" is worked out as the world runs, and cannot be given",
+                         field->name);
     if (!record->level->is_saved && field != record->selector && !field_is_used(record->format, field, record->variant))
-        caution(log, record->where, "\"%s\" has no effect on %s", field->name, describe_variant(record).text);
+        log_warning(log, record->where, "\"%s\" has no effect on %s", field->name, describe_variant(record).text);
     /* One object may name another that comes later, so those links are made when all exist. */
     bool read_elsewhere = field == record->selector || find_member(record->format, field->name) ||
                           (record->format == &OBJECT_RECORD && field->type == SHOVE_TYPE_ID && !record->level->raw_ids);
@@ -89,8 +90,8 @@ static bool read_entry(const record_reader *record, const char *prefix, const ch
             return false;
     }
     if (!json_is_object(json))
-        return refuse(&record->level->log, record->where, "\"%s%s\" must be {...}, not %s", prefix, key,
-                      describe_json(json).text);
+        return log_error(&record->level->log, record->where, "\"%s%s\" must be {...}, not %s", prefix, key,
+                         describe_json(json).text);
     return read_group(record, name, json);
 }
 
@@ -113,10 +114,10 @@ static bool read_variant(record_reader *record, json_t *json) {
 }
 
 static bool has_required_fields(const record_reader *record, const json_t *json) {
-    messages *log = &record->level->log;
+    diagnostics *log = &record->level->log;
     if (record->selector && record->variant == ANY_VARIANT)
-        return refuse(log, record->where, "\"%s\" is missing%s", record->selector->name,
-                      choice_hint("", record->selector->choices).text);
+        return log_error(log, record->where, "\"%s\" is missing%s", record->selector->name,
+                         choice_hint("", record->selector->choices).text);
     for (field_cursor at = {record->format}; next_field(&at);) {
         if (!(at.field->flags & SHOVE_FIELD_REQUIRED) || !field_is_used(record->format, at.field, record->variant))
             continue;
@@ -124,17 +125,17 @@ static bool has_required_fields(const record_reader *record, const json_t *json)
         if (given && !json_is_null(given))
             continue;
         if (!record->selector)
-            return refuse(log, record->where, "\"%s\" is missing", at.field->name);
-        return refuse(log, record->where, "\"%s\" is missing; %s needs it", at.field->name,
-                      describe_variant(record).text);
+            return log_error(log, record->where, "\"%s\" is missing", at.field->name);
+        return log_error(log, record->where, "\"%s\" is missing; %s needs it", at.field->name,
+                         describe_variant(record).text);
     }
     return true;
 }
 
 bool read_record(level_reader *reader, const location *where, const record_format *format, json_t *json, void *def) {
     if (!json_is_object(json))
-        return refuse(&reader->log, where, "%s %s is written as {...}, not as %s", article(format->name), format->name,
-                      describe_json(json).text);
+        return log_error(&reader->log, where, "%s %s is written as {...}, not as %s", article(format->name),
+                         format->name, describe_json(json).text);
     record_reader record = {reader, where, format, def, .variant = ANY_VARIANT};
     if (format->selector && !read_variant(&record, json))
         return false;

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/hosting.h"
 #include "formats/json/packed.h"
 #include "formats/level/read/reader.h"
+#include "world/state.h"
 
 static bool read_clock(level_reader *reader) {
     const location where = {NULL, "clock", NO_INDEX};
@@ -19,13 +19,13 @@ static bool read_clock(level_reader *reader) {
         !read_member(reader, &where, &CLOCK_RECORD, json, "time", &time))
         return false;
     if (step.number < 0 || !is_plain_integer(step.number))
-        return refuse(&reader->log, &where, "\"step\" must be a whole number from 0");
+        return log_error(&reader->log, &where, "\"step\" must be a whole number from 0");
     return world_accepted(reader, &where,
                           shove_set_clock(reader->world, (uint64_t)step.number, time.number) == SHOVE_OK);
 }
 
 static void drop_resume(level_reader *reader, const char *why, file_text *bytes) {
-    caution(&reader->log, NULL, "%s; the whole world opens, but may not continue bit for bit", why);
+    log_warning(&reader->log, NULL, "%s; the whole world opens, but may not continue bit for bit", why);
     free(bytes->bytes);
     *bytes = (file_text){0};
 }
@@ -41,7 +41,7 @@ static bool is_unedited(const json_t *level, const char *digest) {
 
 static bool has_its_backend(const level_reader *reader) {
     const char *name = json_string_value(json_object_get(json_object_get(reader->level, "world"), "backend"));
-    return strcmp(name ? name : shove_native_backend()->name, backend_name(reader->world)) == 0;
+    return strcmp(name ? name : shove_native_backend()->name, reader->world->backend->name) == 0;
 }
 
 bool begin_resume(level_reader *reader, file_text *bytes) {

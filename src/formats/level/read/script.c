@@ -43,12 +43,12 @@ bool read_script_file(level_reader *reader, const location *where, json_t *recor
         file_text text = {0};
         format_error error;
         if (!load_text(reader, name, &text, &error))
-            return refuse(&reader->log, where, "\"script.file\" %s: %s", quote(name).text, error.text);
+            return log_error(&reader->log, where, "\"script.file\" %s: %s", quote(name).text, error.text);
         if (!reader_own(reader, where, text.bytes))
             return false;
         reader->script_files = reader->script_files ? reader->script_files : json_object();
         if (json_object_set_new(reader->script_files, name, json_integer(reader->allocations.count - 1)) != 0)
-            return refuse(&reader->log, where, "out of memory");
+            return log_error(&reader->log, where, "out of memory");
     }
     *source = reader->allocations.items[json_integer_value(json_object_get(reader->script_files, name))];
     return true;

@@ -23,14 +23,14 @@ typedef struct shape_reader {
     solid_arrays solid;
 } shape_reader;
 
-static bool out_of_memory(shape_reader *shape) { return refuse(&shape->level->log, shape->where, "out of memory"); }
+static bool out_of_memory(shape_reader *shape) { return log_error(&shape->level->log, shape->where, "out of memory"); }
 
 static json_t *get_list(shape_reader *shape, const char *name, size_t limit) {
     json_t *list = json_object_get(shape->json, name);
     if (!list)
-        refuse(&shape->level->log, shape->where, "\"%s\" is missing; give it, or a \"file\"", name);
+        log_error(&shape->level->log, shape->where, "\"%s\" is missing; give it, or a \"file\"", name);
     else if (json_array_size(list) > limit)
-        refuse(&shape->level->log, shape->where, "\"%s\" has more than the limit of %zu items", name, limit);
+        log_error(&shape->level->log, shape->where, "\"%s\" has more than the limit of %zu items", name, limit);
     else if (expect_list(shape->level, shape->where, shape->json, name))
         return list;
     return NULL;
@@ -39,16 +39,16 @@ static json_t *get_list(shape_reader *shape, const char *name, size_t limit) {
 static bool read_triple(shape_reader *shape, const char *name, const json_t *list, size_t index, double triple[3]) {
     const json_t *item = json_array_get(list, index);
     return read_numbers(item, 3, triple) ||
-           refuse(&shape->level->log, shape->where, "\"%s\"[%zu] must be a list of 3 numbers, not %s", name, index,
-                  describe_json(item).text);
+           log_error(&shape->level->log, shape->where, "\"%s\"[%zu] must be a list of 3 numbers, not %s", name, index,
+                     describe_json(item).text);
 }
 
 /* A long list may be its items' bytes, little-endian, in base 64. */
 static bool unpack_list(shape_reader *shape, const char *name, size_t item_size, file_text *bytes) {
     return (unpack_bytes(json_object_get(shape->json, name), bytes) && bytes->length &&
             bytes->length % item_size == 0) ||
-           refuse(&shape->level->log, shape->where, "\"%s\" must be a list, or base 64 with %zu bytes to an item", name,
-                  item_size);
+           log_error(&shape->level->log, shape->where, "\"%s\" must be a list, or base 64 with %zu bytes to an item",
+                     name, item_size);
 }
 
 static bool read_packed_points(shape_reader *shape, const char *name) {
@@ -96,9 +96,9 @@ static bool read_triangles(shape_reader *shape) {
             return false;
         for (int k = 0; k < 3; k++) {
             if (corners[k] < 0 || corners[k] >= shape->mesh.vertices.count || corners[k] != floor(corners[k]))
-                return refuse(&shape->level->log, shape->where,
-                              "\"triangles\"[%zu] names vertex %s, but there are %" PRIu32 ", counted from 0", i,
-                              number(corners[k]).text, shape->mesh.vertices.count);
+                return log_error(&shape->level->log, shape->where,
+                                 "\"triangles\"[%zu] names vertex %s, but there are %" PRIu32 ", counted from 0", i,
+                                 number(corners[k]).text, shape->mesh.vertices.count);
             if (!ARRAY_PUSH(&C_HEAP, shape->mesh.triangles, (uint32_t)corners[k]))
                 return out_of_memory(shape);
         }
@@ -127,10 +127,10 @@ static bool read_geometry(shape_reader *shape) {
         return read_points(shape, points) && (!is_mesh || read_triangles(shape));
     const char *rival = is_mesh && json_object_get(shape->json, "triangles") ? "triangles" : points;
     if (json_object_get(shape->json, rival))
-        return refuse(&shape->level->log, shape->where, "give \"file\" or \"%s\", not both", rival);
+        return log_error(&shape->level->log, shape->where, "give \"file\" or \"%s\", not both", rival);
     format_error error;
     return read_mesh_file(shape, file.text, &error) ||
-           refuse(&shape->level->log, shape->where, "\"file\" %s: %s", quote(file.text).text, error.text);
+           log_error(&shape->level->log, shape->where, "\"file\" %s: %s", quote(file.text).text, error.text);
 }
 
 static bool read_heights(shape_reader *shape) {
@@ -141,8 +141,8 @@ static bool read_heights(shape_reader *shape) {
         if (!ARRAY_RESIZE(&C_HEAP, shape->heights, (i + 1) * columns))
             return out_of_memory(shape);
         if (columns < 2 || !read_numbers(row, columns, shape->heights.items + i * columns))
-            return refuse(&shape->level->log, shape->where, "\"heights\"[%zu] must be a row of %s, not %s", i,
-                          i ? "as many numbers as the first" : "at least 2 numbers", describe_json(row).text);
+            return log_error(&shape->level->log, shape->where, "\"heights\"[%zu] must be a row of %s, not %s", i,
+                             i ? "as many numbers as the first" : "at least 2 numbers", describe_json(row).text);
     }
     for (size_t i = 0; i < shape->heights.count; i++)
         shape->heights.items[i] *= shape->def.size.y;
@@ -197,7 +197,7 @@ static bool read_arrays(shape_reader *shape) {
 
 static const shove_shape *make_shape(level_reader *reader, const location *where, json_t *json) {
     if (reader->shape_depth > SHAPE_MAX_DEPTH) {
-        refuse(&reader->log, where, "compounds may nest at most %d deep, and none may hold itself", SHAPE_MAX_DEPTH);
+        log_error(&reader->log, where, "compounds may nest at most %d deep, and none may hold itself", SHAPE_MAX_DEPTH);
         return NULL;
     }
     shape_reader shape = {reader, where, json};
@@ -207,7 +207,7 @@ static const shove_shape *make_shape(level_reader *reader, const location *where
     if (read_record(reader, where, &SHAPE_RECORD, json, &shape.def) && read_arrays(&shape)) {
         made = shove_shape_create(reader->world, &shape.def);
         if (!made)
-            refuse(&reader->log, where, "%s", shove_error(reader->world));
+            log_error(&reader->log, where, "%s", shove_error(reader->world));
     }
     reader->shape_depth--;
     file_mesh_release(&shape.mesh);
@@ -246,7 +246,7 @@ static const shove_shape *read_once(level_reader *reader, const location *where,
     }
     if (known && (!shared || heap_map_put(&reader->shape_indices, by_address, (size_t)(known - reader->shapes.items))))
         return known->shape;
-    refuse(&reader->log, where, "out of memory");
+    log_error(&reader->log, where, "out of memory");
     return NULL;
 }
 

@@ -27,15 +27,16 @@ static bool read_cell(level_reader *reader, const location *where, json_t *json,
     for (size_t i = 0; i < json_array_size(faces); i++) {
         shove_solid_face face;
         if (!read_face(json_array_get(faces, i), &face))
-            return refuse(&reader->log, where,
-                          "\"faces\"[%zu] must be [x, y, z, offset] in whole numbers, with x, y and z within %d of 0; "
-                          "a colour may follow",
-                          i, SHOVE_SOLID_NORMAL);
+            return log_error(
+                &reader->log, where,
+                "\"faces\"[%zu] must be [x, y, z, offset] in whole numbers, with x, y and z within %d of 0; "
+                "a colour may follow",
+                i, SHOVE_SOLID_NORMAL);
         if (!ARRAY_PUSH(&C_HEAP, solid->faces, face))
-            return refuse(&reader->log, where, "out of memory");
+            return log_error(&reader->log, where, "out of memory");
     }
     shove_solid_cell cell = {json_array_size(faces), density.number, friction.number, restitution.number, color.vector};
-    return ARRAY_PUSH(&C_HEAP, solid->cells, cell) || refuse(&reader->log, where, "out of memory");
+    return ARRAY_PUSH(&C_HEAP, solid->cells, cell) || log_error(&reader->log, where, "out of memory");
 }
 
 bool read_cells(level_reader *reader, const location *where, const json_t *list, solid_arrays *solid) {

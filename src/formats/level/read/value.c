@@ -9,7 +9,7 @@
 bool expect_list(level_reader *reader, const location *where, const json_t *record, const char *name) {
     const json_t *list = json_object_get(record, name);
     return !list || json_is_array(list) ||
-           refuse(&reader->log, where, "\"%s\" must be a list, [...], not %s", name, describe_json(list).text);
+           log_error(&reader->log, where, "\"%s\" must be a list, [...], not %s", name, describe_json(list).text);
 }
 
 shove_id find_named(level_reader *reader, const location *where, const char *field, shove_kind kind, const char *name) {
@@ -20,8 +20,8 @@ shove_id find_named(level_reader *reader, const location *where, const char *fie
                        : kind == SHOVE_KIND_ROOM  ? "room"
                        : kind == SHOVE_KIND_JOINT ? "joint"
                                                   : "object";
-    refuse(&reader->log, where, "\"%s\": no %s is named %s%s", field, noun, quote(name).text,
-           name_hint(reader->world, kind, name).text);
+    log_error(&reader->log, where, "\"%s\": no %s is named %s%s", field, noun, quote(name).text,
+              name_hint(reader->world, kind, name).text);
     return SHOVE_NO_ID;
 }
 
@@ -33,8 +33,8 @@ shove_id read_reference(level_reader *reader, const location *where, const char 
     double index = json_number_value(json);
     if (json_is_number(json) && index >= 0 && index < count && index == floor(index))
         return (is_object ? reader->objects.items : reader->joints.items)[(uint32_t)index];
-    refuse(&reader->log, where, "\"%s\" must be %s's name, or its index among the %u, not %s", field,
-           is_object ? "an object" : "a joint", (unsigned)count, describe_json(json).text);
+    log_error(&reader->log, where, "\"%s\" must be %s's name, or its index among the %u, not %s", field,
+              is_object ? "an object" : "a joint", (unsigned)count, describe_json(json).text);
     return SHOVE_NO_ID;
 }
 
@@ -46,8 +46,8 @@ json_t *find_shared(level_reader *reader, const location *where, const char *tab
     suggestion search = {name};
     for (void *at = found ? NULL : json_object_iter(own); at; at = json_object_iter_next(own, at))
         suggestion_consider(&search, json_object_iter_key(at), strlen(json_object_iter_key(at)));
-    refuse(&reader->log, where, "%s is not the name of a {...} in \"%s\"%s", quote(name).text, table,
-           suggestion_hint(&search).text);
+    log_error(&reader->log, where, "%s is not the name of a {...} in \"%s\"%s", quote(name).text, table,
+              suggestion_hint(&search).text);
     return NULL;
 }
 
@@ -79,8 +79,8 @@ static const char *expected_form(const shove_field *field) {
 }
 
 static bool refuse_form(level_reader *reader, const location *where, const shove_field *field, const json_t *json) {
-    return refuse(&reader->log, where, "\"%s\" must be %s, not %s", field->name, expected_form(field),
-                  describe_json(json).text);
+    return log_error(&reader->log, where, "\"%s\" must be %s, not %s", field->name, expected_form(field),
+                     describe_json(json).text);
 }
 
 static bool read_choice(level_reader *reader, const location *where, const shove_field *field, const json_t *json,
@@ -91,8 +91,8 @@ static bool read_choice(level_reader *reader, const location *where, const shove
     for (*choice = 0; field->choices[*choice]; ++*choice)
         if (strcmp(field->choices[*choice], name) == 0)
             return true;
-    return refuse(&reader->log, where, "\"%s\" cannot be %s%s", field->name, quote(name).text,
-                  choice_hint(name, field->choices).text);
+    return log_error(&reader->log, where, "\"%s\" cannot be %s%s", field->name, quote(name).text,
+                     choice_hint(name, field->choices).text);
 }
 
 static bool read_flags(level_reader *reader, const location *where, const shove_field *field, const json_t *json,

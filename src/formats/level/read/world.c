@@ -6,14 +6,14 @@
 bool check_version(level_reader *reader, const json_t *level) {
     const json_t *version = json_object_get(level, "shove");
     if (!version)
-        return refuse(&reader->log, NULL, "is not a Shove level, which starts with {\"shove\": %d, ...",
-                      SHOVE_LEVEL_VERSION);
+        return log_error(&reader->log, NULL, "is not a Shove level, which starts with {\"shove\": %d, ...",
+                         SHOVE_LEVEL_VERSION);
     if (json_number_value(version) > SHOVE_LEVEL_VERSION)
-        return refuse(&reader->log, NULL, "has format version %s, and this version of Shove reads up to %d",
-                      describe_json(version).text, SHOVE_LEVEL_VERSION);
+        return log_error(&reader->log, NULL, "has format version %s, and this version of Shove reads up to %d",
+                         describe_json(version).text, SHOVE_LEVEL_VERSION);
     return json_number_value(version) == SHOVE_LEVEL_VERSION ||
-           refuse(&reader->log, NULL, "\"shove\" is the format's version and must be %d, not %s", SHOVE_LEVEL_VERSION,
-                  describe_json(version).text);
+           log_error(&reader->log, NULL, "\"shove\" is the format's version and must be %d, not %s",
+                     SHOVE_LEVEL_VERSION, describe_json(version).text);
 }
 
 const shove_backend *find_backend(level_reader *reader, const location *where, const shove_load_def *load,
@@ -24,10 +24,10 @@ const shove_backend *find_backend(level_reader *reader, const location *where, c
     if (strcmp(shove_native_backend()->name, name) == 0)
         return shove_native_backend();
     if (strcmp(name, "ode") == 0)
-        refuse(&reader->log, where, "the back end \"ode\" is not in this build, which was made without ODE");
+        log_error(&reader->log, where, "the back end \"ode\" is not in this build, which was made without ODE");
     else
-        refuse(&reader->log, where, "there is no back end %s%s", quote(name).text,
-               choice_hint(name, BACKEND_NAMES).text);
+        log_error(&reader->log, where, "there is no back end %s%s", quote(name).text,
+                  choice_hint(name, BACKEND_NAMES).text);
     return NULL;
 }
 
@@ -47,7 +47,7 @@ static bool read_world(level_reader *reader, json_t *json, const shove_load_def 
 
 static void forward_error(void *log, shove_severity severity, const char *text) {
     if (severity == SHOVE_ERROR)
-        refuse(log, NULL, "%s", text);
+        log_error(log, NULL, "%s", text);
 }
 
 static shove_world *new_world(level_reader *reader, shove_world_def def) {
@@ -60,7 +60,7 @@ static shove_world *new_world(level_reader *reader, shove_world_def def) {
     def.context = &reader->log;
     shove_world_destroy(shove_world_create(&def));
     if (reader->log.errors == 0)
-        refuse(&reader->log, NULL, "out of memory");
+        log_error(&reader->log, NULL, "out of memory");
     return NULL;
 }
 

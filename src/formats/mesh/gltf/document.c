@@ -92,7 +92,7 @@ static bool check_extensions(const gltf_record *root) {
     return true;
 }
 
-bool gltf_open(gltf_document *doc, messages *log) {
+bool gltf_open(gltf_document *doc, diagnostics *log) {
     *doc = (gltf_document){.job = {log}};
     format_error error;
     if (!file_read_bytes(log->file, GLTF_FILE_LIMIT_MIB, &doc->file, &error))

@@ -45,7 +45,7 @@ typedef struct gltf_document {
 } gltf_document;
 
 /* Close it whether or not it opened. */
-bool gltf_open(gltf_document *doc, messages *log);
+bool gltf_open(gltf_document *doc, diagnostics *log);
 void gltf_close(gltf_document *doc);
 /* Whether Shove reads the extension. */
 bool gltf_knows_extension(const char *name);

@@ -21,7 +21,7 @@ enum {
 };
 
 typedef struct gltf_job {
-    messages *log;
+    diagnostics *log;
     bool failed; /* once it is set, nothing more is reported and every result is thrown away */
 } gltf_job;
 

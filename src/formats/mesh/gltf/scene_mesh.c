@@ -17,7 +17,7 @@ static void keep_error(void *context, shove_severity severity, const char *text)
 
 bool gltf_read_mesh(const char *path, file_mesh *mesh, format_error *error) {
     *mesh = (file_mesh){0};
-    messages log = {path, keep_error, &(first_error){error, strlen(path)}};
+    diagnostics log = {path, keep_error, &(first_error){error, strlen(path)}};
     gltf_document doc;
     bool done = gltf_open(&doc, &log);
     for (uint32_t i = 0; done && i < doc.nodes.count; i++)
