@@ -13,7 +13,7 @@ typedef struct probe {
     bool made; /* the shape was made for the probe */
 } probe;
 
-/* It starts as `{survey}`. Each function that returns false has reported why. */
+/* It starts as `{checker}`. Each function that returns false has reported why. */
 typedef struct overlap_query {
     checker *level;
     const bool *hidden; /* for each object, whether to look through it; may be null */
