@@ -22,12 +22,12 @@
 
 /* ---- Sleep ---- */
 
-/* An island sleeps once none of its points has been faster than SLEEP_PACE, in m/s, for SLEEP_DELAY, in s. It has then
+/* An island sleeps once none of its points has been faster than SLEEP_SPEED, in m/s, for SLEEP_DELAY, in s. It has then
  * moved by under 1 cm. The delay is longer than a pendulum of 10 m stays that slow at the end of a 10 cm swing. */
-#define SLEEP_PACE 0.02f
+#define SLEEP_SPEED 0.02f
 #define SLEEP_DELAY 0.5f
 /* m/s. Nothing will stop a body that touches nothing, so it sleeps only under about 4 cm an hour. */
-#define FREE_SLEEP_PACE 1e-5f
+#define FREE_SLEEP_SPEED 1e-5f
 
 /* ---- Collision ---- */
 
@@ -38,8 +38,8 @@
 #define MARGIN_MOST 0.02f
 /* A box in the broad phase has room to move before it is replaced: a share of the part's size, up to a limit in m. More
  * room makes more pairs, and less makes more searches. */
-#define ROOM_SHARE 0.1f
-#define ROOM_MOST 0.05f
+#define BOX_MARGIN_SHARE 0.1f
+#define BOX_MARGIN_MOST 0.05f
 /* A cosine. A manifold hands its forces to the next if the normal has turned by less than 37 degrees. */
 #define SAME_CONTACT 0.8f
 /* In grazing widths: how deep an advanced pair aims to overlap, so that the kernel sees faces and not a graze; the
@@ -53,7 +53,7 @@
  * under 1% of its swing's energy in a second. */
 #define LEAST_ECCENTRICITY 0.01f
 /* m/s. Slower rocking is not followed, and so grows to this at most, which lets the body sleep. */
-#define ROCKING_PACE (SLEEP_PACE / 4)
+#define ROCKING_SPEED (SLEEP_SPEED / 4)
 
 /* A moving body with more parts than this has a tree. With fewer, moving all their boxes costs less than searching. */
 enum { LEAST_TREE_PARTS = 32 };
@@ -65,8 +65,8 @@ enum { LEAST_TREE_PARTS = 32 };
 #define FUSING_ANGLE 0.01
 /* rad, and radii. A member that is no further than this from where its weld puts it is not moved: ten roundings. */
 #define SNAPPING_ANGLE 1e-6
-/* In radii: a weld turns as if its springs were this far from its anchor. That is so for a cube's face, a / sqrt(12).
- */
+/* In radii: a weld turns as if its springs were this far from its anchor. That is so for a cube's face, a /
+ * sqrt(12). */
 #define WELD_LEVER_SHARE (1.0 / 3)
 /* The loads in a lattice are found to this share of their size, in the norm of their elastic energy, within this many
  * steps of conjugate gradients. A solid cube of 8,000 blocks takes 42, and a wall of 10,000 takes 72. */
@@ -78,14 +78,14 @@ enum { MOST_LOAD_STEPS = 240 };
 /* For each member: the most products of blocks in the part of that search that is solved exactly. They cost about as
  * much as the steps that they save. */
 enum { MOST_LOAD_PRODUCTS = 24 };
-/* A footing's pressure is fitted this often. Each time about a third of the points lift off, so 1% may be left. */
-enum { FOOTING_ROUNDS = 12 };
+/* A bearing area's pressure is fitted this often. Each time about a third of the points lift off, so 1% may be left. */
+enum { BEARING_ROUNDS = 12 };
 /* A member of it leans on this many neighbours in turn: two span the plane, and two more take up most of what skew ones
  * leave. It stands by itself if its pressure's centre is right to this share of its size. */
 enum { LEANING_ROUNDS = 4 };
 #define BALANCE_TOLERANCE LOAD_TOLERANCE
-/* One that tips keeps the points up to this cosine behind its middle, so a line across its way stays whole: 15 degrees.
- */
+/* One that tips keeps the points up to this cosine behind its middle, so a line across its way stays whole: 15
+ * degrees. */
 #define EDGE_COSINE 0.25
 
 /* ---- Breaking ---- */
@@ -93,21 +93,22 @@ enum { LEANING_ROUNDS = 4 };
 /* A step is solved again after at most this many breaks in a row, and a crack is followed through this many welds. */
 enum { MOST_BREAK_ROUNDS = 32, MOST_CRACK_ROUNDS = 8 };
 /* An island's first breaks in a step come one at a time: a bridge needs one for each end and one for its middle. If it
- * is still overloaded then, it is shattering, and all within BLOW_SHARE of the worst go together, so that it needs few
- * rounds. A crack starts in all the welds within BREAK_TIE of the worst, which is about as well as loads are known. */
+ * is still overloaded then, it is shattering, and all within SHATTER_SHARE of the worst go together, so that it needs
+ * few rounds. A crack starts in all the welds within BREAK_TIE of the worst, which is about as well as loads are
+ * known. */
 enum { SINGLE_BREAK_ROUNDS = 4 };
 #define BREAK_TIE 0.98
-#define BLOW_SHARE 0.75
-/* A member is struck if it takes this share of the hardest blow. Such members are punched out if their welds are loaded
- * to this share of the worst cut's: a point load bends a wall's foot up to about four times as hard as its own place.
- */
+#define SHATTER_SHARE 0.75
+/* A member is struck if it takes this share of the hardest impact. Such members are punched out if their welds are
+ * loaded to this share of the worst cut's: a point load bends a wall's foot up to about four times as hard as its own
+ * place. */
 #define PUNCH_SHARE 0.25
-/* A blow's pieces are rigid and fit their holes exactly, so they would wedge there and tear the rest apart, where real
- * ones crumble. So for this many steps, which is a tumble's worth, two of them that come together pass through each
- * other, for as long as they move faster than BLOW_SPEED. That is unless the line between them is within this cosine
- * of the blow, which takes in a block's face and not its edge. */
+/* An impact's pieces are rigid and fit their holes exactly, so they would wedge there and tear the rest apart, where
+ * real ones crumble. So for this many steps, which is a tumble's worth, two of them that come together pass through
+ * each other, for as long as they move faster than HARD_IMPACT_SPEED. That is unless the line between them is within
+ * this cosine of the impact, which takes in a block's face and not its edge. */
 enum { CRUMBLING_STEPS = 15 };
-#define BLOW_COSINE 0.75f
+#define IMPACT_COSINE 0.75f
 /* m/s. A driven body that closes on a grounded member faster than this breaks what can break. It is a hundred times the
  * rounding of a speed of 100 m/s, at which one may slide past. */
 #define CRUSHING_SPEED 1e-3f
@@ -118,8 +119,8 @@ enum { CRUMBLING_STEPS = 15 };
  * hops; and faster than SLOWEST_BOUNCE, in m/s, which is four times the direct solver's SPEED_TOLERANCE. */
 #define BOUNCE_STEPS 3.0f
 #define SLOWEST_BOUNCE 0.002f
-/* m/s. A faster impact is a blow. It is what a fall of BOUNCE_STEPS gives. */
-#define BLOW_SPEED 0.5f
+/* m/s. A faster impact is an impact. It is what a fall of BOUNCE_STEPS gives. */
+#define HARD_IMPACT_SPEED 0.5f
 /* Under even pressure, friction about the normal acts at the mean radius. A square's is 0.54 of its corners'. */
 #define TWIST_LEVER 0.55f
 /* m. A patch with a shorter lever is a point. */
@@ -129,7 +130,7 @@ enum { CRUMBLING_STEPS = 15 };
 #define PLATFORM_ARMS 2.0f
 #define PLATFORM_TURN 0.2f
 /* Errors that no load explains are taken out by position alone, from this depth on, in m, and no faster than this, in
- * m/s: a walking pace, at which bodies that start inside each other are seen to part and not to jump. */
+ * m/s: a walking speed, at which bodies that start inside each other are seen to part and not to jump. */
 #define RECOVERY_SLOP 0.001f
 #define RECOVERY_SPEED 2.0f
 
@@ -158,12 +159,13 @@ enum { CRUMBLING_STEPS = 15 };
 #define SHOCK_TOLERANCE 3.0f
 /* Joints in a row each show their own small gap, so their strain counts for this share of that of contacts. */
 #define JOINT_STRAIN_SHARE 0.1f
-/* m, scaled. In an island of up to HEAP_BODIES, one contact's dent shows, and may be no deeper than this. A larger one
- * is never one system, unless joints make it that few pieces. */
-#define DEEPEST_DENT 0.003f
+/* m, scaled. In an island of up to HEAP_BODIES, one contact's penetration shows, and may be no deeper than this. A
+ * larger one is never one system, unless joints make it that few pieces. */
+#define MOST_PENETRATION 0.003f
 enum { HEAP_BODIES = 256 };
-/* A body thinner than twice MOST_YIELD is dented by no more than this share of half its thickness, even in a blow. */
-#define THIN_DENT 0.2f
+/* A body thinner than twice MOST_YIELD is penetrated by no more than this share of half its thickness, even in an
+ * impact. */
+#define THIN_PENETRATION_SHARE 0.2f
 /* A load is taken to pass through at most this many constraints in a row, since heaps spread it. */
 #define DEEPEST_PATH 16.0f
 /* A column this many bodies high turns its sag into as much sway again. */
@@ -171,7 +173,7 @@ enum { HEAP_BODIES = 256 };
 /* A tower has this many contacts for each one with the ground: two such columns' worth. A heap of 256 has about 12. */
 enum { TOWER_CONTACTS = 30 };
 /* Masses within this ratio are alike: on the lowest tier the heavier presses the lighter in by SAG_TOLERANCE. Among
- * joints, where masses differ more and a dent shows less, twice the ratio is. */
+ * joints, where masses differ more and a penetration shows less, twice the ratio is. */
 #define LIKE_MASSES 8.0f
 /* An estimate that followed every ripple in the forces would hop between tiers, and the hops would feed the ripple. So
  * it falls by these factors in a step: while it is over twice the present one, and nearer. An island leaves a tier only
@@ -179,9 +181,9 @@ enum { TOWER_CONTACTS = 30 };
 #define SAG_MEMORY 0.8f
 #define PEAK_MEMORY 0.99f
 #define TIER_HYSTERESIS 0.8f
-/* An island's ceiling, in constraints times sub-steps: HEAP_SUBSTEPS for each constraint, and ISLAND_WORK besides,
- * which takes about 3 ms. Beyond USUAL_SUBSTEPS the direct solver is cheaper. An island that is being crushed, and is
- * too dense for that, has OVERLOADED_WORK instead. */
+/* An island's cap, in constraints times sub-steps: HEAP_SUBSTEPS for each constraint, and ISLAND_WORK besides, which
+ * takes about 3 ms. Beyond USUAL_SUBSTEPS the direct solver is cheaper. An island that is being crushed, and is too
+ * dense for that, has OVERLOADED_WORK instead. */
 enum { HEAP_SUBSTEPS = 8, ISLAND_WORK = 40960, USUAL_SUBSTEPS = 32, OVERLOADED_WORK = 5 * ISLAND_WORK };
 /* While its contacts stay as they are, the direct solver costs about as much as this many sub-steps. It may take an
  * island of up to SMALL_SYSTEM pieces by choice, which is 2 ms at its worst. A piece is a machine, or a lone body. */
@@ -191,30 +193,30 @@ enum { CHEAP_SUBSTEPS = 12, SMALL_SYSTEM = 48 };
 enum { SMALL_MACHINE = 4 };
 /* m/s. A body that is slower than a step's fall is all but still. An island is calm while at most FEW_BODIES are not:
  * one that strikes, and one that is struck. */
-#define MOVING_PACE 0.16f
+#define MOVING_SPEED 0.16f
 enum { FEW_BODIES = 2 };
 /* For each body: an island with this many contacts beyond the first between two bodies is too stiff for its damping.
  * A stack of tables has 3. */
 enum { MOST_REPEATS = 2 };
 /* A joint is demanding if one of its masses is this many times another: the two bodies', or one body's own and what it
- * shows at the anchor. A sweep then takes out only about one part in this many of its error. */
+ * shows at the anchor. An iteration then takes out only about one part in this many of its error. */
 #define DEMANDING_RATIO 30.0f
-/* The ceiling of a factorisation, in products of blocks for each body and constraint. A chain takes 1.5, a 16 by 16 net
+/* The cap of a factorisation, in products of blocks for each body and constraint. A chain takes 1.5, a 16 by 16 net
  * about 30. An island that the iterative solver would hold too gets the lower one. */
 enum { MOST_PRODUCTS = 48, CHEAP_PRODUCTS = 6 };
 /* A graph is not even ordered if it has this many loops and one more for every two bodies: a ladder passes, and a net
- * of 24 by 24, which is over the ceiling, does not. */
+ * of 24 by 24, which is over the cap, does not. */
 enum { FREE_LOOPS = 256 };
-/* A system that is over its ceiling is tried again after this many steps, so that trying costs it under 2%. */
+/* A system that is over its cap is tried again after this many steps, so that trying costs it under 2%. */
 enum { DENSE_RETRY_STEPS = 120 };
 
 /* ---- Inner steps (turning.c, direct/inner.c) ---- */
 
-/* rad. A part that turns by SWIFT_TURN in a step leaves its straight path by an eighth of its reach. It then gets inner
+/* rad. A part that turns by FAST_TURN in a step leaves its straight path by an eighth of its reach. It then gets inner
  * steps of INNER_TURN, which leave it by a fiftieth. */
-#define SWIFT_TURN 0.5f
+#define FAST_TURN 0.5f
 #define INNER_TURN 0.2f
-/* rad. The iterative solver follows a lopsided body in free flight up to this turn in a step. */
+/* rad. The iterative solver follows an anisotropic body in free flight up to this turn in a step. */
 #define FREE_TURN 1.5f
 /* In its own thickness: how far a tooth may leave its straight path in an inner step. It is a tenth of a usual
  * backlash. One step may be four times as far out. */
@@ -235,18 +237,19 @@ enum { DENSE_RETRY_STEPS = 120 };
 #define TIGHTEST_TRACK 5.0f
 /* rad. A contact that bends a path by more than this at once is a wall, and no track. */
 #define MOST_BEND 0.5f
-/* An island's ceiling: this many inner steps, which is 0.13 ms each; and, in inner steps times bodies, constraints and
+/* An island's cap: this many inner steps, which is 0.13 ms each; and, in inner steps times bodies, constraints and
  * pairs, LEAST_INNER_STEPS for each and INNER_WORK besides, which takes about 10 ms. */
 enum { MOST_INNER_STEPS = 128, LEAST_INNER_STEPS = 2, INNER_WORK = 16384 };
-/* Once a system's step has done this much work (system_plan), its impacts are no longer timed. That is about 5 ms,
- * and passes a blow along a row of 60 balls. */
+/* Once a system's step has done this much work (system_plan), its impacts are no longer timed. That is about 5 ms, and
+ * passes an impact along a row of 60 balls. */
 enum { IMPACT_WORK = 131072 };
 /* An island of up to this many pieces has its impacts timed however they lie. */
 enum { FEW_PIECES = 16 };
-/* In the speed at which a blow began. It has run into something immovable from the first, which is twice what friction
- * can turn aside in a rolling ball (1/7); and it has come back from the second, which no row of like balls reaches. */
-#define GROUNDED_BLOW 0.3
-#define RETURNED_BLOW 1.05
+/* In the speed at which an impact began. It has run into something immovable from the first, which is twice what
+ * friction can turn aside in a rolling ball (1/7); and it has come back from the second, which no row of like balls
+ * reaches. */
+#define GROUNDED_IMPACT 0.3
+#define RETURNED_IMPACT 1.05
 /* The share of its gap by which an impact may be overshot: three times what gravity adds to the slowest bounce. */
 #define IMPACT_OVERSHOOT 0.5
 
@@ -262,12 +265,12 @@ enum { LEAST_SHARED_CONSTRAINTS = 1800 };
 enum { TIER_COUNT = 9, LEAST_SUBSTEPS = 4 };
 
 /* How a tier of the iterative solver works. Each sub-step, a constraint forgets `decay` of its impulse and asks to
- * close `correction` of its error. That makes it a spring of angular frequency sqrt(correction / decay) / sub-step on
- * its effective mass (Catto's soft constraints). With two sweeps it stays stable under any load while correction is
+ * close `baumgarte` of its error. That makes it a spring of angular frequency sqrt(correction / decay) / sub-step on
+ * its effective mass (Catto's soft constraints). With two iterations it stays stable under any load while correction is
  * below twice the decay, and the further below, the more it damps. */
 typedef struct tier {
     uint32_t substeps;
-    float decay, correction, joint_correction;
+    float decay, baumgarte, joint_baumgarte;
 } tier;
 
 /* The higher tiers spend part of their stiffness on damping, so that a heavy body does not rebound from light ones. The
@@ -285,8 +288,8 @@ static const tier TIERS[TIER_COUNT] = {
 };
 
 /* m or rad. A contact yields, and a joint corrects its error, by no more than this in a sub-step. So a violent impact
- * is rigid. They are DEEPEST_DENT and HEAP_SAG. */
-#define MOST_YIELD DEEPEST_DENT
+ * is rigid. They are MOST_PENETRATION and HEAP_SAG. */
+#define MOST_YIELD MOST_PENETRATION
 #define MOST_CORRECTION HEAP_SAG
 /* m or rad. A spring is stretched by no more than twice what its load explains, plus this at the lowest tier. An error
  * beyond that holds no energy, and recovery takes out RECOVERY_SHARE of it in each step: under half, so that a body
@@ -305,10 +308,11 @@ static const tier TIERS[TIER_COUNT] = {
 #define FAR_LIMIT 1.0f
 /* rad. In a smaller turn, the step's torques are turned with the body, which bends them by under a degree. */
 #define LEAST_TURN 0.015f
-/* Sweeps over one patch's points: for an impact that must end evenly, and in recovery. Each about halves the error. */
-enum { CAREFUL_SWEEPS = 10, RECOVERY_SWEEPS = 3 };
-/* Sweeps of recovery over a group with buried bodies. One moves a push only a body or two through a heap. */
-enum { BURIED_SWEEPS = 4 };
+/* Iterations over one patch's points: for an impact that must end evenly, and in recovery. Each about halves the
+ * error. */
+enum { IMPACT_ITERATIONS = 10, RECOVERY_ITERATIONS = 3 };
+/* Iterations of recovery over a group with buried bodies. One moves a push only a body or two through a heap. */
+enum { BURIED_ITERATIONS = 4 };
 /* Rounding makes what integration adds again drift from the impulses, and the drift would act as a force. So they are
  * applied afresh after this many sub-steps. */
 enum { SUBSTEPS_PER_WARM = 16 };
@@ -319,22 +323,21 @@ enum { SUBSTEPS_PER_WARM = 16 };
  * 0.3%. A system with joints takes at least the least, and the most follow 1,000 rad/s. */
 #define MOST_SUBSTEP_TURN 0.26
 enum { LEAST_JOINT_SUBSTEPS = 2, MOST_DIRECT_SUBSTEPS = 64 };
-/* The ceiling on sub-steps times products of blocks, for each body and constraint: a chain may take the most. */
+/* The cap on sub-steps times products of blocks, for each body and constraint: a chain may take the most. */
 enum { MOST_STEP_PRODUCTS = 2 * MOST_DIRECT_SUBSTEPS };
-/* rad. A spring that can ring gets sub-steps of this phase, at which its period is 2% long, if this many will do.
- */
+/* rad. A spring that can ring gets sub-steps of this phase, at which its period is 2% long, if this many will do. */
 #define SPRING_PHASE 0.5
 enum { MOST_SPRING_SUBSTEPS = 16 };
 /* m/s. A penalty is such that the constraint's last load would make it yield this fast, if its multiplier did not carry
  * that load: 2 micrometres in a step. */
 #define PENALTY_SPEED 1e-4
-/* A penalty is at least this many times the lighter body's mass, so that a blow of 5 m/s needs no raise; and at most
+/* A penalty is at least this many times the lighter body's mass, so that an impact of 5 m/s needs no raise; and at most
  * this many times the system's, so that doubles still see a gram beside a tonne. */
 #define LEAST_PENALTY 1e4
 #define MOST_JOINT_PENALTY 1e5
 #define MOST_CONTACT_PENALTY 1e6
-/* A joint's multipliers forget this share in each kick, or redundant rows would wind each other up. It then creeps at
- * this times PENALTY_SPEED, 7 mm an hour, which recovery takes out. */
+/* A joint's multipliers forget this share in each velocity update, or redundant rows would wind each other up. It then
+ * creeps at this times PENALTY_SPEED, 7 mm an hour, which recovery takes out. */
 #define MULTIPLIER_DECAY 0.02
 /* Joints are searched for self-stress if one carries this many times what all the bodies gain. A rope does once it is
  * within 3 degrees of straight. */
@@ -344,13 +347,15 @@ enum { MOST_SPRING_SUBSTEPS = 16 };
 /* m. They yield by no more in a sub-step: what hinges 1 mm out of line need in one of MOST_SUBSTEP_TURN. */
 #define MOST_PLAY (1e-3 * MOST_SUBSTEP_TURN)
 /* While they move, their penalty speed is this share of what that lets them yield, up to a limit in m/s. The least
- * penalty is then 100 times the lighter mass, so a change of load is still taken up within two kicks. */
+ * penalty is then 100 times the lighter mass, so a change of load is still taken up within two velocity updates. */
 #define PLAY_SHARE 0.1
 #define MOST_PENALTY_SPEED 1e-2
 /* A slim axle or flap has little inertia to carry it past a misalignment, so its penalty follows that inertia, down to
- * this share of its mass. The least penalty is then 4 times the mass, which still takes up 80% of a load in a kick. */
+ * this share of its mass. The least penalty is then 4 times the mass, which still takes up 80% of a load in a velocity
+ * update. */
 #define LEAST_TURNING_SHARE 0.04
-/* Their self-stress is shed until it takes this share of the kinetic energy in a kick, 3% a minute, or this often. */
+/* Their self-stress is shed until it takes this share of the kinetic energy in a velocity update, 3% a minute, or this
+ * often. */
 #define PLAY_TOLERANCE 4e-6
 enum { PLAY_ROUNDS = 4 };
 /* Self-stress is 1 / (1 + x) of a change in load, for x as in self_stress.c. Under this share, x is over 1: a true
@@ -371,8 +376,8 @@ enum { CRANK_TRIES = 4 };
 #define MOST_LEVERAGE 100.0
 /* Recovery tries this many lengths, each a quarter of the last. */
 enum { RECOVERY_TRIES = 3 };
-/* The share of a system's kinetic energy that its constraints may add within a step. RATTLE's first kick adds up to
- * MOST_SUBSTEP_TURN squared over 8, which its last takes back; this is twice that. */
+/* The share of a system's kinetic energy that its constraints may add within a step. RATTLE's first velocity update
+ * adds up to MOST_SUBSTEP_TURN squared over 8, which its last takes back; this is twice that. */
 #define ENERGY_TOLERANCE (MOST_SUBSTEP_TURN * MOST_SUBSTEP_TURN / 4)
 /* The share that its added inertias may take or give in a step, before that is begun again with more sub-steps. A
  * whip lasts a few steps, and then costs about 1%. */
@@ -382,8 +387,8 @@ enum { RECOVERY_TRIES = 3 };
 #define LEAST_LEVER_SHARE 0.25
 /* A pivot is at least this share of its entry before elimination: 50 roundings of a double. */
 #define LEAST_PIVOT_SHARE 1e-14
-/* A row meets its law within this speed, in m/s, which is five times a penalty's own error, or within this share of its
- * impulse. Friction may be off by a larger share, which is still less than any coefficient is known to. */
+/* A row meets its model within this speed, in m/s, which is five times a penalty's own error, or within this share of
+ * its impulse. Friction may be off by a larger share, which is still less than any coefficient is known to. */
 #define SPEED_TOLERANCE (5 * PENALTY_SPEED)
 #define IMPULSE_TOLERANCE 1e-3
 #define FRICTION_TOLERANCE 0.01
@@ -394,7 +399,7 @@ enum { RECOVERY_TRIES = 3 };
 #define STICKING_SPEED 1e-2
 /* A stop that is being passed grows this much stiffer in a round, so that four rounds span a gram to a tonne. */
 #define STOP_GROWTH 30.0
-/* A kick revises its lines freely for this many rounds, and ends after that many. Most take one to three. */
+/* A velocity update revises its lines freely for this many rounds, and ends after that many. Most take one to three. */
 enum { BOLD_ROUNDS = 3, MOST_ROUNDS = 20 };
 /* Geometric stiffness is stable while h^2 K is under 4 times the inertia. The matrix is made again at this many. */
 #define STIFFNESS_SLACK 2.0
@@ -412,7 +417,7 @@ enum { CURVATURE_ROUNDS = 3 };
  * sub-steps, which divides the curvatures by 16. */
 #define MOST_MISSED_CURVATURE 10.0
 enum { SUBSTEP_GROWTH = 4 };
-/* The ceiling of such a try, in sub-steps times bodies and constraints: about 2 ms to save energy, and 25 ms to keep a
+/* The cap of such a try, in sub-steps times bodies and constraints: about 2 ms to save energy, and 25 ms to keep a
  * joint closed, which is rare and shows more. */
 enum { RETRY_WORK = 1024, TORN_RETRY_WORK = 12 * RETRY_WORK };
 /* A free turn is iterated until a round changes its spin by less than this share of the whole change, or this often. A
@@ -421,8 +426,8 @@ enum { RETRY_WORK = 1024, TORN_RETRY_WORK = 12 * RETRY_WORK };
 enum { TUMBLE_ROUNDS = 8 };
 /* A driven body pushes with at most this many times what would move the system, to allow for levers. */
 #define JAM_MARGIN 4.0
-/* Through joints, and against the ground, it may bring a system to this many times its own speed, or BLOW_SPEED, in
- * the root mean square. A trailer that is towed over a kerb as high as two thirds of its axle needs over 4. */
+/* Through joints, and against the ground, it may bring a system to this many times its own speed, or HARD_IMPACT_SPEED,
+ * in the root mean square. A trailer that is towed over a kerb as high as two thirds of its axle needs over 4. */
 #define DRIVER_LEVERAGE 6.0
 /* 1/s. A contact that has let go keeps this share of its impulse as a force: too little to act, but it says where and
  * which way the impulse went. */

@@ -37,7 +37,7 @@ static array_list lasting_arrays(const native *self) {
     LIST_WHOLE(joints), LIST(joint_cores, joints), LIST(joint_summaries, joints), LIST(joint_edges, 2 * joints);
     LIST_WHOLE(free_joints), LIST_WHOLE(active_joints);
     LIST_WHOLE(tree_nodes), LIST_WHOLE(members), LIST(member_edges, self->members.count), LIST_WHOLE(unsettled);
-    LIST_WHOLE(assemblies), LIST_WHOLE(free_assemblies), LIST_WHOLE(stirred);
+    LIST_WHOLE(assemblies), LIST_WHOLE(free_assemblies), LIST_WHOLE(perturbed);
     LIST_WHOLE(broad.proxies), LIST_WHOLE(broad.places), LIST_WHOLE(broad.free_ids), LIST_WHOLE(broad.retired_ids);
     LIST(broad.paired_groups, 0), LIST(broad.moved_masks, 0), LIST(broad.sorting, 0);
     for (int home = 0; home < HOME_COUNT; home++) {
@@ -84,12 +84,12 @@ size_t native_save(void *backend, void *buffer, size_t capacity) {
 }
 
 /* Much code relies on room that was reserved earlier, so each array gets at least the room that it had. */
-static bool match_room(native *self, const native *saved, const array_list *list) {
+static bool match_capacities(native *self, const native *saved, const array_list *list) {
     for (const array_place *place = list->places; place < list->places + list->count; place++) {
         any_array ours = array_at(self, *place);
-        uint32_t room = array_at(saved, *place).capacity;
-        if (ours.capacity < room &&
-            !memory_grow(self->allocator, &ours.items, &ours.capacity, memory_wanted_for(room), place->item_size))
+        uint32_t capacity = array_at(saved, *place).capacity;
+        if (ours.capacity < capacity &&
+            !memory_grow(self->allocator, &ours.items, &ours.capacity, memory_wanted_for(capacity), place->item_size))
             return false;
         set_array(self, *place, ours);
     }
@@ -134,7 +134,7 @@ shove_status native_restore(void *backend, const void *buffer) {
     array_list list = lasting_arrays(&saved);
     if (saved.idle_manifolds < self->idle_manifolds)
         return SHOVE_UNSUPPORTED;
-    if (!match_room(self, &saved, &list))
+    if (!match_capacities(self, &saved, &list))
         return SHOVE_OUT_OF_MEMORY;
     const memory_line *next = (const memory_line *)buffer + lines_for(sizeof saved);
     for (size_t i = 0; i < list.count; i++) {

@@ -13,7 +13,7 @@ struct native_kernels {
     bool (*solve_group)(native *self, const group *solved, workspace *space, jobs *pool);
     /* Moves the group's bodies by their stored results. */
     void (*commit_results)(native *self, const group *solved);
-    /* The direct solver's: the first guesses a kick's active set, and the second solves it. */
+    /* The direct solver's: the first guesses a velocity update's active set, and the second solves it. */
     void (*system_guess)(direct_system *system), (*system_solve)(direct_system *system);
     void (*factor_welds)(weld_graph *graph);
     /* Takes steps of conjugate gradients on a graph's displacements. */

@@ -1,5 +1,5 @@
-/* The records that the native back end's kernels read and write. A body's frame here is centred on its centre of mass.
- */
+/* The records that the native back end's kernels read and write. A body's frame here is centred on its centre of
+ * mass. */
 #ifndef SHOVE_NATIVE_RECORDS_H
 #define SHOVE_NATIVE_RECORDS_H
 
@@ -24,13 +24,13 @@ RECORD(body_pose, BODY_POSE_FIELDS);
 RECORD(body_mass, BODY_MASS_FIELDS);
 
 /* What a step made of a body. `shift` moves its origin, `travel` its centre, and `center` is the centre from the origin
- * in world axes. `pace` bounds the speed of any of its points. `pushed` is above 0 if overlap recovery moved it.
+ * in world axes. `speed` bounds the speed of any of its points. `pushed` is above 0 if overlap recovery moved it.
  * It turned through `angle`, and `held` is above 0 if it has a constraint. */
 #define BODY_RESULT_FIELDS(number, bits, vector, rotation) \
     vector shift, travel, center; \
     rotation turn; \
     vector velocity, spin; \
-    number pace, pushed, angle, held, unused;
+    number speed, pushed, angle, held, unused;
 RECORD(body_result, BODY_RESULT_FIELDS);
 
 /* One part of a body. It lies within `reach` + `radius` of `middle`, and `thickness` is its core's radius. */
@@ -96,8 +96,8 @@ RECORD(manifold_shape, MANIFOLD_SHAPE_FIELDS);
 RECORD(manifold_forces, MANIFOLD_FORCES_FIELDS);
 
 /* How hard a constraint works. `strain` is the sum of force squared over effective mass: divided by the solver's
- * angular frequency squared, it is twice the elastic energy. `impact` is the speed, m/s, at which a new contact closes.
- */
+ * angular frequency squared, it is twice the elastic energy. `impact` is the speed, m/s, at which a new contact
+ * closes. */
 typedef struct link_load {
     float strain, force, impact;
     float size; /* the sort of a joint; points of a contact, and SIZE_BURIED more if it is a deep overlap */
@@ -118,11 +118,11 @@ typedef struct manifold {
 typedef enum row_kind { ROW_MOTOR, ROW_SPRING, ROW_LOW, ROW_HIGH, ROWS_PER_AXIS } row_kind;
 enum { CONE_SLOT = 6 * ROWS_PER_AXIS, JOINT_MOST_ROWS };
 
-/* Bits of a joint's traits. The lowest say which slots have rows. A pinned joint's anchors must coincide, and it has no
+/* Bits of a joint's traits. The lowest say which slots have rows. A point joint's anchors must coincide, and it has no
  * linear rows. A wound one counts the turns of its twist, since a limit or its spring lies beyond half a turn. */
 enum {
     JOINT_SLOTS = (1 << JOINT_MOST_ROWS) - 1,
-    JOINT_PINNED_BIT = JOINT_MOST_ROWS,
+    JOINT_POINT_BIT = JOINT_MOST_ROWS,
     JOINT_RADIAL_BIT,
     JOINT_WHEEL_BIT,
     JOINT_WOUND_BIT
@@ -134,12 +134,12 @@ enum {
     bits traits, unused;
 RECORD(joint_anchors, JOINT_ANCHORS_FIELDS);
 
-/* In world axes, on b. `pin` is the last sub-step's force; `force` and `torque` are means over the step. `strain` and
- * `pull` are as in `link_load`. Each `tension` is the force times that body's lever. `stretch` is the pin's spring: its
- * length times its angular frequency squared. */
+/* In world axes, on b. `point_force` is the last sub-step's force; `force` and `torque` are means over the step.
+ * `strain` and `load` are as in `link_load`. Each `tension` is the force times that body's lever. `stretch` is the
+ * point constraint's spring: its length times its angular frequency squared. */
 #define JOINT_FORCES_FIELDS(number, bits, vector, rotation) \
-    vector pin, force, torque; \
-    number strain, pull, tension_a, tension_b, stretch, unused[2];
+    vector point_force, force, torque; \
+    number strain, load, tension_a, tension_b, stretch, unused[2];
 RECORD(joint_forces, JOINT_FORCES_FIELDS);
 
 typedef struct joint_core {
@@ -147,10 +147,11 @@ typedef struct joint_core {
     joint_forces forces;
 } joint_core;
 
-/* A constraint's place in the solver. A `store` is the slot, or negative if the body's velocity is not ours to change.
- */
-#define SEAT_FIELDS(number, bits, vector, rotation) bits slot_a, slot_b, store_a, store_b, body_a, body_b, item, bin;
-RECORD(seat, SEAT_FIELDS);
+/* A constraint's place in the solver. A `store` is the slot, or negative if the body's velocity is not ours to
+ * change. */
+#define SCHEDULE_ENTRY_FIELDS(number, bits, vector, rotation) \
+    bits slot_a, slot_b, store_a, store_b, body_a, body_b, item, bin;
+RECORD(schedule_entry, SCHEDULE_ENTRY_FIELDS);
 
 static inline dvec3 pose_center(const body_pose *pose) {
     return dvec3_add(dvec3_from(pose->high), dvec3_from(pose->low));

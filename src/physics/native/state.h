@@ -61,12 +61,12 @@ struct native {
     edge_array member_edges; /* beside them; each names its assembly */
     index_array unsettled;   /* bodies from which to regroup */
     ARRAY(assembly) assemblies;
-    index_array free_assemblies, stirred;
+    index_array free_assemblies, perturbed;
     uint32_t fragile_assemblies;
     assembly_scratch welding;
 
-    /* A step visits the active pairs, which have room for the parked ones too. Pairs are parked while both ends rest.
-     */
+    /* A step visits the active pairs, which have room for the parked ones too. Pairs are parked while both ends
+     * rest. */
     ARRAY(pair) pairs;
     ARRAY(pair) parked;
     edge_array parked_edges;

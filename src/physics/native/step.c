@@ -72,7 +72,7 @@ static bool collide(native *self) {
 
 /* The last round's results stand, whatever they have overloaded; the next step breaks that. */
 static bool try_islands(native *self) {
-    double share = self->break_rounds < SINGLE_BREAK_ROUNDS ? 1 : BLOW_SHARE;
+    double share = self->break_rounds < SINGLE_BREAK_ROUNDS ? 1 : SHATTER_SHARE;
     self->retrying = false;
     return !self->plan.may_break || (groups_solve(self, true) && (self->break_rounds++ == MOST_BREAK_ROUNDS ||
                                                                   trials_judge(self, share, &self->retrying)));
@@ -91,7 +91,7 @@ static bool finish(native *self) {
         body_sleep(self, self->plan.sleepers.items[i]);
     pairs_retire(self);
     bodies_clear_forces(self);
-    decks_keep_sides(self);
+    driven_meshes_keep_sides(self);
     sunken_raise(self);
     return joints_review(self) && reported && !self->out_of_memory;
 }
@@ -124,7 +124,7 @@ static void adopt_settings(native *self, float seconds, vec3 gravity) {
     for (uint32_t id = 1; new_gravity && id < self->bodies.count; id++)
         body_wake(self, id);
     for (uint32_t index = 1; new_gravity && index < self->assemblies.count; index++)
-        assembly_stir(self, index);
+        assembly_perturb(self, index);
     for (uint32_t i = 0; i < self->awake.count; i++)
         body_changed(self, self->awake.items[i]);
     for (uint32_t i = 0; i < self->driven.count; i++)

@@ -18,7 +18,7 @@ typedef struct workspace {
     schedule layout;
     group scheduled; /* the last group, if its schedule may serve again; else empty */
     ARRAY(link_ends) scheduled_links;
-    seat_array unsorted, seats;
+    entry_array unsorted, entries;
     index_array leaves, run_ends;
     ARRAY(region) regions;
     ARRAY(batch_span) spans[2];
@@ -37,7 +37,7 @@ typedef struct workspace {
     X(bodies) \
     X(uses) \
     X(unsorted) \
-    X(seats) \
+    X(entries) \
     X(spans[0]) \
     X(spans[1]) \
     X(stages) \

@@ -27,10 +27,10 @@ void components_gather(native *self) {
     for (uint32_t i = 0; i < self->unsettled.count; i++) {
         uint32_t id = self->unsettled.items[i];
         assembly *old = is_member(&self->bodies.items[id]) ? assembly_of(self, id) : NULL;
-        if (old && !old->heir) {
-            old->heir = UINT32_MAX;
-            FOR_EACH_MEMBER (fellow, self, old)
-                member_unsettle(self, fellow);
+        if (old && !old->successor) {
+            old->successor = UINT32_MAX;
+            FOR_EACH_MEMBER (peer, self, old)
+                member_unsettle(self, peer);
         }
         FOR_EACH_JOINT_EDGE (at, self, id) {
             uint32_t other = far_body(self, at);
@@ -116,8 +116,8 @@ static void enqueue(native *self, index_array *queue, uint32_t id, uint32_t mark
     queue->items[queue->count++] = id;
 }
 
-/* Appends the bodies from which the component is laid out to the order: those welded to the ground, or else its root.
- */
+/* Appends the bodies from which the component is laid out to the order: those welded to the ground, or else its
+ * root. */
 static void find_roots(native *self, uint32_t start, component *found) {
     index_array *queue = &self->welding.queue;
     uint32_t root = start;

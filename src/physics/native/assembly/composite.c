@@ -108,8 +108,8 @@ void composite_add(native *self, uint32_t index) {
     body_place(self, it->composite, frame.position, quat_from(frame.rotation));
     composite_take_momentum(self, it);
     body_effort *effort = &self->efforts.items[it->composite];
-    effort->pace = effort->jolt;
-    effort->jolt = 0;
+    effort->speed = effort->velocity_change;
+    effort->velocity_change = 0;
     self->memories.items[it->composite] = self->memories.items[it->first_member];
     parts_lay_out(self, it->composite);
 }

@@ -86,10 +86,10 @@ static spatial damped_velocity(const native *self, const assembly *it, spatial v
 
 static void damp(native *self, const assembly *it, const linear_map *axes) {
     spatial velocity = damped_velocity(self, it, local_velocity(self, it, axes));
-    float jolt = self->efforts.items[it->composite].jolt;
+    float velocity_change = self->efforts.items[it->composite].velocity_change;
     body_store_velocity(self, it->composite, linear_apply(axes, DVEC3(velocity.linear)),
                         linear_apply(axes, DVEC3(velocity.angular)));
-    self->efforts.items[it->composite].jolt = jolt;
+    self->efforts.items[it->composite].velocity_change = velocity_change;
     FOR_EACH_MEMBER (id, self, it) {
         placed_mass placed = member_mass(self, id);
         dvec3 own = dvec3_add(DVEC3(velocity.linear), dvec3_cross(DVEC3(velocity.angular), placed.center));
@@ -149,7 +149,7 @@ static void begin_free(native *self, assembly *it) {
         merge_velocities(self, it, &axes);
     if (sum_forces(self, it) && runs)
         damp(self, it, &axes);
-    if (it->stirred && runs)
+    if (it->perturbed && runs)
         body_changed(self, it->composite);
 }
 
@@ -175,8 +175,8 @@ static void begin_assembly(native *self, assembly *it) {
 }
 
 void assemblies_begin_step(native *self) {
-    for (uint32_t i = 0; i < self->stirred.count; i++)
-        begin_assembly(self, &self->assemblies.items[self->stirred.items[i]]);
+    for (uint32_t i = 0; i < self->perturbed.count; i++)
+        begin_assembly(self, &self->assemblies.items[self->perturbed.items[i]]);
     for (uint32_t i = 0; self->assemblies.count && i < self->awake.count; i++)
         if (assembly_of(self, self->awake.items[i])->uneven)
             begin_assembly(self, assembly_of(self, self->awake.items[i]));
@@ -192,8 +192,8 @@ static bool list_moved(native *self, assembly *it) {
 }
 
 /* The members of an assembly that is stopped keep their own state until it runs. */
-static void end_stirred(native *self, assembly *it) {
-    it->stirred = false;
+static void end_perturbed(native *self, assembly *it) {
+    it->perturbed = false;
     if (it->stopped_count && it->composite)
         return;
     it->has_current = false;
@@ -204,8 +204,8 @@ static void end_stirred(native *self, assembly *it) {
 }
 
 bool assemblies_end_step(native *self) {
-    while (self->stirred.count)
-        end_stirred(self, &self->assemblies.items[self->stirred.items[--self->stirred.count]]);
+    while (self->perturbed.count)
+        end_perturbed(self, &self->assemblies.items[self->perturbed.items[--self->perturbed.count]]);
     for (uint32_t i = 0; self->assemblies.count && i < self->plan.bodies.count; i++)
         if (self->bodies.items[self->plan.bodies.items[i]].assembly &&
             !list_moved(self, assembly_of(self, self->plan.bodies.items[i])))

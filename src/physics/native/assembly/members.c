@@ -113,13 +113,13 @@ void assembly_free(native *self, uint32_t index) {
         body_free(self, it->composite);
     }
     self->fragile_assemblies -= assembly_is_fragile(it);
-    *it = (assembly){.stirred = it->stirred, .suspect = it->suspect};
+    *it = (assembly){.perturbed = it->perturbed, .candidate = it->candidate};
     self->free_assemblies.items[self->free_assemblies.count++] = index;
 }
 
-void assembly_stir(native *self, uint32_t index) {
-    if (!index || self->assemblies.items[index].stirred)
+void assembly_perturb(native *self, uint32_t index) {
+    if (!index || self->assemblies.items[index].perturbed)
         return;
-    self->assemblies.items[index].stirred = true;
-    self->stirred.items[self->stirred.count++] = index;
+    self->assemblies.items[index].perturbed = true;
+    self->perturbed.items[self->perturbed.count++] = index;
 }

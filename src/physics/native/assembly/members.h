@@ -19,7 +19,7 @@ void member_remove(native *self, uint32_t id);
 /* Also removes its composite. Its members must be given another place. */
 void assembly_free(native *self, uint32_t index);
 /* The next step takes in the members' forces and velocities. Does nothing for assembly 0. */
-void assembly_stir(native *self, uint32_t index);
+void assembly_perturb(native *self, uint32_t index);
 /* The ground has nothing to regroup, and may have much else welded to it. */
 void joint_unsettle_ends(native *self, uint32_t id);
 

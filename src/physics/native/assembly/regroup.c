@@ -19,7 +19,7 @@
 bool assemblies_reserve(native *self, size_t count) {
     const shove_allocator *allocator = self->allocator;
     return ARRAY_RESERVE(allocator, self->assemblies, count) &&
-           ARRAY_RESERVE(allocator, self->free_assemblies, count) && ARRAY_RESERVE(allocator, self->stirred, count);
+           ARRAY_RESERVE(allocator, self->free_assemblies, count) && ARRAY_RESERVE(allocator, self->perturbed, count);
 }
 
 /* For the worst that can come of it, so that nothing fails half-way. */
@@ -46,13 +46,13 @@ static const uint32_t *bodies_of(const native *self, const component *it) {
 
 /* Members of one assembly have no pairs with each other. When it splits, its largest piece keeps its proxies, and the
  * others get new ones, so that the pairs between the pieces are found. */
-static void choose_heirs(native *self) {
+static void choose_successors(native *self) {
     const component *all = self->welding.components.items;
     for (uint32_t index = 0; index < self->welding.components.count; index++)
         for (uint32_t i = 0; i < all[index].count; i++) {
             assembly *old = assembly_of(self, bodies_of(self, &all[index])[i]);
-            if (old->dirty && (old->heir == UINT32_MAX || all[index].count > all[old->heir - 1].count))
-                old->heir = index + 1;
+            if (old->dirty && (old->successor == UINT32_MAX || all[index].count > all[old->successor - 1].count))
+                old->successor = index + 1;
         }
 }
 
@@ -74,7 +74,7 @@ static void detach(native *self, uint32_t id, uint32_t index) {
         return;
     }
     const assembly *old = assembly_of(self, id);
-    bool renewed = old->heir != index + 1 || (!old->composite && !grounded);
+    bool renewed = old->successor != index + 1 || (!old->composite && !grounded);
     if (old->composite)
         self->memories.items[id] = self->memories.items[old->composite];
     if (renewed)
@@ -105,8 +105,8 @@ static void make_lone(native *self, uint32_t id) {
     left->current = false;
     left->impulse = left->angular_impulse = (vec3){0, 0, 0};
     body_store_velocity(self, id, dvec3_from(it->kept_velocity), dvec3_from(it->kept_spin));
-    effort->pace = effort->jolt;
-    effort->jolt = 0;
+    effort->speed = effort->velocity_change;
+    effort->velocity_change = 0;
     parts_lay_out(self, id);
 }
 
@@ -137,7 +137,7 @@ static void make_assembly(native *self, const component *found) {
     if (!found->grounded)
         composite_add(self, index);
     assembly_find_gains(self, it);
-    assembly_stir(self, index);
+    assembly_perturb(self, index);
 }
 
 static void make_component(native *self, const component *found) {
@@ -155,10 +155,10 @@ static void wake_results(native *self, const component *found) {
 }
 
 /* A joint within an assembly carries nothing. Any other may have come between two of the solver's bodies. */
-static void seat_joints(native *self, uint32_t id) {
+static void bind_joints(native *self, uint32_t id) {
     FOR_EACH_JOINT_EDGE (at, self, id) {
         const joint_summary *summary = &self->joint_summaries.items[at / 2];
-        joint_seat(self, at / 2);
+        joint_bind(self, at / 2);
         joint_forget_gains(&self->joints.items[at / 2], at % 2);
         if (!self->joints.items[at / 2].fused && self->bodies.items[id].assembly && !summary->broken &&
             self->bodies.items[id].assembly == self->bodies.items[self->joint_edges.items[at ^ 1].body].assembly)
@@ -178,12 +178,12 @@ bool assemblies_regroup(native *self) {
     for (uint32_t i = 0; i < self->unsettled.count; i++)
         member_make_current(self, self->unsettled.items[i]);
     components_find(self);
-    choose_heirs(self);
+    choose_successors(self);
     dissolve_old(self);
     for (uint32_t i = 0; i < scratch->components.count; i++)
         make_component(self, &scratch->components.items[i]);
     for (uint32_t i = 0; i < self->unsettled.count; i++)
-        seat_joints(self, self->unsettled.items[i]);
+        bind_joints(self, self->unsettled.items[i]);
     pairs_review(self);
     for (uint32_t i = 0; i < scratch->components.count; i++)
         wake_results(self, &scratch->components.items[i]);

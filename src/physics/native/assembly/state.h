@@ -26,9 +26,9 @@ typedef struct member {
     vec3 impulse, angular_impulse; /* that its composite has taken for it since the last step */
     vec3 force, torque;            /* in the assembly's `loaded_step`: all that was for that step alone */
     double displacement[6];        /* where the last search for its welds' loads ended */
-    /* The last blow that broke welds in its assembly: when, which way, and a number that all its pieces share. */
-    uint64_t blow_step;
-    vec3 blow;
+    /* The last impact that broke welds in its assembly: when, which way, and a number that all its pieces share. */
+    uint64_t impact_step;
+    vec3 impact_direction;
     uint32_t family;
     uint32_t mark;  /* scratch: 0 between searches */
     bool current;   /* its own pose and velocities count, and not the composite's */
@@ -53,12 +53,12 @@ typedef struct assembly {
     float joint_ratio, change_ratio; /* scratch: what they add, and what their change does */
     float link_ratio;                /* scratch: and what contacts and joints add */
     uint32_t payer;                  /* scratch: the account that a search for its loads is charged to */
-    uint32_t heir;                   /* scratch: 1 more than the component that has its largest piece */
+    uint32_t successor;              /* scratch: 1 more than the component that has its largest piece */
     bool dirty;
-    bool stirred;     /* in that list: a member has had a force, an impulse or a velocity */
+    bool perturbed;   /* in that list: a member has had a force, an impulse or a velocity */
     bool has_current; /* some member may be */
     bool uneven;      /* its members have steady forces or damping, or differ in their gravity */
-    bool suspect;     /* in that list */
+    bool candidate;   /* in that list */
 } assembly;
 
 static inline bool assembly_is_fragile(const assembly *it) { return it->force_gain > 0 || it->torque_gain > 0; }
@@ -74,8 +74,8 @@ typedef struct component {
 typedef struct weld_node {
     spatial load, displacement, residual, direction, product;
     dvec3 center;
-    double strike; /* N: from the contacts that are blows */
-    /* On a footing: its push in N, where that acts, and the moment that is left, as the way to which it tips. */
+    double strike; /* N: from the contacts that are impacts */
+    /* On a bearing area: its push in N, where that acts, and the moment that is left, as the way to which it tips. */
     double push;
     dvec3 foot, lean;
     uint32_t body, parent_spring, set, neighbour;
@@ -123,13 +123,13 @@ typedef struct weld_graph {
     uint32_t first_coarse, prepared;
     shove_pose frame;
     linear_map mean_axes; /* the frame's, while the loads acted */
-    dvec3 blow;           /* in world axes: the relative velocity of the hardest blow */
+    dvec3 impact;         /* in world axes: the relative velocity of the hardest impact */
     double hardest;       /* N: its push */
     bool grounded, has_loops;
 } weld_graph;
 
 typedef struct assembly_scratch {
-    index_array order, queue, suspects;
+    index_array order, queue, candidates;
     index_array braking; /* the joints that have broken in this step */
     ARRAY(component) components;
     weld_graph graph;
@@ -137,7 +137,7 @@ typedef struct assembly_scratch {
 
 /* clang-format off */
 #define FOR_EACH_ASSEMBLY_SCRATCH(X) \
-    X(order) X(queue) X(suspects) X(braking) X(components) X(graph.nodes) X(graph.springs) X(graph.clusters) \
+    X(order) X(queue) X(candidates) X(braking) X(components) X(graph.nodes) X(graph.springs) X(graph.clusters) \
     X(graph.order) X(graph.adjacent) X(graph.starts) X(graph.points) X(graph.blocks) X(graph.vectors) \
     X(graph.orders.vertices) X(graph.orders.edges) X(graph.orders.ready) X(graph.orders.columns) \
     X(graph.orders.neighbours)

@@ -13,7 +13,7 @@ static void list_awake(native *self, uint32_t id) {
     self->newcomers = true;
 }
 
-static void rouse(native *self, uint32_t id) {
+static void wake_one(native *self, uint32_t id) {
     if (self->nodes.items[id] != NODE_ASLEEP)
         return;
     self->efforts.items[id].still_time = 0;
@@ -21,33 +21,33 @@ static void rouse(native *self, uint32_t id) {
 }
 
 /* Brings a body's pairs and joints into the step, and lists the sleepers that they hold. */
-static void engage(native *self, uint32_t id) {
-    const body *engaged = &self->bodies.items[id];
-    for (uint32_t at = engaged->first_parked; at; at = self->parked_edges.items[at].next)
+static void activate_constraints(native *self, uint32_t id) {
+    const body *woken = &self->bodies.items[id];
+    for (uint32_t at = woken->first_parked; at; at = self->parked_edges.items[at].next)
         if (self->parked.items[at / 2].state & PAIR_MANIFOLDS)
-            rouse(self, self->parked_edges.items[at ^ 1].body);
+            wake_one(self, self->parked_edges.items[at ^ 1].body);
     FOR_EACH_OWNER (owner, self, id)
         FOR_EACH_JOINT_EDGE (at, self, owner) {
             const uint32_t *ends = self->joint_summaries.items[at / 2].ends;
             if (ends[0] != ends[1] && !self->joints.items[at / 2].fused) {
-                rouse(self, ends[at % 2 == 0]);
+                wake_one(self, ends[at % 2 == 0]);
                 joint_list_active(self, at / 2);
             }
         }
     pairs_unpark(self, id);
-    parts_rouse(self, id);
+    parts_wake(self, id);
 }
 
 /* The awake list is the queue of a search through the island. */
-static void engage_from(native *self, uint32_t first) {
+static void activate_from(native *self, uint32_t first) {
     for (uint32_t i = first; i < self->awake.count; i++)
-        engage(self, self->awake.items[i]);
+        activate_constraints(self, self->awake.items[i]);
 }
 
 void body_wake(native *self, uint32_t id) {
     uint32_t first = self->awake.count;
-    rouse(self, id);
-    engage_from(self, first);
+    wake_one(self, id);
+    activate_from(self, first);
 }
 
 static bool is_moving(const body_pose *pose) {
@@ -83,8 +83,8 @@ void body_changed(native *self, uint32_t id) {
     body_enlist(self, id);
     parts_activate(self, id);
     uint32_t first = self->awake.count;
-    engage(self, id);
-    engage_from(self, first);
+    activate_constraints(self, id);
+    activate_from(self, first);
 }
 
 void body_sleep(native *self, uint32_t id) {

@@ -62,8 +62,8 @@ bool body_add_bare(native *self, shove_pose pose, uint32_t *id) {
     return true;
 }
 
-/* Estimates the least moment as the determinant over the sum of the principal minors, which is close when it is small.
- */
+/* Estimates the least moment as the determinant over the sum of the principal minors, which is close when it is
+ * small. */
 void body_set_inertia(body_mass *mass, const double tensor[3][3]) {
     double xx = tensor[0][0], yy = tensor[1][1], zz = tensor[2][2], yz = tensor[1][2], xz = tensor[0][2],
            xy = tensor[0][1];
@@ -132,7 +132,7 @@ void body_write_velocity(native *self, uint32_t id, dvec3 velocity, dvec3 spin) 
     uint32_t locks = changed->motion == SHOVE_MOTION_STATIC ? UINT32_MAX : self->masses.items[id].locked;
     bool kept = changed->stopped || is_member(changed);
     if (!kept)
-        self->efforts.items[id].jolt +=
+        self->efforts.items[id].velocity_change +=
             vec3_length(vec3_sub(vec3_from(velocity), pose->velocity)) +
             vec3_length(vec3_sub(vec3_from(spin), pose->spin)) * self->masses.items[id].radius;
     *(kept ? &changed->kept_velocity : &pose->velocity) = unlocked(vec3_from(velocity), locks);

@@ -36,12 +36,12 @@ enum { NODE_FIXED, NODE_ASLEEP, NODE_DRIVEN, NODE_FIRST_AWAKE };
 /* What planning a step needs of each awake body. Any thread may write it, so it has a cache line of its own. */
 typedef struct body_effort {
     _Alignas(CACHE_LINE) float mass;
-    float radius;     /* m */
-    float thinness;   /* 1/m: over half of its shape's least extent; 0 for a composite */
-    float load;       /* N: its weight and the force on it */
-    float pace;       /* m/s: of its fastest point */
-    float jolt;       /* m/s: how much that was changed from outside since the last step */
-    float still_time; /* s */
+    float radius;          /* m */
+    float thinness;        /* 1/m: over half of its shape's least extent; 0 for a composite */
+    float load;            /* N: its weight and the force on it */
+    float speed;           /* m/s: of its fastest point */
+    float velocity_change; /* m/s: how much that was changed from outside since the last step */
+    float still_time;      /* s */
     bool many_parts;
 } body_effort;
 
@@ -60,8 +60,8 @@ typedef struct body_part {
 #define TREE_BOX UINT32_MAX
 
 /* By proxy, up to the highest that has been in a tree. Boxes are in the body's frame. A tree of n parts has n - 1
- * forks, each of which lodges with one of the parts. A branch is a proxy times 2, plus 1 for the fork that it lodges.
- */
+ * forks, each of which lodges with one of the parts. A branch is a proxy times 2, plus 1 for the fork that it
+ * lodges. */
 typedef struct tree_node {
     aabb boxes[2];        /* the part's, and the fork's */
     uint32_t branches[2]; /* the fork's; a TREE_BOX has the root as its first */
@@ -69,8 +69,8 @@ typedef struct tree_node {
     bool wanted;          /* something has come near the part lately */
 } tree_node;
 
-/* Joints and parked pairs hang in a list on each of their two bodies. An edge is an item's index times 2, plus the end.
- */
+/* Joints and parked pairs hang in a list on each of their two bodies. An edge is an item's index times 2, plus the
+ * end. */
 typedef struct edge {
     uint32_t body, previous, next;
 } edge;

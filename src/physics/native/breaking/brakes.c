@@ -29,7 +29,7 @@ static void joint_make_brake(native *self, uint32_t id, dvec3 force, dvec3 torqu
     it->weld = it->fused = it->radial = it->coned = summary->holds = summary->breakable = summary->restless = false;
     it->spent = true;
     it->angles = SHOVE_ANGLES_TWIST_SWING;
-    joint_seat(self, id);
+    joint_bind(self, id);
     joint_list_active(self, id);
 }
 

@@ -7,14 +7,14 @@
 #include "physics/native/plan/lookup.h"
 
 /* The scratch has room for every assembly. */
-static assembly *suspect(native *self, uint32_t index) {
+static assembly *add_candidate(native *self, uint32_t index) {
     assembly *it = &self->assemblies.items[index];
-    if (!it->suspect) {
-        it->suspect = true;
+    if (!it->candidate) {
+        it->candidate = true;
         it->link_ratio = it->joint_ratio = it->change_ratio = 0;
         it->met_references = 0;
         it->payer = self->bodies.items[it->first_member].account;
-        self->welding.suspects.items[self->welding.suspects.count++] = index;
+        self->welding.candidates.items[self->welding.candidates.count++] = index;
     }
     return it;
 }
@@ -84,7 +84,7 @@ static float contact_load_ratio(const native *self, const link_ends *it, const a
 /* What falls asleep on a grounded assembly goes on loading it. Whoever disturbs one pays for its search. */
 static void add_link_ratio(native *self, const link_ends *it, uint32_t id) {
     const island *home = plan_island_of(self, self->nodes.items[it->a ^ it->b ^ id]);
-    assembly *loaded = suspect(self, self->bodies.items[id].assembly);
+    assembly *loaded = add_candidate(self, self->bodies.items[id].assembly);
     float ratio =
         it->size == JOINTS ? add_joint(self, it->item, id == it->b, loaded) : contact_load_ratio(self, it, loaded);
     loaded->link_ratio += it->size == JOINTS && loaded->composite ? 0 : ratio;
@@ -94,7 +94,7 @@ static void add_link_ratio(native *self, const link_ends *it, uint32_t id) {
     loaded->base_ratio = minf(loaded->base_ratio + (home->group == NO_GROUP ? ratio : 0), 1);
 }
 
-static void list_suspects(native *self) {
+static void list_candidates(native *self) {
     const step_plan *plan = &self->plan;
     for (const link_ends *it = plan->tried_links.items; it < plan->tried_links.items + plan->tried_links.count; it++)
         for (int end = 0; end < 2; end++)
@@ -102,10 +102,10 @@ static void list_suspects(native *self) {
                 add_link_ratio(self, it, end ? it->b : it->a);
     for (uint32_t i = 0; i < self->awake.count; i++)
         if (is_fragile(self, self->awake.items[i]))
-            suspect(self, self->bodies.items[self->awake.items[i]].assembly);
-    for (uint32_t i = 0; i < self->stirred.count; i++)
-        if (assembly_is_fragile(&self->assemblies.items[self->stirred.items[i]]))
-            suspect(self, self->stirred.items[i]);
+            add_candidate(self, self->bodies.items[self->awake.items[i]].assembly);
+    for (uint32_t i = 0; i < self->perturbed.count; i++)
+        if (assembly_is_fragile(&self->assemblies.items[self->perturbed.items[i]]))
+            add_candidate(self, self->perturbed.items[i]);
 }
 
 /* What all but a free assembly's joints add. A spin w pulls on the members with at most M R w^2 in all. */
@@ -133,17 +133,17 @@ static bool try_assembly(native *self, assembly *it, double share) {
     return complete;
 }
 
-bool suspects_break(native *self, double share) {
-    index_array *suspects = &self->welding.suspects;
-    bool complete = ARRAY_RESERVE(self->allocator, *suspects, self->assemblies.count);
+bool candidates_break(native *self, double share) {
+    index_array *candidates = &self->welding.candidates;
+    bool complete = ARRAY_RESERVE(self->allocator, *candidates, self->assemblies.count);
     if (complete)
-        list_suspects(self);
-    for (uint32_t i = 0; i < suspects->count; i++) {
-        assembly *it = &self->assemblies.items[suspects->items[i]];
-        it->suspect = false;
+        list_candidates(self);
+    for (uint32_t i = 0; i < candidates->count; i++) {
+        assembly *it = &self->assemblies.items[candidates->items[i]];
+        it->candidate = false;
         complete = complete && try_assembly(self, it, share);
     }
-    suspects->count = 0;
+    candidates->count = 0;
     contacts_forget_index(self);
     return complete;
 }

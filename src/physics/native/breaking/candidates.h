@@ -5,6 +5,6 @@
 #include "physics/native/state.h"
 
 /* Finds the loads in those, and breaks what `trials_judge` says. False when out of memory. */
-bool suspects_break(native *self, double share);
+bool candidates_break(native *self, double share);
 
 #endif

@@ -1,5 +1,5 @@
-/* Under a blow nearly every weld of a rigid assembly is overloaded, but the load ends when the first piece comes off.
- * So only the welds round that piece break: the cut whose least loaded weld is the most overloaded. */
+/* Under an impact nearly every weld of a rigid assembly is overloaded, but the load ends when the first piece comes
+ * off. So only the welds round that piece break: the cut whose least loaded weld is the most overloaded. */
 #include "physics/native/breaking/fracture.h"
 
 #include <stdlib.h>
@@ -79,8 +79,8 @@ static const weld_spring *bottleneck(weld_graph *graph) {
     return last;
 }
 
-/* It takes the worst ratio, so that its brake passes the load under which the first weld gave, and overloads no other.
- */
+/* It takes the worst ratio, so that its brake passes the load under which the first weld gave, and overloads no
+ * other. */
 static void mark_broken(weld_spring *it, double worst) {
     it->broken = true;
     it->ratio = worst;
@@ -109,7 +109,7 @@ static void unite_before(const weld_graph *graph, const weld_spring *last) {
             unite(graph, it);
 }
 
-static bool is_round_blow(const weld_graph *graph, const weld_spring *it, double least) {
+static bool borders_impact(const weld_graph *graph, const weld_spring *it, double least) {
     return !it->broken && (graph->nodes.items[it->a].strike > least) != (graph->nodes.items[it->b].strike > least);
 }
 
@@ -117,8 +117,8 @@ static bool is_weaker(const joint *a, const joint *b) {
     return load_ratio(a, BREAK_TIE, 0) > load_ratio(b, 1, 0) || load_ratio(a, 0, BREAK_TIE) > load_ratio(b, 0, 1);
 }
 
-/* A blow is over before it has spread through a lattice, whose far parts are still at rest. So the struck members are
- * punched out, if their welds are overloaded on average, unless the worst cut is far worse or has a weaker weld. */
+/* An impact is over before it has spread through a lattice, whose far parts are still at rest. So the struck members
+ * are punched out, if their welds are overloaded on average, unless the worst cut is far worse or has a weaker weld. */
 static bool punch(const native *self, weld_graph *graph, const weld_spring *worst) {
     weld_spring *first = graph->springs.items, *end = first + graph->springs.count;
     double least = 0, sum = 0, count = 0, most = graph_worst_ratio(graph);
@@ -126,7 +126,7 @@ static bool punch(const native *self, weld_graph *graph, const weld_spring *wors
         least = greater(least, PUNCH_SHARE * graph->nodes.items[i].strike);
     bool weaker = true;
     for (const weld_spring *it = first; it < end; it++)
-        if (is_round_blow(graph, it, least)) {
+        if (borders_impact(graph, it, least)) {
             sum += it->ratio;
             count++;
             weaker &= is_weaker(&self->joints.items[worst->joint], &self->joints.items[it->joint]);
@@ -134,7 +134,7 @@ static bool punch(const native *self, weld_graph *graph, const weld_spring *wors
     if (!graph->has_loops || weaker || sum <= count * greater(PUNCH_SHARE * worst->ratio, 1))
         return false;
     for (weld_spring *it = first; it < end; it++)
-        if (is_round_blow(graph, it, least))
+        if (borders_impact(graph, it, least))
             mark_broken(it, most);
     return true;
 }
@@ -160,7 +160,8 @@ static bool crack(native *self, weld_search *search, double share) {
             mark_over(graph, 1);
             return true;
         }
-        mark_over(graph, greater((round == 1 ? lesser(share, BREAK_TIE) : BLOW_SHARE) * graph_worst_ratio(graph), 1));
+        mark_over(graph,
+                  greater((round == 1 ? lesser(share, BREAK_TIE) : SHATTER_SHARE) * graph_worst_ratio(graph), 1));
         if (graph_solve(self, search, true) < 0)
             return false;
     }

@@ -112,7 +112,7 @@ bool trials_judge(native *self, double share, bool *broke) {
         if (was_tried(self, it) && !list_inner_contacts(self, it))
             return false;
     uint32_t before = self->welding.braking.count;
-    if ((self->fragile_assemblies && !suspects_break(self, share)) || !break_joints(self, share))
+    if ((self->fragile_assemblies && !candidates_break(self, share)) || !break_joints(self, share))
         return false;
     *broke = self->welding.braking.count > before;
     if (*broke)

@@ -26,8 +26,8 @@ typedef struct side {
 typedef struct approach {
     native *self;
     side sides[2];
-    float margin; /* m */
-    float swerve; /* rad: how far either turns, which bends the other's path */
+    float margin;     /* m */
+    float turn_angle; /* rad: how far either turns, which bends the other's path */
     uint32_t tests;
     bool exposed;
 } approach;
@@ -39,7 +39,7 @@ static aabb reach_of(const approach *work, const side *seen, const aabb *other) 
     vec3 travel = vec3_add(seen->travel, vec3_cross(seen->turn, middle)), size = mat3_apply(&seen->spread, half);
     vec3 turn = vec3_abs(seen->turn);
     vec3 tilts = vec3_min((vec3){turn.y + turn.z, turn.x + turn.z, turn.x + turn.y}, vec3_splat(2));
-    float margin = work->margin + minf(work->swerve, 2) * vec3_length(travel);
+    float margin = work->margin + minf(work->turn_angle, 2) * vec3_length(travel);
     size = vec3_add(vec3_add_scaled(size, tilts, vec3_length(half)), vec3_splat(margin));
     return aabb_sweep(aabb_around(middle, size), travel);
 }
@@ -140,7 +140,7 @@ static bool search_pair(native *self, const pair *near, uint32_t a, uint32_t b) 
     approach work = {self,
                      .margin = clampf(MARGIN_SHARE * thickness, MARGIN_LEAST, MARGIN_MOST) + maxf(proxies[a].lunge, 0) +
                                maxf(proxies[b].lunge, 0) + 1e-6f * vec3_length(frame_b.frame.position),
-                     .swerve = maxf(vec3_length(frame_a.spin), vec3_length(frame_b.spin)) * self->seconds};
+                     .turn_angle = maxf(vec3_length(frame_a.spin), vec3_length(frame_b.spin)) * self->seconds};
     set_side(self, &work.sides[0], a, &frame_a, &frame_b);
     set_side(self, &work.sides[1], b, &frame_b, &frame_a);
     descend(&work, self->tree_nodes.items[a].branches[0],

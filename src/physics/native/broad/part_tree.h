@@ -10,8 +10,7 @@ bool tree_nodes_reserve(native *self, size_t count);
 void tree_build(native *self, uint32_t id);
 
 /* Visits the body's parts that are hidden, and whose boxes `meets` accepts unless it is null. False if the visitor has
- * ended the search.
- */
+ * ended the search. */
 typedef bool box_test(void *context, const aabb *box);
 
 bool tree_search(const native *self, uint32_t id, box_test *meets, proxy_visitor *visit, void *context);

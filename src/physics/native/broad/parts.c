@@ -238,7 +238,7 @@ void parts_activate(native *self, uint32_t id) {
     }
 }
 
-void parts_rouse(native *self, uint32_t id) {
+void parts_wake(native *self, uint32_t id) {
     float lunge = body_lunge(self, id);
     for (uint32_t proxy_id = self->bodies.items[id].first_proxy; proxy_id; proxy_id = self->parts.items[proxy_id].next)
         broad_move(&self->broad, proxy_id, proxy_box(&self->broad.proxies.items[proxy_id]), lunge);

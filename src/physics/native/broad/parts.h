@@ -25,9 +25,9 @@ void part_expose(native *self, uint32_t proxy_id);
 
 /* Makes its proxies active, with boxes that cover the next step. */
 void parts_activate(native *self, uint32_t id);
-/* Makes them active with the boxes that they have: in a step, pairs are judged by the boxes that the broad phase saw.
- */
-void parts_rouse(native *self, uint32_t id);
+/* Makes them active with the boxes that they have: in a step, pairs are judged by the boxes that the broad phase
+ * saw. */
+void parts_wake(native *self, uint32_t id);
 void parts_rest(native *self, uint32_t id);
 
 #endif

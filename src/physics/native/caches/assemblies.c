@@ -95,7 +95,7 @@ static void transfer_assembly(transfer *work, uint32_t index) {
 static void mark_listed(native *self, archive *file, const index_array *list, bool free) {
     for (uint32_t i = 0; i < list->count; i++) {
         assembly *it = &self->assemblies.items[list->items[i]];
-        bool *flag = free ? &it->suspect : &it->stirred;
+        bool *flag = free ? &it->candidate : &it->perturbed;
         archive_require(file, list->items[i] && !*flag && !(free && it->first_member));
         *flag = true;
     }
@@ -105,7 +105,7 @@ static void transfer_lists(transfer *work) {
     native *self = work->self;
     archive *file = work->file;
     archive_indices(file, &self->free_assemblies, self->assemblies.count);
-    archive_indices(file, &self->stirred, self->assemblies.count);
+    archive_indices(file, &self->perturbed, self->assemblies.count);
     archive_indices(file, &self->unsettled, self->members.count);
     for (uint32_t i = 0; i < self->unsettled.count && archive_ok(file); i++) {
         member *it = &self->members.items[self->unsettled.items[i]];
@@ -116,7 +116,7 @@ static void transfer_lists(transfer *work) {
     }
     if (!work->loaded || !archive_ok(file))
         return;
-    mark_listed(self, file, &self->stirred, false);
+    mark_listed(self, file, &self->perturbed, false);
     mark_listed(self, file, &self->free_assemblies, true);
     for (uint32_t index = 1; index < self->assemblies.count; index++) {
         assembly *it = &self->assemblies.items[index];
@@ -124,18 +124,18 @@ static void transfer_lists(transfer *work) {
         FOR_EACH_MEMBER (id, self, it)
             unsettled |= self->members.items[id].unsettled;
         archive_require(file, unsettled == it->dirty);
-        it->suspect = false;
+        it->candidate = false;
     }
 }
 
-static void transfer_blows(archive *file, native *self) {
+static void transfer_impacts(archive *file, native *self) {
     for (uint32_t id = 1; id < self->bodies.count && archive_ok(file); id++) {
-        member none = {.blow_step = 0}, *it = id < self->members.count ? &self->members.items[id] : &none;
-        bool struck = it->blow_step != 0;
+        member none = {.impact_step = 0}, *it = id < self->members.count ? &self->members.items[id] : &none;
+        bool struck = it->impact_step != 0;
         if (!archive_flag(file, &struck) || !struck)
             continue;
-        archive_word(file, &it->blow_step);
-        ARCHIVE_FLOATS(file, it->blow, 2);
+        archive_word(file, &it->impact_step);
+        ARCHIVE_FLOATS(file, it->impact_direction, 2);
         archive_index(file, &it->family, self->bodies.count);
     }
 }
@@ -150,7 +150,7 @@ static void check_weld(native *self, archive *file, uint32_t id) {
                                             self->members.items[other].unsettled)));
 }
 
-static bool make_room(native *self, uint32_t count) {
+static bool reserve(native *self, uint32_t count) {
     if (!members_reserve(self, self->bodies.count) || !assemblies_reserve(self, count))
         return false;
     self->assemblies.count = count;
@@ -167,18 +167,18 @@ bool transfer_assemblies(transfer *work) {
     archive_flag(file, &welded);
     archive_count(file, &count, sizeof(uint32_t));
     if (work->loaded && archive_require(file, welded || !count) && (welded || work->loaded->members.count))
-        archive_has_memory(file, make_room(self, count));
+        archive_has_memory(file, reserve(self, count));
     for (uint32_t index = 1; index < count && archive_ok(file); index++)
         transfer_assembly(work, index);
     if (welded && archive_ok(file)) {
         transfer_lists(work);
-        transfer_blows(file, self);
+        transfer_impacts(file, self);
     }
     for (uint32_t id = 1; work->loaded && id < self->joints.count && archive_ok(file); id++) {
         if (self->joints.items[id].fused)
             check_weld(self, file, id);
         if (self->joints.items[id].live && archive_ok(file))
-            joint_seat(self, id);
+            joint_bind(self, id);
     }
     return archive_ok(file);
 }

@@ -69,8 +69,8 @@ static void transfer_motion(archive *file, body *moving, body_pose *pose) {
 
 static void transfer_effort(archive *file, body_effort *effort, island_memory *memory) {
     ARCHIVE_FLOATS(file, effort->load, MOST_AMOUNT);
-    ARCHIVE_FLOATS(file, effort->pace, MOST_LENGTH);
-    ARCHIVE_FLOATS(file, effort->jolt, MOST_LENGTH);
+    ARCHIVE_FLOATS(file, effort->speed, MOST_LENGTH);
+    ARCHIVE_FLOATS(file, effort->velocity_change, MOST_LENGTH);
     ARCHIVE_FLOATS(file, effort->still_time, 1);
     ARCHIVE_FLOATS(file, memory->sag, MOST_AMOUNT);
     ARCHIVE_FLOATS(file, memory->gap, MOST_AMOUNT);
@@ -79,7 +79,7 @@ static void transfer_effort(archive *file, body_effort *effort, island_memory *m
     archive_flag(file, &memory->tracked);
     shove_archive_bytes(file, &memory->tier, sizeof memory->tier);
     shove_archive_bytes(file, memory->retry_steps, sizeof memory->retry_steps);
-    archive_require(file, effort->load >= 0 && effort->pace >= 0 && memory->sag >= 0 && memory->gap >= 0);
+    archive_require(file, effort->load >= 0 && effort->speed >= 0 && memory->sag >= 0 && memory->gap >= 0);
 }
 
 static void transfer_state(transfer *work, uint32_t id) {

@@ -14,7 +14,7 @@
 
 #define CLEAR(array, length) memset((array).items, 0, (length) * sizeof *(array).items)
 
-static bool make_room(native *self, uint32_t bodies, uint32_t proxies, uint32_t joints) {
+static bool reserve(native *self, uint32_t bodies, uint32_t proxies, uint32_t joints) {
     broad_phase *broad = &self->broad;
     if (!bodies_reserve(self, bodies) || !broad_reserve(broad, proxies) ||
         !ARRAY_RESERVE(self->allocator, self->geometries, proxies) ||
@@ -50,7 +50,7 @@ static bool transfer_counts(transfer *work) {
     ARCHIVE_FLOATS(file, self->seconds, 1);
     ARCHIVE_FLOATS(file, self->gravity, 1e4f);
     if (archive_require(file, bodies && proxies && joints && self->seconds >= 1e-5f) && work->loaded)
-        archive_has_memory(file, make_room(self, bodies, proxies, joints));
+        archive_has_memory(file, reserve(self, bodies, proxies, joints));
     return archive_ok(file);
 }
 

@@ -46,10 +46,10 @@ static void transfer_forces(archive *file, native *self, uint32_t id) {
     ARCHIVE_FLOATS(file, self->joints.items[id].winding, MOST_LENGTH);
     ARCHIVE_FLOATS(file, self->joints.items[id].gains, MOST_STORED_FORCE);
     ARCHIVE_FLOATS(file, self->joints.items[id].references, MOST_AMOUNT);
-    ARCHIVE_FLOATS(file, forces->pin, MOST_STORED_FORCE);
+    ARCHIVE_FLOATS(file, forces->point_force, MOST_STORED_FORCE);
     ARCHIVE_FLOATS(file, forces->force, MOST_STORED_FORCE);
     ARCHIVE_FLOATS(file, forces->torque, MOST_AMOUNT);
-    float *loads[] = {&forces->strain, &forces->pull, &forces->tension_a, &forces->tension_b, &forces->stretch};
+    float *loads[] = {&forces->strain, &forces->load, &forces->tension_a, &forces->tension_b, &forces->stretch};
     for (size_t i = 0; i < sizeof loads / sizeof *loads; i++) {
         ARCHIVE_FLOATS(file, *loads[i], MOST_AMOUNT);
         archive_require(file, *loads[i] >= 0);

@@ -102,7 +102,7 @@ static bool transfer_pair(archive *file, native *self, pair *it, bool parked) {
     return archive_ok(file);
 }
 
-static bool make_room(native *self, uint32_t active, uint32_t parked) {
+static bool reserve(native *self, uint32_t active, uint32_t parked) {
     const shove_allocator *allocator = self->allocator;
     for (uint32_t i = 0; i < self->idle_manifolds; i++)
         if (!ARRAY_PUSH(allocator, self->manifolds, (manifold){.shape.count = 0}))
@@ -149,7 +149,7 @@ bool transfer_pairs(transfer *work) {
     archive_count(file, &active, LEAST_PAIR_BYTES);
     archive_count(file, &parked, sizeof(uint32_t));
     if (!archive_require(file, parked > 0) ||
-        (work->loaded && !archive_has_memory(file, make_room(self, active, parked))))
+        (work->loaded && !archive_has_memory(file, reserve(self, active, parked))))
         return false;
     for (uint32_t i = 0; i < active; i++)
         if (!transfer_pair(file, self, &self->pairs.items[i], false))

@@ -18,16 +18,16 @@ static bool any_mesh_is_driven(const native *self) {
     return false;
 }
 
-/* The part's core in the deck's frame, given their owners' poses. */
-static vec3 core_within(const body_part *deck, shove_pose deck_pose, const body_part *part, shove_pose pose) {
-    transform relative = transform_from(pose_relative(deck_pose, pose), (dvec3){0, 0, 0});
-    return untransform_point(deck->shape->frame,
+/* The part's core in the driven mesh's frame, given their owners' poses. */
+static vec3 core_within(const body_part *driver, shove_pose driver_pose, const body_part *part, shove_pose pose) {
+    transform relative = transform_from(pose_relative(driver_pose, pose), (dvec3){0, 0, 0});
+    return untransform_point(driver->shape->frame,
                              transform_point(relative, transform_point(part->shape->frame, part->shape->core)));
 }
 
-/* It loses its speed into the deck. `shift` and `normal` are in world axes. */
-static void put_back(native *self, uint32_t id, uint32_t deck, vec3 shift, vec3 normal) {
-    const body_pose *pose = &self->poses.items[id], *under = &self->poses.items[deck];
+/* It loses its speed into the driven mesh. `shift` and `normal` are in world axes. */
+static void put_back(native *self, uint32_t id, uint32_t driver, vec3 shift, vec3 normal) {
+    const body_pose *pose = &self->poses.items[id], *under = &self->poses.items[driver];
     uint32_t locked = self->masses.items[id].locked;
     body_place(self, id, dvec3_add(self->bodies.items[id].origin, without_locked(dvec3_from(shift), locked)),
                pose->turn);
@@ -38,38 +38,39 @@ static void put_back(native *self, uint32_t id, uint32_t deck, vec3 shift, vec3 
     body_changed(self, id);
 }
 
-/* What is squeezed between a deck and a wall goes through the deck, as the wall may be the ground. */
-static void keep_side(native *self, uint32_t deck_id, uint32_t part_id) {
-    const body_part *deck = &self->parts.items[deck_id], *part = &self->parts.items[part_id];
-    shove_pose deck_pose = body_frame(self, deck->owner), pose = body_frame(self, part->owner);
-    vec3 from = core_within(deck, body_previous_frame(self, deck->owner), part, body_previous_frame(self, part->owner));
-    vec3 travel = vec3_sub(core_within(deck, deck_pose, part, pose), from);
+/* What is squeezed between a driven mesh and a wall goes through the driven mesh, as the wall may be the ground. */
+static void keep_side(native *self, uint32_t driver_id, uint32_t part_id) {
+    const body_part *driver = &self->parts.items[driver_id], *part = &self->parts.items[part_id];
+    shove_pose driver_pose = body_frame(self, driver->owner), pose = body_frame(self, part->owner);
+    vec3 from =
+        core_within(driver, body_previous_frame(self, driver->owner), part, body_previous_frame(self, part->owner));
+    vec3 travel = vec3_sub(core_within(driver, driver_pose, part, pose), from);
     float length = vec3_length(travel), standoff = 0.5f * self->geometries.items[part_id].thickness;
     part_hit hit;
     if (length == 0 ||
-        !part_cast_ray(deck->shape, from, vec3_scale(travel, 1 / length), length + 0.1f * standoff, &hit) ||
-        hit.distance <= 0 || (deck->shape->mesh->solid_below && hit.normal.y < 0))
+        !part_cast_ray(driver->shape, from, vec3_scale(travel, 1 / length), length + 0.1f * standoff, &hit) ||
+        hit.distance <= 0 || (driver->shape->mesh->solid_below && hit.normal.y < 0))
         return;
-    shove_pair_response response = pair_response(self, deck_id, part_id);
+    shove_pair_response response = pair_response(self, driver_id, part_id);
     uint32_t id = proxy_body(self, part_id);
     if ((response != SHOVE_PAIR_COLLIDE && response != SHOVE_PAIR_A_MOVES_B) ||
-        escape_between(&self->overlaps.escapes, id, proxy_body(self, deck_id)))
+        escape_between(&self->overlaps.escapes, id, proxy_body(self, driver_id)))
         return;
-    quat turn = quat_mul(quat_from(deck_pose.rotation), deck->shape->frame.rotation);
+    quat turn = quat_mul(quat_from(driver_pose.rotation), driver->shape->frame.rotation);
     vec3 shift = quat_rotate(turn, vec3_sub(vec3_add_scaled(hit.point, hit.normal, standoff), vec3_add(from, travel)));
     dvec3 core = pose_point(pose, dvec3_from(transform_point(part->shape->frame, part->shape->core)));
     if (!wall_blocks_core(self, part_id, core, shift))
-        put_back(self, id, proxy_body(self, deck_id), shift, quat_rotate(turn, hit.normal));
+        put_back(self, id, proxy_body(self, driver_id), shift, quat_rotate(turn, hit.normal));
 }
 
-void decks_keep_sides(native *self) {
+void driven_meshes_keep_sides(native *self) {
     if (!any_mesh_is_driven(self))
         return;
     for (uint32_t i = 0; i < self->pairs.count; i++) {
-        uint32_t deck = self->pairs.items[i].proxy_a, part = self->pairs.items[i].proxy_b;
-        if (self->nodes.items[proxy_body(self, deck)] == NODE_DRIVEN && self->parts.items[deck].shape->mesh &&
-            node_is_awake(self->nodes.items[proxy_body(self, part)]) && !is_tree_box(self, deck) &&
+        uint32_t driver = self->pairs.items[i].proxy_a, part = self->pairs.items[i].proxy_b;
+        if (self->nodes.items[proxy_body(self, driver)] == NODE_DRIVEN && self->parts.items[driver].shape->mesh &&
+            node_is_awake(self->nodes.items[proxy_body(self, part)]) && !is_tree_box(self, driver) &&
             !is_tree_box(self, part) && !self->parts.items[part].shape->mesh)
-            keep_side(self, deck, part);
+            keep_side(self, driver, part);
     }
 }

@@ -4,6 +4,6 @@
 #include "physics/native/state.h"
 
 /* Call once all bodies have moved. Puts back the convex parts whose cores have crossed a driven mesh in this step. */
-void decks_keep_sides(native *self);
+void driven_meshes_keep_sides(native *self);
 
 #endif

@@ -6,8 +6,8 @@
 
 #include "physics/native/state.h"
 
-/* Call after the narrow phase. If it sets `widened`, pairs must be found and collided again. False when out of memory.
- */
+/* Call after the narrow phase. If it sets `widened`, pairs must be found and collided again. False when out of
+ * memory. */
 bool rebounds_widen(native *self, bool *widened);
 
 #endif

@@ -35,8 +35,8 @@ static bool meet_wall(void *context, uint32_t wall) {
     core_path *path = context;
     const native *self = path->self;
     uint32_t wall_body = proxy_body(self, wall);
-    bool halted_deck = self->nodes.items[wall_body] == NODE_FIXED && self->parts.items[wall].shape->mesh;
-    if (!body_is_anchored(&self->bodies.items[wall_body]) && (!halted_deck || is_tree_box(self, wall)))
+    bool halted_mesh = self->nodes.items[wall_body] == NODE_FIXED && self->parts.items[wall].shape->mesh;
+    if (!body_is_anchored(&self->bodies.items[wall_body]) && (!halted_mesh || is_tree_box(self, wall)))
         return true;
     const body_pose *pose = &self->poses.items[wall_body];
     const part_geometry *geometry = &self->geometries.items[wall];
@@ -106,7 +106,7 @@ static bool guard_part(void *context, uint32_t proxy_id) {
     guard *work = context;
     const native *self = work->self;
     if (work->result->pushed > 0 ||
-        work->result->pace * self->seconds > 0.5f * self->geometries.items[proxy_id].thickness)
+        work->result->speed * self->seconds > 0.5f * self->geometries.items[proxy_id].thickness)
         work->share = minf(work->share, free_share(self, work->id, proxy_id, work->result));
     return true;
 }

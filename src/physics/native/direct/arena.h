@@ -4,17 +4,17 @@
 
 #include "base/memory.h"
 
-typedef struct room {
+typedef struct arena {
     char *start;
     size_t used;
-} room;
+} arena;
 
-static inline void *take(room *from, size_t count, size_t size) {
+static inline void *arena_take(arena *from, size_t count, size_t size) {
     void *taken = from->start ? from->start + from->used : NULL;
     from->used += (count * size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     return taken;
 }
 
-#define TAKE(from, array, count) ((array) = take(from, count, sizeof *(array)))
+#define ARENA_TAKE(from, array, count) ((array) = arena_take(from, count, sizeof *(array)))
 
 #endif

@@ -41,13 +41,13 @@ static double all_pushes(const direct_system *system) {
     return push;
 }
 
-/* They may work against JAM_MARGIN times its weight. Beyond that, a kick must neither take the energy that
+/* They may work against JAM_MARGIN times its weight. Beyond that, a velocity update must neither take the energy that
  * DRIVER_LEVERAGE allows in all, nor speed the system up past it. */
 bool drivers_jam(const direct_system *system) {
     if (!system->joint_count || system->joint_count == system->constraint_count || !has_drivers(system))
         return false;
     double speed = 0, work = driving_work(system, &speed);
-    double most_speed = DRIVER_LEVERAGE * greater(speed, BLOW_SPEED);
+    double most_speed = DRIVER_LEVERAGE * greater(speed, HARD_IMPACT_SPEED);
     double most = 0.5 * system->mass * most_speed * most_speed;
     double excess = work - JAM_MARGIN * system->plan->load * system->substep * speed;
     if (excess <= 0 || JAM_MARGIN * all_pushes(system) * speed <= work)

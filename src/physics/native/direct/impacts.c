@@ -1,16 +1,16 @@
-/* A blow travels through touching bodies as one impact after another, which is why only the last ball of a cradle
+/* An impact travels through touching bodies as one impact after another, which is why only the last ball of a cradle
  * leaves. So each round takes only those elastic contacts that are closing, and lets the others pass (after Smith and
  * others, "Reflections on Simultaneous Impact", 2012). Joints and dead contacts hold in every round.
  *
- * A light body that is squeezed between two others would rattle, and lose a share of the blow each time (inelastic
- * collapse). In truth it is a spring between them, so such a blow is solved at once. */
+ * A light body that is squeezed between two others would rattle, and lose a share of the impact each time (inelastic
+ * collapse). In truth it is a spring between them, so such an impact is solved at once. */
 #include "physics/native/direct/impacts.h"
 
 #include "physics/native/direct/rows/contacts.h"
 #include "physics/native/direct/rows/rows.h"
 #include "physics/native/direct/velocities.h"
 
-/* Newton's law of restitution can give energy where several contacts bounce at once, so the bounce gets no more than
+/* Newton's model of restitution can give energy where several contacts bounce at once, so the bounce gets no more than
  * the constraints took. */
 void system_bounce(direct_system *system) {
     bool bounces = false;
@@ -18,9 +18,9 @@ void system_bounce(direct_system *system) {
         bounces |= contact_bounces(&system->constraints[i]);
     if (!bounces)
         return;
-    system_solve_for(system, SOLVE_BOUNCE, (kick_time){0, 0});
+    system_solve_for(system, SOLVE_BOUNCE, (force_span){0, 0});
     if (!(fabs(system_passive_work(system)) < INFINITY)) {
-        system_undo_kick(system);
+        system_undo_solve(system);
         return;
     }
     double share = system_share_for_work(system, greater(-system->gain, 0));
@@ -30,7 +30,7 @@ void system_bounce(direct_system *system) {
 }
 
 /* m/s: of its fastest point that takes part in the round. */
-static double blow_speed(const constraint *it) {
+static double impact_speed_of(const constraint *it) {
     double fastest = 0;
     for (uint32_t i = 0; i < it->row_count - FRICTION_ROWS; i++)
         fastest = it->contact->struck >> i & 1 ? greater(fastest, it->contact->approach[i]) : fastest;
@@ -52,17 +52,17 @@ static double choose_points(const direct_system *system, const constraint *it, b
             wait = lesser(wait, touches ? 0 : point->error / approach);
     }
     part->restitution = wait == 0 ? restitution : 0;
-    if (restitution > 0 && blow_speed(it) <= SLOWEST_BOUNCE && !at_once)
+    if (restitution > 0 && impact_speed_of(it) <= SLOWEST_BOUNCE && !at_once)
         part->struck = 0;
     return wait;
 }
 
 /* False if it had no solution, as in a jam. */
 static bool solve_round(direct_system *system) {
-    system_solve_for(system, SOLVE_IMPACT, (kick_time){0, 0});
+    system_solve_for(system, SOLVE_IMPACT, (force_span){0, 0});
     system->gain = system_passive_work(system);
     if (!(system->gain < 0)) {
-        system_undo_kick(system);
+        system_undo_solve(system);
         return false;
     }
     system_keep_impulses(system, 1);
@@ -70,12 +70,12 @@ static bool solve_round(direct_system *system) {
     return true;
 }
 
-/* Whether the blow, which began at the speed `first`, has run into something immovable or has come back faster. */
+/* Whether the impact, which began at the speed `first`, has run into something immovable or has come back faster. */
 static bool is_squeezed(const direct_system *system, const constraint *it, double first) {
-    double speed = blow_speed(it), earlier = it->contact->hardest;
+    double speed = impact_speed_of(it), earlier = it->contact->hardest;
     if (earlier > 0)
-        return speed > RETURNED_BLOW * greater(earlier, first);
-    return speed > GROUNDED_BLOW * first && !(is_free_body(system, it->ends[0]) && is_free_body(system, it->ends[1]));
+        return speed > RETURNED_IMPACT * greater(earlier, first);
+    return speed > GROUNDED_IMPACT * first && !(is_free_body(system, it->ends[0]) && is_free_body(system, it->ends[1]));
 }
 
 static double choose_round(const direct_system *system, bool at_once) {
@@ -96,7 +96,7 @@ bool system_pass_impacts(direct_system *system, double *wait) {
             const constraint *it = &system->constraints[i];
             if (struck && it->contact->restitution > 0 && is_squeezed(system, it, first))
                 return false;
-            it->contact->hardest = greater(it->contact->hardest, blow_speed(it));
+            it->contact->hardest = greater(it->contact->hardest, impact_speed_of(it));
             first = struck ? first : greater(first, it->contact->hardest);
         }
         if (system->plan->work > IMPACT_WORK)

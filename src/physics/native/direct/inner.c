@@ -1,6 +1,6 @@
 /* Inner steps: a system collides its pairs again and takes a whole short step, several times within the world's. They
- * are as short as its turning asks, and each ends early at an impact, which is then solved where and when it happens.
- */
+ * are as short as its turning asks, and each ends early at an impact, which is then solved where and when it
+ * happens. */
 #include "physics/native/direct/inner.h"
 
 #include "physics/native/direct/arena.h"
@@ -33,20 +33,20 @@ static uint32_t places_of(const pair *it) { return pair_route(it) >= ROUTE_MESH 
 
 static const island *island_of(const inner_run *run) { return &run->self->plan.islands.items[run->whole->island]; }
 
-/* With no support, all its blows are timed, and not only those that bounce. */
+/* With no support, all its impacts are timed, and not only those that bounce. */
 static bool is_free(const inner_run *run) { return island_is_free(island_of(run)); }
 
-static void lay_out(inner_run *run, room *from) {
+static void lay_out(inner_run *run, arena *from) {
     const system_plan *whole = run->whole;
     size_t places = 0;
     for (uint32_t i = 0; i < whole->pair_count; i++)
         places += places_of(pair_at(run, i));
-    TAKE(from, run->step.bodies, whole->body_count);
-    TAKE(from, run->step.links, whole->link_count[JOINTS] + places);
-    TAKE(from, run->poses, 2 * (size_t)whole->pair_count);
-    TAKE(from, run->touched, whole->pair_count);
-    TAKE(from, run->contacts, places);
-    TAKE(from, run->joints, whole->link_count[JOINTS]);
+    ARENA_TAKE(from, run->step.bodies, whole->body_count);
+    ARENA_TAKE(from, run->step.links, whole->link_count[JOINTS] + places);
+    ARENA_TAKE(from, run->poses, 2 * (size_t)whole->pair_count);
+    ARENA_TAKE(from, run->touched, whole->pair_count);
+    ARENA_TAKE(from, run->contacts, places);
+    ARENA_TAKE(from, run->joints, whole->link_count[JOINTS]);
 }
 
 static uint32_t body_at(const inner_run *run, uint32_t place) {
@@ -55,11 +55,11 @@ static uint32_t body_at(const inner_run *run, uint32_t place) {
 
 static bool begin(inner_run *run, workspace *space) {
     const native *self = run->self;
-    room counted = {NULL, 0};
+    arena counted = {NULL, 0};
     lay_out(run, &counted);
     if (!ARRAY_RESERVE(self->allocator, space->inner, counted.used / CACHE_LINE))
         return false;
-    lay_out(run, &(room){(char *)space->inner.items, 0});
+    lay_out(run, &(arena){(char *)space->inner.items, 0});
     for (uint32_t i = 0; i < run->whole->body_count; i++)
         run->step.bodies[i] = (inner_body){.pose = self->poses.items[body_at(run, i)]};
     for (uint32_t i = 0; i < run->whole->link_count[JOINTS]; i++) {

@@ -149,7 +149,7 @@ static dvec3 steady_spin(const system_body *it, dvec3 spin) {
 static void set_external(const direct_system *system, system_body *it) {
     if (system->kind == SOLVE_POSITIONS)
         return;
-    double seconds = kick_seconds(system);
+    double seconds = force_seconds(system);
     dvec3 linear = dvec3_scale(it->force, seconds), angular = dvec3_scale(it->torque, seconds);
     if (system->coupled) {
         dvec3 spin = linear_apply_transposed(&it->now.axes, DVEC3(it->coupling.angular));
@@ -171,7 +171,7 @@ void motion_stiffen(const direct_system *system, system_body *it) {
     set_external(system, it);
 }
 
-void motion_begin_kick(direct_system *system) {
+void motion_begin_solve(direct_system *system) {
     for (uint32_t i = 0; i < system->all_bodies; i++)
         system->bodies[i].before = system->bodies[i].velocity;
     for (uint32_t i = 0; i < system->body_count; i++)

@@ -1,4 +1,4 @@
-/* A system's bodies: reading them, moving them between kicks, and storing what the step made of them. */
+/* A system's bodies: reading them, moving them between velocity updates, and storing what the step made of them. */
 #ifndef SHOVE_NATIVE_DIRECT_MOTION_H
 #define SHOVE_NATIVE_DIRECT_MOTION_H
 
@@ -11,13 +11,13 @@ spatial motion_mean_velocity(dvec3 travel, quat turn, double seconds);
 void motion_load_bodies(direct_system *system);
 /* Sets a constraint's ends, and what follows from them. An end that the system cannot move is added to its bodies. */
 void motion_attach(direct_system *system, constraint *it, const link_ends *ends);
-/* Sets each body's inertia and external impulse for the system's kick. */
-void motion_begin_kick(direct_system *system);
+/* Sets each body's inertia and external impulse for the system's velocity update. */
+void motion_begin_solve(direct_system *system);
 /* Takes on the geometric stiffness that the body wants. */
 void motion_stiffen(const direct_system *system, system_body *it);
-/* J: when the kick began, or now. */
+/* J: when the velocity update began, or now. */
 double motion_kinetic_energy(const direct_system *system, bool before);
-/* J: what the added inertias have done in the kick. */
+/* J: what the added inertias have done in the velocity update. */
 double motion_stiffness_work(const direct_system *system);
 /* The speed that a unit impulse along `direction` gives the constraint, if its bodies are free of all others. */
 double motion_response(const direct_system *system, const constraint *it, spatial direction);

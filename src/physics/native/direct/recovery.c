@@ -5,8 +5,8 @@
 #include "physics/native/direct/rows/rows.h"
 #include "physics/native/direct/velocities.h"
 
-static double error_after(const direct_system *system, const row *firm, spatial velocity) {
-    return firm->error + (system->substep * spatial_dot(firm->direction, velocity) + firm->curvature);
+static double error_after(const direct_system *system, const row *rigid, spatial velocity) {
+    return rigid->error + (system->substep * spatial_dot(rigid->direction, velocity) + rigid->curvature);
 }
 
 /* m: the root of the sum of the squares of the errors, now or where the bodies will be `next`. Contacts count for as
@@ -15,11 +15,11 @@ static double total_error(const direct_system *system, bool next) {
     double sum = 0;
     for (const constraint *it = system->constraints; it < system->constraints + system->constraint_count; it++) {
         spatial velocity = next ? relative_velocity_of(it, it->ends[0]->velocity, it->ends[1]->velocity) : SPATIAL_ZERO;
-        for (const row *firm = it->rows; firm < it->rows + it->row_count; firm++) {
-            if (firm->law > LAW_STOP)
+        for (const row *rigid = it->rows; rigid < it->rows + it->row_count; rigid++) {
+            if (rigid->model > MODEL_STOP)
                 continue;
             double excess =
-                row_excess(it, firm, next ? error_after(system, firm, velocity) : firm->error) * firm->lever;
+                row_excess(it, rigid, next ? error_after(system, rigid, velocity) : rigid->error) * rigid->lever;
             sum += excess * excess * (it->contact ? MOST_CONTACT_PENALTY / MOST_JOINT_PENALTY : 1);
         }
     }
@@ -64,7 +64,7 @@ static bool opens_joints(const direct_system *system) {
     for (const constraint *it = system->constraints; it < system->constraints + system->joint_count; it++) {
         spatial velocity = relative_velocity_of(it, it->ends[0]->velocity, it->ends[1]->velocity);
         for (const row *lock = it->rows; lock < it->rows + it->row_count; lock++) {
-            if (lock->law != LAW_LOCK)
+            if (lock->model != MODEL_LOCK)
                 continue;
             double next = fabs(error_after(system, lock, velocity)) * lock->lever;
             opened = greater(opened, next > scaled_length(it, RECOVERY_SLOP) ? next : 0);
@@ -88,7 +88,7 @@ void system_recover(direct_system *system) {
     if (!pushed && error == 0)
         return;
     system->substep = system->seconds;
-    system_solve_for(system, SOLVE_POSITIONS, (kick_time){0, 0});
+    system_solve_for(system, SOLVE_POSITIONS, (force_span){0, 0});
     for (int tries = 0; tries < RECOVERY_TRIES; tries++) {
         speed = slow_down(system, tries ? speed / 4 : speed);
         system_predict(system);

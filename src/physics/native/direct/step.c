@@ -1,8 +1,9 @@
-/* The step is RATTLE (Andersen, 1983): half a kick, drifts with whole kicks between them, and half a kick. Each kick
- * but the last finds the velocities for which the coming drift keeps every constraint; the last, those along which the
- * constraints stand still. That is of second order and symplectic, so a pendulum or a spring neither gains nor loses.
+/* The step is RATTLE (Andersen, 1983): half a velocity update, drifts with whole velocity updates between them, and
+ * half a velocity update. Each velocity update but the last finds the velocities for which the coming drift keeps every
+ * constraint; the last, those along which the constraints stand still. That is of second order and symplectic, so a
+ * pendulum or a spring neither gains nor loses.
  *
- * The iterative solver kicks in full before each drift, so a system that is coupled to it does too. */
+ * The iterative solver velocity updates in full before each drift, so a system that is coupled to it does too. */
 #include "physics/native/direct/step.h"
 
 #include "physics/native/direct/arena.h"
@@ -14,35 +15,36 @@
 #include "physics/native/direct/rows/joints.h"
 #include "physics/native/direct/velocities.h"
 
-static void lay_out(const native *self, const system_plan *plan, room *from, direct_system *system, tie_room *ties) {
+static void lay_out(const native *self, const system_plan *plan, arena *from, direct_system *system,
+                    tie_scratch *ties) {
     const link_ends *links = system_links(self, plan);
     size_t joints = plan->link_count[JOINTS], contacts = plan->link_count[CONTACTS];
     size_t tied = most_ties(joints), rows = contacts * CONTACT_MOST_ROWS + tied;
     for (size_t i = 0; i < joints; i++)
         rows += joint_row_count(self->joint_summaries.items[links[i].item].traits);
-    TAKE(from, system->bodies, plan->body_count + plan->supports);
-    TAKE(from, system->constraints, joints + tied + contacts);
-    TAKE(from, system->rows, rows);
-    TAKE(from, system->joints, joints + tied);
-    TAKE(from, system->contacts, contacts);
-    TAKE(from, system->matrix.diagonal, plan->body_count);
-    TAKE(from, system->matrix.blocks, plan->factor.block_count);
-    TAKE(from, system->matrix.solution, plan->body_count);
-    TAKE(from, system->matrix.inverse_pivots, plan->body_count);
-    TAKE(from, ties->last_cranks, tied ? plan->body_count : 0);
-    TAKE(from, ties->next_cranks, tied ? 2 * joints : 0);
-    TAKE(from, ties->rules, tied);
+    ARENA_TAKE(from, system->bodies, plan->body_count + plan->supports);
+    ARENA_TAKE(from, system->constraints, joints + tied + contacts);
+    ARENA_TAKE(from, system->rows, rows);
+    ARENA_TAKE(from, system->joints, joints + tied);
+    ARENA_TAKE(from, system->contacts, contacts);
+    ARENA_TAKE(from, system->matrix.diagonal, plan->body_count);
+    ARENA_TAKE(from, system->matrix.blocks, plan->factor.block_count);
+    ARENA_TAKE(from, system->matrix.solution, plan->body_count);
+    ARENA_TAKE(from, system->matrix.inverse_pivots, plan->body_count);
+    ARENA_TAKE(from, ties->last_cranks, tied ? plan->body_count : 0);
+    ARENA_TAKE(from, ties->next_cranks, tied ? 2 * joints : 0);
+    ARENA_TAKE(from, ties->rules, tied);
 }
 
 size_t system_size(const native *self, const system_plan *plan) {
     direct_system unused;
-    room counted = {NULL, 0};
-    take(&counted, 1, sizeof unused);
-    lay_out(self, plan, &counted, &unused, &(tie_room){NULL});
+    arena counted = {NULL, 0};
+    arena_take(&counted, 1, sizeof unused);
+    lay_out(self, plan, &counted, &unused, &(tie_scratch){NULL});
     return counted.used;
 }
 
-static void load_constraints(direct_system *system, const tie_room *ties) {
+static void load_constraints(direct_system *system, const tie_scratch *ties) {
     const native *self = system->self;
     const link_ends *links = system_links(self, system->plan);
     for (uint32_t i = 0; i < system->joint_count; i++) {
@@ -63,8 +65,8 @@ static void load_constraints(direct_system *system, const tie_room *ties) {
 }
 
 direct_system *system_begin(native *self, system_plan *plan, void *memory, system_use use) {
-    room from = {memory, 0};
-    direct_system *system = take(&from, 1, sizeof *system);
+    arena from = {memory, 0};
+    direct_system *system = arena_take(&from, 1, sizeof *system);
     double seconds = plan->inner ? plan->inner->seconds : self->seconds;
     *system = (direct_system){.self = self,
                               .plan = plan,
@@ -76,7 +78,7 @@ direct_system *system_begin(native *self, system_plan *plan, void *memory, syste
                               .substep = seconds / plan->substeps,
                               .striking = use == USE_IMPACTS,
                               .coupled = use == USE_COUPLED};
-    tie_room ties;
+    tie_scratch ties;
     lay_out(self, plan, &from, system, &ties);
     motion_load_bodies(system);
     load_constraints(system, &ties);
@@ -91,7 +93,7 @@ static void move_on(direct_system *system) {
         joint_rows_aim(system, &system->constraints[i]);
 }
 
-void system_drift(direct_system *system) {
+void system_update_positions(direct_system *system) {
     move_on(system);
     system->done++;
 }
@@ -137,36 +139,36 @@ static uint32_t finer_substeps(const direct_system *system) {
 static direct_system *run_substeps(native *self, system_plan *plan, void *memory) {
     direct_system *system = system_begin(self, plan, memory, USE_ALONE);
     for (uint32_t i = 0; i < plan->substeps; i++) {
-        system_kick(system);
+        system_update_velocities(system);
         uint32_t finer = finer_substeps(system);
         if (finer) {
             plan->substeps = finer;
             return NULL;
         }
-        system_drift(system);
+        system_update_positions(system);
     }
     return system;
 }
 
-static bool make_room(const native *self, const system_plan *plan, workspace *space) {
+static bool reserve_system(const native *self, const system_plan *plan, workspace *space) {
     return ARRAY_RESERVE(self->allocator, space->systems, system_size(self, plan) / CACHE_LINE);
 }
 
-/* The sub-steps were chosen for the spins at the start. A blow can whip a light link far faster, and the step is then
- * begun again. */
+/* The sub-steps were chosen for the spins at the start. An impact can whip a light link far faster, and the step is
+ * then begun again. */
 bool system_run(native *self, system_plan *plan, workspace *space) {
-    if (!make_room(self, plan, space))
+    if (!reserve_system(self, plan, space))
         return false;
     direct_system *system = NULL;
     while (!system)
         system = run_substeps(self, plan, space->systems.items);
-    system_kick(system);
+    system_update_velocities(system);
     system_finish(system);
     return true;
 }
 
 bool system_strike(native *self, system_plan *plan, workspace *space, double *wait) {
-    if (!make_room(self, plan, space))
+    if (!reserve_system(self, plan, space))
         return false;
     direct_system *system = system_begin(self, plan, space->systems.items, USE_IMPACTS);
     if (!system_pass_impacts(system, wait)) {

@@ -15,8 +15,8 @@ typedef struct placement {
 
 typedef struct system_body {
     spatial velocity;
-    spatial before;   /* its velocity when this kick began */
-    spatial external; /* what forces, and constraints outside the system, give it in this kick: an impulse */
+    spatial before;   /* its velocity when this velocity update began */
+    spatial external; /* what forces, and constraints outside the system, give it in this velocity update: an impulse */
     spatial trend;    /* its mean velocity in the last step */
     spatial freedom;  /* 1 for each axis that is free, and 0 for each that is locked */
     spatial coupling; /* the velocity that constraints outside the system add in a sub-step */
@@ -25,9 +25,9 @@ typedef struct system_body {
     dvec3 next_spin;
     linear_map inertia, inverse_inertia; /* in its own frame */
     linear_map world_inertia;            /* with `added` */
-    dvec3 pivoted;                       /* kg m^2 about its own axes: what hanging on a pin adds to its inertia */
-    dvec3 added;                         /* kg m^2 about its own axes: its geometric stiffness times h^2 */
-    dvec3 wanted;                        /* what the latest impulses would make that */
+    dvec3 pivoted; /* kg m^2 about its own axes: what hanging on a point constraint adds to its inertia */
+    dvec3 added;   /* kg m^2 about its own axes: its geometric stiffness times h^2 */
+    dvec3 wanted;  /* what the latest impulses would make that */
     dvec3 force, torque, start, turned;
     double mass, radius;
     uint32_t id, held;
@@ -37,14 +37,14 @@ typedef struct system_body {
     bool unfeeling; /* it is the system's, but pushes something one way */
 } system_body;
 
-typedef enum row_law {
-    LAW_LOCK,     /* keeps its coordinate where it is */
-    LAW_STOP,     /* a limit or a point of contact: keeps its coordinate from falling below 0 */
-    LAW_MOTOR,    /* drives to a speed, within a force */
-    LAW_SPRING,   /* and damper */
-    LAW_SWAY,     /* the geometric stiffness of a rope or rod, across its length */
-    LAW_FRICTION, /* one of a contact's FRICTION_ROWS, which are ruled together */
-} row_law;
+typedef enum row_model {
+    MODEL_LOCK,     /* keeps its coordinate where it is */
+    MODEL_STOP,     /* a limit or a point of contact: keeps its coordinate from falling below 0 */
+    MODEL_MOTOR,    /* drives to a speed, within a force */
+    MODEL_SPRING,   /* and damper */
+    MODEL_LATERAL,  /* the geometric stiffness of a rope or rod, across its length */
+    MODEL_FRICTION, /* one of a contact's FRICTION_ROWS, which are ruled together */
+} row_model;
 
 /* Along the two tangents and about the normal; and last, along the slip while the contact slides. */
 enum { FRICTION_ROWS = 4 };
@@ -60,9 +60,9 @@ typedef struct row {
     double lever;               /* m, or 1 for a linear row: it turns the row's speed into m/s */
     double error;               /* m or rad: how far its coordinate is from the lock, stop or target */
     double curvature;           /* what a sub-step adds to the error, beyond h times the speed */
-    double force;               /* in the last kick */
+    double force;               /* in the last velocity update */
     double total;               /* its impulses in this step */
-    uint8_t law;
+    uint8_t model;
     uint8_t coordinate, slot; /* of a joint's row */
     int8_t sign;              /* of the error against the coordinate */
 } row;
@@ -85,23 +85,25 @@ typedef struct joint_part {
     dvec3 levers[2];  /* m: how far the force acts from each of a body's own axes */
     double twist;     /* counted on past a half turn */
     joint_pose poses[2];
-    double pull, least_pull; /* N: the sum over its locks and stops in the last kick, and the least in any */
+    double rigid_load,
+        least_rigid_load; /* N: the sum over its locks and stops in the last velocity update, and the least in any */
 } joint_part;
 
 typedef struct contact_part {
     dvec3 normal, tangent, across;
     double x[PATCH_POINTS], y[PATCH_POINTS], approach[PATCH_POINTS];
     double friction, restitution;
-    double least_impact;      /* m/s: it bounces above this. In inner steps, such an impact is solved at its own time */
-    double hardest;           /* m/s: its fastest impact in the rounds so far */
-    unsigned struck;          /* a bit for each point that takes part in a round of impacts */
-    double drift[2], veer[2]; /* m/s and m/s^2: of the surface, along each tangent */
-    double grip[2], twist_lever;  /* the centre of pressure, and the lever of friction about it */
-    dvec3 friction_force;         /* in the last kick: along each tangent, and about the normal at the patch's centre */
-    dvec3 friction_total;         /* the same for the step's impulses */
-    dvec3 slip_direction;         /* of the friction impulse, while it slides */
-    double limit;                 /* the most friction, as an impulse */
-    double least_push, jam_speed; /* N: in any kick of this step. m/s: of a body that nothing can stop */
+    double least_impact; /* m/s: it bounces above this. In inner steps, such an impact is solved at its own time */
+    double hardest;      /* m/s: its fastest impact in the rounds so far */
+    unsigned struck;     /* a bit for each point that takes part in a round of impacts */
+    double drift[2], centripetal[2];        /* m/s and m/s^2: of the surface, along each tangent */
+    double pressure_center[2], twist_lever; /* the centre of pressure, and the lever of friction about it */
+    dvec3 friction_force; /* in the last velocity update: along each tangent, and about the normal at the patch's centre
+                           */
+    dvec3 friction_total; /* the same for the step's impulses */
+    dvec3 slip_direction; /* of the friction impulse, while it slides */
+    double limit;         /* the most friction, as an impulse */
+    double least_push, jam_speed; /* N: in any velocity update of this step. m/s: of a body that nothing can stop */
     bool slides;
 } contact_part;
 
@@ -109,7 +111,7 @@ typedef struct contact_part {
 typedef struct constraint {
     triple arms[2]; /* from each body's centre to the point at which it acts */
     spatial total;  /* its impulse on b in this step, about that point */
-    spatial before; /* the relative velocity there when this kick began */
+    spatial before; /* the relative velocity there when this velocity update began */
     system_body *ends[2];
     row *rows;
     uint32_t row_count, item, block;
@@ -125,15 +127,16 @@ typedef struct constraint {
     contact_part *contact; /* one of the two is null */
 } constraint;
 
-/* How long the forces of one kick act, in s: for the half sub-step before its moment, and for the half after. */
-typedef struct kick_time {
+/* How long the forces of one velocity update act, in s: for the half sub-step before its moment, and for the half
+ * after. */
+typedef struct force_span {
     double before, after;
-} kick_time;
+} force_span;
 
 typedef enum solve_kind {
-    SOLVE_DRIFTING, /* for the velocities of a sub-step */
-    SOLVE_FINAL,    /* for those that the step ends with */
-    SOLVE_IMPACT,   /* for those that stop the points that are struck */
+    SOLVE_SUBSTEP, /* for the velocities of a sub-step */
+    SOLVE_FINAL,   /* for those that the step ends with */
+    SOLVE_IMPACT,  /* for those that stop the points that are struck */
     SOLVE_BOUNCE,
     SOLVE_POSITIONS, /* for a velocity that takes out errors, and is then thrown away */
 } solve_kind;
@@ -175,7 +178,7 @@ struct direct_system {
     double extent;      /* m: from the first body to the furthest */
     double pushed_mass; /* kg: without the unfeeling bodies */
     solve_kind kind;
-    kick_time kick;
+    force_span span;
     double damped;     /* J: what the added inertias have taken */
     double gain;       /* J: the work of the constraints that should do none */
     bool torn, coarse; /* its sub-steps have proved too long: for its joints to stay closed, or for its energy */
@@ -189,7 +192,7 @@ static inline const link_ends *system_links(const native *self, const system_pla
     return plan->inner ? plan->inner->links : &self->plan.system_links.items[plan->first_link];
 }
 
-static inline double kick_seconds(const direct_system *system) { return system->kick.before + system->kick.after; }
+static inline double force_seconds(const direct_system *system) { return system->span.before + system->span.after; }
 static inline bool is_free_body(const direct_system *system, const system_body *it) {
     return it < system->bodies + system->body_count;
 }
@@ -198,7 +201,7 @@ static inline spatial relative_velocity_of(const constraint *it, spatial a, spat
     return spatial_sub(velocity_at_arm(b, &it->arms[1]), velocity_at_arm(a, &it->arms[0]));
 }
 
-static inline bool is_passive(const row *it) { return it->law != LAW_MOTOR && it->law != LAW_SPRING; }
+static inline bool is_passive(const row *it) { return it->model != MODEL_MOTOR && it->model != MODEL_SPRING; }
 static inline double row_load(const row *it) { return it->impulse - it->self_stress; }
 
 /* The impulse of its rows on b, at its point, without their self-stress. */

@@ -34,8 +34,8 @@ shove_status native_add_body(void *backend, const shove_body_def *def, const sho
     if (!both_zero(state->velocity, state->angular_velocity))
         body_write_velocity(self, *id, state->velocity, state->angular_velocity);
     parts_add(self, *id, def->surfaces);
-    /* All that `body_changed` would do, since it has no pairs and no joints, and its boxes lack only a force's lunge.
-     */
+    /* All that `body_changed` would do, since it has no pairs and no joints, and its boxes lack only a force's
+     * lunge. */
     self->efforts.items[*id].load = body_load(self, *id);
     body_enlist(self, *id);
     if (forced)
@@ -96,8 +96,8 @@ shove_status native_redefine_body(void *backend, shove_body id, const shove_body
         parts_add(self, id, def->surfaces);
     }
     if (regroup)
-        joints_seat_all(self, id);
-    assembly_stir(self, self->bodies.items[id].assembly);
+        joints_bind_all(self, id);
+    assembly_perturb(self, self->bodies.items[id].assembly);
     body_changed(self, id);
     return SHOVE_OK;
 }

@@ -94,7 +94,7 @@ void native_redefine_constraint(void *backend, shove_constraint id, const shove_
     native *self = backend;
     joint *changed = &self->joints.items[id], old = *changed;
     uint32_t *traits = &self->joint_summaries.items[id].traits;
-    bool alone = (*traits & (JOINT_MATCHED | JOINT_HAS_FELLOWS)) == JOINT_MATCHED;
+    bool alone = (*traits & (JOINT_MATCHED | JOINT_HAS_PEERS)) == JOINT_MATCHED;
     joint_apply_def(self, id, def);
     *traits |= alone ? JOINT_MATCHED : 0;
     for (uint32_t end = 0; end < 2 && !same_frames(changed, &old); end++)

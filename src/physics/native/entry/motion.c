@@ -32,7 +32,7 @@ void native_set_velocity(void *backend, shove_body id, shove_vec3 velocity, shov
     native *self = backend;
     member_make_current(self, id);
     body_write_velocity(self, id, velocity, spin);
-    assembly_stir(self, self->bodies.items[id].assembly);
+    assembly_perturb(self, self->bodies.items[id].assembly);
     body_changed(self, id);
 }
 
@@ -45,7 +45,7 @@ void native_add_force(void *backend, shove_body id, shove_vec3 force, shove_vec3
     mass->force = vec3_add(mass->force, vec3_from(force));
     mass->torque = vec3_add(mass->torque, vec3_from(torque));
     body_list_forced(self, id);
-    assembly_stir(self, pushed->assembly);
+    assembly_perturb(self, pushed->assembly);
     body_changed(self, id);
 }
 
@@ -67,7 +67,7 @@ void native_add_impulse(void *backend, shove_body id, shove_vec3 impulse, shove_
         member_make_current(self, id);
         body_apply_impulse(self, id, impulse, angular_impulse);
     }
-    assembly_stir(self, pushed->assembly);
+    assembly_perturb(self, pushed->assembly);
     body_changed(self, id);
 }
 
@@ -94,7 +94,7 @@ void native_set_stopped(void *backend, shove_body id, bool stopped) {
     if (whole->composite)
         body_set_stopped(self, whole->composite, whole->stopped_count > 0);
     if (!stopped && whole->has_current)
-        assembly_stir(self, changed->assembly);
+        assembly_perturb(self, changed->assembly);
 }
 
 void native_set_sleep(void *backend, bool allowed) {

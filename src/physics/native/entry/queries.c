@@ -76,8 +76,8 @@ static shove_body_hit world_hit(const target *met, const part_hit *hit) {
                             dquat_rotate(frame.rotation, dvec3_from(hit->normal))};
 }
 
-/* Of equal hits the lowest tag wins, and then the lowest part, so that the answer does not depend on the trees' order.
- */
+/* Of equal hits the lowest tag wins, and then the lowest part, so that the answer does not depend on the trees'
+ * order. */
 static bool wins_ties(const body_part *part, const body_part *other) {
     return part->tag == other->tag ? part->index < other->index : part->tag < other->tag;
 }

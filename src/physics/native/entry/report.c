@@ -58,7 +58,7 @@ uint64_t native_hash(const void *backend, uint64_t seed) {
     for (uint32_t id = 1; id < self->joints.count; id++) {
         if (!self->joints.items[id].live)
             continue;
-        seed = hash_dvec3(seed, dvec3_from(self->joint_cores.items[id].forces.pin));
+        seed = hash_dvec3(seed, dvec3_from(self->joint_cores.items[id].forces.point_force));
         for (int row = 0; row < JOINT_MOST_ROWS; row++)
             seed = hash_number(seed, self->joints.items[id].row_forces[row]);
     }

@@ -2,7 +2,7 @@
  *
  * Bodies are listed in spatial order, so halving the list again and again cuts a large island into compact regions
  * (nested dissection). A constraint belongs to the smallest region that holds both its bodies. Regions side by side
- * share no body, so each can be swept whole, by one thread and within one cache. Within a region, constraints are
+ * share no body, so each can be solved whole, by one thread and within one cache. Within a region, constraints are
  * coloured so that no two of one colour share a dynamic body; a colour can then fill any number of lanes with the same
  * result. */
 #include "physics/native/iterative/schedule.h"
@@ -19,7 +19,7 @@ enum { OVERFLOW_COLOR = 47, COLOR_COUNT = 64 };
 enum { SORTS = 4, BIN_COUNT = COLOR_COUNT * SORTS };
 /* Where hundreds of bodies start in one spot, each overlaps all the rest. Such an overlap waits for a later step if
  * both its bodies have run out of colours; the ones that are solved part the crowd. */
-enum { MAY_WAIT = SORTS, SORT_ROOM = 2 * SORTS, WAITING_BIN = OVERFLOW_COLOR * SORTS + SORTS - 1 };
+enum { MAY_WAIT = SORTS, SORT_STRIDE = 2 * SORTS, WAITING_BIN = OVERFLOW_COLOR * SORTS + SORTS - 1 };
 /* The smallest regions have about this many constraints or more, unless there are only two; smaller ones leave too many
  * batches half full. They are cut between runs of this many bodies. */
 enum { REGION_CONSTRAINTS = 1400, RUN_BODIES = 16 };
@@ -46,40 +46,46 @@ static uint32_t copy_driven(const scheduler *work, uint32_t id) {
     return FIRST_BODY_SLOT + bodies->count - 1;
 }
 
-static void seat_end(const scheduler *work, uint32_t id, uint32_t *slot, uint32_t *store) {
+static void find_slots(const scheduler *work, uint32_t id, uint32_t *slot, uint32_t *store) {
     uint32_t node = work->self->nodes.items[id];
     *store = node_is_awake(node) ? work->self->slots.items[node - NODE_FIRST_AWAKE] : UINT32_MAX;
     *slot = node_is_awake(node) ? *store : node == NODE_DRIVEN ? copy_driven(work, id) : FIXED_SLOT;
 }
 
-/* Until it is coloured, a seat's bin is its sort. */
-static void make_seats(const scheduler *work, const link_ends *links, uint32_t count, int kind, seat *seats) {
+/* Until it is coloured, an entry's bin is its sort. */
+static void make_entries(const scheduler *work, const link_ends *links, uint32_t count, int kind,
+                         schedule_entry *entries) {
     for (uint32_t i = 0; i < count; i++) {
-        seat made = {.body_a = links[i].a, .body_b = links[i].b, .item = links[i].item};
+        schedule_entry made = {.body_a = links[i].a, .body_b = links[i].b, .item = links[i].item};
         uint32_t size = kind == JOINTS ? links[i].size : links[i].size % SIZE_BURIED;
-        seat_end(work, made.body_a, &made.slot_a, &made.store_a);
-        seat_end(work, made.body_b, &made.slot_b, &made.store_b);
+        find_slots(work, made.body_a, &made.slot_a, &made.store_a);
+        find_slots(work, made.body_b, &made.slot_b, &made.store_b);
         made.bin = kind == JOINTS ? size : (size > 1) + 2u * (made.slot_b == FIXED_SLOT);
         made.bin += size != links[i].size && (made.store_a | made.store_b) != UINT32_MAX ? MAY_WAIT : 0;
-        seats[i] = made;
+        entries[i] = made;
     }
 }
 
-/* A seat's dynamic bodies' slots: the same twice if it has only one. */
-static uint32_t first_slot_of(const seat *of) { return of->store_a != UINT32_MAX ? of->store_a : of->store_b; }
-static uint32_t second_slot_of(const seat *of) { return of->store_b != UINT32_MAX ? of->store_b : of->store_a; }
+/* An entry's dynamic bodies' slots: the same twice if it has only one. */
+static uint32_t first_slot_of(const schedule_entry *of) {
+    return of->store_a != UINT32_MAX ? of->store_a : of->store_b;
+}
+static uint32_t second_slot_of(const schedule_entry *of) {
+    return of->store_b != UINT32_MAX ? of->store_b : of->store_a;
+}
 
 /* Gives each run of bodies a smallest region, so that all have about as many constraints. */
-static void cut_regions(const scheduler *work, uint32_t seat_count, uint32_t runs) {
+static void cut_regions(const scheduler *work, uint32_t entry_count, uint32_t runs) {
     uint32_t *leaves = work->space->leaves.items, leaf_count = 1u << work->result->depth;
     for (uint32_t run = 0; run < runs; run++)
         leaves[run] = 0;
-    for (const seat *counted = work->space->unsorted.items, *end = counted + seat_count; counted < end; counted++)
+    for (const schedule_entry *counted = work->space->unsorted.items, *end = counted + entry_count; counted < end;
+         counted++)
         leaves[(second_slot_of(counted) - FIRST_BODY_SLOT) / RUN_BODIES]++;
     for (uint64_t run = 0, before = 0; run < runs; run++) {
         uint64_t middle = before + leaves[run] / 2;
         before += leaves[run];
-        leaves[run] = leaf_count + (uint32_t)(middle * leaf_count / (seat_count + 1));
+        leaves[run] = leaf_count + (uint32_t)(middle * leaf_count / (entry_count + 1));
     }
     region *regions = work->space->regions.items;
     for (uint32_t leaf = leaf_count, run = 0; leaf < 2 * leaf_count; leaf++) {
@@ -92,14 +98,14 @@ static void cut_regions(const scheduler *work, uint32_t seat_count, uint32_t run
 }
 
 /* Region 1 is the whole group, and region r has the halves 2r and 2r + 1. */
-static uint32_t region_of(const scheduler *work, const seat *placed) {
+static uint32_t region_of(const scheduler *work, const schedule_entry *placed) {
     const uint32_t *leaves = work->space->leaves.items;
     uint32_t a = leaves[(first_slot_of(placed) - FIRST_BODY_SLOT) / RUN_BODIES],
              b = leaves[(second_slot_of(placed) - FIRST_BODY_SLOT) / RUN_BODIES];
     return a >> (31 - __builtin_clz((a ^ b) << 1 | 1));
 }
 
-/* Sorts the seats by region and then kind, and notes where each such run ends. */
+/* Sorts the entries by region and then kind, and notes where each such run ends. */
 static void sort_by_region(const scheduler *work, uint32_t joints, uint32_t count) {
     workspace *space = work->space;
     uint32_t *ends = space->run_ends.items;
@@ -107,7 +113,7 @@ static void sort_by_region(const scheduler *work, uint32_t joints, uint32_t coun
         ends[i] = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t run = 2 * region_of(work, &space->unsorted.items[i]) + (i >= joints);
-        space->unsorted.items[i].bin += run * SORT_ROOM;
+        space->unsorted.items[i].bin += run * SORT_STRIDE;
         ends[run]++;
     }
     for (uint32_t run = 0, start = 0; run < space->run_ends.count; run++) {
@@ -116,15 +122,16 @@ static void sort_by_region(const scheduler *work, uint32_t joints, uint32_t coun
         start += size;
     }
     for (uint32_t i = 0; i < count; i++)
-        space->seats.items[ends[space->unsorted.items[i].bin / SORT_ROOM]++] = space->unsorted.items[i];
-    seat_array sorted = space->seats;
-    space->seats = space->unsorted;
+        space->entries.items[ends[space->unsorted.items[i].bin / SORT_STRIDE]++] = space->unsorted.items[i];
+    entry_array sorted = space->entries;
+    space->entries = space->unsorted;
     space->unsorted = sorted;
 }
 
-/* Gives each seat its bin, and counts each bin. `stamp` tells this run's colours from those of earlier ones. */
-static void color_seats(slot_use *uses, seat *seats, uint32_t count, int kind, uint32_t stamp, uint32_t *sizes) {
-    for (seat *colored = seats; colored < seats + count; colored++) {
+/* Gives each entry its bin, and counts each bin. `stamp` tells this run's colours from those of earlier ones. */
+static void color_entries(slot_use *uses, schedule_entry *entries, uint32_t count, int kind, uint32_t stamp,
+                          uint32_t *sizes) {
+    for (schedule_entry *colored = entries; colored < entries + count; colored++) {
         slot_use *a = &uses[first_slot_of(colored)], *b = &uses[second_slot_of(colored)];
         uint64_t used_a = a->stamp == stamp ? a->colors : 0, used_b = b->stamp == stamp ? b->colors : 0;
         bool late = kind == CONTACTS && (colored->slot_a == FIXED_SLOT || colored->slot_b == FIXED_SLOT);
@@ -143,7 +150,7 @@ static void color_seats(slot_use *uses, seat *seats, uint32_t count, int kind, u
 }
 
 /* `stage` says what kind it is. */
-static bool add_stage(const scheduler *work, solver_stage stage, uint32_t first_seat, uint32_t count) {
+static bool add_stage(const scheduler *work, solver_stage stage, uint32_t first_entry, uint32_t count) {
     workspace *space = work->space;
     int kind = stage.joints ? JOINTS : CONTACTS;
     uint32_t width = stage.serial ? 1 : work->lanes;
@@ -156,7 +163,7 @@ static bool add_stage(const scheduler *work, solver_stage stage, uint32_t first_
         return false;
     for (uint32_t done = 0; done < count; done += width)
         space->spans[kind].items[space->spans[kind].count++] =
-            (batch_span){.first_seat = first_seat + done, .count = count - done < width ? count - done : width};
+            (batch_span){.first_entry = first_entry + done, .count = count - done < width ? count - done : width};
     return true;
 }
 
@@ -167,20 +174,20 @@ static bool schedule_run(const scheduler *work, uint32_t run) {
     if (first == end)
         return true;
     uint32_t places[BIN_COUNT] = {0}, starts[BIN_COUNT + 1] = {first};
-    color_seats(space->uses.items, &space->unsorted.items[first], end - first, (int)(run % 2), run, places);
+    color_entries(space->uses.items, &space->unsorted.items[first], end - first, (int)(run % 2), run, places);
     for (uint32_t bin = 0; bin < BIN_COUNT; bin++) {
         starts[bin + 1] = starts[bin] + places[bin];
         places[bin] = starts[bin];
     }
     for (uint32_t i = first; i < end; i++)
-        space->seats.items[places[space->unsorted.items[i].bin]++] = space->unsorted.items[i];
+        space->entries.items[places[space->unsorted.items[i].bin]++] = space->unsorted.items[i];
     for (uint32_t bin = 0; bin < BIN_COUNT; bin += SORTS) {
         solver_stage stage = {.joints = run % 2 == JOINTS, .serial = bin == OVERFLOW_COLOR * SORTS};
-        solver_stage pinned = {.joints = true, .serial = stage.serial, .pinned = true};
-        uint32_t pinned_end = starts[bin + (stage.joints ? SORT_LOOSE : 0)];
+        solver_stage point = {.joints = true, .serial = stage.serial, .point = true};
+        uint32_t point_end = starts[bin + (stage.joints ? SORT_GENERAL : 0)];
         uint32_t last_end = starts[stage.serial && !stage.joints ? WAITING_BIN : bin + SORTS];
-        if (last_end > starts[bin] && (!add_stage(work, pinned, starts[bin], pinned_end - starts[bin]) ||
-                                       !add_stage(work, stage, pinned_end, last_end - pinned_end)))
+        if (last_end > starts[bin] && (!add_stage(work, point, starts[bin], point_end - starts[bin]) ||
+                                       !add_stage(work, stage, point_end, last_end - point_end)))
             return false;
     }
     return true;
@@ -195,8 +202,8 @@ static void survey_joints(const native *self, workspace *space) {
     for (uint32_t i = 0; i < space->spans[JOINTS].count; i++) {
         batch_span span = space->spans[JOINTS].items[i];
         uint32_t traits = 0;
-        for (const seat *noted = &space->seats.items[span.first_seat], *end = noted + span.count; noted < end;
-             noted++) {
+        for (const schedule_entry *noted = &space->entries.items[span.first_entry], *end = noted + span.count;
+             noted < end; noted++) {
             const joint_summary *summary = &self->joint_summaries.items[noted->item];
             slot_use *a = &uses[noted->store_a != UINT32_MAX ? noted->store_a : FIXED_SLOT];
             slot_use *b = &uses[noted->store_b != UINT32_MAX ? noted->store_b : FIXED_SLOT];
@@ -216,12 +223,12 @@ static bool reserve_schedule(const scheduler *work, const group *solved, size_t 
     space->stages.count = space->spans[JOINTS].count = space->spans[CONTACTS].count = 0;
     return ARRAY_RESERVE(allocator, space->bodies, solved->body_count + links + 2 * (size_t)work->lanes) &&
            ARRAY_RESIZE(allocator, space->uses, FIRST_BODY_SLOT + work->result->own_blocks * work->lanes) &&
-           ARRAY_RESERVE(allocator, space->unsorted, links) && ARRAY_RESERVE(allocator, space->seats, links) &&
+           ARRAY_RESERVE(allocator, space->unsorted, links) && ARRAY_RESERVE(allocator, space->entries, links) &&
            ARRAY_RESERVE(allocator, space->leaves, blocks_for(solved->body_count, RUN_BODIES)) &&
            ARRAY_RESIZE(allocator, space->run_ends, 2 * regions) && ARRAY_RESIZE(allocator, space->regions, regions);
 }
 
-static void seat_bodies(const scheduler *work, const group *solved) {
+static void assign_body_slots(const scheduler *work, const group *solved) {
     native *self = work->self;
     workspace *space = work->space;
     space->bodies.count = solved->body_count;
@@ -243,10 +250,10 @@ static bool make_schedule(native *self, const group *solved, uint32_t lanes, wor
     scheduler work = {self, space, result, lanes};
     if (!reserve_schedule(&work, solved, count))
         return false;
-    seat_bodies(&work, solved);
+    assign_body_slots(&work, solved);
     for (int kind = JOINTS; count && kind <= CONTACTS; kind++)
-        make_seats(&work, &self->plan.links.items[solved->first_link[kind]], solved->link_count[kind], kind,
-                   &space->unsorted.items[kind == JOINTS ? 0 : joints]);
+        make_entries(&work, &self->plan.links.items[solved->first_link[kind]], solved->link_count[kind], kind,
+                     &space->unsorted.items[kind == JOINTS ? 0 : joints]);
     pad_bodies(&space->bodies, lanes);
     result->blocks = space->bodies.count / lanes;
     if (result->depth) {

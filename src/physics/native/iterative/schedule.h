@@ -3,7 +3,7 @@
 
 #include "physics/native/state.h"
 
-/* Fills the workspace's layout, bodies, seats, spans, stages and regions. The order of solving does not depend on
+/* Fills the workspace's layout, bodies, entries, spans, stages and regions. The order of solving does not depend on
  * `lanes`. */
 bool schedule_group(native *self, const group *solved, uint32_t lanes, workspace *space);
 

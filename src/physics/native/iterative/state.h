@@ -9,14 +9,14 @@
 enum { FIXED_SLOT = 0, FIRST_BODY_SLOT = 2 };
 
 typedef struct batch_span {
-    uint32_t first_seat, count, first_row;
+    uint32_t first_entry, count, first_row;
 } batch_span;
 
 /* A run of batches that share no dynamic body, unless it is `serial`. */
 typedef struct solver_stage {
     uint32_t first_batch, count;
     bool joints, serial;
-    bool pinned; /* which kind of joints */
+    bool point; /* which kind of joints */
 } solver_stage;
 
 /* A run of stages, the joints' first. */
@@ -25,7 +25,7 @@ typedef struct region {
     uint32_t first_body;
 } region;
 
-typedef ARRAY(seat) seat_array;
+typedef ARRAY(schedule_entry) entry_array;
 
 typedef struct slot_use {
     uint64_t colors; /* taken in the run that `stamp` names */

@@ -7,9 +7,9 @@
 
 static int sort_of(uint32_t traits) {
     uint32_t slots = traits & JOINT_SLOTS;
-    if (!(traits >> JOINT_PINNED_BIT & 1))
-        return SORT_LOOSE;
-    return !slots ? SORT_BARE_PIN : slots & (slots - 1) ? SORT_PIN_AND_ROWS : SORT_PIN_AND_ROW;
+    if (!(traits >> JOINT_POINT_BIT & 1))
+        return SORT_GENERAL;
+    return !slots ? SORT_POINT : slots & (slots - 1) ? SORT_POINT_AND_ROWS : SORT_POINT_AND_ROW;
 }
 
 bool joints_link(native *self) {
@@ -40,7 +40,7 @@ bool joints_link(native *self) {
         links->items[links->count++] = (link){a,
                                               b,
                                               id,
-                                              {forces->strain, forces->pull, 0, (float)sort_of(summary->traits)},
+                                              {forces->strain, forces->load, 0, (float)sort_of(summary->traits)},
                                               summary->restless,
                                               .holds = summary->holds,
                                               .demanding = summary->demanding};

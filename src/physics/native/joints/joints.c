@@ -19,8 +19,8 @@ static uint32_t slots_of_kind(row_kind kind) { return 0x111111u << kind; }
 /* It is pinned, and has only limits besides. */
 static bool is_plain(uint32_t traits) {
     uint32_t looked_at =
-        1u << JOINT_PINNED_BIT | 1u << JOINT_WOUND_BIT | slots_of_kind(ROW_MOTOR) | slots_of_kind(ROW_SPRING);
-    return (traits & looked_at) == 1u << JOINT_PINNED_BIT;
+        1u << JOINT_POINT_BIT | 1u << JOINT_WOUND_BIT | slots_of_kind(ROW_MOTOR) | slots_of_kind(ROW_SPRING);
+    return (traits & looked_at) == 1u << JOINT_POINT_BIT;
 }
 
 /* The body's mass at the anchor's distance from its centre, over its mean moment of inertia. */
@@ -40,11 +40,11 @@ static bool joint_is_demanding(const native *self, uint32_t id, uint32_t a, uint
            maxf(leverage(mass_a, anchors->anchor_a), leverage(mass_b, anchors->anchor_b)) > DEMANDING_RATIO;
 }
 
-void joint_seat(native *self, uint32_t id) {
+void joint_bind(native *self, uint32_t id) {
     joint *it = &self->joints.items[id];
     joint_summary *summary = &self->joint_summaries.items[id];
     joint_core *core = &self->joint_cores.items[id];
-    summary->traits &= ~(uint32_t)(JOINT_MATCHED | JOINT_HAS_FELLOWS);
+    summary->traits &= ~(uint32_t)(JOINT_MATCHED | JOINT_HAS_PEERS);
     for (uint32_t end = 0; end < 2; end++)
         summary->ends[end] = solver_body(self, joint_body(self, id, end));
     summary->open = it->weld && !it->fused && weld_can_fuse(self, joint_body(self, id, 0), joint_body(self, id, 1));
@@ -63,9 +63,9 @@ void joint_seat(native *self, uint32_t id) {
                                             joint_is_demanding(self, id, summary->ends[0], summary->ends[1]));
 }
 
-void joints_seat_all(native *self, uint32_t body_id) {
+void joints_bind_all(native *self, uint32_t body_id) {
     FOR_EACH_JOINT_EDGE (at, self, body_id)
-        joint_seat(self, at / 2);
+        joint_bind(self, at / 2);
 }
 
 void joint_list_active(native *self, uint32_t id) {
@@ -94,21 +94,21 @@ uint32_t joint_axis_slots(const joint_axis *axis) {
 
 /* Returns the joint's traits. */
 static uint32_t apply_axes(joint *changed, const shove_constraint_def *def, bool *restless) {
-    bool pinned = !def->radial;
+    bool point = !def->radial;
     for (int i = 0; i < 3; i++) {
         changed->axes[i] = def->radial && i ? (joint_axis){.limited = false} : make_axis(&def->linear[i]);
         changed->axes[3 + i] = make_axis(&def->angular[i]);
-        pinned &= axis_is_locked(&changed->axes[i]) && changed->axes[i].low == 0;
+        point &= axis_is_locked(&changed->axes[i]) && changed->axes[i].low == 0;
     }
     changed->coned = def->coned && def->cone >= NARROWEST_CONE;
     if (def->coned && !changed->coned)
         changed->axes[4] = changed->axes[5] = (joint_axis){.limited = true};
-    uint32_t traits = (uint32_t)changed->coned << CONE_SLOT | (uint32_t)pinned << JOINT_PINNED_BIT |
+    uint32_t traits = (uint32_t)changed->coned << CONE_SLOT | (uint32_t)point << JOINT_POINT_BIT |
                       (uint32_t)def->radial << JOINT_RADIAL_BIT |
                       (uint32_t)(def->angles == SHOVE_ANGLES_WHEEL) << JOINT_WHEEL_BIT |
                       (uint32_t)is_wound(&def->angular[0]) << JOINT_WOUND_BIT;
     *restless = false;
-    for (int i = pinned ? 3 : 0; i < 6; i++) {
+    for (int i = point ? 3 : 0; i < 6; i++) {
         const joint_axis *axis = &changed->axes[i];
         traits |= joint_axis_slots(axis) << i * ROWS_PER_AXIS;
         *restless |=
@@ -130,7 +130,7 @@ void joint_apply_def(native *self, uint32_t id, const shove_constraint_def *def)
         changed->turns[end] = quat_from(frame.rotation);
     }
     summary->traits = core->anchors.traits = apply_axes(changed, def, &summary->restless);
-    summary->holds = summary->traits & ((JOINT_SLOTS & ~slots_of_kind(ROW_MOTOR)) | 1u << JOINT_PINNED_BIT);
+    summary->holds = summary->traits & ((JOINT_SLOTS & ~slots_of_kind(ROW_MOTOR)) | 1u << JOINT_POINT_BIT);
     if ((float)def->winding != changed->winding || !(summary->traits >> JOINT_WOUND_BIT & 1))
         changed->twist = changed->winding = (float)def->winding;
     changed->tag = def->tag;
@@ -140,9 +140,9 @@ void joint_apply_def(native *self, uint32_t id, const shove_constraint_def *def)
     changed->angles = def->angles;
     changed->radial = def->radial;
     summary->breakable = def->break_force > 0 || def->break_torque > 0;
-    if (!(summary->traits >> JOINT_PINNED_BIT & 1))
-        core->forces.pin = (vec3){0, 0, 0};
-    joint_seat(self, id);
+    if (!(summary->traits >> JOINT_POINT_BIT & 1))
+        core->forces.point_force = (vec3){0, 0, 0};
+    joint_bind(self, id);
 }
 
 bool joints_reserve(native *self, size_t count) {
@@ -153,7 +153,7 @@ bool joints_reserve(native *self, size_t count) {
            ARRAY_RESERVE(allocator, self->free_joints, count) && ARRAY_RESERVE(allocator, self->active_joints, count);
 }
 
-/* The spring's pace on the lighter body alone, which is the fastest that it can have. */
+/* The spring's speed on the lighter body alone, which is the fastest that it can have. */
 float joint_ring_rate(const native *self, const link_ends *joined) {
     float fastest = 0;
     uint32_t springs = self->joint_summaries.items[joined->item].traits & slots_of_kind(ROW_SPRING);

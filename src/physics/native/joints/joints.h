@@ -10,9 +10,9 @@ bool joints_reserve(native *self, size_t count);
 void joint_apply_def(native *self, uint32_t id, const shove_constraint_def *def);
 bool joints_forbid_contact(const native *self, uint32_t a, uint32_t b);
 /* Finds the bodies that the solver moves for the joint, and its frames in theirs. */
-void joint_seat(native *self, uint32_t id);
+void joint_bind(native *self, uint32_t id);
 /* Call when a body's mass or composite has changed. */
-void joints_seat_all(native *self, uint32_t body_id);
+void joints_bind_all(native *self, uint32_t body_id);
 void joint_list_active(native *self, uint32_t id);
 /* In rad/s: of its fastest spring that has under half the critical damping; 0 if it has none. */
 float joint_ring_rate(const native *self, const link_ends *joined);
@@ -24,9 +24,9 @@ static inline void joint_forget_gains(joint *it, uint32_t end) {
 /* One bit for each kind of row that the axis has. A lock is a lower limit that holds both ways. */
 uint32_t joint_axis_slots(const joint_axis *axis);
 
-/* What it shares with its fellows may have changed. A joint that is alone stays so until another is seated. */
+/* What it shares with its peers may have changed. A joint that is alone stays so until another is bound. */
 static inline void joint_unmatch(joint_summary *summary) {
-    if (summary->traits & JOINT_HAS_FELLOWS)
+    if (summary->traits & JOINT_HAS_PEERS)
         summary->traits &= ~(uint32_t)JOINT_MATCHED;
 }
 

@@ -7,7 +7,7 @@
 
 /* The joints between two bodies are a chain of `link_ends`: `a` and `b` are the sides of a joint's ends, `item` is the
  * joint, and `size` is the index of the next, or 0. */
-static const link_ends *next_fellow(const link_ends *all, const link_ends *it) {
+static const link_ends *next_peer(const link_ends *all, const link_ends *it) {
     return it->size ? &all[it->size] : NULL;
 }
 
@@ -28,7 +28,7 @@ static uint32_t side_of(const native *self, uint32_t id) {
     return it->motion == SHOVE_MOTION_STATIC || it->role == ROLE_GROUNDED ? 0 : id;
 }
 
-static bool is_pinned(const joint *it, uint32_t traits) { return !it->weld && (traits >> JOINT_PINNED_BIT & 1); }
+static bool is_point_joint(const joint *it, uint32_t traits) { return !it->weld && (traits >> JOINT_POINT_BIT & 1); }
 
 /* Whether it holds each of these coordinates, a bit for each, at 0. */
 static bool locks(const joint *it, uint32_t coordinates) {
@@ -88,7 +88,7 @@ static double slack_of(const native *self, const link_ends *it) {
 
 /* A ball joint counts too, as at an axle's far end. */
 static bool turns_about(const native *self, const link_ends *it, const axis_pair *own, const axis_pair *lead) {
-    if (!is_pinned(&self->joints.items[it->item], self->joint_summaries.items[it->item].traits) ||
+    if (!is_point_joint(&self->joints.items[it->item], self->joint_summaries.items[it->item].traits) ||
         (is_hinge(self, it) && !are_parallel(own, lead)))
         return false;
     for (int side = 0; side < 2; side++) {
@@ -142,7 +142,7 @@ static axis_pair line_through(const axis_pair *low, const axis_pair *high, const
 
 static void align_hinges(native *self, const link_ends *all, const link_ends *first, const link_ends *hinge) {
     axis_pair lead = axes_of(self, hinge), low = lead, high = lead;
-    for (const link_ends *it = first; it; it = next_fellow(all, it)) {
+    for (const link_ends *it = first; it; it = next_peer(all, it)) {
         axis_pair own = axes_of(self, it);
         if (!turns_about(self, it, &own, &lead))
             continue;
@@ -153,14 +153,14 @@ static void align_hinges(native *self, const link_ends *all, const link_ends *fi
             high = own;
     }
     axis_pair shared = line_through(&low, &high, &lead, slack_of(self, hinge));
-    for (const link_ends *it = first; it; it = next_fellow(all, it)) {
+    for (const link_ends *it = first; it; it = next_peer(all, it)) {
         axis_pair own = axes_of(self, it);
         if (!turns_about(self, it, &own, &lead))
             continue;
         move_anchors(self, it, &own, &shared);
         if (is_hinge(self, it))
             turn_frames(self, it, &shared);
-        /* A sweep is slow to share a load between two such joints, and a slim body shakes meanwhile. */
+        /* An iteration is slow to share a load between two such joints, and a slim body shakes meanwhile. */
         if (it != hinge)
             self->joint_summaries.items[it->item].demanding = self->plan.joint_links.items[it - all].demanding = true;
     }
@@ -168,7 +168,7 @@ static void align_hinges(native *self, const link_ends *all, const link_ends *fi
 
 static void align_sliders(native *self, const link_ends *all, const link_ends *slider) {
     axis_pair lead = axes_of(self, slider);
-    for (const link_ends *it = slider; it; it = next_fellow(all, it)) {
+    for (const link_ends *it = slider; it; it = next_peer(all, it)) {
         axis_pair own = axes_of(self, it);
         if (is_slider(self, it) && are_parallel(&own, &lead))
             turn_frames(self, it, &lead);
@@ -178,12 +178,12 @@ static void align_sliders(native *self, const link_ends *all, const link_ends *s
 /* One axis of each kind is enough: a second would lock the two bodies however it was aligned. */
 static void align(native *self, const link_ends *all, const link_ends *first) {
     const link_ends *hinge = NULL, *slider = NULL;
-    for (const link_ends *it = first; it; it = next_fellow(all, it)) {
+    for (const link_ends *it = first; it; it = next_peer(all, it)) {
         joint_summary *summary = &self->joint_summaries.items[it->item];
-        if (summary->traits & JOINT_HAS_FELLOWS)
-            joint_seat(self, it->item);
+        if (summary->traits & JOINT_HAS_PEERS)
+            joint_bind(self, it->item);
         self->plan.joint_links.items[it - all].demanding = summary->demanding;
-        summary->traits |= JOINT_MATCHED | (first->size ? JOINT_HAS_FELLOWS : 0);
+        summary->traits |= JOINT_MATCHED | (first->size ? JOINT_HAS_PEERS : 0);
         hinge = !hinge && first->size && is_hinge(self, it) ? it : hinge;
         slider = !slider && first->size && is_slider(self, it) ? it : slider;
     }

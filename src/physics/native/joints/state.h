@@ -42,11 +42,11 @@ typedef struct joint_summary {
     bool broken; /* or removed */
 } joint_summary;
 
-/* In a summary's traits: the other joints between its bodies have been looked for since it was seated; and there are
+/* In a summary's traits: the other joints between its bodies have been looked for since it was bound; and there are
  * some. The outcome depends only on the joints as they are, so neither is saved. */
-enum { JOINT_MATCHED = 1 << (JOINT_WOUND_BIT + 1), JOINT_HAS_FELLOWS = JOINT_MATCHED << 1 };
+enum { JOINT_MATCHED = 1 << (JOINT_WOUND_BIT + 1), JOINT_HAS_PEERS = JOINT_MATCHED << 1 };
 
 /* Joints of one sort have about the same work, so they share batches. */
-enum { SORT_BARE_PIN, SORT_PIN_AND_ROW, SORT_PIN_AND_ROWS, SORT_LOOSE };
+enum { SORT_POINT, SORT_POINT_AND_ROW, SORT_POINT_AND_ROWS, SORT_GENERAL };
 
 #endif

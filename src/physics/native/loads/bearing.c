@@ -1,15 +1,14 @@
 /* Where a rigid body lies on many points, only the total force and moment are determined, and a solver may have put all
- * of it on a corner. So a footing is given the pressure that it would have on even springs (Winkler's): linear over the
- * points that it presses on, with friction in proportion. */
+ * of it on a corner. So a bearing area is given the pressure that it would have on even springs (Winkler's): linear
+ * over the points that it presses on, with friction in proportion. */
 #include "physics/native/loads/bearing.h"
 
 #include "physics/native/assembly/composite.h"
 
 /* Sets the shares of the points that have one to their base + a + b u + c v, with their sum 1 and their centre the
- * footing's. Returns whether none is negative; those that would be get none. Points in a line leave one slope free,
- * which is taken as 0.
- */
-static bool fit_shares(const footing *it) {
+ * bearing area's. Returns whether none is negative; those that would be get none. Points in a line leave one slope
+ * free, which is taken as 0. */
+static bool fit_shares(const bearing_area *it) {
     linear_map moments = {.x.x = 0};
     dvec3 lacking = {1, 0, 0};
     for (const pressure_point *point = it->first; point < it->end; point++) {
@@ -33,7 +32,7 @@ static bool fit_shares(const footing *it) {
 }
 
 /* Points in a line cannot balance a centre that is off it. */
-static bool is_balanced(const footing *it) {
+static bool is_balanced(const bearing_area *it) {
     dvec3 sum = {0, 0, 0};
     double size = 0;
     for (const pressure_point *point = it->first; point < it->end; point++) {
@@ -44,10 +43,10 @@ static bool is_balanced(const footing *it) {
     return fabs(sum.x - 1) <= BALANCE_TOLERANCE && fabs(sum.y) + fabs(sum.z) <= BALANCE_TOLERANCE * size;
 }
 
-bool footing_fit(const footing *it) {
+bool bearing_fit(const bearing_area *it) {
     for (pressure_point *point = it->first; point < it->end; point++)
         point->share = point->touches;
-    for (int round = 0; round < FOOTING_ROUNDS; round++)
+    for (int round = 0; round < BEARING_ROUNDS; round++)
         if (fit_shares(it))
             return is_balanced(it);
     return false;

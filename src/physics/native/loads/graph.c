@@ -190,7 +190,7 @@ bool graph_gather(native *self, uint32_t start, bool breaking) {
     graph->nodes.count = graph->springs.count = graph->points.count = 0;
     graph->hardest = 0;
     graph->grounded = false;
-    graph->blow = (dvec3){0, 0, 0};
+    graph->impact = (dvec3){0, 0, 0};
     gathering work = {self, graph, whole, linear_from_rotation(graph->frame.rotation)};
     bool complete = ARRAY_PUSH(self->allocator, graph->nodes, (weld_node){.body = 0}) && add_node(&work, start);
     for (uint32_t i = 1; complete && i < graph->nodes.count; i++)

@@ -23,17 +23,17 @@ static double mean_push(const collector *work, const pair *touching, const manif
     return source->forces.impulse > 0 ? source->forces.impulse / self->seconds : last;
 }
 
-/* What a blow has set moving in this step passes it on, though it began the step at rest. */
-static bool is_blow(const collector *work, const pair *touching, uint32_t id, double push, vec3 normal) {
+/* What an impact has set moving in this step passes it on, though it began the step at rest. */
+static bool is_hard_impact(const collector *work, const pair *touching, uint32_t id, double push, vec3 normal) {
     native *self = work->self;
     weld_graph *graph = &self->welding.graph;
     vec3 velocity = pair_velocity(self, touching);
-    if (-vec3_dot(velocity, normal) < BLOW_SPEED && push < MOST_FORCE &&
-        self->members.items[id].blow_step != self->step)
+    if (-vec3_dot(velocity, normal) < HARD_IMPACT_SPEED && push < MOST_FORCE &&
+        self->members.items[id].impact_step != self->step)
         return false;
     if (push > graph->hardest) {
         graph->hardest = push;
-        graph->blow = dvec3_from(velocity);
+        graph->impact = dvec3_from(velocity);
     }
     return true;
 }
@@ -61,7 +61,8 @@ static void add_contact(void *context, const pair *touching, const manifold *sou
     pressure_point added = {.normal = linear_apply_transposed(&work->axes, dvec3_scale(n, sign)),
                             .node = self->members.items[id].mark,
                             .other = self->bodies.items[other].motion == SHOVE_MOTION_STATIC ? 0 : other,
-                            .strikes = work->breaking && push > 0 && is_blow(work, touching, id, push, report.normal)};
+                            .strikes =
+                                work->breaking && push > 0 && is_hard_impact(work, touching, id, push, report.normal)};
     for (int i = 0; i < (int)source->shape.count; i++) {
         added.point =
             linear_apply_transposed(&work->axes, dvec3_add(center, dvec3_from(quat_rotate(turn, report.points[i]))));
@@ -82,7 +83,7 @@ bool pressure_gather(native *self, uint32_t id, bool breaking) {
 
 /* Each point's share is its push. It touches if it is no further off than one that was pushed, within a resting body's
  * sag. Returns whether any was. */
-static bool mark_touching(footing *it) {
+static bool mark_touching(bearing_area *it) {
     double total = 0, widest = -INFINITY;
     for (const pressure_point *point = it->first; point < it->end; point++)
         total += point->share;
@@ -98,7 +99,7 @@ static bool mark_touching(footing *it) {
 }
 
 /* The twist goes to friction round the centre, and what is left of the moment, which is little, to torques. */
-static void spread_forces(const footing *it) {
+static void spread_forces(const bearing_area *it) {
     dvec3 force = {0, 0, 0}, moment = {0, 0, 0}, normal = it->first->normal;
     double squares = 0;
     bool strikes = false;
@@ -121,7 +122,7 @@ static void spread_forces(const footing *it) {
 }
 
 /* Normals are sorted into cells about 7 degrees wide, with the axes in the middle of theirs. */
-static int compare_footings(const pressure_point *a, const pressure_point *b) {
+static int compare_areas(const pressure_point *a, const pressure_point *b) {
     const double cells[2][3] = {{a->normal.x, a->normal.y, a->normal.z}, {b->normal.x, b->normal.y, b->normal.z}};
     int order = (a->other > b->other) - (a->other < b->other);
     for (int i = 0; i < 3 && !order; i++)
@@ -131,20 +132,20 @@ static int compare_footings(const pressure_point *a, const pressure_point *b) {
 
 static int compare_points(const void *first, const void *second) {
     const pressure_point *a = first, *b = second;
-    int order = compare_footings(a, b);
+    int order = compare_areas(a, b);
     return order                ? order
            : a->node != b->node ? (a->node > b->node ? 1 : -1)
                                 : (a->rank > b->rank) - (a->rank < b->rank);
 }
 
-static footing footing_from(const weld_graph *graph, pressure_point *first) {
-    footing found = {first, first};
-    while (found.end < graph->points.items + graph->points.count && !compare_footings(first, found.end))
+static bearing_area area_from(const weld_graph *graph, pressure_point *first) {
+    bearing_area found = {first, first};
+    while (found.end < graph->points.items + graph->points.count && !compare_areas(first, found.end))
         found.end++;
     return found;
 }
 
-static void add_to_nodes(const weld_graph *graph, const footing *added, double sign) {
+static void add_to_nodes(const weld_graph *graph, const bearing_area *added, double sign) {
     for (const pressure_point *it = added->first; it < added->end; it++) {
         weld_node *node = &graph->nodes.items[it->node];
         triple arm = TRIPLE(it->point);
@@ -157,15 +158,15 @@ void pressure_apply(weld_graph *graph) {
     if (graph->points.count)
         qsort(graph->points.items, graph->points.count, sizeof(pressure_point), compare_points);
     for (uint32_t i = 0; i < graph->points.count;) {
-        footing found = footing_from(graph, &graph->points.items[i]);
-        if (found.first->node != found.end[-1].node && mark_touching(&found) && footing_fit(&found))
+        bearing_area found = area_from(graph, &graph->points.items[i]);
+        if (found.first->node != found.end[-1].node && mark_touching(&found) && bearing_fit(&found))
             spread_forces(&found);
         add_to_nodes(graph, &found, 1);
         i += (uint32_t)(found.end - found.first);
     }
 }
 
-static double push_of(const footing *it) {
+static double push_of(const bearing_area *it) {
     double push = 0;
     for (const pressure_point *point = it->first; point < it->end; point++)
         push += dvec3_dot(point->force, it->first->normal);
@@ -174,10 +175,10 @@ static double push_of(const footing *it) {
 
 bool pressure_settle(native *self) {
     weld_graph *graph = &self->welding.graph;
-    footing largest = {NULL};
+    bearing_area largest = {NULL};
     double most = 0;
     for (uint32_t i = 0; i < graph->points.count;) {
-        footing found = footing_from(graph, &graph->points.items[i]);
+        bearing_area found = area_from(graph, &graph->points.items[i]);
         double push = found.first->node != found.end[-1].node ? push_of(&found) : 0;
         if (push > most) {
             largest = found;
@@ -191,9 +192,9 @@ bool pressure_settle(native *self) {
     for (pressure_point *point = largest.first; point < largest.end; point++)
         point->share = greater(dvec3_dot(point->force, point->normal), 0);
     mark_touching(&largest);
-    if (!footing_find_bases(self, &largest, most))
+    if (!bearing_find_bases(self, &largest, most))
         return false;
-    if (footing_fit(&largest))
+    if (bearing_fit(&largest))
         spread_forces(&largest);
     add_to_nodes(graph, &largest, 1);
     return true;

@@ -8,7 +8,7 @@
 
 /* Breadth first from the nodes that touch. Each node's set is then the nearest of those, whose product has the
  * sum of their loads. */
-static void find_nearest(weld_graph *graph, const footing *it) {
+static void find_nearest(weld_graph *graph, const bearing_area *it) {
     weld_node *nodes = graph->nodes.items;
     graph->order.count = 0;
     for (uint32_t i = 0; i < graph->nodes.count; i++) {
@@ -33,7 +33,7 @@ static void find_nearest(weld_graph *graph, const footing *it) {
     }
 }
 
-static dvec3 middle_of(const footing *it) {
+static dvec3 middle_of(const bearing_area *it) {
     dvec3 sum = {0, 0, 0};
     double count = 0;
     for (const pressure_point *point = it->first; point < it->end; point++) {
@@ -44,7 +44,7 @@ static dvec3 middle_of(const footing *it) {
 }
 
 /* Gives even shares to the points that lie this way from the middle: the edge that it tips over. */
-static void share_edge(const footing *it, dvec3 middle, dvec3 way) {
+static void share_edge(const bearing_area *it, dvec3 middle, dvec3 way) {
     double count = 0;
     for (pressure_point *point = it->first; point < it->end; point++) {
         dvec3 arm = dvec3_sub(point->point, middle);
@@ -56,14 +56,14 @@ static void share_edge(const footing *it, dvec3 middle, dvec3 way) {
 }
 
 /* Sets the shares of one node's points, and its push, foot and lean. */
-static void stand(weld_node *node, footing own) {
+static void stand(weld_node *node, bearing_area own) {
     dvec3 normal = own.first->normal, middle = middle_of(&own);
     triple back = -TRIPLE(middle);
     spatial load = impulse_from_arm(node->product, &back);
     dvec3 lean = dvec3_cross(DVEC3(load.angular), normal);
     node->push = -dvec3_dot(DVEC3(load.linear), normal);
     own.center = dvec3_add_scaled(middle, lean, 1 / greater(node->push, LEAST_FORCE));
-    if (!(node->push > LEAST_FORCE && footing_fit(&own)))
+    if (!(node->push > LEAST_FORCE && bearing_fit(&own)))
         share_edge(&own, middle, lean);
     node->foot = middle;
     for (const pressure_point *point = own.first; point < own.end; point++)
@@ -107,12 +107,12 @@ static void lean_on_neighbours(const weld_graph *graph) {
     }
 }
 
-bool footing_find_bases(native *self, const footing *it, double push) {
+bool bearing_find_bases(native *self, const bearing_area *it, double push) {
     weld_graph *graph = &self->welding.graph;
     if (!graph_list_adjacent(self, graph))
         return false;
     find_nearest(graph, it);
-    for (footing own = *it; own.first < it->end; own.first = own.end) {
+    for (bearing_area own = *it; own.first < it->end; own.first = own.end) {
         for (own.end = own.first; own.end < it->end && own.end->node == own.first->node;)
             own.end++;
         if (graph->nodes.items[own.first->node].set == own.first->node)

@@ -5,7 +5,7 @@
 #include "physics/native/state.h"
 
 /* Sets the points' bases to the shares of `push`, in N, that leave the welds little to carry. The nodes have all their
- * loads but the footing's. False when out of memory. */
-bool footing_find_bases(native *self, const footing *it, double push);
+ * loads but the bearing area's. False when out of memory. */
+bool bearing_find_bases(native *self, const bearing_area *it, double push);
 
 #endif

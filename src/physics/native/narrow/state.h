@@ -25,12 +25,12 @@ typedef struct pair_chunk {
     _Alignas(CACHE_LINE) uint32_t first, count;
     link_array links;
     event_array events;
-    uint32_t leaving_count, waking_count, watched_count, swift_count;
+    uint32_t leaving_count, waking_count, watched_count, fast_count;
     bool bounces;                         /* an elastic or toothed contact is about to be struck */
     uint8_t leaving[PAIRS_PER_CHUNK];     /* the boxes have parted, or both rest */
     uint8_t waking[2 * PAIRS_PER_CHUNK];  /* something active touches a sleeper, or has left it */
     uint8_t watched[PAIRS_PER_CHUNK];     /* may have an event */
-    uint8_t swift[PAIRS_PER_CHUNK];       /* a part turns too far for one step */
+    uint8_t fast[PAIRS_PER_CHUNK];        /* a part turns too far for one step */
     uint8_t inner_steps[PAIRS_PER_CHUNK]; /* beside those: how many it needs */
 } pair_chunk;
 

@@ -11,7 +11,7 @@ enum { MOST_SWEPT = 32 };
 
 typedef struct search {
     const native *self;
-    const sounding *asked;
+    const body_cast *asked;
     uint32_t solid; /* one of the body's parts, whose filter the ray has */
     dvec3 from;
     aabb path; /* from there, in world axes or, while a tree is searched, in its body's frame */
@@ -34,22 +34,22 @@ static bool stops(const native *self, uint32_t target, uint32_t part) {
 
 static bool sweep_part(void *context, const posed_part *part) {
     search *work = context;
-    const sounding *asked = work->asked;
+    const body_cast *asked = work->asked;
     part_hit hit;
     if (stops(work->self, work->target, part->id) &&
         part_cast_part(work->self->parts.items[work->target].shape, part->shape,
                        transform_relative(work->frame, part->pose),
                        quat_unrotate(work->frame.rotation, asked->direction), asked->reach, &hit))
-        asked->hear(asked->context, work->target, &hit, work->frame.rotation);
+        asked->on_hit(asked->context, work->target, &hit, work->frame.rotation);
     return ++work->swept < MOST_SWEPT;
 }
 
 /* A heightfield has no gaps for a ray to miss it by, and a body that is coming up through one is not held by it. */
-static bool sound_part(void *context, uint32_t id) {
+static bool cast_at_part(void *context, uint32_t id) {
     search *work = context;
     const native *self = work->self;
-    const sounding *asked = work->asked;
-    if (!asked->wants(asked->context, id))
+    const body_cast *asked = work->asked;
+    if (!asked->accepts(asked->context, id))
         return true;
     work->target = id;
     work->frame = part_frame_from(self, id, work->from);
@@ -57,8 +57,8 @@ static bool sound_part(void *context, uint32_t id) {
     if (part_cast_ray(self->parts.items[id].shape, untransform_point(work->frame, vec3_splat(0)),
                       quat_unrotate(work->frame.rotation, asked->direction), asked->reach, &hit) &&
         stops(self, id, work->solid)) {
-        asked->hear(asked->context, id, &hit, work->frame.rotation);
-    } else if (asked->sweeps && !is_heightfield(self, id)) {
+        asked->on_hit(asked->context, id, &hit, work->frame.rotation);
+    } else if (asked->casts_parts && !is_heightfield(self, id)) {
         two_bodies bodies;
         two_bodies_start(&bodies, self, asked->body, 0);
         work->swept = 0;
@@ -69,30 +69,30 @@ static bool sound_part(void *context, uint32_t id) {
 
 static bool meets_path(void *context, const aabb *box) { return aabb_overlaps(((const search *)context)->path, *box); }
 
-static bool sound_proxy(void *context, uint32_t id) {
+static bool cast_at_proxy(void *context, uint32_t id) {
     search work = *(const search *)context;
     uint32_t other = proxy_body(work.self, id);
     if (other == work.asked->body)
         return true;
     if (!is_tree_box(work.self, id))
-        return sound_part(&work, id);
-    if (!work.asked->wants(work.asked->context, id))
+        return cast_at_part(&work, id);
+    if (!work.asked->accepts(work.asked->context, id))
         return true;
     const body_pose *pose = &work.self->poses.items[other];
     transform frame = {vec3_from(dvec3_sub(pose_center(pose), work.from)), pose->turn};
     work.path = aabb_transform(work.path, transform_relative(frame, TRANSFORM_IDENTITY));
-    return tree_search(work.self, other, meets_path, sound_part, &work);
+    return tree_search(work.self, other, meets_path, cast_at_part, &work);
 }
 
-void sounding_cast(native *self, const sounding *asked) {
+void cast_from_body(native *self, const body_cast *asked) {
     search work = {self, asked, solid_part(self, asked->body),
                    dvec3_add(pose_center(&self->poses.items[asked->body]), dvec3_from(asked->offset))};
     vec3 from = vec3_from(work.from);
-    float radius = asked->sweeps ? self->masses.items[asked->body].radius : 0;
+    float radius = asked->casts_parts ? self->masses.items[asked->body].radius : 0;
     box_cast cast = {from, asked->direction, vec3_splat(radius + 2.4e-7f * vec3_length(from)), asked->reach};
     work.path = aabb_sweep(aabb_around(vec3_splat(0), cast.half), vec3_scale(asked->direction, asked->reach));
     if (work.solid && asked->resting)
-        broad_cast_resting(&self->broad, &cast, sound_proxy, &work);
+        broad_cast_resting(&self->broad, &cast, cast_at_proxy, &work);
     else if (work.solid)
-        broad_cast(&self->broad, &cast, sound_proxy, &work);
+        broad_cast(&self->broad, &cast, cast_at_proxy, &work);
 }

@@ -6,22 +6,22 @@
 #include "physics/native/state.h"
 
 /* m: the largest size of a shape. */
-#define LONGEST_SOUNDING 1e5f
+#define LONGEST_CAST 1e5f
 
-typedef struct sounding {
+typedef struct body_cast {
     uint32_t body;
     vec3 offset, direction; /* it starts this far from the body's centre */
     float reach;
-    bool sweeps;  /* the body's parts are cast, as well as a ray from its centre */
-    bool resting; /* only what rests is looked at, which is quicker */
+    bool casts_parts; /* the body's parts are cast, as well as a ray from its centre */
+    bool resting;     /* only what rests is looked at, which is quicker */
     void *context;
-    bool (*wants)(void *context, uint32_t proxy_id);
-    /* Hits come in no fixed order, and a part may have several. They are in its frame, which has the rotation `turn`.
-     */
-    void (*hear)(void *context, uint32_t proxy_id, const part_hit *hit, quat turn);
-} sounding;
+    bool (*accepts)(void *context, uint32_t proxy_id);
+    /* Hits come in no fixed order, and a part may have several. They are in its frame, which has the rotation
+     * `turn`. */
+    void (*on_hit)(void *context, uint32_t proxy_id, const part_hit *hit, quat turn);
+} body_cast;
 
 /* Tells of the other bodies' parts that are wanted, and would stop this one. The broad phase must be settled. */
-void sounding_cast(native *self, const sounding *asked);
+void cast_from_body(native *self, const body_cast *asked);
 
 #endif

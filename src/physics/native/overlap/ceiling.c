@@ -13,23 +13,23 @@
 #define HEADROOM 2.0f
 
 /* What is straight under a body, and how far, in m. */
-typedef struct footing {
+typedef struct floor_search {
     const native *self;
     uint32_t mover, other;
     float underside; /* the body's own */
     float floor;
     float bottom; /* of a closed mesh that is a slab, and has the centre in it */
-} footing;
+} floor_search;
 
 static bool may_be_floor(void *context, uint32_t proxy_id) {
-    const footing *under = context;
+    const floor_search *under = context;
     uint32_t id = proxy_body(under->self, proxy_id);
     return id == under->other || !node_is_awake(under->self->nodes.items[id]);
 }
 
 static void note_floor(void *context, uint32_t proxy_id, const part_hit *hit, quat turn) {
     (void)turn;
-    footing *under = context;
+    floor_search *under = context;
     const native *self = under->self;
     const shape_part *shape = self->parts.items[proxy_id].shape;
     transform frame = part_frame_from(self, proxy_id, pose_center(&self->poses.items[under->mover]));
@@ -81,7 +81,7 @@ bool overlap_is_underground(const native *self, const overlap_contact *it) {
     return is_heightfield(self, obstacle_of(self, it)) && is_over_center(self, it);
 }
 
-shelter overlap_shelter(native *self, const overlap *found) {
+ceiling_kind overlap_find_ceiling(native *self, const overlap *found) {
     vec3 up = vec3_unit_or(vec3_neg(self->gravity), vec3_splat(0));
     /* One that has stayed, with no way out, may have been pressed into its floor since. */
     bool jammed = self->bodies.items[found->contacts->mover].moved_in_step && !found->recalled;
@@ -95,17 +95,17 @@ shelter overlap_shelter(native *self, const overlap *found) {
                   (is_large(self, it) || obstacle_of(self, it) != obstacle_of(self, found->deepest));
     }
     if (!overhead || vec3_dot(up, up) == 0)
-        return SHELTER_NONE;
+        return CEILING_NONE;
     /* The ray starts at the middle of the body's box, if that is higher. It is sunk in what lies between the two. */
     aabb box = body_box(self, found->contacts->mover);
     float middle = maxf(vec3_dot(aabb_center(box), up), 0);
     float underside = middle - vec3_dot(aabb_center(box), up) + vec3_dot(aabb_half(box), vec3_abs(up));
-    footing under = {self, found->contacts->mover, found->contacts->other, underside, INFINITY, INFINITY};
-    sounding_cast(self,
-                  &(sounding){under.mover, vec3_scale(up, middle), .direction = vec3_neg(up), .reach = LONGEST_SOUNDING,
-                              .context = &under, .wants = may_be_floor, .hear = note_floor});
+    floor_search under = {self, found->contacts->mover, found->contacts->other, underside, INFINITY, INFINITY};
+    cast_from_body(self,
+                   &(body_cast){under.mover, vec3_scale(up, middle), .direction = vec3_neg(up), .reach = LONGEST_CAST,
+                                .context = &under, .accepts = may_be_floor, .on_hit = note_floor});
     /* A ray that starts in a solid meets it at once. */
     if (under.floor <= middle || !(stands || under.floor < under.bottom - RECOVERY_SLOP))
-        return SHELTER_NONE;
-    return stands || large ? SHELTER_CERTAIN : SHELTER_OR_TANGLE;
+        return CEILING_NONE;
+    return stands || large ? CEILING_CERTAIN : CEILING_OR_TANGLE;
 }

@@ -8,9 +8,9 @@
 #include "physics/native/overlap/push.h"
 #include "physics/native/overlap/ways.h"
 
-/* A contact that is shallower than this share of its part's thickness is a dent: even the way down is then the
+/* A contact that is shallower than this share of its part's thickness is a penetration: even the way down is then the
  * cheapest, at its weight of 4. */
-#define DENT_SHARE 0.4f
+#define SHALLOW_SHARE 0.4f
 /* Cosines. A contact opposes a way from 12 degrees past square, and leads along it within 26 degrees. */
 #define OPPOSING (-0.2f)
 #define LEADING 0.9f
@@ -60,7 +60,7 @@ static void measure(const native *self, overlap *found) {
             found->thickness = minf(found->thickness, self->geometries.items[ends[i]].thickness);
 }
 
-/* Contacts that lead the way are kept, since they turn the bodies as a real blow or load does. */
+/* Contacts that lead the way are kept, since they turn the bodies as a real impact or load does. */
 static bool leads(const native *self, const overlap *found, const body_escape *way) {
     for (const overlap_contact *it = found->contacts; it < found->end; it++)
         if (opposes(it, way->direction, way->distance) ||
@@ -70,14 +70,14 @@ static bool leads(const native *self, const overlap *found, const body_escape *w
            -2 * found->deepest->separation > way->distance;
 }
 
-/* Two loose bodies that are dented in a crash mostly part by themselves, so they are judged once they are calm. */
+/* Two loose bodies that are penetrated in a crash mostly part by themselves, so they are judged once they are calm. */
 static bool is_crashing(const native *self, const overlap *found) {
     const link *deepest = link_of(self, found->deepest);
     const uint32_t ends[2] = {deepest->a, deepest->b};
     for (int i = 0; i < 2; i++)
         if (!node_is_awake(self->nodes.items[ends[i]]) || !self->bodies.items[ends[i]].moved_in_step)
             return false;
-    return vec3_length(pair_velocity(self, found->deepest->owner)) > MOVING_PACE;
+    return vec3_length(pair_velocity(self, found->deepest->owner)) > MOVING_SPEED;
 }
 
 static bool needs_way(const native *self, const overlap *found) {
@@ -89,16 +89,16 @@ static bool needs_way(const native *self, const overlap *found) {
     for (const overlap_contact *it = found->contacts; it < found->end; it++)
         buried |= is_buried(link_of(self, it));
     bool placed = found->on_mesh && !self->bodies.items[found->contacts->mover].moved_in_step;
-    return buried && (found->opposed || placed || -found->deepest->separation > DENT_SHARE * found->thickness);
+    return buried && (found->opposed || placed || -found->deepest->separation > SHALLOW_SHARE * found->thickness);
 }
 
-/* A heightfield pushes only upward, so it is no ceiling. It lets go of a body that has a floor under it, as in a cave.
- */
+/* A heightfield pushes only upward, so it is no ceiling. It lets go of a body that has a floor under it, as in a
+ * cave. */
 static bool leave_in_cave(native *self, const overlap *found) {
     const overlap_contact *first = found->contacts;
     while (first < found->end && !overlap_is_underground(self, first))
         first++;
-    if (first == found->end || overlap_shelter(self, found) == SHELTER_NONE)
+    if (first == found->end || overlap_find_ceiling(self, found) == CEILING_NONE)
         return false;
     for (const overlap_contact *it = found->contacts; it < found->end; it++)
         if (overlap_is_underground(self, it))

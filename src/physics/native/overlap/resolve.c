@@ -17,28 +17,28 @@ static bool may_stick(const native *self, const link *it) {
     return a != b || (a && !(is_convex(self, it->a) && is_convex(self, it->b)));
 }
 
-static bool mark_suspect(native *self, uint32_t id) {
+static bool mark_candidate(native *self, uint32_t id) {
     overlap_scratch *scratch = &self->overlaps;
-    if (!scratch->suspects.count) {
-        if (!ARRAY_RESIZE(self->allocator, scratch->suspects, (size_t)self->awake.count + NODE_FIRST_AWAKE))
+    if (!scratch->candidates.count) {
+        if (!ARRAY_RESIZE(self->allocator, scratch->candidates, (size_t)self->awake.count + NODE_FIRST_AWAKE))
             return false;
-        memset(scratch->suspects.items, 0, scratch->suspects.count * sizeof *scratch->suspects.items);
+        memset(scratch->candidates.items, 0, scratch->candidates.count * sizeof *scratch->candidates.items);
     }
-    scratch->suspects.items[self->nodes.items[id]] = node_is_awake(self->nodes.items[id]);
+    scratch->candidates.items[self->nodes.items[id]] = node_is_awake(self->nodes.items[id]);
     return true;
 }
 
-static bool mark_suspects(native *self) {
+static bool mark_candidates(native *self) {
     bool done = true;
     for (uint32_t i = 0; i < self->overlaps.recalled.count; i++)
-        done &= mark_suspect(self, self->overlaps.recalled.items[i].mover);
+        done &= mark_candidate(self, self->overlaps.recalled.items[i].mover);
     for (uint32_t i = 0; self->newcomers && i < self->awake.count; i++)
-        done &= !is_new_build(self, self->awake.items[i]) || mark_suspect(self, self->awake.items[i]);
+        done &= !is_new_build(self, self->awake.items[i]) || mark_candidate(self, self->awake.items[i]);
     for (uint32_t c = 0; c < self->chunk_count; c++) {
         const link_array links = self->chunks.items[c].links;
         for (uint32_t i = 0; i < links.count; i++)
             if (is_buried(&links.items[i]) && may_stick(self, &links.items[i]))
-                done &= mark_suspect(self, mover_of(self, links.items[i].a, links.items[i].b));
+                done &= mark_candidate(self, mover_of(self, links.items[i].a, links.items[i].b));
     }
     return done;
 }
@@ -54,16 +54,16 @@ static int by_bodies(const void *one, const void *other) {
 
 static bool list_contacts(native *self) {
     overlap_scratch *scratch = &self->overlaps;
-    const bool *suspects = scratch->suspects.items;
+    const bool *candidates = scratch->candidates.items;
     const uint32_t *nodes = self->nodes.items;
     for (uint32_t c = 0; c < self->chunk_count; c++) {
         const link_array links = self->chunks.items[c].links;
         for (uint32_t i = 0; i < links.count; i++) {
             const link *it = &links.items[i];
-            if (!suspects[nodes[it->a]] && !suspects[nodes[it->b]])
+            if (!candidates[nodes[it->a]] && !candidates[nodes[it->b]])
                 continue;
             uint32_t mover = mover_of(self, it->a, it->b);
-            if (suspects[nodes[mover]] && may_stick(self, it) &&
+            if (candidates[nodes[mover]] && may_stick(self, it) &&
                 !ARRAY_PUSH(self->allocator, scratch->contacts,
                             (overlap_contact){mover, other_of(self, it->a, it->b, mover), c, i}))
                 return false;
@@ -76,14 +76,14 @@ static bool list_contacts(native *self) {
 
 /* Moves on to the next two bodies that are worth a look, before `end`. */
 static bool next_overlap(const native *self, overlap *found, const overlap_contact *end) {
-    for (bool suspect = false; !suspect;) {
+    for (bool candidate = false; !candidate;) {
         overlap_contact *first = found->end;
         if (first == end)
             return false;
         *found = (overlap){first, first, escape_between(&self->overlaps.recalled, first->mover, first->other)};
-        suspect = found->recalled || (!first->other && is_new_build(self, first->mover));
+        candidate = found->recalled || (!first->other && is_new_build(self, first->mover));
         while (found->end < end && found->end->other == first->other)
-            suspect |= is_buried(link_of(self, found->end++));
+            candidate |= is_buried(link_of(self, found->end++));
     }
     return true;
 }
@@ -110,8 +110,8 @@ static void remove_dropped(link_array *links) {
 
 bool overlaps_resolve(native *self) {
     overlap_scratch *scratch = &self->overlaps;
-    scratch->suspects.count = scratch->contacts.count = scratch->escapes.count = 0;
-    if (!mark_suspects(self) || (scratch->suspects.count && !list_contacts(self)))
+    scratch->candidates.count = scratch->contacts.count = scratch->escapes.count = 0;
+    if (!mark_candidates(self) || (scratch->candidates.count && !list_contacts(self)))
         return false;
     overlap_contact *contacts = scratch->contacts.items;
     for (uint32_t first = 0, end = 0; first < scratch->contacts.count; first = end) {

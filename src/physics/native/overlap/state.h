@@ -30,13 +30,13 @@ typedef struct sunken_body {
 } sunken_body;
 
 typedef struct overlap_scratch {
-    ARRAY(bool) suspects; /* by node */
+    ARRAY(bool) candidates; /* by node */
     ARRAY(overlap_contact) contacts;
     escape_array recalled; /* the last step's, sorted */
     escape_array escapes;  /* this step's, sorted */
     ARRAY(sunken_body) sunken;
 } overlap_scratch;
 
-#define FOR_EACH_OVERLAP_ARRAY(X) X(suspects) X(contacts) X(recalled) X(escapes) X(sunken)
+#define FOR_EACH_OVERLAP_ARRAY(X) X(candidates) X(contacts) X(recalled) X(escapes) X(sunken)
 
 #endif

@@ -58,19 +58,19 @@ static void note_cover(void *context, uint32_t proxy_id, const part_hit *hit, qu
 
 static bool is_under_ground(native *self, uint32_t id, vec3 up) {
     cover over = {self, true, INFINITY, INFINITY};
-    sounding ray = {id,
-                    .direction = up,
-                    .reach = LONGEST_SOUNDING,
-                    .resting = true,
-                    .context = &over,
-                    .wants = may_cover,
-                    .hear = note_cover};
-    sounding_cast(self, &ray);
+    body_cast ray = {id,
+                     .direction = up,
+                     .reach = LONGEST_CAST,
+                     .resting = true,
+                     .context = &over,
+                     .accepts = may_cover,
+                     .on_hit = note_cover};
+    cast_from_body(self, &ray);
     if (over.ground >= over.roof)
         return false;
     over.only_heightfields = false;
     ray.reach = over.ground;
-    sounding_cast(self, &ray);
+    cast_from_body(self, &ray);
     return over.ground < over.roof;
 }
 
@@ -104,21 +104,21 @@ static void note_landing(void *context, uint32_t proxy_id, const part_hit *hit, 
 /* Whether something is under any part of the body, however far, or under its flight. */
 static bool can_land(native *self, uint32_t id, vec3 up, bool loose) {
     landing search = {self, loose};
-    sounding drop = {id, vec3_splat(0), vec3_neg(up), LONGEST_SOUNDING, true, false, &search, may_bear, note_landing};
-    sounding_cast(self, &drop);
+    body_cast drop = {id, vec3_splat(0), vec3_neg(up), LONGEST_CAST, true, false, &search, may_bear, note_landing};
+    cast_from_body(self, &drop);
     vec3 velocity = self->poses.items[id].velocity;
     float gained = self->masses.items[id].gravity_scale * CHORD_SECONDS;
     if (vec3_length(vec3_cross(velocity, up)) * CHORD_SECONDS < RECOVERY_SLOP)
         return search.found;
-    sounding chord = drop;
+    body_cast chord = drop;
     for (int i = 0; i < FLIGHT_CHORDS && !search.found; i++) {
         vec3 move = vec3_scale(vec3_add_scaled(velocity, self->gravity, ((float)i + 0.5f) * gained), CHORD_SECONDS);
         chord.reach = vec3_length(move);
         chord.direction = vec3_unit_or(move, up);
-        sounding_cast(self, &chord);
+        cast_from_body(self, &chord);
         drop.offset = chord.offset = vec3_add(chord.offset, move);
     }
-    sounding_cast(self, &drop);
+    cast_from_body(self, &drop);
     return search.found;
 }
 

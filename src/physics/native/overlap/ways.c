@@ -49,9 +49,9 @@ typedef struct way_list {
     uint32_t locked;        /* the axes along which neither body can move */
     escape_freedom freedom; /* of the ways that are added next */
     preference preferred;
-    bool placed;    /* the mover was put where it is, and did not get there through anything */
-    bool sheltered; /* see `overlap_shelter` */
-    dvec3 up;       /* 0 without gravity */
+    bool placed;     /* the mover was put where it is, and did not get there through anything */
+    bool in_ceiling; /* see `overlap_find_ceiling` */
+    dvec3 up;        /* 0 without gravity */
 } way_list;
 
 /* Out of the ground, up has the weight 1, level 2 and down 4. So a prop comes up through a floor while a fifth of it
@@ -63,7 +63,7 @@ static double weight_of(preference preferred, double rise) {
 /* No way leads down into the ground, for beyond a floor there may be nothing to land on. Only a body that was placed
  * may have its centre taken through a larger mesh, and where there is an up, only that way.
  *
- * A sheltered body is in no ground. It may go down, and its centre goes through nothing. */
+ * A body in a ceiling is in no ground. It may go down, and its centre goes through nothing. */
 static void add_way(way_list *list, vec3 direction) {
     dvec3 along = dvec3_unit_or(without_locked(dvec3_from(direction), list->locked), (dvec3){0, 0, 0});
     for (uint32_t i = 0; i < list->count; i++)
@@ -73,8 +73,8 @@ static void add_way(way_list *list, vec3 direction) {
         return;
     double rise = dvec3_dot(along, list->up);
     bool grounded = list->preferred != PREFER_LEVEL, falls = grounded && rise < DOWNWARD;
-    bool keeps_side = grounded && (list->sheltered || !list->placed || (rise < UPWARD && !is_zero(list->up)));
-    escape_freedom freedom = !falls ? list->freedom : list->sheltered ? ESCAPE_PASSES : ESCAPE_RETREATS;
+    bool keeps_side = grounded && (list->in_ceiling || !list->placed || (rise < UPWARD && !is_zero(list->up)));
+    escape_freedom freedom = !falls ? list->freedom : list->in_ceiling ? ESCAPE_PASSES : ESCAPE_RETREATS;
     list->ways[list->count++] = (escape_way){along, weight_of(list->preferred, rise), freedom, keeps_side};
 }
 
@@ -150,7 +150,7 @@ static void list_ways(const two_bodies *bodies, const overlap *found, bool squee
     if (found->recalled)
         add_way(list, found->recalled->direction);
     for (escape_way *way = list->ways; way < list->ways + list->count; way++)
-        way->keeps_side = list->sheltered && dvec3_dot(way->direction, list->up) < DOWNWARD;
+        way->keeps_side = list->in_ceiling && dvec3_dot(way->direction, list->up) < DOWNWARD;
     list->freedom = squeezed ? ESCAPE_SLIDES : ESCAPE_PASSES;
     vec3 plain = plain_way(bodies), up = vec3_from(list->up);
     add_way(list, plain);
@@ -176,16 +176,16 @@ static way_list start_list(const two_bodies *bodies, const overlap *found) {
                       .up = dvec3_unit_or(reversed(dvec3_from(self->gravity)), (dvec3){0, 0, 0})};
 }
 
-/* A body that has a part's core in the other may leave through anything, unless it is sheltered. So may a new build
+/* A body that has a part's core in the other may leave through anything, unless it is in a ceiling. So may a new build
  * that no other way gets out of a mesh, and that is not squeezed: the mesh passes between its parts. */
 static const escape_way *search(two_bodies *bodies, const overlap *found, double depth, way_list *list) {
-    bool squeezed = depth <= found->thickness || list->sheltered;
-    bodies->problem.solids_have_sides = list->sheltered;
+    bool squeezed = depth <= found->thickness || list->in_ceiling;
+    bodies->problem.solids_have_sides = list->in_ceiling;
     bodies->problem.solid_below = found->on_heightfield;
     list_ways(bodies, found, squeezed, list);
     const escape_way *best = escape_find(&bodies->problem, list->ways, list->count);
     /* A ceiling that seems to be in nobody's way may lie between two flush pieces, and touch only one. */
-    if (best && best->distance == 0 && list->sheltered && found->on_mesh && !is_convex(bodies->self, bodies->mover)) {
+    if (best && best->distance == 0 && list->in_ceiling && found->on_mesh && !is_convex(bodies->self, bodies->mover)) {
         overlap between = *found;
         between.pinched = true;
         list_ways(bodies, &between, squeezed, list);
@@ -204,11 +204,11 @@ bool overlap_find_way(native *self, const overlap *found, body_escape *way) {
     double depth = set_limits(&bodies, found);
     way_list list = start_list(&bodies, found);
     if (!found->crowded) {
-        shelter cover = list.preferred == PREFER_LEVEL ? SHELTER_NONE : overlap_shelter(self, found);
-        list.sheltered = cover != SHELTER_NONE;
+        ceiling_kind cover = list.preferred == PREFER_LEVEL ? CEILING_NONE : overlap_find_ceiling(self, found);
+        list.in_ceiling = cover != CEILING_NONE;
         const escape_way *best = search(&bodies, found, depth, &list);
-        if (!best && cover == SHELTER_OR_TANGLE && list.placed) {
-            list.sheltered = false;
+        if (!best && cover == CEILING_OR_TANGLE && list.placed) {
+            list.in_ceiling = false;
             best = search(&bodies, found, depth, &list);
         }
         work_note_search(self, found->deepest->owner, (uint32_t)(bodies.problem.work / BOX_WORK));
@@ -219,6 +219,6 @@ bool overlap_find_way(native *self, const overlap *found, body_escape *way) {
     }
     dvec3 plain = dvec3_unit_or(without_locked(dvec3_from(plain_way(&bodies)), list.locked), (dvec3){0, 0, 0});
     *way = (body_escape){mover, other, vec3_from(plain), (float)bodies.problem.near};
-    return !is_zero(plain) && (other || !list.sheltered) && (found->opposed || found->recalled) &&
+    return !is_zero(plain) && (other || !list.in_ceiling) && (found->opposed || found->recalled) &&
            -found->deepest->separation > FIT_SHARE * found->thickness;
 }

@@ -13,7 +13,7 @@ static void want_steps(island *home, uint32_t steps) {
 
 void inner_note_spin(const native *self, island *home, uint32_t id) {
     float turn = tumbling_turn(self, id);
-    if (turn <= SWIFT_TURN)
+    if (turn <= FAST_TURN)
         return;
     home->tumbling = maxf(home->tumbling, turn);
     home->twisted |= !is_zero(dvec3_from(self->masses.items[id].torque));
@@ -25,7 +25,7 @@ static void note_ground(const native *self, island *home, const link *struck, ve
     uint32_t ground = moves_a ? struck->b : struck->a;
     if (self->nodes.items[ground] == NODE_DRIVEN) {
         if (self->parts.items[self->bodies.items[ground].first_proxy].shape->mesh)
-            home->sheet_blow = maxf(home->sheet_blow, struck->load.impact);
+            home->mesh_impact = maxf(home->mesh_impact, struck->load.impact);
         return;
     }
     float bend = path_bend(self, moves_a ? struck->a : struck->b, moves_a ? vec3_neg(normal) : normal);
@@ -45,7 +45,7 @@ void inner_note_impact(const native *self, island *home, const link *struck, boo
 void inner_note_pressure(const native *self, island *home, const link *pressed) {
     float a = self->efforts.items[pressed->a].mass, b = self->efforts.items[pressed->b].mass;
     home->stacked |=
-        maxf(a, b) < LIKE_MASSES * minf(a, b) && 4 * pressed->load.force * self->seconds > MOVING_PACE * minf(a, b);
+        maxf(a, b) < LIKE_MASSES * minf(a, b) && 4 * pressed->load.force * self->seconds > MOVING_SPEED * minf(a, b);
 }
 
 /* One bend is a bump, and two in a row are a track. Inner steps then follow it, and show how far it bends. A body that
@@ -75,18 +75,18 @@ static float landing_steps(const native *self, const island *home) {
     return piles ? 0.5f * home->thinness * home->carried.impact_speed * self->seconds : 0;
 }
 
-/* A blow at a body's rim turns it by about the blow's travel over its radius, and nothing else keeps it from turning
- * through a sheet that is driven. */
-static float blow_steps(const native *self, const island *home) {
-    float turn = home->sheet_blow * self->seconds * (float)home->bodies / home->radii;
-    return turn > SWIFT_TURN ? turn / INNER_TURN : 0;
+/* An impact at a body's rim turns it by about the impact's travel over its radius, and nothing else keeps it from
+ * turning through a sheet that is driven. */
+static float mesh_impact_steps(const native *self, const island *home) {
+    float turn = home->mesh_impact * self->seconds * (float)home->bodies / home->radii;
+    return turn > FAST_TURN ? turn / INNER_TURN : 0;
 }
 
 /* A top or a lone wheel nods about as fast as it spins, and a lever that stood still would feed that. Joints hold an
  * axle steady. */
-static float nodding_steps(const island *home) { return home->carried.joints ? 0 : home->tumbling / SWIFT_TURN; }
+static float nodding_steps(const island *home) { return home->carried.joints ? 0 : home->tumbling / FAST_TURN; }
 
-/* A bounce must pass from body to body, and a blow between free bodies keep their angular momentum. Both need the
+/* A bounce must pass from body to body, and an impact between free bodies keep their angular momentum. Both need the
  * impact to be solved at its own time. */
 static bool has_timed_impact(const island *judged) {
     const island_load *carried = &judged->carried;
@@ -94,8 +94,8 @@ static bool has_timed_impact(const island *judged) {
         return false;
     if (!island_is_free(judged))
         return judged->bounces && judged->bodies > 1;
-    bool rubs = judged->pieces > 1 && carried->force > 0 && judged->pace > BLOW_SPEED;
-    return judged->bounces || (judged->pieces <= FEW_BODIES && (carried->impact_speed > BLOW_SPEED || rubs));
+    bool rubs = judged->pieces > 1 && carried->force > 0 && judged->speed_sum > HARD_IMPACT_SPEED;
+    return judged->bounces || (judged->pieces <= FEW_BODIES && (carried->impact_speed > HARD_IMPACT_SPEED || rubs));
 }
 
 /* What merely tumbles in a heap is soon stopped, and nobody could tell where it should have gone. */
@@ -105,7 +105,7 @@ uint32_t inner_steps_for(const native *self, island *judged) {
         judged->inner_steps = 0;
     if (!judged->carried.constraints)
         return judged->inner_steps;
-    float steps = maxf(track_steps(self, judged), maxf(blow_steps(self, judged), landing_steps(self, judged)));
+    float steps = maxf(track_steps(self, judged), maxf(mesh_impact_steps(self, judged), landing_steps(self, judged)));
     steps = maxf(steps, few ? nodding_steps(judged) : 0);
     want_steps(judged, steps > 1 ? whole_steps(steps) : has_timed_impact(judged));
     return judged->inner_steps;
@@ -117,10 +117,10 @@ static uint32_t higher_node(const native *self, const pair *near) {
     return a > b ? a : b;
 }
 
-void inner_note_swift_pairs(native *self) {
+void inner_note_fast_pairs(native *self) {
     for (const pair_chunk *chunk = self->chunks.items; chunk < self->chunks.items + self->chunk_count; chunk++)
-        for (uint32_t i = 0; i < chunk->swift_count; i++) {
-            const pair *near = &self->pairs.items[chunk->first + chunk->swift[i]];
+        for (uint32_t i = 0; i < chunk->fast_count; i++) {
+            const pair *near = &self->pairs.items[chunk->first + chunk->fast[i]];
             island *home = plan_island_of(self, higher_node(self, near));
             if (!home || !chunk->inner_steps[i])
                 continue;
@@ -178,9 +178,9 @@ static void take_pairs(native *self, pair_chunk *chunk, bool fills) {
             index = found + 1;
         }
     }
-    for (uint32_t i = 0; i < chunk->swift_count; i++)
-        if (!(pairs[chunk->swift[i]].state & PAIR_MANIFOLDS))
-            take_pair(self, chunk, chunk->swift[i], fills);
+    for (uint32_t i = 0; i < chunk->fast_count; i++)
+        if (!(pairs[chunk->fast[i]].state & PAIR_MANIFOLDS))
+            take_pair(self, chunk, chunk->fast[i], fills);
 }
 
 bool inner_list_pairs(native *self) {

@@ -9,7 +9,7 @@
 void inner_note_spin(const native *self, island *home, uint32_t id);
 void inner_note_impact(const native *self, island *home, const link *struck, bool on_ground);
 void inner_note_pressure(const native *self, island *home, const link *pressed);
-void inner_note_swift_pairs(native *self);
+void inner_note_fast_pairs(native *self);
 /* Call after those. The least that it should take: 0 for none, and 1 if it needs them only between impacts. */
 uint32_t inner_steps_for(const native *self, island *judged);
 /* Lists the pairs of the systems that take inner steps. False when out of memory. */

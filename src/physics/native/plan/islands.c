@@ -29,8 +29,8 @@ static inline void join_ends(const native *self, uint32_t body_a, uint32_t body_
     parents[nodes[body_a] - NODE_FIRST_AWAKE] = parents[nodes[body_b] - NODE_FIRST_AWAKE] = root;
 }
 
-/* What joints alone hold together is a machine. A motor or a brake by itself holds nothing. A swift pair may come
- * to touch within the step, so it joins its bodies too. */
+/* What joints alone hold together is a machine. A motor or a brake by itself holds nothing. A fast pair may come to
+ * touch within the step, so it joins its bodies too. */
 static void join_bodies(native *self) {
     step_plan *plan = &self->plan;
     for (uint32_t i = 0; i < self->awake.count; i++)
@@ -50,9 +50,9 @@ static void join_bodies(native *self) {
                 join_ends(self, links->items[i].a, links->items[i].b);
     }
     for (const pair_chunk *chunk = self->chunks.items; chunk < self->chunks.items + self->chunk_count; chunk++)
-        for (uint32_t i = 0; i < chunk->swift_count; i++) {
-            const pair *swift = &self->pairs.items[chunk->first + chunk->swift[i]];
-            join_ends(self, proxy_body(self, swift->proxy_a), proxy_body(self, swift->proxy_b));
+        for (uint32_t i = 0; i < chunk->fast_count; i++) {
+            const pair *fast = &self->pairs.items[chunk->first + chunk->fast[i]];
+            join_ends(self, proxy_body(self, fast->proxy_a), proxy_body(self, fast->proxy_b));
         }
 }
 
@@ -66,13 +66,13 @@ static void measure_body(island *home, const body_effort *effort, const island_m
     home->stored &= memory->stored;
     home->many_parts |= effort->many_parts;
     home->load += effort->load;
-    float pace = maxf(effort->pace, effort->jolt);
-    home->pace += pace;
-    home->least_pace = minf(home->least_pace, pace);
-    home->most_pace = maxf(home->most_pace, pace);
+    float speed = maxf(effort->speed, effort->velocity_change);
+    home->speed_sum += speed;
+    home->least_speed = minf(home->least_speed, speed);
+    home->most_speed = maxf(home->most_speed, speed);
     home->radii += effort->radius;
-    if (effort->jolt > 0)
-        note_impact(home, effort->mass, effort->jolt);
+    if (effort->velocity_change > 0)
+        note_impact(home, effort->mass, effort->velocity_change);
     home->remembered_sag += memory->sag;
     home->remembered_gap += memory->gap;
     home->heaviest_load = maxf(home->heaviest_load, effort->load);
@@ -93,7 +93,7 @@ static void measure_bodies(native *self) {
             plan->islands.items[island_of[i]] = (island){.first_body = id,
                                                          .last_tier = self->memories.items[id].tier,
                                                          .least_mass = 3e38f,
-                                                         .least_pace = 3e38f,
+                                                         .least_speed = 3e38f,
                                                          .still_time = 3e38f,
                                                          .stored = self->retrying};
         } else {
@@ -103,7 +103,8 @@ static void measure_bodies(native *self) {
         home->pieces += plan->machine_of.items[i] == i;
         const body_effort *effort = &self->efforts.items[id];
         measure_body(home, effort, &self->memories.items[id]);
-        if (home->bodies <= HEAP_BODIES && (effort->pace + effort->jolt) * self->seconds > SWIFT_TURN * effort->radius)
+        if (home->bodies <= HEAP_BODIES &&
+            (effort->speed + effort->velocity_change) * self->seconds > FAST_TURN * effort->radius)
             inner_note_spin(self, home, id);
     }
 }
@@ -159,7 +160,7 @@ static inline __attribute__((always_inline)) void measure_links(native *self, ui
         if (carried.impact > 0) {
             note_impact(home, maxf(awake_mass(self, measured->a), awake_mass(self, measured->b)), carried.impact);
             bool on_ground = !node_is_awake(lesser) && (home->pieces == 1 || home->bodies <= SMALL_MACHINE) &&
-                             (home->most_pace > TRACK_SPEED || lesser == NODE_DRIVEN);
+                             (home->most_speed > TRACK_SPEED || lesser == NODE_DRIVEN);
             if (elastic || (!rest && on_ground))
                 inner_note_impact(self, home, measured, on_ground);
         }
@@ -217,7 +218,7 @@ bool islands_find(native *self) {
     measure_bodies(self);
     for (uint32_t list = 0; list < link_list_count(self); list++)
         measure_links(self, list, false);
-    inner_note_swift_pairs(self);
+    inner_note_fast_pairs(self);
     return count_repeats(self);
 }
 

@@ -55,18 +55,18 @@ typedef struct island {
     uint32_t tier, last_tier, group;
     uint32_t repeats; /* contacts between two bodies beyond their first; counted only if some body has many parts */
     island_load carried;
-    float load, pace, radii, remembered_sag, remembered_gap; /* sums over its bodies */
-    float heaviest_load, least_mass, least_pace, most_pace, still_time, thinness;
+    float load, speed_sum, radii, remembered_sag, remembered_gap; /* sums over its bodies */
+    float heaviest_load, least_mass, least_speed, most_speed, still_time, thinness;
     float sag, gap;                           /* m/s^2: the stresses that make it sag, and its worst joint gape */
     uint32_t most_products;                   /* for each body and constraint, if it wants to be one system; else 0 */
     uint32_t system;                          /* which that would be */
     uint32_t systems, direct_links, substeps; /* of the systems that it has got */
     uint32_t inner_steps;                     /* that it wants; 1 if it wants them only between impacts */
-    float tumbling;                           /* rad in a step: of its fastest lopsided body, if that is swift */
+    float tumbling;                           /* rad in a step: of its fastest anisotropic body, if that is fast */
     float bend;                               /* rad: how far something immovable is about to turn a body's path */
     bool heaped;                              /* it is too large for inner steps */
     bool meshes, powered;  /* its inner steps are for teeth or links; a motor or a driven body keeps it going */
-    float sheet_blow;      /* m/s: the hardest blow from a driven mesh */
+    float mesh_impact;     /* m/s: the hardest impact from a driven mesh */
     bool glides;           /* one of those bends is as slight as a track's next facet gives */
     bool tracked;          /* it takes inner steps for that */
     bool twisted;          /* a torque acts on such a body */

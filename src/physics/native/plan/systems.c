@@ -164,7 +164,7 @@ static order_result order_bodies(native *self, system_plan *system) {
     return result;
 }
 
-/* Enough to follow the fastest jointed or lopsided body and the fastest spring, within the system's ceiling. */
+/* Enough to follow the fastest jointed or anisotropic body and the fastest spring, within the system's cap. */
 static uint32_t substeps_for(const native *self, const system_plan *system) {
     float wanted = maxf(system->link_count[JOINTS] ? LEAST_JOINT_SUBSTEPS : 1,
                         self->plan.islands.items[system->island].tumbling / (float)MOST_SUBSTEP_TURN);

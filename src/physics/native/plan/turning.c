@@ -45,8 +45,8 @@ bool pair_engages(const native *self, const pair *near) {
     return engages;
 }
 
-static bool turns_swiftly(const native *self, uint32_t proxy_id) {
-    return vec3_length(self->poses.items[proxy_body(self, proxy_id)].spin) * self->seconds > SWIFT_TURN;
+static bool turns_fast(const native *self, uint32_t proxy_id) {
+    return vec3_length(self->poses.items[proxy_body(self, proxy_id)].spin) * self->seconds > FAST_TURN;
 }
 
 uint32_t whole_steps(float steps) { return (uint32_t)ceilf(minf(steps, MOST_INNER_STEPS)); }
@@ -91,7 +91,7 @@ static float link_steps(const native *self, const pair *near, float thickness) {
 /* The errors fall with the square of the number of steps. */
 uint32_t pair_inner_steps(const native *self, const pair *near) {
     bool engages = pair_engages(self, near);
-    if (!engages && !turns_swiftly(self, near->proxy_a) && !turns_swiftly(self, near->proxy_b))
+    if (!engages && !turns_fast(self, near->proxy_a) && !turns_fast(self, near->proxy_b))
         return 0;
     part_error ends[2] = {error_of(self, near->proxy_a), error_of(self, near->proxy_b)};
     float turn = 0, teeth = 0;
@@ -103,7 +103,7 @@ uint32_t pair_inner_steps(const native *self, const pair *near) {
     }
     float thickness = minf(ends[0].thickness, ends[1].thickness);
     teeth = engages ? maxf(sqrtf(teeth / (TOOTH_ERROR * thickness)), link_steps(self, near, thickness)) : 0;
-    return whole_steps(maxf(turn > SWIFT_TURN ? turn / INNER_TURN : 0, teeth > 2 ? teeth : 0));
+    return whole_steps(maxf(turn > FAST_TURN ? turn / INNER_TURN : 0, teeth > 2 ? teeth : 0));
 }
 
 /* A body that follows a track turns with its path. One that turns much faster is tumbling. */
@@ -135,6 +135,7 @@ float last_path_bend(const native *self, uint32_t id) {
 float tumbling_turn(const native *self, uint32_t id) {
     const body_mass *mass = &self->masses.items[id];
     vec3 d = mass->moments, off = vec3_abs(mass->products);
-    bool lopsided = fabsf(d.x - d.y) + fabsf(d.x - d.z) + off.x + off.y + off.z > 1e-3f * d.x;
-    return lopsided && !(mass->locked & SHOVE_LOCK_TURN) ? vec3_length(self->poses.items[id].spin) * self->seconds : 0;
+    bool anisotropic = fabsf(d.x - d.y) + fabsf(d.x - d.z) + off.x + off.y + off.z > 1e-3f * d.x;
+    return anisotropic && !(mass->locked & SHOVE_LOCK_TURN) ? vec3_length(self->poses.items[id].spin) * self->seconds
+                                                            : 0;
 }

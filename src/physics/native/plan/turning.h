@@ -21,7 +21,7 @@ float tumbling_turn(const native *self, uint32_t id);
 bool contact_hooks(const native *self, uint32_t a, uint32_t b, uint32_t item);
 /* Whether toothed parts are hooked, or are mounted as gears are. Those that only lie in a heap are neither. */
 bool pair_engages(const native *self, const pair *near);
-/* Rounded up, and within the ceiling. */
+/* Rounded up, and within the cap. */
 uint32_t whole_steps(float steps);
 
 #endif

@@ -16,7 +16,7 @@ WIDE_RECORD(wide_manifold_forces, MANIFOLD_FORCES_FIELDS);
 WIDE_RECORD(wide_surface, MANIFOLD_SURFACE_FIELDS);
 WIDE_RECORD(wide_anchors, JOINT_ANCHORS_FIELDS);
 WIDE_RECORD(wide_joint_forces, JOINT_FORCES_FIELDS);
-WIDE_RECORD(wide_seat, SEAT_FIELDS);
+WIDE_RECORD(wide_entry, SCHEDULE_ENTRY_FIELDS);
 
 KERNEL wide contact_margin(wide thickness) {
     return wide_clamp(MARGIN_SHARE * thickness, splat(MARGIN_LEAST), splat(MARGIN_MOST));

@@ -32,11 +32,11 @@ static bool note_wall(void *context, uint32_t id) {
 }
 
 /* The lanes of `unsure` whose part's core may meet a resting box. The core is at least the part's thickness within its
- * box, and no point of it moves faster than the body's pace. */
-static uint32_t near_walls(const native *self, const ending *bodies, const wide_geometry *part, mask unsure) {
+ * box, and no point of it moves faster than the body's speed. */
+static uint32_t near_walls(const native *self, const body_ending *bodies, const wide_geometry *part, mask unsure) {
     const wide_pose *pose = &bodies->pose;
     wvec3 inner = wv_max(wv_add(part->half, all_three(part->radius - part->thickness)), wv_zero());
-    wide reach = 1.01f * bodies->result.pace * self->seconds + 0.1f * part->thickness + 4 * rounding_at(pose) + 1e-4f;
+    wide reach = 1.01f * bodies->result.speed * self->seconds + 0.1f * part->thickness + 4 * rounding_at(pose) + 1e-4f;
     wall_search search = {&self->broad,
                           bounds_around(wv_add(pose->high, wq_rotate(pose->turn, part->middle)),
                                         wv_add(spread_half(part, pose, inner), all_three(reach))),
@@ -51,11 +51,11 @@ static uint32_t near_walls(const native *self, const ending *bodies, const wide_
 }
 
 /* Only a body that is fast, or that recovery has pushed, can need it; most of those are nowhere near a wall. */
-KERNEL void stop_short(const native *self, ending *bodies, const lane_indices *proxies, uint32_t compounds) {
+KERNEL void stop_short(const native *self, body_ending *bodies, const lane_indices *proxies, uint32_t compounds) {
     wide_geometry part;
     GATHER(part, self->geometries.items, proxies->at);
     mask unsure = first_lanes(bodies->count) &
-                  (positive(bodies->result.pushed) | less(0.5f * part.thickness, bodies->result.pace * self->seconds));
+                  (positive(bodies->result.pushed) | less(0.5f * part.thickness, bodies->result.speed * self->seconds));
     uint32_t lanes = compounds | (any(unsure) ? near_walls(self, bodies, &part, unsure) : 0);
     if (!lanes)
         return;
@@ -97,7 +97,7 @@ static void follow_queue(native *self, part_queue *queue) {
     }
 }
 
-KERNEL void follow_parts(native *self, const ending *bodies, const lane_indices *first_proxies) {
+KERNEL void follow_parts(native *self, const body_ending *bodies, const lane_indices *first_proxies) {
     wide lunge = lunge_of(self, bodies->mass.force, bodies->mass.inverse_mass);
     part_queue queue;
     queue.count = 0;
@@ -127,13 +127,13 @@ KERNEL void move_body(native *self, uint32_t id, const body_result *result, bool
 
     body_effort *effort = &self->efforts.items[id];
     effort->still_time = still && !moved->never_sleeps ? minf(effort->still_time + self->seconds, SLEEP_DELAY) : 0;
-    effort->pace = result->pace;
-    effort->jolt = 0;
+    effort->speed = result->speed;
+    effort->velocity_change = 0;
     effort->load = body_load(self, id);
 }
 
 /* Caps the speeds, and works out the rest of the result. */
-KERNEL void complete_results(const native *self, ending *bodies) {
+KERNEL void complete_results(const native *self, body_ending *bodies) {
     wide_result *result = &bodies->result;
     const wide_mass *mass = &bodies->mass;
     mask capped = positive(mass->max_speed);
@@ -147,11 +147,11 @@ KERNEL void complete_results(const native *self, ending *bodies) {
                              (wquat){drop_tiny(turn.x), drop_tiny(turn.y), drop_tiny(turn.z), drop_tiny(turn.w)}, turn);
     result->center = wq_rotate(result->turn, mass->center);
     result->shift = wv_sub(result->travel, wv_sub(result->center, wq_rotate(bodies->pose.turn, mass->center)));
-    wide mean_pace = (wv_length(result->travel) + result->angle * mass->radius) * (1 / self->seconds);
-    result->pace = wide_max(mean_pace, wv_length(result->velocity) + wv_length(result->spin) * mass->radius);
+    wide mean_speed = (wv_length(result->travel) + result->angle * mass->radius) * (1 / self->seconds);
+    result->speed = wide_max(mean_speed, wv_length(result->velocity) + wv_length(result->spin) * mass->radius);
 }
 
-void WIDE(commit_bodies)(native *self, ending *bodies) {
+void WIDE(commit_bodies)(native *self, body_ending *bodies) {
     complete_results(self, bodies);
     lane_indices proxies;
     uint32_t compounds = 0;
@@ -166,7 +166,7 @@ void WIDE(commit_bodies)(native *self, ending *bodies) {
     body_result results[LANES];
     SCATTER(bodies->result, results, indices_in_row(0, LANES).at);
     uint32_t still = mask_bits(
-        less(bodies->result.pace, choose(positive(bodies->result.held), splat(SLEEP_PACE), splat(FREE_SLEEP_PACE))));
+        less(bodies->result.speed, choose(positive(bodies->result.held), splat(SLEEP_SPEED), splat(FREE_SLEEP_SPEED))));
     for (uint32_t lane = 0; lane < bodies->count; lane++) {
         move_body(self, bodies->ids.at[lane], &results[lane], still >> lane & 1);
         self->moved.items[bodies->first + lane] = self->bodies.items[bodies->ids.at[lane]].tag;
@@ -176,7 +176,7 @@ void WIDE(commit_bodies)(native *self, ending *bodies) {
 
 void WIDE(commit_results)(native *self, const group *solved) {
     for (uint32_t done = 0; done < solved->body_count; done += LANES) {
-        ending bodies;
+        body_ending bodies;
         ending_start(self, solved->first_body + done, solved->body_count - done, &bodies);
         GATHER(bodies.result, self->results.items, bodies.ids.at);
         WIDE(commit_bodies)(self, &bodies);

@@ -6,16 +6,16 @@
 #include "physics/native/wide/records.h"
 
 /* The lanes beyond `count` repeat the last body, but their results mean nothing. */
-typedef struct ending {
+typedef struct body_ending {
     lane_indices ids;
     wide_pose pose; /* at the step's start, until it is committed */
     wide_mass mass;
     wide_result result;
     uint32_t first, count;
-} ending;
+} body_ending;
 
 /* The block from the plan's body `first` on, of which `left` are there. All but the result is filled in. */
-KERNEL void ending_start(const native *self, uint32_t first, uint32_t left, ending *bodies) {
+KERNEL void ending_start(const native *self, uint32_t first, uint32_t left, body_ending *bodies) {
     bodies->first = first;
     bodies->count = left < LANES ? left : LANES;
     for (uint32_t lane = 0; lane < LANES; lane++)
@@ -25,7 +25,7 @@ KERNEL void ending_start(const native *self, uint32_t first, uint32_t left, endi
 }
 
 /* The result need have only what a solver gives: the travel, turn, angle, velocities, `pushed` and `held`. */
-void WIDE(commit_bodies)(native *self, ending *bodies);
+void WIDE(commit_bodies)(native *self, body_ending *bodies);
 void WIDE(commit_results)(native *self, const group *solved);
 
 #endif

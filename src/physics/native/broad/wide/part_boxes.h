@@ -59,10 +59,10 @@ KERNEL wide_bounds needed_box(const native *self, const wide_geometry *part, con
 KERNEL mask fit_box(const native *self, const wide_geometry *part, const wide_pose *pose, wide lunge,
                     wide_bounds *box) {
     wide_bounds needed = needed_box(self, part, pose, lunge);
-    wide room = wide_min(ROOM_SHARE * (part->reach + part->radius), splat(ROOM_MOST));
-    mask unfit = invert(bounds_contain(*box, needed) & bounds_contain(bounds_grown(needed, 4 * room), *box));
-    wvec3 ahead = wv_min(wv_max(wv_times(pose->velocity, self->seconds), all_three(-room)), all_three(room));
-    wide_bounds fresh = bounds_swept(bounds_grown(needed, room), ahead);
+    wide margin = wide_min(BOX_MARGIN_SHARE * (part->reach + part->radius), splat(BOX_MARGIN_MOST));
+    mask unfit = invert(bounds_contain(*box, needed) & bounds_contain(bounds_grown(needed, 4 * margin), *box));
+    wvec3 ahead = wv_min(wv_max(wv_times(pose->velocity, self->seconds), all_three(-margin)), all_three(margin));
+    wide_bounds fresh = bounds_swept(bounds_grown(needed, margin), ahead);
     *box = (wide_bounds){wv_choose(unfit, fresh.min, box->min), wv_choose(unfit, fresh.max, box->max)};
     return unfit;
 }

@@ -18,7 +18,8 @@ static double least_impact(const direct_system *system, const constraint *it, co
     if (source->surface.restitution > 0)
         return least_bounce(system->self, it->ends[0]->id, it->ends[1]->id, vec3_from(it->contact->normal),
                             plan->inner ? 0 : source->surface.force);
-    return is_timed(system) && island_is_free(&system->self->plan.islands.items[plan->island]) ? BLOW_SPEED : INFINITY;
+    return is_timed(system) && island_is_free(&system->self->plan.islands.items[plan->island]) ? HARD_IMPACT_SPEED
+                                                                                               : INFINITY;
 }
 
 /* An inner step ends at the next impact, and leaves that whole for the one after. */
@@ -38,7 +39,7 @@ static void load_points(direct_system *system, constraint *it, const manifold *s
     double fastest = 0;
     for (int i = 0; i < (int)shape->count; i++) {
         dvec3 point = patch_point(part, part->x[i] = shape->x[i], part->y[i] = shape->y[i]);
-        row *added = rows_add(system, it, LAW_STOP, source->forces.normal[i]);
+        row *added = rows_add(system, it, MODEL_STOP, source->forces.normal[i]);
         added->direction = direction_at(point, part->normal);
         added->error = shape->gaps[i] + opened - dvec3_dot(point, normal_b);
         part->approach[i] = -spatial_dot(added->direction, velocity);
@@ -60,13 +61,14 @@ static void load_drift(const direct_system *system, constraint *it, dvec3 drift)
     contact_part *part = it->contact;
     double arm_a = squared_length(DVEC3(it->arms[0])), arm_b = squared_length(DVEC3(it->arms[1]));
     dvec3 spin = DVEC3(it->ends[arm_b > arm_a]->velocity.angular);
-    dvec3 veer = dvec3_cross(spin, dvec3_cross(spin, dvec3_sub(it->ends[0]->now.center, it->ends[1]->now.center)));
+    dvec3 centripetal =
+        dvec3_cross(spin, dvec3_cross(spin, dvec3_sub(it->ends[0]->now.center, it->ends[1]->now.center)));
     bool carries = is_free_body(system, it->ends[arm_b <= arm_a]) &&
                    greater(arm_a, arm_b) > PLATFORM_ARMS * PLATFORM_ARMS * lesser(arm_a, arm_b) &&
                    dvec3_length(spin) * system->seconds < PLATFORM_TURN;
     for (int i = 0; i < 2; i++) {
         part->drift[i] = dvec3_dot(drift, i ? part->across : part->tangent);
-        part->veer[i] = carries ? dvec3_dot(veer, i ? part->across : part->tangent) : 0;
+        part->centripetal[i] = carries ? dvec3_dot(centripetal, i ? part->across : part->tangent) : 0;
     }
 }
 
@@ -96,7 +98,7 @@ void contact_rows_load(direct_system *system, constraint *it) {
     load_points(system, it, source,
                 dvec3_dot(part->normal, dvec3_add(dvec3_sub(b->center, a->center), dvec3_sub(arm_b, arm_a))));
     for (int i = 0; i < FRICTION_ROWS; i++)
-        rows_add(system, it, LAW_FRICTION, 0)->direction = SPATIAL_ZERO;
+        rows_add(system, it, MODEL_FRICTION, 0)->direction = SPATIAL_ZERO;
     load_drift(system, it, dvec3_from(shape->drift));
     part->friction = source->surface.friction;
     part->friction_force = dvec3_from(source->forces.friction);
@@ -140,12 +142,12 @@ static double point_weight(const constraint *it, const row *point, double push, 
     return push > 0 ? greater(point->impulse, 0) : point->error <= nearest + scaled_length(it, TOUCHING_GAP);
 }
 
-/* s, from the step's start to the time of the velocities that a kick finds. */
-static double kick_time_in_step(const direct_system *system) {
-    return system->substep * (system->done + (system->kind == SOLVE_DRIFTING ? 0.5 : 0));
+/* s, from the step's start to the time of the velocities that a velocity update finds. */
+static double time_in_step(const direct_system *system) {
+    return system->substep * (system->done + (system->kind == SOLVE_SUBSTEP ? 0.5 : 0));
 }
 
-void contact_rows_grip(const direct_system *system, constraint *it) {
+void contact_rows_center_friction(const direct_system *system, constraint *it) {
     contact_part *part = it->contact;
     row *rows = friction_rows(it);
     double push = 0, nearest = INFINITY, total = 0, x = 0, y = 0, squares = 0;
@@ -160,14 +162,14 @@ void contact_rows_grip(const direct_system *system, constraint *it) {
         y += weight * part->y[i];
         squares += weight * (part->x[i] * part->x[i] + part->y[i] * part->y[i]);
     }
-    part->grip[0] = x /= total;
-    part->grip[1] = y /= total;
+    part->pressure_center[0] = x /= total;
+    part->pressure_center[1] = y /= total;
     double lever = TWIST_LEVER * sqrt(greater(squares / total - x * x - y * y, 0));
     part->twist_lever = lever > LEAST_LEVER ? lever : 0;
     dvec3 point = patch_point(part, x, y);
     for (int i = 0; i < 2; i++) {
         rows[i].direction = direction_at(point, i ? part->across : part->tangent);
-        rows[i].target = -(part->drift[i] + part->veer[i] * kick_time_in_step(system));
+        rows[i].target = -(part->drift[i] + part->centripetal[i] * time_in_step(system));
     }
     rows[2].direction = spatial_of((dvec3){0, 0, 0}, dvec3_scale(part->normal, part->twist_lever));
 }
@@ -178,17 +180,18 @@ dvec3 contact_friction_impulse(const constraint *it) {
     dvec3 sum = {rows[0].impulse, rows[1].impulse, rows[2].impulse};
     if (part->slides)
         sum = dvec3_add_scaled(sum, part->slip_direction, rows[3].impulse);
-    return (dvec3){sum.x, sum.y, sum.z * part->twist_lever + part->grip[0] * sum.y - part->grip[1] * sum.x};
+    return (dvec3){sum.x, sum.y,
+                   sum.z * part->twist_lever + part->pressure_center[0] * sum.y - part->pressure_center[1] * sum.x};
 }
 
-double contact_veer_work(const direct_system *system, const constraint *it) {
+double contact_centripetal_work(const direct_system *system, const constraint *it) {
     dvec3 impulse = contact_friction_impulse(it);
-    return -(impulse.x * it->contact->veer[0] + impulse.y * it->contact->veer[1]) * kick_time_in_step(system);
+    return -(impulse.x * it->contact->centripetal[0] + impulse.y * it->contact->centripetal[1]) * time_in_step(system);
 }
 
 void contact_rows_let_go(constraint *it) {
     it->contact->slides = false;
-    it->contact->grip[0] = it->contact->grip[1] = it->contact->twist_lever = 0;
+    it->contact->pressure_center[0] = it->contact->pressure_center[1] = it->contact->twist_lever = 0;
 }
 
 void contact_rows_accept(const direct_system *system, constraint *it) {
@@ -198,8 +201,8 @@ void contact_rows_accept(const direct_system *system, constraint *it) {
     share_point(system, it, &it->ends[0]->next, &it->ends[1]->next);
 }
 
-/* The next step starts from the mean forces, scaled down to the least of any kick: an impact must not be repeated. Nor
- * must a jam's, which would throw its bodies apart once one of its contacts had gone. */
+/* The next step starts from the mean forces, scaled down to the least of any velocity update: an impact must not be
+ * repeated. Nor must a jam's, which would throw its bodies apart once one of its contacts had gone. */
 void contact_rows_store(const direct_system *system, const constraint *it, double most_force) {
     const contact_part *part = it->contact;
     manifold *kept = &system->self->manifolds.items[it->item];

@@ -13,11 +13,11 @@ static inline row *friction_rows(const constraint *it) { return it->rows + it->r
 void contact_rows_load(direct_system *system, constraint *it);
 void contact_rows_set_targets(const direct_system *system, constraint *it);
 /* Moves friction's rows to the centre of the points' impulses. */
-void contact_rows_grip(const direct_system *system, constraint *it);
+void contact_rows_center_friction(const direct_system *system, constraint *it);
 /* Friction's impulse along each tangent, and about the normal at the patch's centre. */
 dvec3 contact_friction_impulse(const constraint *it);
-/* J: what friction did in this kick by following a turning platform. */
-double contact_veer_work(const direct_system *system, const constraint *it);
+/* J: what friction did in this velocity update by following a turning platform. */
+double contact_centripetal_work(const direct_system *system, const constraint *it);
 /* Call as the bodies move on. */
 void contact_rows_accept(const direct_system *system, constraint *it);
 /* Forgets where its friction acted. */

@@ -81,15 +81,15 @@ void coordinates_measure(const joint_part *it, const placement *a, const placeme
     pose->arms[1] = linear_apply(&b->axes, it->anchors[1]);
     pose->gap = dvec3_add(dvec3_sub(b->center, a->center), dvec3_sub(pose->arms[1], pose->arms[0]));
     linear_map frame = LINEAR_IDENTITY;
-    bool pinned = it->traits >> JOINT_PINNED_BIT & 1;
-    if (pinned)
+    bool point = it->traits >> JOINT_POINT_BIT & 1;
+    if (point)
         measure_offsets(0, &frame, pose);
     if (!(it->traits & JOINT_SLOTS))
         return;
     dquat turn_a = dquat_mul(a->turn, dquat_from(it->rules->frames[0]));
     dquat turn_b = dquat_mul(b->turn, dquat_from(it->rules->frames[1]));
     frame = linear_from_rotation(turn_a);
-    if (!pinned)
+    if (!point)
         measure_offsets(it->traits, &frame, pose);
     if ((it->traits & JOINT_SLOTS) >> 3 * ROWS_PER_AXIS)
         measure_angles(it->traits, dquat_mul(dquat_conjugate(turn_a), turn_b), &frame, pose);

@@ -4,8 +4,8 @@
 
 #include "physics/native/direct/system.h"
 
-/* Fills the arms, the gap, and each coordinate that has a row. A pinned joint's linear ones are along the world's axes.
- */
+/* Fills the arms, the gap, and each coordinate that has a row. A point joint's linear ones are along the world's
+ * axes. */
 void coordinates_measure(const joint_part *it, const placement *a, const placement *b, joint_pose *pose);
 
 #endif

@@ -7,7 +7,7 @@
 /* A body with just two joints in loops, which are both pins. Side 0 is its frame's, and side 1 its rod's. */
 typedef struct crank {
     system_body *own, *sides[2];
-    const constraint *pins[2];
+    const constraint *pivots[2];
 } crank;
 
 static bool is_hinge(const constraint *it) {
@@ -36,15 +36,15 @@ static bool is_same_frame(const direct_system *system, const system_body *a, con
 }
 
 /* Where a pin is, as the crank has it or as its side does. */
-static dvec3 pin_point(const crank *it, int side, bool own) {
-    const constraint *pin = it->pins[side];
-    int end = (pin->ends[1] == it->own) == own;
-    return dvec3_add(pin->ends[end]->now.center, pin->joint->poses[0].arms[end]);
+static dvec3 pivot_point(const crank *it, int side, bool own) {
+    const constraint *pivot = it->pivots[side];
+    int end = (pivot->ends[1] == it->own) == own;
+    return dvec3_add(pivot->ends[end]->now.center, pivot->joint->poses[0].arms[end]);
 }
 
 /* Its hinge's X axis is the crank's. False if it has no hinge. */
 static bool find_frame(const crank *it, dquat *frame) {
-    const constraint *hinge = it->pins[!is_hinge(it->pins[0])];
+    const constraint *hinge = it->pivots[!is_hinge(it->pivots[0])];
     *frame = dquat_mul(hinge->ends[0]->now.turn, dquat_from(hinge->joint->rules->frames[0]));
     return is_hinge(hinge);
 }
@@ -69,11 +69,11 @@ static bool measure(four_bar *it) {
     it->axis = dquat_rotate(it->frame, (dvec3){1, 0, 0});
     for (int i = 0; i < 2; i++) {
         it->throws[i] =
-            dvec3_cross(it->axis, dvec3_sub(pin_point(&cranks[i], 1, true), pin_point(&cranks[i], 0, true)));
+            dvec3_cross(it->axis, dvec3_sub(pivot_point(&cranks[i], 1, true), pivot_point(&cranks[i], 0, true)));
         it->spans[i] =
-            dvec3_cross(it->axis, dvec3_sub(pin_point(&cranks[1], i, false), pin_point(&cranks[0], i, false)));
+            dvec3_cross(it->axis, dvec3_sub(pivot_point(&cranks[1], i, false), pivot_point(&cranks[0], i, false)));
     }
-    double slop = scaled_length(cranks[0].pins[0], JOINT_SLOP);
+    double slop = scaled_length(cranks[0].pivots[0], JOINT_SLOP);
     return are_as_long(it->throws[0], it->throws[1], slop) && are_as_long(it->spans[0], it->spans[1], slop) &&
            lesser(dvec3_length(it->throws[0]), dvec3_length(it->spans[0])) > MOST_LEVERAGE * slop &&
            dvec3_length(dvec3_cross(it->axis, dquat_rotate(other, (dvec3){1, 0, 0}))) < MISALIGNMENT;
@@ -86,7 +86,7 @@ static double sine_between(const four_bar *it, dvec3 from, dvec3 to) {
 
 static bool can_break(const four_bar *it) {
     for (int i = 0; i < 4; i++) {
-        const joint *rules = it->cranks[i / 2].pins[i % 2]->joint->rules;
+        const joint *rules = it->cranks[i / 2].pivots[i % 2]->joint->rules;
         if (rules->break_force > 0 || rules->break_torque > 0)
             return true;
     }
@@ -102,7 +102,7 @@ static bool needs_tie(const four_bar *it) {
         speeds[i] =
             radius * dvec3_dot(it->axis, DVEC3(turning->own->velocity.angular - turning->sides[0]->velocity.angular));
     }
-    double hidden = sqrt(2 * scaled_length(it->cranks[0].pins[0], JOINT_SLOP) * radius);
+    double hidden = sqrt(2 * scaled_length(it->cranks[0].pivots[0], JOINT_SLOP) * radius);
     return sine < (can_break(it) ? BREAKABLE_TIED_SINE : TIED_SINE) &&
            dvec3_length(dvec3_sub(it->throws[0], it->throws[1])) < greater(BRANCH_SHARE * sine * radius, hidden) &&
            fabs(speeds[0] - speeds[1]) <= BRANCH_SHARE * fabs(speeds[0]) + STICKING_SPEED;
@@ -126,12 +126,12 @@ static void add_tie(direct_system *system, const four_bar *tied, joint *rules) {
     const crank *cranks = tied->cranks;
     const dvec3 *parallels = tied->spans;
     constraint *it = &system->constraints[system->joint_count];
-    const constraint *pin = cranks[0].pins[1];
+    const constraint *pivot = cranks[0].pivots[1];
     *it = (constraint){.ends = {cranks[0].sides[0], cranks[0].sides[1]},
                        .rows = &system->rows[system->row_count],
-                       .mass = pin->mass,
-                       .size = pin->size,
-                       .lever = pin->lever,
+                       .mass = pivot->mass,
+                       .size = pivot->size,
+                       .lever = pivot->lever,
                        .joint = &system->joints[system->joint_count]};
     if (!find_block(system, it)) {
         it->ends[0] = cranks[0].own;
@@ -150,12 +150,12 @@ static void add_tie(direct_system *system, const four_bar *tied, joint *rules) {
     system->constraint_count++;
 }
 
-static bool is_pin(const constraint *it) { return it->joint->traits >> JOINT_PINNED_BIT & 1; }
+static bool is_pivot(const constraint *it) { return it->joint->traits >> JOINT_POINT_BIT & 1; }
 
 /* Each rod has a list of its cranks, by the first of their joints. Its links are places plus 1. */
-void dead_centres_tie(direct_system *system, const tie_room *room) {
+void dead_centres_tie(direct_system *system, const tie_scratch *scratch) {
     uint32_t joints = system->joint_count;
-    memset(room->last_cranks, 0, system->body_count * sizeof *room->last_cranks);
+    memset(scratch->last_cranks, 0, system->body_count * sizeof *scratch->last_cranks);
     for (uint32_t place = 0; place < 2 * joints && system->joint_count - joints < most_ties(joints); place++) {
         const constraint *first = &system->constraints[place / 2];
         const system_body *own = first->ends[place % 2];
@@ -165,14 +165,15 @@ void dead_centres_tie(direct_system *system, const tie_room *room) {
         crank *cranks = loop.cranks;
         cranks[0] = crank_at(system, place);
         if (!is_free_body(system, cranks[0].sides[1]) || cranks[0].sides[0] == cranks[0].sides[1] ||
-            !is_pin(cranks[0].pins[0]) || !is_pin(cranks[0].pins[1]))
+            !is_pivot(cranks[0].pivots[0]) || !is_pivot(cranks[0].pivots[1]))
             continue;
-        uint32_t *last = &room->last_cranks[cranks[0].sides[1] - system->bodies], at = room->next_cranks[place] = *last;
+        uint32_t *last = &scratch->last_cranks[cranks[0].sides[1] - system->bodies],
+                 at = scratch->next_cranks[place] = *last;
         *last = place + 1;
-        for (int tries = 0; at && tries < CRANK_TRIES; tries++, at = room->next_cranks[at - 1]) {
+        for (int tries = 0; at && tries < CRANK_TRIES; tries++, at = scratch->next_cranks[at - 1]) {
             cranks[1] = crank_at(system, at - 1);
             if (is_same_frame(system, cranks[0].sides[0], cranks[1].sides[0]) && measure(&loop) && needs_tie(&loop)) {
-                add_tie(system, &loop, &room->rules[system->joint_count - joints]);
+                add_tie(system, &loop, &scratch->rules[system->joint_count - joints]);
                 break;
             }
         }

@@ -7,16 +7,16 @@
 #include "physics/native/direct/system.h"
 
 /* Room for the search, which is not read afterwards, and for the ties' rules. */
-typedef struct tie_room {
+typedef struct tie_scratch {
     uint32_t *last_cranks; /* for each body */
     uint32_t *next_cranks; /* for each end of each joint */
     joint *rules;
-} tie_room;
+} tie_scratch;
 
 /* A loop has at least two cranks of two joints each, and a crank is tied once. Any beyond these go untied. */
 static inline size_t most_ties(size_t joints) { return joints < 4 ? 0 : joints / 2; }
 
 /* Call when the joints are loaded and their loops found, and before any contact is. Adds the ties to the joints. */
-void dead_centres_tie(direct_system *system, const tie_room *room);
+void dead_centres_tie(direct_system *system, const tie_scratch *scratch);
 
 #endif

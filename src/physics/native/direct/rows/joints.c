@@ -5,15 +5,17 @@
 #include "physics/native/direct/rows/coordinates.h"
 #include "physics/native/direct/rows/rows.h"
 
-static bool is_pinned(uint32_t traits) { return traits >> JOINT_PINNED_BIT & 1; }
+static bool is_point_joint(uint32_t traits) { return traits >> JOINT_POINT_BIT & 1; }
 static bool is_radial(uint32_t traits) { return traits >> JOINT_RADIAL_BIT & 1; }
 
 uint32_t joint_row_count(uint32_t traits) {
-    return (uint32_t)__builtin_popcount(traits & JOINT_SLOTS) + (is_pinned(traits) ? 3 : is_radial(traits) ? 2 : 0);
+    return (uint32_t)__builtin_popcount(traits & JOINT_SLOTS) + (is_point_joint(traits) ? 3
+                                                                 : is_radial(traits)    ? 2
+                                                                                        : 0);
 }
 
-static row *add_row(direct_system *system, constraint *it, row_law law, int coordinate, double force) {
-    row *added = rows_add(system, it, law, force);
+static row *add_row(direct_system *system, constraint *it, row_model model, int coordinate, double force) {
+    row *added = rows_add(system, it, model, force);
     added->coordinate = (uint8_t)coordinate;
     added->lever = coordinate < 3 ? 1 : it->lever;
     added->error = it->joint->poses[0].values[coordinate];
@@ -33,8 +35,11 @@ static void add_slot(direct_system *system, constraint *it, uint32_t slot) {
     int coordinate = (int)slot / ROWS_PER_AXIS;
     row_kind kind = slot == CONE_SLOT ? ROW_HIGH : (row_kind)(slot % ROWS_PER_AXIS);
     bool locks = kind == ROW_LOW && !(part->traits >> (slot + 1) & 1);
-    row_law law = kind == ROW_MOTOR ? LAW_MOTOR : kind == ROW_SPRING ? LAW_SPRING : locks ? LAW_LOCK : LAW_STOP;
-    row *added = add_row(system, it, law, coordinate, part->rules->row_forces[slot]);
+    row_model model = kind == ROW_MOTOR    ? MODEL_MOTOR
+                      : kind == ROW_SPRING ? MODEL_SPRING
+                      : locks              ? MODEL_LOCK
+                                           : MODEL_STOP;
+    row *added = add_row(system, it, model, coordinate, part->rules->row_forces[slot]);
     added->slot = (uint8_t)slot;
     added->sign = kind == ROW_HIGH ? -1 : 1;
     if (slot == CONE_SLOT) {
@@ -58,7 +63,7 @@ static void set_levers(const constraint *it) {
     }
 }
 
-/* A body that is pinned to something firm cannot turn without moving its mass: m r^2, by the parallel axis theorem.
+/* A body that is pinned to something rigid cannot turn without moving its mass: m r^2, by the parallel axis theorem.
  * `share` is the reduced mass over m. It is squared since other bodies may count on the same support. */
 static void note_pivot(const direct_system *system, const constraint *it, int end) {
     system_body *own = it->ends[end];
@@ -87,21 +92,21 @@ void joint_rows_load(direct_system *system, constraint *it, const joint *rules, 
     joint_part *part = it->joint;
     part->rules = rules;
     part->traits = core->anchors.traits;
-    part->least_pull = INFINITY;
+    part->least_rigid_load = INFINITY;
     part->anchors[0] = dvec3_from(core->anchors.anchor_a);
     part->anchors[1] = dvec3_from(core->anchors.anchor_b);
     coordinates_measure(part, &it->ends[0]->now, &it->ends[1]->now, &part->poses[0]);
     part->twist = part->traits >> JOINT_WOUND_BIT & 1 ? angle_near(part->poses[0].values[3], part->rules->twist) : 0;
-    for (int i = 0; i < 3 && is_pinned(part->traits); i++)
-        add_row(system, it, LAW_LOCK, i, vec3_at(core->forces.pin, i));
+    for (int i = 0; i < 3 && is_point_joint(part->traits); i++)
+        add_row(system, it, MODEL_LOCK, i, vec3_at(core->forces.point_force, i));
     for (uint32_t slots = part->traits & JOINT_SLOTS; slots; slots &= slots - 1)
         add_slot(system, it, (uint32_t)__builtin_ctz(slots));
     for (int i = 1; i < 3 && is_radial(part->traits); i++)
-        add_row(system, it, LAW_SWAY, i, 0);
+        add_row(system, it, MODEL_LATERAL, i, 0);
     it->turning_mass = greater(lesser(turning_mass(system, it->ends[0]), turning_mass(system, it->ends[1])),
                                LEAST_TURNING_SHARE * it->mass);
     set_levers(it);
-    for (int end = 0; end < 2 && is_pinned(part->traits); end++)
+    for (int end = 0; end < 2 && is_point_joint(part->traits); end++)
         note_pivot(system, it, end);
     joint_rows_aim(system, it);
 }
@@ -151,17 +156,18 @@ double joint_rows_predict(const direct_system *system, constraint *it) {
     const joint_pose *now = &part->poses[system->parity];
     joint_pose *next = &part->poses[system->parity ^ 1];
     coordinates_measure(part, &a->next, &b->next, next);
-    /* A pin keeps its gap as body a sees it, so that a gap does not hinder the two from turning together. */
+    /* A point constraint keeps its gap as body a sees it, so that a gap does not hinder the two from turning
+     * together. */
     dvec3 kept = linear_apply(&a->next.axes, linear_apply_transposed(&a->now.axes, now->gap));
-    double pin_changes[3] = {next->gap.x - kept.x, next->gap.y - kept.y, next->gap.z - kept.z}, worst = 0;
+    double gap_changes[3] = {next->gap.x - kept.x, next->gap.y - kept.y, next->gap.z - kept.z}, worst = 0;
     spatial velocity = relative_velocity_of(it, a->velocity, b->velocity);
     for (row *bent = it->rows; bent < it->rows + it->row_count; bent++) {
-        if (bent->law == LAW_MOTOR || bent->law == LAW_SWAY)
+        if (bent->model == MODEL_MOTOR || bent->model == MODEL_LATERAL)
             continue;
-        bool pins = bent->slot == NO_SLOT;
-        double change = pins ? pin_changes[bent->coordinate] : change_of(bent, now, next);
+        bool of_point = bent->slot == NO_SLOT;
+        double change = of_point ? gap_changes[bent->coordinate] : change_of(bent, now, next);
         double curvature = change - system->substep * spatial_dot(bent->direction, velocity);
-        if (bent->law != LAW_SPRING && (bent->slope > 0 || bent->error + change < lesser(bent->error, 0)))
+        if (bent->model != MODEL_SPRING && (bent->slope > 0 || bent->error + change < lesser(bent->error, 0)))
             worst = greater(worst, fabs(curvature - bent->curvature) * bent->lever);
         bent->curvature = curvature;
     }
@@ -173,11 +179,11 @@ double joint_rows_predict(const direct_system *system, constraint *it) {
  * `late` of it acts at the end of the one after instead (backward Euler), which damps it. */
 static void set_spring(const direct_system *system, const constraint *it, row *spring) {
     const joint_axis *axis = &it->joint->rules->axes[spring->coordinate];
-    double h = system->substep, seconds = kick_seconds(system), k = axis->stiffness;
-    double pace = k > 0 ? k * h * h * motion_response(system, it, spring->direction) : 0;
-    double late = pace > 1 ? (1 - 1 / pace) * (1 - 1 / pace) : 0;
-    double early = (1 - late) * system->kick.before, ahead = (seconds - early) * k * 0.5 * (1 + late);
-    double curvature = system->kind == SOLVE_DRIFTING ? spring->curvature : 0;
+    double h = system->substep, seconds = force_seconds(system), k = axis->stiffness;
+    double phase_squared = k > 0 ? k * h * h * motion_response(system, it, spring->direction) : 0;
+    double late = phase_squared > 1 ? (1 - 1 / phase_squared) * (1 - 1 / phase_squared) : 0;
+    double early = (1 - late) * system->span.before, ahead = (seconds - early) * k * 0.5 * (1 + late);
+    double curvature = system->kind == SOLVE_SUBSTEP ? spring->curvature : 0;
     spring->target = 0;
     spring->penalty = ahead * h + seconds * axis->damping;
     spring->multiplier = seconds * (axis->damping * axis->spring_speed - k * spring->error) +
@@ -190,17 +196,17 @@ static void set_spring(const direct_system *system, const constraint *it, row *s
 static void set_motor(const direct_system *system, const constraint *it, row *motor) {
     const joint_axis *axis = &it->joint->rules->axes[motor->coordinate];
     motor->target = axis->motor_speed;
-    motor->most = axis->motor_force * kick_seconds(system);
+    motor->most = axis->motor_force * force_seconds(system);
     motor->least = -motor->most;
 }
 
 void joint_rows_set_targets(const direct_system *system, constraint *it) {
     for (row *set = it->rows; set < it->rows + it->row_count; set++) {
-        if (set->law == LAW_MOTOR) {
+        if (set->model == MODEL_MOTOR) {
             set_motor(system, it, set);
-        } else if (set->law == LAW_SPRING) {
+        } else if (set->model == MODEL_SPRING) {
             set_spring(system, it, set);
-        } else if (set->law == LAW_SWAY) {
+        } else if (set->model == MODEL_LATERAL) {
             double trend =
                 spatial_dot(set->direction, relative_velocity_of(it, it->ends[0]->trend, it->ends[1]->trend));
             set->target = steady_part(spatial_dot(set->direction, it->before), trend);
@@ -219,27 +225,28 @@ void joint_rows_accept(const direct_system *system, constraint *it) {
         part->twist = angle_near(next->values[3], part->twist);
 }
 
-/* The next step starts from the last kick's forces, but without an impact's: the iterative solver would repeat it. */
+/* The next step starts from the last velocity update's forces, but without an impact's: the iterative solver would
+ * repeat it. */
 void joint_rows_store(const direct_system *system, const constraint *it) {
     native *self = system->self;
     joint *rules = &self->joints.items[it->item];
-    float pin[3] = {0, 0, 0};
-    double steady = STEADY_RATIO * it->joint->least_pull,
-           share = it->joint->pull > steady ? steady / it->joint->pull : 1;
+    float point_force[3] = {0, 0, 0};
+    double steady = STEADY_RATIO * it->joint->least_rigid_load,
+           share = it->joint->rigid_load > steady ? steady / it->joint->rigid_load : 1;
     for (const row *kept = it->rows; kept < it->rows + it->row_count; kept++)
-        if (kept->law != LAW_SWAY)
-            *(kept->slot == NO_SLOT ? &pin[kept->coordinate] : &rules->row_forces[kept->slot]) =
-                stored_force(kept->law <= LAW_STOP ? share * kept->force : kept->force);
+        if (kept->model != MODEL_LATERAL)
+            *(kept->slot == NO_SLOT ? &point_force[kept->coordinate] : &rules->row_forces[kept->slot]) =
+                stored_force(kept->model <= MODEL_STOP ? share * kept->force : kept->force);
     if (it->joint->traits >> JOINT_WOUND_BIT & 1)
         rules->twist = (float)it->joint->twist;
     spatial load = spatial_scale(it->total, 1.0 / system->seconds);
     double force = dvec3_length(DVEC3(load.linear)), torque = dvec3_length(DVEC3(load.angular));
     self->joint_cores.items[it->item].forces =
-        (joint_forces){.pin = {pin[0], pin[1], pin[2]},
+        (joint_forces){.point_force = {point_force[0], point_force[1], point_force[2]},
                        .force = stored_forces(DVEC3(load.linear)),
                        .torque = stored_forces(DVEC3(load.angular)),
                        .strain = (float)lesser(motion_response(system, it, load), MOST_STRAIN),
-                       .pull = stored_force(force + torque / it->lever),
+                       .load = stored_force(force + torque / it->lever),
                        .tension_a = stored_force(force * dvec3_length(it->joint->anchors[0])),
                        .tension_b = stored_force(force * dvec3_length(it->joint->anchors[1]))};
 }

@@ -59,15 +59,15 @@ static void slide(constraint *it, dvec3 direction, double slip, double share) {
     along->slope = -share * rows[0].slope;
 }
 
-/* Gives friction's rows their place and speeds, and returns this impulse, which is about the patch's centre, in them.
- */
-static dvec3 regrip(const direct_system *system, constraint *it, dvec3 impulse) {
+/* Gives friction's rows their place and speeds, and returns this impulse, which is about the patch's centre, in
+ * them. */
+static dvec3 recenter(const direct_system *system, constraint *it, dvec3 impulse) {
     const contact_part *part = it->contact;
-    contact_rows_grip(system, it);
+    contact_rows_center_friction(system, it);
     spatial velocity = relative_velocity_of(it, it->ends[0]->velocity, it->ends[1]->velocity);
     for (row *measured = friction_rows(it); measured < friction_rows(it) + 3; measured++)
         measured->speed = spatial_dot(measured->direction, velocity);
-    double twist = impulse.z - part->grip[0] * impulse.y + part->grip[1] * impulse.x;
+    double twist = impulse.z - part->pressure_center[0] * impulse.y + part->pressure_center[1] * impulse.x;
     return (dvec3){impulse.x, impulse.y, part->twist_lever > 0 ? twist / part->twist_lever : 0};
 }
 
@@ -82,12 +82,12 @@ static void stick_or_slide(constraint *it, dvec3 impulse) {
 }
 
 void WIDE(friction_guess)(const direct_system *system, constraint *it) {
-    dvec3 impulse = regrip(system, it, dvec3_scale(it->contact->friction_force, kick_seconds(system)));
+    dvec3 impulse = recenter(system, it, dvec3_scale(it->contact->friction_force, force_seconds(system)));
     it->contact->limit = limit_of(system, it);
     stick_or_slide(it, impulse);
 }
 
-/* How far the impulse is from what the law asks at this slip. */
+/* How far the impulse is from what the model asks at this slip. */
 static double misfit(const constraint *it, double limit) {
     dvec3 impulse = impulse_of(it), slip = slip_of(it);
     double speed = dvec3_length(slip);
@@ -104,7 +104,7 @@ bool WIDE(friction_is_met)(const direct_system *system, const constraint *it, do
 void WIDE(friction_revise)(const direct_system *system, constraint *it, double share) {
     contact_part *part = it->contact;
     double last = part->limit, limit = last + share * (limit_of(system, it) - last);
-    dvec3 impulse = regrip(system, it, contact_friction_impulse(it)), slip = slip_of(it);
+    dvec3 impulse = recenter(system, it, contact_friction_impulse(it)), slip = slip_of(it);
     double size = dvec3_length(impulse), speed = dvec3_length(slip);
     part->limit = limit;
     if (limit == 0 || last == 0) {

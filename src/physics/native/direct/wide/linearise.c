@@ -6,8 +6,8 @@
 /* The row's share of the lighter body, in kg or kg m^2. */
 KERNEL double row_mass(const constraint *it, const row *of) { return it->mass * of->lever * of->lever; }
 
-/* Contacts may grow stiffer than joints, so that a joint that disagrees with the ground gives way, and not the ground.
- */
+/* Contacts may grow stiffer than joints, so that a joint that disagrees with the ground gives way, and not the
+ * ground. */
 KERNEL double most_penalty(const direct_system *system, const constraint *it) {
     return system->mass * (it->contact ? MOST_CONTACT_PENALTY : MOST_JOINT_PENALTY);
 }
@@ -38,28 +38,28 @@ KERNEL void set_spring(row *spring, double impulse) {
 
 /* A stop has no upper bound to draw a chord to, so while it is being passed it grows stiffer by STOP_GROWTH. */
 KERNEL void set_chord(const direct_system *system, const constraint *it, row *set, double impulse, double speed) {
-    double held = between(impulse, set->least, set->most), room = speed > 0 ? held - set->least : set->most - held;
-    if (set->law == LAW_STOP && speed <= 0)
-        room = lesser(room, STOP_GROWTH * greater(held, -speed * row_mass(it, set)));
-    set_line(system, it, set, held, room > 0 ? room / greater(fabs(speed), 1e-100) : 0);
+    double held = between(impulse, set->least, set->most), headroom = speed > 0 ? held - set->least : set->most - held;
+    if (set->model == MODEL_STOP && speed <= 0)
+        headroom = lesser(headroom, STOP_GROWTH * greater(held, -speed * row_mass(it, set)));
+    set_line(system, it, set, held, headroom > 0 ? headroom / greater(fabs(speed), 1e-100) : 0);
 }
 
 KERNEL void guess_row(const direct_system *system, const constraint *it, row *guessed, double impulse) {
     double speed = guessed->speed - guessed->target;
     bool inside =
         impulse * (1 + IMPULSE_TOLERANCE) < guessed->most && impulse * (1 + IMPULSE_TOLERANCE) > guessed->least;
-    if (guessed->law == LAW_LOCK)
+    if (guessed->model == MODEL_LOCK)
         set_line(system, it, guessed, guessed->multiplier = impulse * (1 - MULTIPLIER_DECAY), INFINITY);
-    else if (guessed->law == LAW_SPRING)
+    else if (guessed->model == MODEL_SPRING)
         set_spring(guessed, impulse * (1 + IMPULSE_TOLERANCE));
-    else if (guessed->law == LAW_SWAY)
+    else if (guessed->model == MODEL_LATERAL)
         guessed->offset = guessed->slope = 0;
-    else if (inside && (guessed->law == LAW_MOTOR || (speed < HOLDING_SPEED && row_is_closed(it, guessed))))
+    else if (inside && (guessed->model == MODEL_MOTOR || (speed < HOLDING_SPEED && row_is_closed(it, guessed))))
         set_line(system, it, guessed, impulse, INFINITY);
     else
-        set_chord(system, it, guessed, guessed->law == LAW_STOP && speed > HOLDING_SPEED ? 0 : impulse, speed);
+        set_chord(system, it, guessed, guessed->model == MODEL_STOP && speed > HOLDING_SPEED ? 0 : impulse, speed);
     guessed->self_stress = 0;
-    guessed->impulse = guessed->law == LAW_SPRING ? impulse : guessed->offset;
+    guessed->impulse = guessed->model == MODEL_SPRING ? impulse : guessed->offset;
 }
 
 void WIDE(rows_guess)(const direct_system *system, constraint *it) {
@@ -70,14 +70,14 @@ void WIDE(rows_guess)(const direct_system *system, constraint *it) {
         load = greater(load, fabs(held->force) * system->substep / held->lever);
     it->penalty = penalty_for(system, it, load);
     for (row *guessed = it->rows; guessed < own_rows_end(it); guessed++)
-        guess_row(system, it, guessed, guessed->force * kick_seconds(system));
+        guess_row(system, it, guessed, guessed->force * force_seconds(system));
 }
 
 /* The fastest that a lock gives way, in m/s. */
 KERNEL double lock_yield(const constraint *it) {
     double yield = 0;
     for (const row *held = it->rows; it->joint && held < own_rows_end(it); held++)
-        if (held->law == LAW_LOCK)
+        if (held->model == MODEL_LOCK)
             yield = greater(yield, fabs(held->speed - held->target) * held->lever);
     return yield;
 }
@@ -101,12 +101,12 @@ bool WIDE(rows_are_met)(const direct_system *system, const constraint *it, doubl
     for (const row *point = it->rows; it->contact && point < own_rows_end(it); point++)
         push = greater(push, point->impulse);
     for (const row *judged = it->rows; judged < own_rows_end(it); judged++) {
-        double slack = judged->law == LAW_STOP ? IMPULSE_TOLERANCE * push + it->mass * judged->lever * PENALTY_SPEED
-                                               : IMPULSE_TOLERANCE * judged->most;
-        if (judged->law == LAW_SPRING && judged->most < INFINITY &&
+        double slack = judged->model == MODEL_STOP ? IMPULSE_TOLERANCE * push + it->mass * judged->lever * PENALTY_SPEED
+                                                   : IMPULSE_TOLERANCE * judged->most;
+        if (judged->model == MODEL_SPRING && judged->most < INFINITY &&
             fabs(between(spring_impulse(judged), judged->least, judged->most) - judged->impulse) > leniency * slack)
             return false;
-        if ((judged->law == LAW_STOP || judged->law == LAW_MOTOR) &&
+        if ((judged->model == MODEL_STOP || judged->model == MODEL_MOTOR) &&
             !is_met(system, it, judged, leniency * slack, speeds))
             return false;
     }
@@ -115,13 +115,13 @@ bool WIDE(rows_are_met)(const direct_system *system, const constraint *it, doubl
 
 bool WIDE(rows_are_struck)(const constraint *it) {
     for (const row *stop = it->rows; stop < own_rows_end(it); stop++)
-        if (stop->law == LAW_STOP && stop->slope == 0 && (stop->target - stop->speed) * stop->lever > HOLDING_SPEED)
+        if (stop->model == MODEL_STOP && stop->slope == 0 && (stop->target - stop->speed) * stop->lever > HOLDING_SPEED)
             return true;
     return false;
 }
 
-/* A blow would travel one contact in each round. So once a stop is struck, every other that is closed and at rest gets
- * a slope too. */
+/* An impact would travel one contact in each round. So once a stop is struck, every other that is closed and at rest
+ * gets a slope too. */
 KERNEL void revise_stop(const direct_system *system, const constraint *it, row *stop, bool struck) {
     double speed = stop->speed - stop->target;
     bool rests = stop->slope == 0 && fabs(speed) * stop->lever <= SPEED_TOLERANCE && row_is_closed(it, stop);
@@ -136,13 +136,13 @@ void WIDE(rows_revise)(const direct_system *system, constraint *it, bool struck)
     if (yield > SPEED_TOLERANCE + it->play)
         it->penalty = lesser(it->penalty * yield / penalty_speed(it), most_penalty(system, it));
     for (row *revised = it->rows; revised < own_rows_end(it); revised++) {
-        if (revised->law == LAW_LOCK)
+        if (revised->model == MODEL_LOCK)
             set_line(system, it, revised, revised->offset, INFINITY);
-        else if (revised->law == LAW_STOP)
+        else if (revised->model == MODEL_STOP)
             revise_stop(system, it, revised, struck);
-        else if (revised->law == LAW_MOTOR)
+        else if (revised->model == MODEL_MOTOR)
             set_chord(system, it, revised, revised->impulse, revised->speed - revised->target);
-        else if (revised->law == LAW_SPRING) /* from one bound it goes to the other by way of the slope */
+        else if (revised->model == MODEL_SPRING) /* from one bound it goes to the other by way of the slope */
             set_spring(revised, revised->slope == 0 && spring_impulse(revised) * revised->offset < 0
                                     ? 0
                                     : spring_impulse(revised));

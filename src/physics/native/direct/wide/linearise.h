@@ -1,6 +1,6 @@
 /* Limits, contacts, motors and friction as straight lines.
  *
- * Each such law is a graph with a corner: a row either has no speed, or an impulse on a bound. A round of the solver
+ * Each such model is a graph with a corner: a row either has no speed, or an impulse on a bound. A round of the solver
  * takes a straight line for it, and gives a speed s and an impulse f on that line. The next line is the chord across
  * the corner, from f at no speed to the bound at s (the primal-dual method of Chan, Golub and Mulet, 1999). Whichever
  * of the two should vanish then does so quadratically. Rows that are in doubt stay soft meanwhile, so a wrong guess
@@ -21,12 +21,12 @@ KERNEL void allow_play(const direct_system *system, constraint *it, spatial velo
         return;
     double lever = greater(it->ends[0]->radius * is_free_body(system, it->ends[0]),
                            it->ends[1]->radius * is_free_body(system, it->ends[1]));
-    double pace = dvec3_length(DVEC3(velocity.linear)) + lever * dvec3_length(DVEC3(velocity.angular));
-    it->play = between(MISALIGNMENT * pace, it->play, MOST_PLAY / system->substep);
+    double speed = dvec3_length(DVEC3(velocity.linear)) + lever * dvec3_length(DVEC3(velocity.angular));
+    it->play = between(MISALIGNMENT * speed, it->play, MOST_PLAY / system->substep);
 }
 
-/* A guess takes the lines from the last kick's forces; the rows have their speeds and targets. A law is met within its
- * tolerances times `leniency`. To revise is to take new lines from the last round. */
+/* A guess takes the lines from the last velocity update's forces; the rows have their speeds and targets. A model is
+ * met within its tolerances times `leniency`. To revise is to take new lines from the last round. */
 void WIDE(rows_guess)(const direct_system *system, constraint *it);
 bool WIDE(rows_are_met)(const direct_system *system, const constraint *it, double leniency);
 void WIDE(rows_revise)(const direct_system *system, constraint *it, bool struck);

@@ -5,8 +5,10 @@
 #include "physics/native/direct/motion.h"
 #include "physics/native/direct/wide/linear_solve.h"
 
-KERNEL bool is_firm(const row *it) { return it->law <= LAW_STOP && it->slope > 0; }
-KERNEL bool has_play(const constraint *it, const row *of) { return it->play > PENALTY_SPEED && of->law == LAW_LOCK; }
+KERNEL bool is_rigid(const row *it) { return it->model <= MODEL_STOP && it->slope > 0; }
+KERNEL bool has_play(const constraint *it, const row *of) {
+    return it->play > PENALTY_SPEED && of->model == MODEL_LOCK;
+}
 
 KERNEL spatial solution_at(const direct_system *system, const system_body *it) {
     return is_free_body(system, it) ? system->matrix.solution[it - system->bodies] : SPATIAL_ZERO;
@@ -25,7 +27,7 @@ static void project(const direct_system *system) {
     for (const constraint *it = system->constraints; it < system->constraints + system->joint_count; it++) {
         spatial strain = relative_velocity_of(it, solution_at(system, it->ends[0]), solution_at(system, it->ends[1]));
         for (row *held = it->rows; held < it->rows + it->row_count; held++)
-            held->self_stress -= is_firm(held) ? held->slope * spatial_dot(held->direction, strain) : 0;
+            held->self_stress -= is_rigid(held) ? held->slope * spatial_dot(held->direction, strain) : 0;
     }
 }
 
@@ -43,7 +45,7 @@ static double most_self_stress(const direct_system *system) {
     return most;
 }
 
-/* N s: all that the constraints have given the bodies in this kick. */
+/* N s: all that the constraints have given the bodies in this velocity update. */
 static double gained_impulse(const direct_system *system) {
     double gained = 0;
     for (const system_body *it = system->bodies; it < system->bodies + system->body_count; it++) {
@@ -63,15 +65,15 @@ void WIDE(find_contradictions)(const direct_system *system, bool settled) {
     bool yields = false;
     for (const constraint *it = first; it < end; it++)
         for (const row *held = it->rows; held < it->rows + it->row_count; held++) {
-            carried = greater(carried, is_firm(held) ? fabs(held->impulse) / held->lever : 0);
-            yields |= is_firm(held) && fabs(held->speed - held->target) * held->lever > SPEED_TOLERANCE + it->play;
+            carried = greater(carried, is_rigid(held) ? fabs(held->impulse) / held->lever : 0);
+            yields |= is_rigid(held) && fabs(held->speed - held->target) * held->lever > SPEED_TOLERANCE + it->play;
         }
     if (!(yields ? system->joint_count > 1 : system->has_loops && settled) ||
         carried <= (yields ? SELF_STRESS_RATIO : 1) * gained_impulse(system))
         return;
     for (const constraint *it = first; it < end; it++)
         for (row *held = it->rows; held < it->rows + it->row_count; held++)
-            held->self_stress = is_firm(held) ? held->impulse : 0;
+            held->self_stress = is_rigid(held) ? held->impulse : 0;
     project(system);
     if (!yields && most_self_stress(system) < (1 - 1 / SELF_STRESS_RATIO) * carried)
         clear_self_stress(system);
@@ -88,9 +90,9 @@ static double braking_work(const direct_system *system) {
     return work;
 }
 
-/* Finds the self-stress in what the joints with play have added in this kick; what they brought from the last is a
- * true load. Returns whether it is much of that, and takes more than the harmless work. What is not found would build
- * up in the multipliers, until they forget as much. */
+/* Finds the self-stress in what the joints with play have added in this velocity update; what they brought from the
+ * last is a true load. Returns whether it is much of that, and takes more than the harmless work. What is not found
+ * would build up in the multipliers, until they forget as much. */
 static bool find_braking(const direct_system *system, double harmless) {
     for (const constraint *it = system->constraints; it < system->constraints + system->joint_count; it++)
         for (row *held = it->rows; held < it->rows + it->row_count; held++)
@@ -104,9 +106,9 @@ static bool find_braking(const direct_system *system, double harmless) {
     return false;
 }
 
-/* A misalignment e makes a false constraint, which takes the share x = W e^2 / I of a swing's speed in each kick, for
- * the inertia I. A true one has x far above 1. A round leaves 2 x of the first kind, and takes 1 / x^2 of the second.
- */
+/* A misalignment e makes a false constraint, which takes the share x = W e^2 / I of a swing's speed in each velocity
+ * update, for the inertia I. A true one has x far above 1. A round leaves 2 x of the first kind, and takes 1 / x^2 of
+ * the second. */
 bool WIDE(relax_loops)(direct_system *system) {
     if (!system->has_loops)
         return false;

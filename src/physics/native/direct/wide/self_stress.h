@@ -4,7 +4,7 @@
 #include "base/lanes/lanes.h"
 #include "physics/native/direct/system.h"
 
-/* Sets the rows' self-stress, if joints disagree. Unless one gives way, that waits until the laws are `settled`. */
+/* Sets the rows' self-stress, if joints disagree. Unless one gives way, that waits until the models are `settled`. */
 void WIDE(find_contradictions)(const direct_system *system, bool settled);
 /* Takes out what slightly misaligned joints did to the last solution. Returns whether any velocity has changed. */
 bool WIDE(relax_loops)(direct_system *system);

@@ -1,8 +1,8 @@
-/* One kick: finds the velocities v for which M (v - before) = external + J^T impulses.
+/* One velocity update: finds the velocities v for which M (v - before) = external + J^T impulses.
  *
- * A rigid row is a stiff penalty about its last impulse (an augmented Lagrangian), so what it yields in one kick it
- * takes back in the next. The matrix is then positive definite whatever the rows are: redundant ones share their load,
- * and contradictory ones meet at their least squares. */
+ * A rigid row is a stiff penalty about its last impulse (an augmented Lagrangian), so what it yields in one velocity
+ * update it takes back in the next. The matrix is then positive definite whatever the rows are: redundant ones share
+ * their load, and contradictory ones meet at their least squares. */
 #include "physics/native/direct/wide/solve.h"
 
 #include "physics/native/direct/wide/friction.h"
@@ -17,11 +17,11 @@ void WIDE(system_guess)(direct_system *system) {
         if (it->contact)
             WIDE(friction_guess)(system, it);
     }
-    if (system->kind == SOLVE_DRIFTING)
+    if (system->kind == SOLVE_SUBSTEP)
         WIDE(stiffness_revise)(system);
 }
 
-static bool laws_are_met(const direct_system *system, double leniency) {
+static bool models_are_met(const direct_system *system, double leniency) {
     for (const constraint *it = system->constraints; it < system->constraints + system->constraint_count; it++)
         if (!WIDE(rows_are_met)(system, it, leniency) || (it->contact && !WIDE(friction_is_met)(system, it, leniency)))
             return false;
@@ -29,7 +29,7 @@ static bool laws_are_met(const direct_system *system, double leniency) {
 }
 
 /* Friction moves the loads that set its limits, which can swing to and fro. So later rounds go only half the way. */
-static void revise_laws(direct_system *system, int round) {
+static void relinearise(direct_system *system, int round) {
     constraint *first = system->constraints, *end = first + system->constraint_count;
     bool struck = false;
     for (const constraint *it = first; it < end && round <= BOLD_ROUNDS && !struck; it++)
@@ -41,20 +41,21 @@ static void revise_laws(direct_system *system, int round) {
     }
 }
 
-/* A kick that is slow to settle is in a jumble, where small errors do not show. So the tolerances grow. */
+/* A velocity update that is slow to settle is in a disordered heap, where small errors do not show. So the tolerances
+ * grow. */
 void WIDE(system_solve)(direct_system *system) {
     for (int round = 1;; round++) {
         WIDE(system_solve_linear)(system);
-        bool met = laws_are_met(system, round * round);
+        bool met = models_are_met(system, round * round);
         if (met && WIDE(relax_loops)(system))
-            met = laws_are_met(system, round * round);
+            met = models_are_met(system, round * round);
         WIDE(find_contradictions)(system, met);
         if (round == MOST_ROUNDS)
             return;
         if (!WIDE(stiffness_revise)(system) && met)
             return;
         if (!met)
-            revise_laws(system, round);
+            relinearise(system, round);
         system->factored = false;
     }
 }

@@ -5,7 +5,7 @@
 
 #include "physics/native/direct/motion.h"
 
-static bool revise_sway(const direct_system *system, constraint *it, double tension) {
+static bool revise_lateral(const direct_system *system, constraint *it, double tension) {
     double length = it->joint->poses[system->parity].values[0];
     double wanted = between(tension / greater(length, 1e-9) - it->mass, 0, it->penalty);
     row *rows = it->rows + it->row_count - 2;
@@ -19,14 +19,14 @@ static bool revise_sway(const direct_system *system, constraint *it, double tens
 static bool add_joint(const direct_system *system, constraint *it, double scale) {
     const joint_part *part = it->joint;
     spatial impulse = SPATIAL_ZERO;
-    for (const row *added = it->rows; added < it->rows + it->row_count && added->law != LAW_SWAY; added++)
+    for (const row *added = it->rows; added < it->rows + it->row_count && added->model != MODEL_LATERAL; added++)
         impulse = spatial_add_scaled(impulse, added->direction, row_load(added));
     double force = scale * dvec3_length(DVEC3(impulse.linear));
     double torque = part->traits & JOINT_SLOTS ? scale * dvec3_length(DVEC3(impulse.angular)) : 0;
     for (int end = 0; end < 2; end++)
         it->ends[end]->wanted = dvec3_add_scaled(dvec3_add(it->ends[end]->wanted, (dvec3){torque, torque, torque}),
                                                  part->levers[end], force);
-    return (part->traits >> JOINT_RADIAL_BIT & 1) && revise_sway(system, it, force);
+    return (part->traits >> JOINT_RADIAL_BIT & 1) && revise_lateral(system, it, force);
 }
 
 static bool revise_body(const direct_system *system, system_body *it) {
@@ -40,9 +40,9 @@ static bool revise_body(const direct_system *system, system_body *it) {
 }
 
 bool WIDE(stiffness_revise)(direct_system *system) {
-    if (!system->joint_count || (system->kind != SOLVE_DRIFTING && system->kind != SOLVE_POSITIONS))
+    if (!system->joint_count || (system->kind != SOLVE_SUBSTEP && system->kind != SOLVE_POSITIONS))
         return false;
-    double seconds = system->kind == SOLVE_POSITIONS ? system->substep : kick_seconds(system);
+    double seconds = system->kind == SOLVE_POSITIONS ? system->substep : force_seconds(system);
     bool grown = false;
     for (uint32_t i = 0; i < system->all_bodies; i++)
         system->bodies[i].wanted = (dvec3){0, 0, 0};

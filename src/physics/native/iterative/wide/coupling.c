@@ -1,8 +1,8 @@
 /* Systems within a group of the iterative solver: a crane whose ball is in a heap, or a truck that drives through one.
  *
- * Each system is one more block of the sweep. Its bodies have slots like any other, and the group's constraints push
- * them as if they were free. What those pushes come to is then handed to the system as a known impulse. It solves and
- * moves its bodies, and writes them back over whatever the group has made of them. */
+ * Each system is one more block of the iteration. Its bodies have slots like any other, and the group's constraints
+ * push them as if they were free. What those pushes come to is then handed to the system as a known impulse. It solves
+ * and moves its bodies, and writes them back over whatever the group has made of them. */
 #include "physics/native/iterative/wide/coupling.h"
 
 #include "physics/native/direct/step.h"
@@ -34,25 +34,25 @@ static void take_pushes(const solver *work, system_body *it) {
     for (system_body *it = (system)->bodies; (it) < (system)->bodies + (system)->body_count; (it)++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* The first sweep needs to see where the system is going, so it is solved once for the pushes of the last step. */
+/* The first iteration needs to see where the system is going, so it is solved once for the pushes of the last step. */
 static void guess_first_substep(const solver *work, direct_system *system) {
     FOR_EACH_BODY (it, system)
         take_pushes(work, it);
-    system_try_kick(system);
+    system_try_velocities(system);
     FOR_EACH_BODY (it, system) {
         show(work, it, it->velocity);
         it->velocity = it->before;
     }
 }
 
-/* The next sweep starts from the same change of velocity again, as it does for the group's own bodies. */
+/* The next iteration starts from the same change of velocity again, as it does for the group's own bodies. */
 static void take_substep(const solver *work, direct_system *system) {
     FOR_EACH_BODY (it, system)
         take_pushes(work, it);
-    system_kick(system);
+    system_update_velocities(system);
     FOR_EACH_BODY (it, system)
         it->shown = spatial_sub(it->velocity, it->before);
-    system_drift(system);
+    system_update_positions(system);
 }
 
 static void show_substep(const solver *work, direct_system *system) {
@@ -67,10 +67,10 @@ static void show_substep(const solver *work, direct_system *system) {
     }
 }
 
-static void take_last_kick(const solver *work, direct_system *system) {
+static void take_last_velocities(const solver *work, direct_system *system) {
     FOR_EACH_BODY (it, system)
         take_pushes(work, it);
-    system_kick(system);
+    system_update_velocities(system);
 }
 
 static void finish(const solver *work, direct_system *system) {
@@ -95,7 +95,7 @@ static void run_system(const solver *work, direct_system *system, coupling_pass 
         show_substep(work, system);
         break;
     case COUPLING_RELAX:
-        take_last_kick(work, system);
+        take_last_velocities(work, system);
         break;
     case COUPLING_FINISH:
         finish(work, system);
@@ -126,11 +126,11 @@ bool WIDE(begin_systems)(const solver *work) {
         size += system_size(self, group_system(self, work->solved, i));
     if (!ARRAY_RESERVE(self->allocator, work->space->systems, size / CACHE_LINE))
         return false;
-    char *room = (char *)work->space->systems.items;
+    char *memory = (char *)work->space->systems.items;
     for (uint32_t i = 0; i < work->solved->system_count; i++) {
         system_plan *plan = group_system(self, work->solved, i);
-        plan->state = system_begin(self, plan, room, USE_COUPLED);
-        room += system_size(self, plan);
+        plan->state = system_begin(self, plan, memory, USE_COUPLED);
+        memory += system_size(self, plan);
     }
     return true;
 }

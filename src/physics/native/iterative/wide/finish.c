@@ -32,7 +32,7 @@ KERNEL void hold_locked_axes(wide locked, wide_state *state) {
 
 /* The solver's spin stands for an angular momentum, by the inertia of the step's start. The body ends with that
  * momentum, but no more energy than the spin would have if it had turned with the body, as `carried` has. */
-KERNEL wvec3 spin_of_momentum(const ending *bodies, wvec3 spin, wvec3 tumble, wvec3 carried) {
+KERNEL wvec3 spin_of_momentum(const body_ending *bodies, wvec3 spin, wvec3 tumble, wvec3 carried) {
     wsym3 inertia = {bodies->mass.moments, bodies->mass.products};
     inertia = ws_scale(inertia, inverse_or_zero(ws_trace(inertia)));
     wquat from = bodies->pose.turn, to = bodies->result.turn;
@@ -43,12 +43,12 @@ KERNEL wvec3 spin_of_momentum(const ending *bodies, wvec3 spin, wvec3 tumble, wv
 }
 
 /* As a ball or a cube is. Its spin is its momentum. */
-KERNEL mask is_even(const wide_mass *mass) {
+KERNEL mask is_isotropic(const wide_mass *mass) {
     return equal(mass->moments.x, mass->moments.y) & equal(mass->moments.x, mass->moments.z) &
            equal(wv_dot(mass->products, mass->products), splat(0));
 }
 
-KERNEL void finish_lanes(const solver *work, uint32_t index, ending *bodies) {
+KERNEL void finish_lanes(const solver *work, uint32_t index, body_ending *bodies) {
     const native *self = work->self;
     const body_block *block = &work->blocks[index];
     wide_result *result = &bodies->result;
@@ -61,7 +61,7 @@ KERNEL void finish_lanes(const solver *work, uint32_t index, ending *bodies) {
     wvec3 deflected = wv_sub(state.velocity, block->free);
     mask flies = less(result->held, splat(2)) & equal(wv_dot(deflected, deflected), splat(0));
     /* Sub-steps move a body by its velocity at their end. In free flight the mean is exact. */
-    result->travel = wv_sub_scaled(state.moved, block->kick, only(flies, splat(0.5f * self->seconds)));
+    result->travel = wv_sub_scaled(state.moved, block->velocity_delta, only(flies, splat(0.5f * self->seconds)));
     result->velocity = state.velocity;
     result->angle = 2 * wv_length(wq_axis(state.turn));
     result->turn =
@@ -69,16 +69,16 @@ KERNEL void finish_lanes(const solver *work, uint32_t index, ending *bodies) {
     /* A spin that turns with the body keeps the energy that the solver gave it. */
     wvec3 spin = within(state.spin, 100 * MOST_SPIN), free_turn = freedom(&bodies->mass, 3);
     wvec3 carried = wv_add(wq_rotate(state.turn, spin), wq_rotate(result->turn, block->tumble));
-    mask twisted = (positive(result->held) | positive(wv_dot(block->spin_kick, block->spin_kick))) &
+    mask twisted = (positive(result->held) | positive(wv_dot(block->spin_delta, block->spin_delta))) &
                    less(splat(LEAST_TURN), result->angle);
-    mask lopsided = twisted & invert(is_even(&bodies->mass));
-    if (any(lopsided))
-        carried = wv_choose(lopsided, spin_of_momentum(bodies, spin, block->tumble, carried), carried);
-    carried = wv_choose(twisted & invert(lopsided), spin, carried);
+    mask anisotropic = twisted & invert(is_isotropic(&bodies->mass));
+    if (any(anisotropic))
+        carried = wv_choose(anisotropic, spin_of_momentum(bodies, spin, block->tumble, carried), carried);
+    carried = wv_choose(twisted & invert(anisotropic), spin, carried);
     result->spin = wv_choose(positive(free_turn.x * free_turn.y * free_turn.z), carried, spin);
 }
 
-static void store_results(const native *self, const ending *bodies) {
+static void store_results(const native *self, const body_ending *bodies) {
     body_result results[LANES];
     SCATTER(bodies->result, results, indices_in_row(0, LANES).at);
     for (uint32_t lane = 0; lane < bodies->count; lane++)
@@ -106,8 +106,8 @@ void WIDE(finish_bodies)(void *context, uint32_t begin, uint32_t end, uint32_t w
     solver *work = context;
     native *self = work->self;
     for (uint32_t index = begin; index < end; index++) {
-        ending bodies;
-        bodies.result = (wide_result){.pace = splat(0)};
+        body_ending bodies;
+        bodies.result = (wide_result){.speed = splat(0)};
         prefetch_records(work, index);
         prefetch_for_commit(work, index);
         ending_start(self, work->solved->first_body + index * LANES, work->solved->body_count - index * LANES, &bodies);

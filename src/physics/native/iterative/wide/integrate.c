@@ -38,7 +38,7 @@ KERNEL wvec3 midpoint_spin(wsym3 inertia, wvec3 start, float seconds) {
 }
 
 /* A ball or a cube has one moment about every axis, to within rounding, and so cannot tumble. */
-KERNEL mask is_lopsided(wsym3 inertia) {
+KERNEL mask is_anisotropic(wsym3 inertia) {
     wvec3 d = inertia.diagonal, off = wv_abs(inertia.off);
     return less(3e-7f * d.x, wide_abs(d.x - d.y) + wide_abs(d.x - d.z) + off.x + off.y + off.z);
 }
@@ -83,14 +83,14 @@ static void start_block(solver *work, uint32_t index) {
     wvec3 spin = wv_scale(pose.spin, decay(mass.angular_damping * self->seconds));
     wvec3 local = wm_apply_transposed(turn, spin);
     mask tumbles = positive(free_turn.x * free_turn.y * free_turn.z) & less(splat(1e-6f), wv_dot(local, local)) &
-                   is_lopsided(inertia);
+                   is_anisotropic(inertia);
     block->tumble = wv_zero();
     if (any(tumbles))
         block->tumble = wv_only(tumbles, wv_sub(midpoint_spin(inertia, local, self->seconds), local));
-    block->kick = wv_limit(wv_times(acceleration, work->substep), splat(MOST_SPEED));
-    block->spin_kick = wv_limit(wv_times(ws_apply(inverse, mass.torque), work->substep), splat(MOST_SPIN));
-    block->free = wv_add_scaled(block->kick, pose.velocity, decay(mass.linear_damping * self->seconds));
-    block->free_spin = wv_add(wv_add(spin, wm_apply(turn, block->tumble)), block->spin_kick);
+    block->velocity_delta = wv_limit(wv_times(acceleration, work->substep), splat(MOST_SPEED));
+    block->spin_delta = wv_limit(wv_times(ws_apply(inverse, mass.torque), work->substep), splat(MOST_SPIN));
+    block->free = wv_add_scaled(block->velocity_delta, pose.velocity, decay(mass.linear_damping * self->seconds));
+    block->free_spin = wv_add(wv_add(spin, wm_apply(turn, block->tumble)), block->spin_delta);
     wide_state state = {.velocity = block->free, .spin = block->free_spin, .turn = wq_identity()};
     SCATTER(state, work->states, block_slots(index).at);
 }
@@ -115,8 +115,8 @@ KERNEL void advance_blocks(solver *work, uint32_t begin, uint32_t end, bool last
         state.turn = wq_turn(state.turn, wv_scale(state.spin, substep));
         if (!last) {
             wvec3 by_constraints = wv_sub(state.velocity, block->free), spun = wv_sub(state.spin, block->free_spin);
-            block->free = wv_add(state.velocity, block->kick);
-            block->free_spin = wv_add(state.spin, block->spin_kick);
+            block->free = wv_add(state.velocity, block->velocity_delta);
+            block->free_spin = wv_add(state.spin, block->spin_delta);
             state.velocity = warm ? wv_add(block->free, by_constraints) : block->free;
             state.spin = warm ? wv_add(block->free_spin, spun) : block->free_spin;
         }

@@ -35,7 +35,7 @@ static bool reserve_scratch(solver *work) {
 }
 
 /* What to do in each region. A sub-step opens on the way down through the regions and closes on the way back up.
- * Sweeping back and then forth is symmetric; with one direction alone, warm starting feeds the slow vibrations of a
+ * Iterating back and then forth is symmetric; with one direction alone, warm starting feeds the slow vibrations of a
  * large stack until it walks apart. */
 typedef struct region_job {
     solver *work;
@@ -45,8 +45,8 @@ typedef struct region_job {
 } region_job;
 
 static void run_stage(solver *work, solver_stage stage, solver_pass pass, uint32_t worker, jobs *pool) {
-    job_function *function = stage.pinned   ? WIDE(solve_pinned_joints)
-                             : stage.joints ? WIDE(solve_loose_joints)
+    job_function *function = stage.point    ? WIDE(solve_point_joints)
+                             : stage.joints ? WIDE(solve_general_joints)
                                             : WIDE(solve_contacts);
     stage_job job = {work, pass, stage.first_batch};
     if (pool && !stage.serial)
@@ -133,7 +133,7 @@ static void run_region_bodies(void *context, uint32_t begin, uint32_t end, uint3
     job->function(job->work, first, last < job->blocks ? last : job->blocks, worker);
 }
 
-/* Each region's bodies go to the thread that sweeps its constraints. */
+/* Each region's bodies go to the thread that iterations its constraints. */
 static void run_bodies(solver *work, job_function *function, uint32_t blocks) {
     body_job job = {work, function, split_level(work), blocks};
     jobs_for(work->pool, 1u << job.level, 1, run_region_bodies, &job);
@@ -175,7 +175,7 @@ bool WIDE(solve_group)(native *self, const group *solved, workspace *space, jobs
     WIDE(couple_systems)(&work, COUPLING_RELAX);
     if (work.overlapping) {
         run_bodies(&work, WIDE(set_velocities_aside), work.layout.blocks);
-        for (int sweep = 0; sweep < (work.buried ? BURIED_SWEEPS : 1); sweep++)
+        for (int iteration = 0; iteration < (work.buried ? BURIED_ITERATIONS : 1); iteration++)
             run_pass(&work, PASS_RECOVER);
     }
     run_bodies(&work, WIDE(finish_bodies), work.layout.own_blocks);

@@ -26,10 +26,10 @@ RECORD(solver_inertia, SOLVER_INERTIA_FIELDS);
 WIDE_RECORD(wide_inertia, SOLVER_INERTIA_FIELDS);
 
 typedef struct body_block {
-    wvec3 kick, spin_kick; /* what forces add in each sub-step */
-    wvec3 free, free_spin; /* the velocities before this sub-step's constraints */
-    wvec3 kept, kept_spin; /* the real velocities, during overlap recovery */
-    wvec3 tumble;          /* in the body's frame: what is still to add to its spin at the step's end */
+    wvec3 velocity_delta, spin_delta; /* what forces add in each sub-step */
+    wvec3 free, free_spin;            /* the velocities before this sub-step's constraints */
+    wvec3 kept, kept_spin;            /* the real velocities, during overlap recovery */
+    wvec3 tumble;                     /* in the body's frame: what is still to add to its spin at the step's end */
 } body_block;
 
 /* One end of a batch of constraints. */
@@ -53,35 +53,35 @@ typedef struct friction_masses {
     wide sliding, xx, yy, xy;
 } friction_masses;
 
-/* All of a manifold's points lie in one plane, so their normal impulses act through three numbers: the sum, and its
+/* All of a manifold's points lie in one plane, so their normal impulses act through three coordinates: the sum, and its
  * moments in x and y. Friction acts through three more: along each tangent, and about the normal. A contact is solved
- * against the small matrices by which those numbers respond, so the bodies are touched once in a sweep.
+ * against the small matrices by which those coordinates respond, so the bodies are touched once in an iteration.
  *
- * Where no lane has a second point, the sweeps read nothing beyond the first. */
+ * Where no lane has a second point, the iterations read nothing beyond the first. */
 typedef struct contact_batch {
     int point_count;
-    bool careful; /* in some lane */
+    bool iterated; /* in some lane */
     constraint_end a, b;
     wvec3 normal, tangent, across;
     wide friction, drift_x, drift_y;
-    wide veer_x, veer_y; /* what each sub-step adds to the drift */
+    wide centripetal_x, centripetal_y; /* what each sub-step adds to the drift */
     wide decay;
     wide deflection;     /* m: overlap beyond this is left to overlap recovery */
     wvec3 friction_rest; /* the warm start: friction decays towards it, which damps without creeping */
     wvec3 friction_impulse;
-    friction_masses lone; /* at the patch's centre */
-    wvec3 slip_by_push;   /* how friction's numbers respond to the normal's first */
+    friction_masses single; /* at the patch's centre */
+    wvec3 slip_by_push;     /* how friction's coordinates respond to the normal's first */
     contact_point_lanes points[PATCH_POINTS];
     wvec3 slip_by_tilt[2]; /* and to the other two */
     wsym3 normal_response, friction_response;
     wide twist_mass;
-    mask careful_lanes; /* they are worth several sweeps over their points */
+    mask iterated_lanes; /* they are worth several iterations over their points */
     wide restitution, fall, point_counts;
-    wvec3 approach; /* at the step's start, in the normal's three numbers */
+    wvec3 approach; /* at the step's start, in the normal's three coordinates */
     lane_indices items;
 } contact_batch;
 
-KERNEL int points_of(bool spread) { return spread ? PATCH_POINTS : 1; }
+KERNEL int points_of(bool multipoint) { return multipoint ? PATCH_POINTS : 1; }
 
 /* What a joint has applied to b, and the angular impulses about each body's centre that go with it. */
 typedef struct joint_impulse {
@@ -95,15 +95,16 @@ typedef struct row_lanes {
     bool linear;
     wvec3 start_axis; /* for a radial joint, x is the sign of the way from anchor to anchor */
     wide error;       /* of a linear row, less the anchors' offset along the axis */
-    wide idle;        /* the part of its error that is left to recovery */
+    wide excess;      /* the part of its error that is left to recovery */
     wide least, most, impulse;
-    wide mass, keep, pull; /* its next impulse is keep * impulse - mass * speed - pull */
+    wide mass, impulse_scale, bias_impulse; /* its next impulse is keep * impulse - mass * speed - pull */
     union {
-        joint_impulse unit; /* of a loose joint: a unit impulse on the row */
+        joint_impulse unit; /* of a general joint: a unit impulse on the row */
         struct {
-            wvec3 axis, weighed_axis;
-            wvec3 pin_change, spin_change; /* what a unit impulse adds to the pin's, and then to the relative spin */
-            wvec3 at_pin;                  /* the speed that a unit impulse on the pin gives the row */
+            wvec3 axis, mass_axis;
+            wvec3 point_change,
+                spin_change; /* what a unit impulse adds to the point constraint's, and then to the relative spin */
+            wvec3 point_coupling; /* the speed that a unit impulse on the point constraint gives the row */
         };
     };
     wide response; /* the inverse of its effective mass */
@@ -119,17 +120,17 @@ typedef struct joint_batch {
     wvec3 centers_apart;
     wvec3 total; /* over the sub-steps before this one */
     union {
-        struct { /* of a loose joint */
+        struct { /* of a general joint */
             joint_impulse applied;
             mask radial;
         };
         struct {
-            wvec3 pin, bias;
-            wvec3 idle; /* the part of the gap that is left to recovery */
-            wsym3 pin_mass;
-            wvec3 weighed_a, weighed_b; /* the arms for which the masses were found */
-            wide touchiness;            /* kg: how much it matters that they have moved */
-            wvec3 twist;                /* the sum of the rows' impulses */
+            wvec3 point_impulse, bias;
+            wvec3 excess; /* the part of the gap that is left to recovery */
+            wsym3 point_mass;
+            wvec3 mass_arm_a, mass_arm_b; /* the arms for which the masses were found */
+            wide mass_sensitivity;        /* kg: how much it matters that they have moved */
+            wvec3 twist;                  /* the sum of the rows' impulses */
         };
     };
     wvec3 total_twist; /* about b's anchor */
@@ -137,11 +138,10 @@ typedef struct joint_batch {
     lane_indices items;
 } joint_batch;
 
-/* The passes over a group's constraints.
- * START prepares them and applies the last step's impulses. WARM applies the impulses afresh. OPEN and CLOSE are a
- * sub-step's two sweeps; the first measures the errors. RELAX ends the step: it takes out the velocity that served only
- * to correct errors, adds bounces, and stores the forces. RECOVER moves overlapping bodies apart by a velocity of its
- * own, which is then thrown away, so that they keep no momentum. */
+/* The passes over a group's constraints. START prepares them and applies the last step's impulses. WARM applies the
+ * impulses afresh. OPEN and CLOSE are a sub-step's two iterations; the first measures the errors. RELAX ends the step:
+ * it takes out the velocity that served only to correct errors, adds bounces, and stores the forces. RECOVER moves
+ * overlapping bodies apart by a velocity of its own, which is then thrown away, so that they keep no momentum. */
 typedef enum solver_pass { PASS_START, PASS_WARM, PASS_OPEN, PASS_CLOSE, PASS_RELAX, PASS_RECOVER } solver_pass;
 
 typedef struct solver {
@@ -159,7 +159,7 @@ typedef struct solver {
     row_lanes *rows;
     contact_batch *contacts;
     _Atomic bool overlapping; /* some contact needs recovery */
-    _Atomic bool buried;      /* and is so deep that it is worth several sweeps */
+    _Atomic bool buried;      /* and is so deep that it is worth several iterations */
 } solver;
 
 /* A pass over a stage, whose batches count from `first`. */
@@ -169,13 +169,13 @@ typedef struct stage_job {
     uint32_t first;
 } stage_job;
 
-KERNEL wide sane(wide a) { return drop_tiny(wide_clamp(a, splat(-MOST_FORCE), splat(MOST_FORCE))); }
-KERNEL wvec3 wv_sane(wvec3 a) { return (wvec3){sane(a.x), sane(a.y), sane(a.z)}; }
+KERNEL wide clamp_force(wide a) { return drop_tiny(wide_clamp(a, splat(-MOST_FORCE), splat(MOST_FORCE))); }
+KERNEL wvec3 wv_clamp_force(wvec3 a) { return (wvec3){clamp_force(a.x), clamp_force(a.y), clamp_force(a.z)}; }
 
 /* `speed` is what the constraint's impulse alone would give it. */
-KERNEL wide explained_error(const solver *work, wide speed, wide decay_over_correction) {
+KERNEL wide explained_error(const solver *work, wide speed, wide decay_over_baumgarte) {
     float softness = (float)LEAST_SUBSTEPS / (float)work->tuning.substeps;
-    return speed * decay_over_correction * (2 * work->substep) + UNLOADED_DEFLECTION * softness * softness;
+    return speed * decay_over_baumgarte * (2 * work->substep) + UNLOADED_DEFLECTION * softness * softness;
 }
 
 KERNEL void ask_for_recovery(solver *work, mask lanes) {
@@ -184,13 +184,13 @@ KERNEL void ask_for_recovery(solver *work, mask lanes) {
 }
 
 /* The speed at which a joint's error is to be closed. */
-KERNEL wide closing_bias(const solver *work, wide error) {
-    return wide_clamp(error * work->tuning.joint_correction, splat(-MOST_CORRECTION), splat(MOST_CORRECTION)) *
+KERNEL wide joint_bias(const solver *work, wide error) {
+    return wide_clamp(error * work->tuning.joint_baumgarte, splat(-MOST_CORRECTION), splat(MOST_CORRECTION)) *
            work->rate;
 }
 
-KERNEL wide one_sided_bias(const solver *work, wide gap, wide correction) {
-    return wide_max(wide_max(gap * correction, splat(-MOST_CORRECTION)), gap - CUSHION) * work->rate;
+KERNEL wide one_sided_bias(const solver *work, wide gap, wide baumgarte) {
+    return wide_max(wide_max(gap * baumgarte, splat(-MOST_CORRECTION)), gap - CUSHION) * work->rate;
 }
 
 /* A body that is not ours to change is written to an idle slot. Each batch has its own, after the bodies', so that no

@@ -22,7 +22,7 @@ typedef struct narrow_step {
 } narrow_step;
 
 /* Two bodies at a task's time, in world axes, measured from a's centre of mass. */
-typedef struct meeting {
+typedef struct pair_batch {
     wide_task task;
     wide_pair pair;
     wide_pose a, b; /* at the step's start */
@@ -34,15 +34,15 @@ typedef struct meeting {
     wide margin; /* between parts at rest */
     wide graze;
     mask thin;
-    wvec3 middle;   /* of the smaller part */
-    wide inner;     /* m: how far its surface is sure to be from there; negative if it is part a */
-    wvec3 approach; /* of b, at the smaller part's middle */
-    wide sweep;     /* m/s: the most that turning adds to that */
-    wide swerve;    /* rad/s: how fast the larger part turns the approach */
-    wide whirl;     /* m/s: what the smaller part's own turning adds */
-    float seconds;  /* of the step */
+    wvec3 middle;        /* of the smaller part */
+    wide inner;          /* m: how far its surface is sure to be from there; negative if it is part a */
+    wvec3 approach;      /* of b, at the smaller part's middle */
+    wide spin_speed;     /* m/s: the most that turning adds to that */
+    wide approach_spin;  /* rad/s: how fast the larger part turns the approach */
+    wide own_spin_speed; /* m/s: what the smaller part's own turning adds */
+    float seconds;       /* of the step */
     uint32_t count, worker;
-} meeting;
+} pair_batch;
 
 /* A patch in world axes, with the speed at which each point closes. */
 typedef struct world_patch {

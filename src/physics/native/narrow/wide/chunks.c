@@ -22,13 +22,13 @@ typedef struct chunk_work {
     narrow_task tasks[ROUTE_COUNT][PAIRS_PER_CHUNK];
 } chunk_work;
 
-static void list_swift(pair_chunk *chunk, uint32_t index, uint32_t steps) {
-    chunk->swift[chunk->swift_count] = (uint8_t)index;
-    chunk->inner_steps[chunk->swift_count++] = (uint8_t)steps;
+static void list_fast(pair_chunk *chunk, uint32_t index, uint32_t steps) {
+    chunk->fast[chunk->fast_count] = (uint8_t)index;
+    chunk->inner_steps[chunk->fast_count++] = (uint8_t)steps;
 }
 
 /* Lists those of the `turning` lanes that need inner steps, and those `passing` that a curved path may lead into. */
-static void note_swift(chunk_work *work, uint32_t first, uint32_t turning, uint32_t passing) {
+static void note_fast(chunk_work *work, uint32_t first, uint32_t turning, uint32_t passing) {
     const island_memory *memories = work->self->memories.items;
     for (uint32_t lanes = turning | passing; lanes;) {
         uint32_t lane = take_lane(&lanes), index = first + lane;
@@ -37,14 +37,14 @@ static void note_swift(chunk_work *work, uint32_t first, uint32_t turning, uint3
                              : 0;
         if (steps ||
             ((passing >> lane & 1) && memories[work->body_a[index]].bend + memories[work->body_b[index]].bend > 0))
-            list_swift(work->chunk, index, steps);
+            list_fast(work->chunk, index, steps);
     }
 }
 
 /* The lanes in which a part may turn too far. */
-KERNEL uint32_t turn_fast(const wide_pair *pairs, const wide_pose *a, const wide_pose *b, float seconds) {
+KERNEL uint32_t fast_lanes(const wide_pair *pairs, const wide_pose *a, const wide_pose *b, float seconds) {
     wide squared = wide_max(wv_dot(a->spin, a->spin), wv_dot(b->spin, b->spin));
-    return mask_bits(less(splat(SWIFT_TURN * SWIFT_TURN / (seconds * seconds)), squared) |
+    return mask_bits(less(splat(FAST_TURN * FAST_TURN / (seconds * seconds)), squared) |
                      has_bit(pairs->state, PAIR_TOOTHED_BIT));
 }
 
@@ -56,10 +56,10 @@ KERNEL uint32_t find_stale(chunk_work *work, uint32_t first, const wide_pair *pa
     GATHER(a, self->poses.items, &work->body_a[first]);
     GATHER(b, self->poses.items, &work->body_b[first]);
     uint32_t stale = lanes & mask_bits(is_stale(pairs, &a, &b, lunge, self->seconds));
-    uint32_t turning = stale & turn_fast(pairs, &a, &b, self->seconds),
+    uint32_t turning = stale & fast_lanes(pairs, &a, &b, self->seconds),
              passing = stale & on_ground & ~mask_bits(has_bit(pairs->state, 0));
     if (turning | passing)
-        note_swift(work, first, turning, passing);
+        note_fast(work, first, turning, passing);
     return self->retrying ? lanes & mask_bits(negative(pairs->slack)) : stale;
 }
 
@@ -71,8 +71,8 @@ static void note_waking(chunk_work *work, uint32_t index) {
         chunk->waking[chunk->waking_count++] = (uint8_t)index;
 }
 
-/* A body that is falling asleep, and so has no parked pairs yet, wakes if what it touched has been moved or taken away.
- */
+/* A body that is falling asleep, and so has no parked pairs yet, wakes if what it touched has been moved or taken
+ * away. */
 static void note_unsettled(chunk_work *work, uint32_t index) {
     const native *self = work->self;
     pair_chunk *chunk = work->chunk;
@@ -107,7 +107,7 @@ PREFETCHER prefetch_manifold(const native *self, const pair *stale) {
 /* In the step of the break, the pieces have not yet been given their speed. */
 static bool still_crumbles(const chunk_work *work, uint32_t index) {
     pair *it = &work->self->pairs.items[work->chunk->first + index];
-    if (work->self->retrying || vec3_length(pair_velocity(work->self, it)) > BLOW_SPEED)
+    if (work->self->retrying || vec3_length(pair_velocity(work->self, it)) > HARD_IMPACT_SPEED)
         return true;
     it->state &= ~(uint32_t)PAIR_CRUMBLES;
     return false;
@@ -127,8 +127,8 @@ static void check_pairs(chunk_work *work, uint32_t first) {
     wide_store(&work->body_a[first], a.body);
     wide_store(&work->body_b[first], b.body);
     wide lunge = positive_part(a.lunge) + positive_part(b.lunge);
-    /* A pair stays parted, in case a step that ran out of memory left it here and the broad phase has found it again.
-     */
+    /* A pair stays parted, in case a step that ran out of memory left it here and the broad phase has found it
+     * again. */
     uint32_t parted =
         mask_bits(invert(wv_at_most(a.min, b.max) & wv_at_most(b.min, a.max)) | has_bit(pairs.state, PAIR_PARTED_BIT));
     uint32_t leaving = live & (parted | mask_bits(negative(a.lunge) & negative(b.lunge)));
@@ -216,7 +216,7 @@ static void update_chunk(native *self, pair_chunk *chunk, uint32_t worker) {
     work.chunk = chunk;
     memset(work.resting, 0, sizeof work.resting);
     memset(work.task_counts, 0, sizeof work.task_counts);
-    chunk->links.count = chunk->leaving_count = chunk->waking_count = chunk->watched_count = chunk->swift_count = 0;
+    chunk->links.count = chunk->leaving_count = chunk->waking_count = chunk->watched_count = chunk->fast_count = 0;
     chunk->bounces = false;
     for (uint32_t first = 0; first < chunk->count; first += LANES)
         check_pairs(&work, first);

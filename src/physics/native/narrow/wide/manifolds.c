@@ -3,24 +3,24 @@
 
 /* An advanced patch keeps the normal and the arms that it will have at impact, and its gaps grow by what closes until
  * then. The solver measures each gap from how far apart the two arms' ends are, so that distance is taken off here. */
-KERNEL void shape_manifold(const meeting *met, const world_patch *found, wide_manifold *shape) {
+KERNEL void shape_manifold(const pair_batch *batch, const world_patch *found, wide_manifold *shape) {
     wvec3 normal = found->normal, center = wv_zero();
     UNROLLED for (int i = 0; i < PATCH_POINTS; i++) center = wv_add(center, found->points[i]);
     center = wv_scale(center, inverse_or_zero(found->count));
-    wmat3 turn_a = wm_from_quat(met->a.turn), turn_b = wm_from_quat(met->b.turn);
+    wmat3 turn_a = wm_from_quat(batch->a.turn), turn_b = wm_from_quat(batch->b.turn);
     *shape = (wide_manifold){
         .normal = wm_apply_transposed(turn_a, normal),
         .arm_a = wm_apply_transposed(turn_a, center),
         .normal_b = wm_apply_transposed(turn_b, normal),
-        .arm_b = wm_apply_transposed(turn_b, wv_add_scaled(wv_sub(center, met->offset), normal, met->radius_b)),
-        .radius_b = met->radius_b,
+        .arm_b = wm_apply_transposed(turn_b, wv_add_scaled(wv_sub(center, batch->offset), normal, batch->radius_b)),
+        .radius_b = batch->radius_b,
         .count = found->count};
     shape->tangent = wv_perpendicular(shape->normal);
     wvec3 tangent = wm_apply(turn_a, shape->tangent), across = wv_cross(normal, tangent);
-    wide time = met->task.time, ends_apart = -time * wv_dot(normal, wv_sub(met->b.velocity, met->a.velocity));
+    wide time = batch->task.time, ends_apart = -time * wv_dot(normal, wv_sub(batch->b.velocity, batch->a.velocity));
     UNROLLED for (int i = 0; i < PATCH_POINTS; i++) {
         wvec3 from_center = wv_only(has_point(found->count, i), wv_sub(found->points[i], center));
-        wide carried_back = wide_max(found->gaps[i] + time * positive_part(found->closing[i]), met->task.least_gap);
+        wide carried_back = wide_max(found->gaps[i] + time * positive_part(found->closing[i]), batch->task.least_gap);
         shape->x[i] = wv_dot(from_center, tangent);
         shape->y[i] = wv_dot(from_center, across);
         shape->gaps[i] = choose(positive(time), carried_back, found->gaps[i]) - ends_apart;
@@ -28,8 +28,8 @@ KERNEL void shape_manifold(const meeting *met, const world_patch *found, wide_ma
 }
 
 /* Each old point gives its force to the nearest new one, measured within each patch, so the total is kept. */
-KERNEL void hand_on_forces(const wide_manifold *old, const wide_manifold_forces *old_forces, const wide_manifold *shape,
-                           mask same, wide_manifold_forces *forces) {
+KERNEL void match_forces(const wide_manifold *old, const wide_manifold_forces *old_forces, const wide_manifold *shape,
+                         mask same, wide_manifold_forces *forces) {
     wvec3 across = wv_cross(shape->normal, shape->tangent), old_across = wv_cross(old->normal, old->tangent);
     wide xx = wv_dot(old->tangent, shape->tangent), xy = wv_dot(old_across, shape->tangent);
     wide yx = wv_dot(old->tangent, across), yy = wv_dot(old_across, across);
@@ -52,13 +52,13 @@ KERNEL void hand_on_forces(const wide_manifold *old, const wide_manifold_forces 
     }
 }
 
-void WIDE(keep_manifolds)(native *self, const meeting *met, const world_patch *found, int place, mask kept) {
-    wide idle = (wide)((wide_int){0} + (int32_t)met->worker), own = (wide)((wide_int)met->pair.manifold + place);
+void WIDE(keep_manifolds)(native *self, const pair_batch *batch, const world_patch *found, int place, mask kept) {
+    wide idle = (wide)((wide_int){0} + (int32_t)batch->worker), own = (wide)((wide_int)batch->pair.manifold + place);
     lane_indices items = indices_from_bits(choose(kept, own, idle));
     wide_manifold shape;
     wide_manifold_forces forces = {.impulse = splat(0)};
-    shape_manifold(met, found, &shape);
-    mask same = kept & has_bit(met->pair.state, place);
+    shape_manifold(batch, found, &shape);
+    mask same = kept & has_bit(batch->pair.state, place);
     if (any(same)) {
         wide_manifold old;
         wide_manifold_forces old_forces;
@@ -66,15 +66,15 @@ void WIDE(keep_manifolds)(native *self, const meeting *met, const world_patch *f
         GATHER(old, self->manifolds.items, old_items.at);
         GATHER_MEMBER(old_forces, self->manifolds.items, forces, old_items.at);
         same &= less(splat(SAME_CONTACT), wv_dot(old.normal, shape.normal));
-        hand_on_forces(&old, &old_forces, &shape, same, &forces);
+        match_forces(&old, &old_forces, &shape, same, &forces);
     }
     SCATTER(shape, self->manifolds.items, items.at);
     SCATTER_MEMBER(forces, self->manifolds.items, forces, items.at);
 
-    wide impact = splat(0), size = found->count + only(less(found->gaps[0], -met->margin), splat(SIZE_BURIED));
+    wide impact = splat(0), size = found->count + only(less(found->gaps[0], -batch->margin), splat(SIZE_BURIED));
     UNROLLED for (int i = 0; i < PATCH_POINTS; i++) {
         wide closing = found->closing[i];
-        impact = wide_max(impact, only(less(found->gaps[i], closing * met->seconds), closing));
+        impact = wide_max(impact, only(less(found->gaps[i], closing * batch->seconds), closing));
     }
     uint32_t inherited = mask_bits(same);
     for (uint32_t lanes = mask_bits(kept); lanes;) {

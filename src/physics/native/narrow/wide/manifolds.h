@@ -4,6 +4,6 @@
 #include "physics/native/narrow/wide/batch.h"
 
 /* Writes manifold `place` of each pair in the `kept` lanes, and hands on the forces of the one that it replaces. */
-void WIDE(keep_manifolds)(native *self, const meeting *met, const world_patch *found, int place, mask kept);
+void WIDE(keep_manifolds)(native *self, const pair_batch *batch, const world_patch *found, int place, mask kept);
 
 #endif

@@ -10,33 +10,35 @@
 
 /* A body rocks if it touches at a point or along a line, and its centre of mass is nearer to that, along the normal,
  * than a centre of the surfaces' curvature. One that does not turn is left out, since it may be the ground. */
-KERNEL mask may_rock(const meeting *met, const world_patch *found) {
-    wide height_a = wv_dot(found->normal, found->points[0]), height_b = wv_dot(found->normal, met->offset) - height_a;
-    wide bound = (1 - LEAST_ECCENTRICITY) * met->curve + wide_min(found->gaps[0], splat(0));
-    return invert(has_point(found->count, 2)) & ((less(height_a, bound) & positive(wv_dot(met->a.spin, met->a.spin))) |
-                                                 (less(height_b, bound) & positive(wv_dot(met->b.spin, met->b.spin))));
+KERNEL mask may_rock(const pair_batch *batch, const world_patch *found) {
+    wide height_a = wv_dot(found->normal, found->points[0]), height_b = wv_dot(found->normal, batch->offset) - height_a;
+    wide bound = (1 - LEAST_ECCENTRICITY) * batch->curve + wide_min(found->gaps[0], splat(0));
+    return invert(has_point(found->count, 2)) &
+           ((less(height_a, bound) & positive(wv_dot(batch->a.spin, batch->a.spin))) |
+            (less(height_b, bound) & positive(wv_dot(batch->b.spin, batch->b.spin))));
 }
 
 /* Notes which pairs may rock. Their manifolds last only while they are all but still. */
-KERNEL void note_rocking(meeting *met, mask rocks) {
-    wide_int state = (wide_int)met->pair.state & ~PAIR_ROCKS;
-    met->pair.state = choose(rocks, (wide)(state | PAIR_ROCKS), (wide)state);
-    met->pair.slack = choose(rocks, wide_min(met->pair.slack, splat(ROCKING_PACE * met->seconds)), met->pair.slack);
+KERNEL void note_rocking(pair_batch *batch, mask rocks) {
+    wide_int state = (wide_int)batch->pair.state & ~PAIR_ROCKS;
+    batch->pair.state = choose(rocks, (wide)(state | PAIR_ROCKS), (wide)state);
+    batch->pair.slack =
+        choose(rocks, wide_min(batch->pair.slack, splat(ROCKING_SPEED * batch->seconds)), batch->pair.slack);
 }
 
 /* Moves the tasks of rocking pairs to the middle of the step, unless they are so fast that they could pass something by
  * then. `thickness` is the thicker part's, and `size` the smaller one's radius. */
-KERNEL void time_rocking(meeting *met, wide thickness, wide size) {
-    mask rocks = has_bit(met->pair.state, PAIR_ROCKS_BIT) & has_bit(met->pair.state, PAIR_TOUCHED_BIT);
+KERNEL void time_rocking(pair_batch *batch, wide thickness, wide size) {
+    mask rocks = has_bit(batch->pair.state, PAIR_ROCKS_BIT) & has_bit(batch->pair.state, PAIR_TOUCHED_BIT);
     if (!any(rocks))
         return;
-    wvec3 approach = relative_velocity(&met->a, wq_rotate(met->a.turn, met->pair.mark_a), &met->b,
-                                       wq_rotate(met->b.turn, met->pair.mark_b));
-    wide pace = wv_length(approach) + size * wv_length(wv_sub(met->b.spin, met->a.spin));
+    wvec3 approach = relative_velocity(&batch->a, wq_rotate(batch->a.turn, batch->pair.mark_a), &batch->b,
+                                       wq_rotate(batch->b.turn, batch->pair.mark_b));
+    wide speed = wv_length(approach) + size * wv_length(wv_sub(batch->b.spin, batch->a.spin));
     wide depth = wide_min(thickness, size);
-    rocks &= less(splat(ROCKING_PACE), pace) & less(pace * met->seconds, depth);
-    met->task.time = choose(rocks, splat(0.5f * met->seconds), met->task.time);
-    met->task.least_gap = choose(rocks, -depth, met->task.least_gap);
+    rocks &= less(splat(ROCKING_SPEED), speed) & less(speed * batch->seconds, depth);
+    batch->task.time = choose(rocks, splat(0.5f * batch->seconds), batch->task.time);
+    batch->task.least_gap = choose(rocks, -depth, batch->task.least_gap);
 }
 
 #endif

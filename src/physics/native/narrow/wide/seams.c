@@ -30,15 +30,15 @@ KERNEL uint32_t lanes_with_seams(const native *self, wide proxies, uint32_t lane
     return found;
 }
 
-static uint32_t find_suspects(const native *self, uint32_t route, const meeting *met, const wide_convex_pair *input,
-                              const wide_patch *local, uint32_t lanes) {
-    uint32_t suspects = lanes_with_seams(self, met->pair.proxy_a, lanes);
-    for (uint32_t clear = suspects ? suspects & mask_bits(is_off_edges(input, local)) : 0; clear;) {
+static uint32_t find_candidates(const native *self, uint32_t route, const pair_batch *batch,
+                                const wide_convex_pair *input, const wide_patch *local, uint32_t lanes) {
+    uint32_t candidates = lanes_with_seams(self, batch->pair.proxy_a, lanes);
+    for (uint32_t clear = candidates ? candidates & mask_bits(is_off_edges(input, local)) : 0; clear;) {
         uint32_t lane = take_lane(&clear);
-        if (lane_shape(self, met->pair.proxy_a, lane)->kind == PART_BOX)
-            suspects &= ~(1u << lane);
+        if (lane_shape(self, batch->pair.proxy_a, lane)->kind == PART_BOX)
+            candidates &= ~(1u << lane);
     }
-    return route == ROUTE_HULL_CAPSULE ? suspects : suspects | lanes_with_seams(self, met->pair.proxy_b, lanes);
+    return route == ROUTE_HULL_CAPSULE ? candidates : candidates | lanes_with_seams(self, batch->pair.proxy_b, lanes);
 }
 
 /* Its body's radius if that is a loose build, with many parts and no joints; else 0. */
@@ -50,39 +50,40 @@ KERNEL float loose_radius(const native *self, wide proxies, uint32_t lane) {
 }
 
 /* Like-sized loose builds that turn against each other, as chairs in a heap do, do not run along each other. */
-static uint32_t tumbling_lanes(const native *self, const meeting *met, uint32_t lanes) {
-    wvec3 spin = wv_sub(met->a.spin, met->b.spin);
+static uint32_t tumbling_lanes(const native *self, const pair_batch *batch, uint32_t lanes) {
+    wvec3 spin = wv_sub(batch->a.spin, batch->b.spin);
     uint32_t found = 0;
     for (lanes &= mask_bits(less(splat(TUMBLING_SPIN * TUMBLING_SPIN), wv_dot(spin, spin))); lanes;) {
         uint32_t lane = take_lane(&lanes);
-        float a = loose_radius(self, met->pair.proxy_a, lane), b = loose_radius(self, met->pair.proxy_b, lane);
+        float a = loose_radius(self, batch->pair.proxy_a, lane), b = loose_radius(self, batch->pair.proxy_b, lane);
         found |= (uint32_t)(maxf(a, b) < 2 * minf(a, b)) << lane;
     }
     return found;
 }
 
-bool WIDE(mend_seams)(native *self, uint32_t route, const meeting *met, const wide_convex_pair *input, mask tried,
+bool WIDE(mend_seams)(native *self, uint32_t route, const pair_batch *batch, const wide_convex_pair *input, mask tried,
                       wide_patch *local) {
-    uint32_t suspects = find_suspects(self, route, met, input, local, mask_bits(tried & first_lanes(met->count)));
-    suspects &= suspects ? ~tumbling_lanes(self, met, suspects) : 0;
-    if (!suspects)
+    uint32_t candidates =
+        find_candidates(self, route, batch, input, local, mask_bits(tried & first_lanes(batch->count)));
+    candidates &= candidates ? ~tumbling_lanes(self, batch, candidates) : 0;
+    if (!candidates)
         return false;
     convex_pair poses[LANES];
     patch patches[LANES];
-    lane_indices row = indices_in_row(0, met->count);
+    lane_indices row = indices_in_row(0, batch->count);
     SCATTER(*input, poses, row.at);
     SCATTER(*local, patches, row.at);
-    wvec3 approach = wq_unrotate(met->part_turn, met->approach);
+    wvec3 approach = wq_unrotate(batch->part_turn, batch->approach);
     bool changed = false;
-    while (suspects) {
-        uint32_t lane = take_lane(&suspects);
+    while (candidates) {
+        uint32_t lane = take_lane(&candidates);
         vec3 velocity = wv_lane(&approach, lane);
-        float time = met->task.time[lane];
+        float time = batch->task.time[lane];
         pair_path path = {{poses[lane].position, poses[lane].turn},
                           vec3_scale(velocity, -time),
-                          vec3_scale(velocity, met->seconds - time)};
-        const pair *owner = &self->pairs.items[((wide_int)met->task.pair)[lane]];
-        changed |= pair_mend_patch(self, owner, &path, met->worker, &patches[lane]);
+                          vec3_scale(velocity, batch->seconds - time)};
+        const pair *owner = &self->pairs.items[((wide_int)batch->task.pair)[lane]];
+        changed |= pair_mend_patch(self, owner, &path, batch->worker, &patches[lane]);
     }
     if (changed)
         GATHER(*local, patches, row.at);

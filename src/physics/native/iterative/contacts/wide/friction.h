@@ -6,14 +6,14 @@
 #include "physics/native/iterative/wide/state.h"
 
 /* Where the pressure is centred, the most friction that it gives, and the lever. */
-typedef struct grip {
+typedef struct pressure_center {
     wide x, y, limit, lever;
-} grip;
+} pressure_center;
 
-/* In this file `spread` is false only if no lane has a second point. The terms that it leaves out are then zero. */
-KERNEL grip find_grip(const contact_batch *batch, const wide *impulses, bool spread) {
-    if (!spread)
-        return (grip){splat(0), splat(0), batch->friction * impulses[0], splat(0)};
+/* In this file `multipoint` is false only if no lane has a second point. The terms that it leaves out are then zero. */
+KERNEL pressure_center find_pressure_center(const contact_batch *batch, const wide *impulses, bool multipoint) {
+    if (!multipoint)
+        return (pressure_center){splat(0), splat(0), batch->friction * impulses[0], splat(0)};
     wide total = splat(0), x = total, y = total, squares = total;
     UNROLLED for (int i = 0; i < PATCH_POINTS; i++) {
         wide moment_x = batch->points[i].x * impulses[i], moment_y = batch->points[i].y * impulses[i];
@@ -25,12 +25,12 @@ KERNEL grip find_grip(const contact_batch *batch, const wide *impulses, bool spr
     wide per_total = inverse_or_zero(total);
     x *= per_total;
     y *= per_total;
-    return (grip){x, y, batch->friction * total,
-                  TWIST_LEVER * wide_sqrt(positive_part(squares * per_total - x * x - y * y))};
+    return (pressure_center){x, y, batch->friction * total,
+                             TWIST_LEVER * wide_sqrt(positive_part(squares * per_total - x * x - y * y))};
 }
 
-/* Friction's three numbers, moved from the patch's centre to the grip. */
-KERNEL void move_to_grip(grip at, wsym3 *response, wvec3 *slip, wvec3 *old, wvec3 *from) {
+/* Friction's three coordinates, moved from the patch's centre to the grip. */
+KERNEL void move_to_pressure_center(pressure_center at, wsym3 *response, wvec3 *slip, wvec3 *old, wvec3 *from) {
     wsym3 k = *response;
     wide xz = k.off.y - at.y * k.diagonal.z, yz = k.off.x + at.x * k.diagonal.z;
     *response = (wsym3){{k.diagonal.x - at.y * (k.off.y + xz), k.diagonal.y + at.x * (k.off.x + yz), k.diagonal.z},
@@ -50,17 +50,17 @@ KERNEL friction_masses find_friction_masses(wsym3 k, wide lever) {
     return (friction_masses){step, yy * scale, xx * scale, -xy * scale};
 }
 
-KERNEL wide planar_square(wvec3 a, bool spread) { return spread ? wv_dot(a, a) : a.x * a.x + a.y * a.y; }
+KERNEL wide planar_square(wvec3 a, bool multipoint) { return multipoint ? wv_dot(a, a) : a.x * a.x + a.y * a.y; }
 
 /* The new friction impulse. */
-KERNEL wvec3 find_friction(const contact_batch *batch, grip at, wvec3 slip, float decay, bool spread) {
+KERNEL wvec3 find_friction(const contact_batch *batch, pressure_center at, wvec3 slip, float decay, bool multipoint) {
     wsym3 k = batch->friction_response;
     wvec3 old = batch->friction_impulse, from = wv_add_scaled(old, wv_sub(batch->friction_rest, old), splat(decay));
-    if (spread)
-        move_to_grip(at, &k, &slip, &old, &from);
-    friction_masses mass = spread ? find_friction_masses(k, at.lever) : batch->lone;
+    if (multipoint)
+        move_to_pressure_center(at, &k, &slip, &old, &from);
+    friction_masses mass = multipoint ? find_friction_masses(k, at.lever) : batch->single;
     wvec3 sliding = {from.x - slip.x * mass.sliding, from.y - slip.y * mass.sliding, splat(0)}, sticking = wv_zero();
-    if (spread) {
+    if (multipoint) {
         mask twists = less(splat(LEAST_LEVER), at.lever);
         wide per_lever = only(twists, 1 / wide_max(at.lever, splat(LEAST_LEVER)));
         wide twist = only(twists, from.z - slip.z * batch->twist_mass);
@@ -70,11 +70,11 @@ KERNEL wvec3 find_friction(const contact_batch *batch, grip at, wvec3 slip, floa
         slip.y += k.off.x * (twist - old.z);
     }
     sliding = wv_scale(
-        sliding, wide_min(at.limit / wide_max(wide_sqrt(planar_square(sliding, spread)), splat(1e-20f)), splat(1)));
+        sliding, wide_min(at.limit / wide_max(wide_sqrt(planar_square(sliding, multipoint)), splat(1e-20f)), splat(1)));
     sticking.x = from.x - (mass.xx * slip.x + mass.xy * slip.y);
     sticking.y = from.y - (mass.yy * slip.y + mass.xy * slip.x);
-    wvec3 impulse = wv_choose(at_most(planar_square(sticking, spread), at.limit * at.limit), sticking, sliding);
-    impulse.z = spread ? impulse.z * at.lever + at.x * impulse.y - at.y * impulse.x : splat(0);
+    wvec3 impulse = wv_choose(at_most(planar_square(sticking, multipoint), at.limit * at.limit), sticking, sliding);
+    impulse.z = multipoint ? impulse.z * at.lever + at.x * impulse.y - at.y * impulse.x : splat(0);
     return impulse;
 }
 

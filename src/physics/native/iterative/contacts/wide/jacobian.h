@@ -1,7 +1,7 @@
 /* Between a contact's bodies and its own small spaces.
  *
  * With tangent t and u = n x t, a point at (x, y) moves along the normal at v.n - x w.u + y w.t, for the relative
- * velocity v at the patch's centre and the relative spin w. Those three terms are the normal's three numbers;
+ * velocity v at the patch's centre and the relative spin w. Those three terms are the normal's three coordinates;
  * friction's are v.t, v.u and w.n. Gaps follow the same formula with the motion summed so far, which is exact for a
  * rolling body. */
 #ifndef SHOVE_NATIVE_ITERATIVE_CONTACTS_WIDE_JACOBIAN_H
@@ -34,12 +34,12 @@ KERNEL relative_motion motion_at_center(const contact_batch *batch, const contac
     return motion;
 }
 
-KERNEL wvec3 normal_numbers(const contact_batch *batch, relative_motion motion) {
+KERNEL wvec3 normal_coordinates(const contact_batch *batch, relative_motion motion) {
     return (wvec3){wv_dot(motion.linear, batch->normal), -wv_dot(motion.angular, batch->across),
                    wv_dot(motion.angular, batch->tangent)};
 }
 
-KERNEL wvec3 slip_numbers(const contact_batch *batch, relative_motion motion) {
+KERNEL wvec3 friction_coordinates(const contact_batch *batch, relative_motion motion) {
     return (wvec3){wv_dot(motion.linear, batch->tangent) + batch->drift_x,
                    wv_dot(motion.linear, batch->across) + batch->drift_y, wv_dot(motion.angular, batch->normal)};
 }
@@ -49,15 +49,17 @@ KERNEL wvec3 slip_after(const contact_batch *batch, wvec3 slip, wvec3 sum) {
     return wv_add(slip, wm_apply((wmat3){batch->slip_by_push, batch->slip_by_tilt[0], batch->slip_by_tilt[1]}, sum));
 }
 
-KERNEL wide at_point(const contact_point_lanes *point, wvec3 numbers) {
-    return numbers.x + (point->x * numbers.y + point->y * numbers.z);
+KERNEL wide at_point(const contact_point_lanes *point, wvec3 coordinates) {
+    return coordinates.x + (point->x * coordinates.y + point->y * coordinates.z);
 }
 KERNEL wvec3 from_point(const contact_point_lanes *point, wide impulse) {
     return (wvec3){impulse, point->x * impulse, point->y * impulse};
 }
 
-/* Applies impulses that are given in the normal's numbers and in friction's. Without `spread`, there are no moments. */
-KERNEL void apply_numbers(const contact_batch *batch, contact_bodies *on, wvec3 normal, wvec3 friction, bool spread) {
+/* Applies impulses that are given in the normal's coordinates and in friction's. Without `multipoint`, there are no
+ * moments. */
+KERNEL void apply_patch_impulse(const contact_batch *batch, contact_bodies *on, wvec3 normal, wvec3 friction,
+                                bool multipoint) {
     wvec3 linear =
         wm_apply((wmat3){batch->normal, batch->tangent, batch->across}, (wvec3){normal.x, friction.x, friction.y});
     wvec3 angular = wv_add_scaled(wv_sub_scaled(wv_scale(batch->tangent, normal.z), batch->across, normal.y),
@@ -65,12 +67,14 @@ KERNEL void apply_numbers(const contact_batch *batch, contact_bodies *on, wvec3 
     if (!batch->a.fixed) {
         wvec3 moment = wv_cross(batch->a.arm, linear);
         on->a.velocity = wv_sub(on->a.velocity, wv_mul(batch->a.inverse_mass, linear));
-        on->a.spin = wv_sub(on->a.spin, ws_apply(batch->a.inverse_inertia, spread ? wv_add(moment, angular) : moment));
+        on->a.spin =
+            wv_sub(on->a.spin, ws_apply(batch->a.inverse_inertia, multipoint ? wv_add(moment, angular) : moment));
     }
     if (!batch->b.fixed) {
         wvec3 moment = wv_cross(batch->b.arm, linear);
         on->b.velocity = wv_add(on->b.velocity, wv_mul(batch->b.inverse_mass, linear));
-        on->b.spin = wv_add(on->b.spin, ws_apply(batch->b.inverse_inertia, spread ? wv_add(moment, angular) : moment));
+        on->b.spin =
+            wv_add(on->b.spin, ws_apply(batch->b.inverse_inertia, multipoint ? wv_add(moment, angular) : moment));
     }
 }
 

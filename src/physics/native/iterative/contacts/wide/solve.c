@@ -1,4 +1,4 @@
-/* The sub-steps' sweeps over contacts. */
+/* The sub-steps' iterations over contacts. */
 #include "physics/native/iterative/contacts/wide/solve.h"
 
 #include "physics/native/iterative/contacts/wide/finish.h"
@@ -6,30 +6,30 @@
 #include "physics/native/iterative/contacts/wide/prepare.h"
 
 /* What one batch hands from link to link. */
-typedef struct sweep {
+typedef struct tile_state {
     contact_bodies on;
     wvec3 normal, friction; /* each holds velocities going into its solve, and changes of impulse coming out */
-    grip at;
-} sweep;
+    pressure_center at;
+} tile_state;
 
 /* An open gap may close within the sub-step, as far as the cushion. From there on the contact is a soft spring. */
-KERNEL void measure(const solver *work, contact_batch *batch, const contact_bodies *on, bool spread) {
-    wvec3 motion = normal_numbers(batch, motion_at_center(batch, on, true));
-    for (contact_point_lanes *point = batch->points; point < batch->points + (spread ? batch->point_count : 1);
+KERNEL void measure(const solver *work, contact_batch *batch, const contact_bodies *on, bool multipoint) {
+    wvec3 motion = normal_coordinates(batch, motion_at_center(batch, on, true));
+    for (contact_point_lanes *point = batch->points; point < batch->points + (multipoint ? batch->point_count : 1);
          point++) {
-        wide gap = wide_max(point->gap, -batch->deflection) + (spread ? at_point(point, motion) : motion.x);
-        point->bias = one_sided_bias(work, gap, splat(work->tuning.correction));
+        wide gap = wide_max(point->gap, -batch->deflection) + (multipoint ? at_point(point, motion) : motion.x);
+        point->bias = one_sided_bias(work, gap, splat(work->tuning.baumgarte));
         point->total += point->impulse;
     }
-    batch->drift_x += batch->veer_x;
-    batch->drift_y += batch->veer_y;
+    batch->drift_x += batch->centripetal_x;
+    batch->drift_y += batch->centripetal_y;
 }
 
-/* In this file `spread` is false only if no lane has a second point. The terms that it leaves out are then zero. */
-KERNEL void read_bodies(const contact_batch *batch, sweep *state, bool spread) {
+/* In this file `multipoint` is false only if no lane has a second point. The terms that it leaves out are then zero. */
+KERNEL void read_bodies(const contact_batch *batch, tile_state *state, bool multipoint) {
     relative_motion motion = motion_at_center(batch, &state->on, false);
-    wvec3 normal = normal_numbers(batch, motion), slip = slip_numbers(batch, motion);
-    if (spread) {
+    wvec3 normal = normal_coordinates(batch, motion), slip = friction_coordinates(batch, motion);
+    if (multipoint) {
         state->normal = normal;
         state->friction = slip;
     } else {
@@ -45,12 +45,12 @@ KERNEL wide wanted_impulse(const solver *work, const contact_batch *batch, const
     return positive_part(point->impulse - decayed - point->mass * point->bias - point->mass * speed);
 }
 
-KERNEL void solve_lone_point(const solver *work, contact_batch *batch, sweep *state) {
+KERNEL void solve_single_point(const solver *work, contact_batch *batch, tile_state *state) {
     contact_point_lanes *point = &batch->points[0];
     wide impulse = wanted_impulse(work, batch, point, state->normal.x), change = impulse - point->impulse;
     point->impulse = impulse;
     wvec3 friction =
-        find_friction(batch, find_grip(batch, &impulse, false),
+        find_friction(batch, find_pressure_center(batch, &impulse, false),
                       wv_add_scaled(state->friction, batch->slip_by_push, change), work->tuning.decay, false);
     state->normal.x = change;
     state->friction.x = friction.x - batch->friction_impulse.x;
@@ -59,71 +59,71 @@ KERNEL void solve_lone_point(const solver *work, contact_batch *batch, sweep *st
     batch->friction_impulse.y = friction.y;
 }
 
-KERNEL void solve_points(const solver *work, contact_batch *batch, sweep *state) {
+KERNEL void solve_points(const solver *work, contact_batch *batch, tile_state *state) {
     wvec3 velocity = state->normal, sum = wv_zero();
     contact_point_lanes *points = batch->points;
     for (int i = 0; i < batch->point_count; i++)
         change_impulse(batch, i, &points[i].impulse,
                        wanted_impulse(work, batch, &points[i], at_point(&points[i], velocity)), &velocity, &sum);
-    for (int round = 1; batch->careful && round < CAREFUL_SWEEPS; round++)
+    for (int round = 1; batch->iterated && round < IMPACT_ITERATIONS; round++)
         for (int i = 0; i < batch->point_count; i++) {
             wide wanted = wanted_impulse(work, batch, &points[i], at_point(&points[i], velocity));
-            change_impulse(batch, i, &points[i].impulse, choose(batch->careful_lanes, wanted, points[i].impulse),
+            change_impulse(batch, i, &points[i].impulse, choose(batch->iterated_lanes, wanted, points[i].impulse),
                            &velocity, &sum);
         }
     state->normal = sum;
 }
 
-KERNEL void prepare_friction(const contact_batch *batch, sweep *state) {
+KERNEL void prepare_friction(const contact_batch *batch, tile_state *state) {
     const contact_point_lanes *points = batch->points;
     wide impulses[PATCH_POINTS] = {points[0].impulse, points[1].impulse, points[2].impulse, points[3].impulse};
-    state->at = find_grip(batch, impulses, true);
+    state->at = find_pressure_center(batch, impulses, true);
     state->friction = slip_after(batch, state->friction, state->normal);
 }
 
-KERNEL void solve_friction(const solver *work, contact_batch *batch, sweep *state) {
+KERNEL void solve_friction(const solver *work, contact_batch *batch, tile_state *state) {
     wvec3 impulse = find_friction(batch, state->at, state->friction, work->tuning.decay, true);
     state->friction = wv_sub(impulse, batch->friction_impulse);
     batch->friction_impulse = impulse;
 }
 
-KERNEL void sweep_tile(const solver *work, contact_batch *batches, uint32_t count, bool opens, bool spread) {
-    sweep states[TILE];
+KERNEL void iterate_tile(const solver *work, contact_batch *batches, uint32_t count, bool opens, bool multipoint) {
+    tile_state states[TILE];
     for (uint32_t i = 0; i < count; i++) {
         if (opens) {
             load_bodies(work, &batches[i], PASS_OPEN, &states[i].on);
-            measure(work, &batches[i], &states[i].on, spread);
+            measure(work, &batches[i], &states[i].on, multipoint);
         } else {
             load_bodies(work, &batches[i], PASS_CLOSE, &states[i].on);
         }
-        read_bodies(&batches[i], &states[i], spread);
+        read_bodies(&batches[i], &states[i], multipoint);
     }
     for (uint32_t i = 0; i < count; i++)
-        if (spread)
+        if (multipoint)
             solve_points(work, &batches[i], &states[i]);
         else
-            solve_lone_point(work, &batches[i], &states[i]);
-    for (uint32_t i = 0; spread && i < count; i++)
+            solve_single_point(work, &batches[i], &states[i]);
+    for (uint32_t i = 0; multipoint && i < count; i++)
         prepare_friction(&batches[i], &states[i]);
-    for (uint32_t i = 0; spread && i < count; i++)
+    for (uint32_t i = 0; multipoint && i < count; i++)
         solve_friction(work, &batches[i], &states[i]);
     for (uint32_t i = 0; i < count; i++) {
-        apply_numbers(&batches[i], &states[i].on, states[i].normal, states[i].friction, spread);
+        apply_patch_impulse(&batches[i], &states[i].on, states[i].normal, states[i].friction, multipoint);
         store_bodies(work, &batches[i], &states[i].on);
     }
 }
 
 /* A tile's batches are all spread, or none is. */
-static void sweep_contacts(const solver *work, uint32_t begin, uint32_t end, bool opens) {
+static void iterate_contacts(const solver *work, uint32_t begin, uint32_t end, bool opens) {
     for (uint32_t count = 0; begin < end; begin += count) {
         contact_batch *batches = &work->contacts[begin];
-        bool spread = batches->point_count > 1;
-        for (count = 1; count < TILE && begin + count < end && (batches[count].point_count > 1) == spread;)
+        bool multipoint = batches->point_count > 1;
+        for (count = 1; count < TILE && begin + count < end && (batches[count].point_count > 1) == multipoint;)
             count++;
-        if (spread)
-            sweep_tile(work, batches, count, opens, true);
+        if (multipoint)
+            iterate_tile(work, batches, count, opens, true);
         else
-            sweep_tile(work, batches, count, opens, false);
+            iterate_tile(work, batches, count, opens, false);
     }
 }
 
@@ -131,7 +131,7 @@ static void warm(const contact_batch *batch, contact_bodies *on) {
     wvec3 sum = wv_zero();
     for (int i = 0; i < batch->point_count; i++)
         sum = wv_add(sum, from_point(&batch->points[i], batch->points[i].impulse));
-    apply_numbers(batch, on, sum, batch->friction_impulse, true);
+    apply_patch_impulse(batch, on, sum, batch->friction_impulse, true);
 }
 
 static void run_batch(solver *work, uint32_t index, solver_pass pass) {
@@ -155,7 +155,8 @@ static void run_batch(solver *work, uint32_t index, solver_pass pass) {
 /* Manifolds lie all over memory, so those of the batch after next are asked for early. */
 PREFETCHER prefetch_manifolds(const solver *work, uint32_t index, solver_pass pass) {
     const batch_span span = work->space->spans[CONTACTS].items[index];
-    for (const seat *next = &work->space->seats.items[span.first_seat], *end = next + span.count; next < end; next++) {
+    for (const schedule_entry *next = &work->space->entries.items[span.first_entry], *end = next + span.count;
+         next < end; next++) {
         const manifold *wanted = &work->self->manifolds.items[next->item];
         __builtin_prefetch(&wanted->forces);
         if (pass == PASS_START) {
@@ -172,7 +173,7 @@ void WIDE(solve_contacts)(void *context, uint32_t begin, uint32_t end, uint32_t 
     begin += job->first;
     end += job->first;
     if (job->pass == PASS_OPEN || job->pass == PASS_CLOSE) {
-        sweep_contacts(work, begin, end, job->pass == PASS_OPEN);
+        iterate_contacts(work, begin, end, job->pass == PASS_OPEN);
         return;
     }
     for (uint32_t index = begin; index < end; index++) {

@@ -43,11 +43,11 @@ static void measure(solver *work, joint_batch *batch, const joint_bodies *on, so
         wide error = aim_row(batch, row, turn, apart, lately);
         find_row_mass(batch, row);
         if (pass == PASS_START)
-            ask_for_recovery(work, set_idle_error(work, row, error, row->response * row->impulse));
+            ask_for_recovery(work, split_error(work, row, error, row->response * row->impulse));
         else if (pass == PASS_OPEN)
-            set_goal(work, row, error);
+            set_row_bias(work, row, error);
         else if (takes_part(row, pass))
-            set_final_goal(work, row, error, pass);
+            set_final_row_bias(work, row, error, pass);
     }
 }
 
@@ -64,7 +64,7 @@ KERNEL void catch_up(joint_batch *batch, joint_bodies *on) {
     apply(batch, on, sum);
 }
 
-KERNEL void solve_loose_row(joint_batch *batch, joint_bodies *on, row_lanes *row) {
+KERNEL void solve_general_row(joint_batch *batch, joint_bodies *on, row_lanes *row) {
     const joint_impulse *unit = &row->unit;
     wide change = solve_row(row, wv_dot(unit->linear, wv_sub(on->b.velocity, on->a.velocity)) +
                                      wv_dot(unit->on_b, on->b.spin) - wv_dot(unit->on_a, on->a.spin));
@@ -105,13 +105,13 @@ static void run_tile(solver *work, joint_batch *batches, uint32_t count, solver_
         rows = batches[i].row_count > rows ? batches[i].row_count : rows;
     }
     for (uint32_t i = 0; pass == PASS_RELAX && i < count; i++) {
-        forces[i] = (wide_joint_forces){.pin = wv_zero()};
+        forces[i] = (wide_joint_forces){.point_force = wv_zero()};
         store_row_forces(work, &batches[i], &forces[i]);
     }
     for (uint32_t row = 0; pass != PASS_START && pass != PASS_WARM && row < rows; row++)
         for (uint32_t i = 0; i < count; i++)
             if (row < batches[i].row_count && takes_part(&batches[i].rows[row], pass))
-                solve_loose_row(&batches[i], &on[i], &batches[i].rows[row]);
+                solve_general_row(&batches[i], &on[i], &batches[i].rows[row]);
     for (uint32_t i = 0; i < count; i++) {
         if (pass == PASS_RELAX) {
             add_to_totals(&batches[i], 1);
@@ -121,7 +121,7 @@ static void run_tile(solver *work, joint_batch *batches, uint32_t count, solver_
     }
 }
 
-void WIDE(solve_loose_joints)(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+void WIDE(solve_general_joints)(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const stage_job *job = context;
     solver *work = job->work;

@@ -5,6 +5,6 @@
 #include "base/platform/jobs.h"
 
 /* Takes a stage_job. */
-job_function WIDE(solve_loose_joints);
+job_function WIDE(solve_general_joints);
 
 #endif

@@ -1,27 +1,28 @@
 /* The passes over joints whose anchors stay together: balls, hinges, welds and the like.
  *
  * Such a joint sees only the anchors' relative velocity and the bodies' relative spin, and answers with an impulse at
- * the pin and a twist. It is solved in those terms (point_mass.h), so the bodies are touched once, whatever its rows.
- */
+ * the point constraint and a twist. It is solved in those terms (point_mass.h), so the bodies are touched once,
+ * whatever its rows. */
 #include "physics/native/iterative/joints/wide/point.h"
 
 #include "physics/native/iterative/joints/wide/point_mass.h"
 #include "physics/native/iterative/joints/wide/prepare.h"
 
 /* What one batch hands from link to link. */
-typedef struct sweep {
+typedef struct tile_state {
     joint_bodies on;
     wvec3 parting; /* the anchors' relative velocity, with the bias */
     wvec3 decay;
-    wvec3 pin, twist; /* the changes that are still to be applied */
-} sweep;
+    wvec3 point_impulse, twist; /* the changes that are still to be applied */
+} tile_state;
 
 KERNEL float squared_frequency(const solver *work) {
-    return work->tuning.joint_correction / work->tuning.decay * work->rate * work->rate;
+    return work->tuning.joint_baumgarte / work->tuning.decay * work->rate * work->rate;
 }
 
-KERNEL void apply(const joint_batch *batch, joint_bodies *on, wvec3 pin, wvec3 twist) {
-    joint_impulse impulse = {pin, wv_cross(batch->arm_a, pin), wv_cross(batch->arm_b, pin)};
+KERNEL void apply(const joint_batch *batch, joint_bodies *on, wvec3 point_impulse, wvec3 twist) {
+    joint_impulse impulse = {point_impulse, wv_cross(batch->arm_a, point_impulse),
+                             wv_cross(batch->arm_b, point_impulse)};
     if (batch->row_count) {
         impulse.on_a = wv_add(impulse.on_a, twist);
         impulse.on_b = wv_add(impulse.on_b, twist);
@@ -43,11 +44,11 @@ KERNEL void aim_rows(joint_batch *batch, const joint_bodies *on) {
 
 /* Integration has applied the impulses along the old arms and axes, so each body gets the difference. */
 KERNEL void open_joint(const solver *work, joint_batch *batch, joint_bodies *on) {
-    wvec3 old_a = batch->arm_a, old_b = batch->arm_b, error = wv_sub(turn_arms(batch, on), batch->idle);
-    batch->bias = (wvec3){closing_bias(work, error.x), closing_bias(work, error.y), closing_bias(work, error.z)};
-    batch->total = wv_add(batch->total, batch->pin);
-    wvec3 on_a = wv_cross(wv_sub(batch->arm_a, old_a), batch->pin);
-    wvec3 on_b = wv_cross(wv_sub(batch->arm_b, old_b), batch->pin);
+    wvec3 old_a = batch->arm_a, old_b = batch->arm_b, error = wv_sub(turn_arms(batch, on), batch->excess);
+    batch->bias = (wvec3){joint_bias(work, error.x), joint_bias(work, error.y), joint_bias(work, error.z)};
+    batch->total = wv_add(batch->total, batch->point_impulse);
+    wvec3 on_a = wv_cross(wv_sub(batch->arm_a, old_a), batch->point_impulse);
+    wvec3 on_b = wv_cross(wv_sub(batch->arm_b, old_b), batch->point_impulse);
     if (batch->row_count) {
         wvec3 old = batch->twist;
         batch->total_twist = wv_add(batch->total_twist, old);
@@ -57,54 +58,55 @@ KERNEL void open_joint(const solver *work, joint_batch *batch, joint_bodies *on)
     }
     on->a.spin = wv_sub(on->a.spin, ws_apply(batch->a.inverse_inertia, on_a));
     on->b.spin = wv_add(on->b.spin, ws_apply(batch->b.inverse_inertia, on_b));
-    keep_weighed(batch);
+    refresh_stale_masses(batch);
     FOR_EACH_ROW (row, batch)
-        set_goal(work, row, row->error);
+        set_row_bias(work, row, row->error);
 }
 
-/* The pin's impulse changes by what stops the anchors parting, less the decay. */
-KERNEL void solve_pin(const joint_batch *batch, float decay, sweep *state) {
+/* The point constraint's impulse changes by what stops the anchors parting, less the decay. */
+KERNEL void solve_point_constraint(const joint_batch *batch, float decay, tile_state *state) {
     const joint_bodies *on = &state->on;
     state->parting = wv_add(point_velocity(&on->a, batch->arm_a, &on->b, batch->arm_b), batch->bias);
-    state->decay = wv_times(own_pin(batch), decay);
-    state->pin = wv_neg(wv_add(ws_apply(batch->pin_mass, state->parting), state->decay));
+    state->decay = wv_times(own_point_impulse(batch), decay);
+    state->point_impulse = wv_neg(wv_add(ws_apply(batch->point_mass, state->parting), state->decay));
     state->twist = wv_zero();
 }
 
-/* Closing the pin has changed a row's speed by c.(-M parting - decay) = p.parting - c.decay. A firm row does not answer
- * the decay: that keeps the joint's compliance symmetric, so it cannot feed a vibration. */
-KERNEL void solve_rows(joint_batch *batch, solver_pass pass, sweep *state) {
-    wvec3 spin = wv_sub(state->on.b.spin, state->on.a.spin), pin = state->pin, twist = wv_zero();
+/* Closing the point constraint has changed a row's speed by c.(-M parting - decay) = p.parting - c.decay. A rigid row
+ * does not answer the decay: that keeps the joint's compliance symmetric, so it cannot feed a vibration. */
+KERNEL void solve_rows(joint_batch *batch, solver_pass pass, tile_state *state) {
+    wvec3 spin = wv_sub(state->on.b.spin, state->on.a.spin), point_impulse = state->point_impulse, twist = wv_zero();
     FOR_EACH_ROW (row, batch) {
         if (!takes_part(row, pass))
             continue;
-        wide speed = wv_dot(row->axis, spin) + wv_dot(row->pin_change, state->parting);
-        wide change = solve_row(row, is_firm(row) ? speed : speed - wv_dot(row->at_pin, state->decay));
-        pin = wv_add_scaled(pin, row->pin_change, change);
+        wide speed = wv_dot(row->axis, spin) + wv_dot(row->point_change, state->parting);
+        wide change = solve_row(row, is_rigid(row) ? speed : speed - wv_dot(row->point_coupling, state->decay));
+        point_impulse = wv_add_scaled(point_impulse, row->point_change, change);
         twist = wv_add_scaled(twist, row->axis, change);
         if (row + 1 < batch->rows + batch->row_count)
             spin = wv_add_scaled(spin, row->spin_change, change);
     }
-    state->pin = pin;
+    state->point_impulse = point_impulse;
     state->twist = twist;
     batch->twist = wv_add(batch->twist, twist);
 }
 
-KERNEL void solve_tile(const solver *work, joint_batch *batches, sweep *states, uint32_t count, solver_pass pass) {
+KERNEL void solve_tile(const solver *work, joint_batch *batches, tile_state *states, uint32_t count, solver_pass pass) {
     for (uint32_t i = 0; i < count; i++)
-        solve_pin(&batches[i], pass == PASS_OPEN || pass == PASS_CLOSE ? work->tuning.decay : 0, &states[i]);
+        solve_point_constraint(&batches[i], pass == PASS_OPEN || pass == PASS_CLOSE ? work->tuning.decay : 0,
+                               &states[i]);
     for (uint32_t i = 0; i < count; i++)
         if (batches[i].row_count)
             solve_rows(&batches[i], pass, &states[i]);
     for (uint32_t i = 0; i < count; i++) {
-        batches[i].pin = wv_add(batches[i].pin, states[i].pin);
-        apply(&batches[i], &states[i].on, states[i].pin, states[i].twist);
+        batches[i].point_impulse = wv_add(batches[i].point_impulse, states[i].point_impulse);
+        apply(&batches[i], &states[i].on, states[i].point_impulse, states[i].twist);
         store_joined(work, &batches[i], &states[i].on);
     }
 }
 
-static void sweep_joints(const solver *work, joint_batch *batches, uint32_t count, bool opens) {
-    sweep states[TILE];
+static void iterate_joints(const solver *work, joint_batch *batches, uint32_t count, bool opens) {
+    tile_state states[TILE];
     for (uint32_t i = 0; i < count; i++)
         if (opens)
             load_joined(work, &batches[i], PASS_OPEN, &states[i].on);
@@ -124,15 +126,15 @@ KERNEL void start_joint(solver *work, joint_batch *batch, wide stretch) {
         batch->twist = wv_add_scaled(batch->twist, row->axis, row->impulse);
     }
     wsym3 response = refresh_masses(batch);
-    wvec3 own = own_pin(batch), apart = anchors_apart(batch);
+    wvec3 own = own_point_impulse(batch), apart = anchors_apart(batch);
     wide deflection =
         wide_max(stretched_error(work, wv_length(ws_apply(response, own))), stretch * (1.5f / squared_frequency(work)));
-    batch->idle = wv_sub(apart, wv_limit(apart, deflection));
-    mask far = less(splat(RECOVERY_SLOP * RECOVERY_SLOP), wv_dot(batch->idle, batch->idle));
+    batch->excess = wv_sub(apart, wv_limit(apart, deflection));
+    mask far = less(splat(RECOVERY_SLOP * RECOVERY_SLOP), wv_dot(batch->excess, batch->excess));
     FOR_EACH_ROW (row, batch)
-        far |= set_idle_error(work, row, row->error, row->response * row->impulse + wv_dot(row->at_pin, own));
+        far |= split_error(work, row, row->error, row->response * row->impulse + wv_dot(row->point_coupling, own));
     ask_for_recovery(work, far);
-    batch->total = wv_neg(batch->pin);
+    batch->total = wv_neg(batch->point_impulse);
     batch->total_twist = wv_neg(batch->twist);
 }
 
@@ -146,7 +148,7 @@ static void warm_tile(solver *work, uint32_t first, uint32_t count, bool starts)
     for (uint32_t i = 0; i < count; i++) {
         joint_bodies on;
         load_joined(work, &batches[i], PASS_WARM, &on);
-        apply(&batches[i], &on, batches[i].pin, batches[i].twist);
+        apply(&batches[i], &on, batches[i].point_impulse, batches[i].twist);
         store_joined(work, &batches[i], &on);
     }
 }
@@ -156,22 +158,22 @@ KERNEL void begin_relaxing(const solver *work, joint_batch *batch, const joint_b
     for (int lane = 0; lane < LANES; lane++)
         __builtin_prefetch(&work->self->joint_cores.items[batch->items.at[lane]].forces, 1),
             __builtin_prefetch(&work->self->joint_cores.items[batch->items.at[lane]].forces.strain, 1);
-    wvec3 error = wv_sub(turn_arms(batch, on), batch->idle);
+    wvec3 error = wv_sub(turn_arms(batch, on), batch->excess);
     if (batch->row_count)
         aim_rows(batch, on);
     wsym3 response = refresh_masses(batch);
-    wvec3 own = wv_sane(wv_times(own_pin(batch), work->rate));
-    *forces = (wide_joint_forces){.pin = wv_sane(wv_times(batch->pin, work->rate)),
+    wvec3 own = wv_clamp_force(wv_times(own_point_impulse(batch), work->rate));
+    *forces = (wide_joint_forces){.point_force = wv_clamp_force(wv_times(batch->point_impulse, work->rate)),
                                   .strain = wv_dot(own, ws_apply(response, own)),
-                                  .stretch = sane(wv_length(error) * squared_frequency(work))};
-    forces->pull = wv_length(forces->pin);
+                                  .stretch = clamp_force(wv_length(error) * squared_frequency(work))};
+    forces->load = wv_length(forces->point_force);
     store_row_forces(work, batch, forces);
     batch->bias = wv_zero();
 }
 
 /* No body has moved since the step was relaxed, so recovery has nothing to measure. */
 static void finish_tile(const solver *work, joint_batch *batches, uint32_t count, solver_pass pass) {
-    sweep states[TILE];
+    tile_state states[TILE];
     wide_joint_forces forces[TILE];
     for (uint32_t i = 0; i < count; i++) {
         joint_batch *batch = &batches[i];
@@ -180,29 +182,29 @@ static void finish_tile(const solver *work, joint_batch *batches, uint32_t count
             begin_relaxing(work, batch, &states[i].on, &forces[i]);
         } else {
             load_joined(work, batch, PASS_CLOSE, &states[i].on);
-            batch->bias = wv_times(wv_sub(batch->idle, wv_limit(batch->idle, splat(RECOVERY_SLOP))),
+            batch->bias = wv_times(wv_sub(batch->excess, wv_limit(batch->excess, splat(RECOVERY_SLOP))),
                                    RECOVERY_SHARE / work->self->seconds);
         }
         FOR_EACH_ROW (row, batch)
             if (takes_part(row, pass))
-                set_final_goal(work, row, row->error, pass);
+                set_final_row_bias(work, row, row->error, pass);
     }
     solve_tile(work, batches, states, count, pass);
     for (uint32_t i = 0; pass == PASS_RELAX && i < count; i++) {
-        batches[i].total = wv_add(batches[i].total, batches[i].pin);
+        batches[i].total = wv_add(batches[i].total, batches[i].point_impulse);
         batches[i].total_twist = wv_add(batches[i].total_twist, batches[i].twist);
         store_loads(work, &batches[i], &forces[i]);
     }
 }
 
-void WIDE(solve_pinned_joints)(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+void WIDE(solve_point_joints)(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const stage_job *job = context;
     solver *work = job->work;
     for (uint32_t index = job->first + begin, last = job->first + end; index < last; index += TILE) {
         uint32_t count = last - index < TILE ? last - index : TILE;
         if (job->pass == PASS_OPEN || job->pass == PASS_CLOSE)
-            sweep_joints(work, &work->joints[index], count, job->pass == PASS_OPEN);
+            iterate_joints(work, &work->joints[index], count, job->pass == PASS_OPEN);
         else if (job->pass == PASS_START || job->pass == PASS_WARM)
             warm_tile(work, index, count, job->pass == PASS_START);
         else

@@ -5,6 +5,6 @@
 #include "base/platform/jobs.h"
 
 /* Takes a stage_job. */
-job_function WIDE(solve_pinned_joints);
+job_function WIDE(solve_point_joints);
 
 #endif

@@ -1,9 +1,9 @@
-/* The masses of a pinned joint: a pin, which holds two anchors together, and angular rows.
+/* The masses of a point joint: a point constraint, which holds two anchors together, and angular rows.
  *
- * Let K be the pin's response and M its inverse. A unit twist about a row's axis a would part the anchors at the speed
- * c = (Ia a) x arm_a + (Ib a) x arm_b, where I is an inverse inertia. So each row moves the pin's impulse too, by
- * p = -M c, and its response is a.(Ia + Ib) a + c.p. A far mass then weighs on a motor or a limit as it should, and no
- * row undoes the pin. */
+ * Let K be the point constraint's response and M its inverse. A unit twist about a row's axis a would part the anchors
+ * at the speed c = (Ia a) x arm_a + (Ib a) x arm_b, where I is an inverse inertia. So each row moves the point
+ * constraint's impulse too, by p = -M c, and its response is a.(Ia + Ib) a + c.p. A far mass then weighs on a motor or
+ * a limit as it should, and no row undoes the point constraint. */
 #ifndef SHOVE_NATIVE_ITERATIVE_JOINTS_WIDE_POINT_MASS_H
 #define SHOVE_NATIVE_ITERATIVE_JOINTS_WIDE_POINT_MASS_H
 
@@ -22,67 +22,67 @@ KERNEL wsym3 point_response(const constraint_end *end, wvec3 r) {
 }
 
 KERNEL void find_row_mass(joint_batch *batch, row_lanes *row) {
-    wvec3 axis = row->weighed_axis, arm_a = batch->weighed_a, arm_b = batch->weighed_b;
+    wvec3 axis = row->mass_axis, arm_a = batch->mass_arm_a, arm_b = batch->mass_arm_b;
     wvec3 spin_a = ws_apply(batch->a.inverse_inertia, axis), spin_b = ws_apply(batch->b.inverse_inertia, axis);
     wvec3 spin = wv_add(spin_a, spin_b);
-    row->at_pin = wv_add(wv_cross(spin_a, arm_a), wv_cross(spin_b, arm_b));
-    row->pin_change = wv_neg(ws_apply(batch->pin_mass, row->at_pin));
-    wide unpinned = wv_dot(spin, axis);
-    row->response = wide_max(unpinned + wv_dot(row->at_pin, row->pin_change), 1e-4f * unpinned);
+    row->point_coupling = wv_add(wv_cross(spin_a, arm_a), wv_cross(spin_b, arm_b));
+    row->point_change = wv_neg(ws_apply(batch->point_mass, row->point_coupling));
+    wide free_response = wv_dot(spin, axis);
+    row->response = wide_max(free_response + wv_dot(row->point_coupling, row->point_change), 1e-4f * free_response);
     row->mass = inverse_or_zero(row->response);
-    batch->touchiness += wv_dot(row->pin_change, row->pin_change) * row->mass;
+    batch->mass_sensitivity += wv_dot(row->point_change, row->point_change) * row->mass;
     if (row + 1 < batch->rows + batch->row_count)
-        row->spin_change = wv_add(spin, wv_add(ws_apply(batch->a.inverse_inertia, wv_cross(arm_a, row->pin_change)),
-                                               ws_apply(batch->b.inverse_inertia, wv_cross(arm_b, row->pin_change))));
+        row->spin_change = wv_add(spin, wv_add(ws_apply(batch->a.inverse_inertia, wv_cross(arm_a, row->point_change)),
+                                               ws_apply(batch->b.inverse_inertia, wv_cross(arm_b, row->point_change))));
 }
 
-/* Finds the masses for the weighed arms and axes, and returns the pin's response. The slight softness keeps the inverse
- * sound where an axis is locked or a lever is very long. */
+/* Finds the masses for the weighed arms and axes, and returns the point constraint's response. The slight softness
+ * keeps the inverse sound where an axis is locked or a lever is very long. */
 KERNEL wsym3 find_effective_masses(joint_batch *batch) {
-    wsym3 response = ws_add(point_response(&batch->a, batch->weighed_a), point_response(&batch->b, batch->weighed_b));
-    batch->pin_mass = ws_inverse(ws_add_identity(response, 1e-5f * ws_trace(response)));
-    batch->touchiness = ws_trace(batch->pin_mass);
+    wsym3 response = ws_add(point_response(&batch->a, batch->mass_arm_a), point_response(&batch->b, batch->mass_arm_b));
+    batch->point_mass = ws_inverse(ws_add_identity(response, 1e-5f * ws_trace(response)));
+    batch->mass_sensitivity = ws_trace(batch->point_mass);
     FOR_EACH_ROW (row, batch)
         find_row_mass(batch, row);
     return response;
 }
 
 static __attribute__((unused)) wsym3 refresh_masses(joint_batch *batch) {
-    batch->weighed_a = batch->arm_a;
-    batch->weighed_b = batch->arm_b;
+    batch->mass_arm_a = batch->arm_a;
+    batch->mass_arm_b = batch->arm_b;
     FOR_EACH_ROW (row, batch)
-        row->weighed_axis = row->axis;
+        row->mass_axis = row->axis;
     return find_effective_masses(batch);
 }
 
 /* The other lanes are weighed again as they were, which changes nothing. */
 static __attribute__((unused)) void refresh_lane_masses(joint_batch *batch, mask lanes) {
-    batch->weighed_a = wv_choose(lanes, batch->arm_a, batch->weighed_a);
-    batch->weighed_b = wv_choose(lanes, batch->arm_b, batch->weighed_b);
+    batch->mass_arm_a = wv_choose(lanes, batch->arm_a, batch->mass_arm_a);
+    batch->mass_arm_b = wv_choose(lanes, batch->arm_b, batch->mass_arm_b);
     FOR_EACH_ROW (row, batch)
-        row->weighed_axis = wv_choose(lanes, row->axis, row->weighed_axis);
+        row->mass_axis = wv_choose(lanes, row->axis, row->mass_axis);
     find_effective_masses(batch);
 }
 
 KERNEL wide squared_distance(wvec3 a, wvec3 b) { return wv_dot(wv_sub(a, b), wv_sub(a, b)); }
 
-KERNEL void keep_weighed(joint_batch *batch) {
+KERNEL void refresh_stale_masses(joint_batch *batch) {
     wide trace_a = ws_trace(batch->a.inverse_inertia), trace_b = ws_trace(batch->b.inverse_inertia);
-    wide change = batch->touchiness * (squared_distance(batch->arm_a, batch->weighed_a) * trace_a +
-                                       squared_distance(batch->arm_b, batch->weighed_b) * trace_b);
+    wide change = batch->mass_sensitivity * (squared_distance(batch->arm_a, batch->mass_arm_a) * trace_a +
+                                             squared_distance(batch->arm_b, batch->mass_arm_b) * trace_b);
     FOR_EACH_ROW (row, batch)
-        change += squared_distance(row->axis, row->weighed_axis) * row->mass * (trace_a + trace_b);
+        change += squared_distance(row->axis, row->mass_axis) * row->mass * (trace_a + trace_b);
     mask stale = less(splat(STALE_MASS), change);
     if (any(stale))
         refresh_lane_masses(batch, stale);
 }
 
-/* The part of the pin's impulse that is not there to balance a row. Pin and rows are independent in these terms, so
- * each may decay by itself. */
-KERNEL wvec3 own_pin(const joint_batch *batch) {
-    wvec3 own = batch->pin;
+/* The part of the point constraint's impulse that is not there to balance a row. Point constraint and rows are
+ * independent in these terms, so each may decay by itself. */
+KERNEL wvec3 own_point_impulse(const joint_batch *batch) {
+    wvec3 own = batch->point_impulse;
     FOR_EACH_ROW (row, batch)
-        own = wv_sub_scaled(own, row->pin_change, row->impulse);
+        own = wv_sub_scaled(own, row->point_change, row->impulse);
     return own;
 }
 

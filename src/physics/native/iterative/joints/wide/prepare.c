@@ -6,9 +6,9 @@
 PREFETCHER prefetch_next_joints(const solver *work, batch_span span) {
     const native *self = work->self;
     const batch_span *last = &work->space->spans[JOINTS].items[work->space->spans[JOINTS].count - 1];
-    for (uint32_t i = span.first_seat + 16; i < span.first_seat + 16 + span.count && i < last->first_seat + last->count;
-         i++) {
-        const seat *next = &work->space->seats.items[i];
+    for (uint32_t i = span.first_entry + 16;
+         i < span.first_entry + 16 + span.count && i < last->first_entry + last->count; i++) {
+        const schedule_entry *next = &work->space->entries.items[i];
         if (next->item >= self->joints.count)
             continue;
         __builtin_prefetch(&self->joint_cores.items[next->item]);
@@ -29,24 +29,24 @@ PREFETCHER prefetch_next_joints(const solver *work, batch_span span) {
 wide WIDE(prepare_joints)(const solver *work, joint_batch *batch, batch_span span) {
     const native *self = work->self;
     prefetch_next_joints(work, span);
-    wide_seat seats;
+    wide_entry entries;
     wide_anchors anchors;
     wide_joint_forces forces;
     wide_pose a, b;
-    GATHER(seats, work->space->seats.items, indices_in_row(span.first_seat, span.count).at);
-    batch->items = indices_from_bits(seats.item);
+    GATHER(entries, work->space->entries.items, indices_in_row(span.first_entry, span.count).at);
+    batch->items = indices_from_bits(entries.item);
     GATHER(anchors, self->joint_cores.items, batch->items.at);
     GATHER_MEMBER(forces, self->joint_cores.items, forces, batch->items.at);
-    GATHER(a, self->poses.items, indices_from_bits(seats.body_a).at);
-    GATHER(b, self->poses.items, indices_from_bits(seats.body_b).at);
+    GATHER(a, self->poses.items, indices_from_bits(entries.body_a).at);
+    GATHER(b, self->poses.items, indices_from_bits(entries.body_b).at);
     uint32_t idle = idle_slot(work, JOINTS, (size_t)(batch - work->joints));
-    load_end(work, &batch->a, seats.slot_a, seats.store_a, idle, splat(1));
-    load_end(work, &batch->b, seats.slot_b, seats.store_b, idle, splat(1));
+    load_end(work, &batch->a, entries.slot_a, entries.store_a, idle, splat(1));
+    load_end(work, &batch->b, entries.slot_b, entries.store_b, idle, splat(1));
     batch->arm_a = batch->a.arm = wq_rotate(a.turn, anchors.anchor_a);
     batch->arm_b = batch->b.arm = wq_rotate(b.turn, anchors.anchor_b);
     batch->centers_apart = centers_apart(&a, &b);
-    if (any(has_bit(anchors.traits, JOINT_PINNED_BIT)))
-        batch->pin = wv_times(forces.pin, work->substep);
+    if (any(has_bit(anchors.traits, JOINT_POINT_BIT)))
+        batch->point_impulse = wv_times(forces.point_force, work->substep);
     else
         batch->radial = has_bit(anchors.traits, JOINT_RADIAL_BIT);
     batch->turned = batch->total = batch->total_twist = wv_zero();

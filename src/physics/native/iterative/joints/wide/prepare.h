@@ -3,7 +3,7 @@
 
 #include "physics/native/iterative/wide/state.h"
 
-/* Returns each pin's stretch, as in joint_forces. */
+/* Returns each point constraint's stretch, as in joint_forces. */
 wide WIDE(prepare_joints)(const solver *work, joint_batch *batch, batch_span span);
 
 #endif

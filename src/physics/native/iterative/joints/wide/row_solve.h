@@ -1,4 +1,5 @@
-/* What pinned and loose joints share: the goals of their rows, and the forces that they leave for the next step. */
+/* What point joints and general ones share: the goals of their rows, and the forces that they leave for the next
+ * step. */
 #ifndef SHOVE_NATIVE_ITERATIVE_JOINTS_WIDE_ROW_SOLVE_H
 #define SHOVE_NATIVE_ITERATIVE_JOINTS_WIDE_ROW_SOLVE_H
 
@@ -14,12 +15,12 @@ typedef struct joint_bodies {
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A lock or a limit. */
-KERNEL bool is_firm(const row_lanes *row) { return row->kind >= ROW_LOW; }
+KERNEL bool is_rigid(const row_lanes *row) { return row->kind >= ROW_LOW; }
 KERNEL mask is_one_sided(const row_lanes *row) { return equal(row->least, splat(0)); }
 
 /* After the sub-steps, springs have had their say. So have motors, in overlap recovery. */
 KERNEL bool takes_part(const row_lanes *row, solver_pass pass) {
-    return pass == PASS_RELAX ? row->kind != ROW_SPRING : pass != PASS_RECOVER || is_firm(row);
+    return pass == PASS_RELAX ? row->kind != ROW_SPRING : pass != PASS_RECOVER || is_rigid(row);
 }
 
 /* From a's anchor to b's, before the bodies have moved. */
@@ -42,56 +43,56 @@ KERNEL wvec3 turned_lately(joint_batch *batch, const joint_bodies *on) {
 }
 
 /* A spring is implicit: its impulse is -h (k (error + h speed) + c (speed - its own)) at the new speed. */
-KERNEL void set_goal(const solver *work, row_lanes *row, wide error) {
-    if (is_firm(row)) {
-        error -= row->idle;
-        row->pull =
-            row->mass * choose(is_one_sided(row), one_sided_bias(work, error, splat(work->tuning.joint_correction)),
-                               closing_bias(work, error));
-        row->keep = splat(1 - work->tuning.decay);
+KERNEL void set_row_bias(const solver *work, row_lanes *row, wide error) {
+    if (is_rigid(row)) {
+        error -= row->excess;
+        row->bias_impulse =
+            row->mass * choose(is_one_sided(row), one_sided_bias(work, error, splat(work->tuning.joint_baumgarte)),
+                               joint_bias(work, error));
+        row->impulse_scale = splat(1 - work->tuning.decay);
     } else if (row->kind == ROW_MOTOR) {
-        row->pull = -row->mass * row->speed;
-        row->keep = splat(1);
+        row->bias_impulse = -row->mass * row->speed;
+        row->impulse_scale = splat(1);
     } else {
         float h = work->substep;
         wide drag = h * (row->damping + h * row->stiffness), share = 1 / (1 + drag * row->response);
         row->mass = drag * share;
-        row->keep = drag * row->response * share;
-        row->pull = (h * row->stiffness * error - h * row->damping * row->speed) * share;
+        row->impulse_scale = drag * row->response * share;
+        row->bias_impulse = (h * row->stiffness * error - h * row->damping * row->speed) * share;
     }
 }
 
 /* After the sub-steps errors are left alone, but for what recovery takes out. */
-KERNEL void set_final_goal(const solver *work, row_lanes *row, wide error, solver_pass pass) {
+KERNEL void set_final_row_bias(const solver *work, row_lanes *row, wide error, solver_pass pass) {
     float rate = 1 / (pass == PASS_RELAX ? work->substep : work->self->seconds);
-    wide room = only(is_one_sided(row), positive_part(error) * rate);
+    wide margin = only(is_one_sided(row), positive_part(error) * rate);
     if (pass == PASS_RECOVER) {
-        room +=
-            (row->idle - wide_clamp(row->idle, splat(-RECOVERY_SLOP), splat(RECOVERY_SLOP))) * (RECOVERY_SHARE * rate);
+        margin += (row->excess - wide_clamp(row->excess, splat(-RECOVERY_SLOP), splat(RECOVERY_SLOP))) *
+                  (RECOVERY_SHARE * rate);
         row->impulse = splat(0);
     }
-    row->pull = row->mass * (is_firm(row) ? room : -row->speed);
-    row->keep = splat(1);
+    row->bias_impulse = row->mass * (is_rigid(row) ? margin : -row->speed);
+    row->impulse_scale = splat(1);
 }
 
 /* Gives the row its next impulse, and returns the change. */
 KERNEL wide solve_row(row_lanes *row, wide speed) {
     wide old = row->impulse;
-    row->impulse = wide_clamp(row->keep * old - row->pull - row->mass * speed, row->least, row->most);
+    row->impulse = wide_clamp(row->impulse_scale * old - row->bias_impulse - row->mass * speed, row->least, row->most);
     return row->impulse - old;
 }
 
 KERNEL wide stretched_error(const solver *work, wide speed) {
-    return explained_error(work, speed, splat(work->tuning.decay / work->tuning.joint_correction));
+    return explained_error(work, speed, splat(work->tuning.decay / work->tuning.joint_baumgarte));
 }
 
 /* Decides how much of a row's error is a spring that `speed` has stretched. Returns the lanes that need recovery. */
-KERNEL mask set_idle_error(const solver *work, row_lanes *row, wide error, wide speed) {
+KERNEL mask split_error(const solver *work, row_lanes *row, wide error, wide speed) {
     wide deflection = stretched_error(work, wide_abs(speed));
-    row->idle = is_firm(row)
-                    ? error - wide_clamp(error, -deflection, choose(is_one_sided(row), splat(3e38f), deflection))
-                    : splat(0);
-    return less(splat(RECOVERY_SLOP), wide_abs(row->idle));
+    row->excess = is_rigid(row)
+                      ? error - wide_clamp(error, -deflection, choose(is_one_sided(row), splat(3e38f), deflection))
+                      : splat(0);
+    return less(splat(RECOVERY_SLOP), wide_abs(row->excess));
 }
 
 /* The warm start is the last sub-step's, before the step is relaxed. Adds the rows' load to `forces`. */
@@ -102,9 +103,9 @@ KERNEL void store_row_forces(const solver *work, const joint_batch *batch, wide_
     wide arms = wide_max(wv_dot(batch->a.arm, batch->a.arm), wv_dot(batch->b.arm, batch->b.arm));
     wide per_lever = 1 / wide_sqrt(wide_max(arms, splat(0.01f)));
     FOR_EACH_ROW (row, batch) {
-        wide force = sane(row->impulse * work->rate);
+        wide force = clamp_force(row->impulse * work->rate);
         forces->strain += force * force * row->response;
-        forces->pull += row->linear ? wide_abs(force) : wide_abs(force) * per_lever;
+        forces->load += row->linear ? wide_abs(force) : wide_abs(force) * per_lever;
         for (uint32_t lane = 0; lane < batch->count; lane++)
             if (row->slots.at[lane] < JOINT_MOST_ROWS)
                 work->self->joints.items[batch->items.at[lane]].row_forces[row->slots.at[lane]] = force[lane];
@@ -114,8 +115,8 @@ KERNEL void store_row_forces(const solver *work, const joint_batch *batch, wide_
 /* Call once the totals hold every sub-step. */
 KERNEL void store_loads(const solver *work, const joint_batch *batch, wide_joint_forces *forces) {
     forces->strain = wide_clamp(forces->strain, splat(0), splat(MOST_STRAIN));
-    forces->force = wv_sane(wv_times(batch->total, 1 / work->self->seconds));
-    forces->torque = wv_sane(wv_times(batch->total_twist, 1 / work->self->seconds));
+    forces->force = wv_clamp_force(wv_times(batch->total, 1 / work->self->seconds));
+    forces->torque = wv_clamp_force(wv_times(batch->total_twist, 1 / work->self->seconds));
     wide size = wv_length(forces->force);
     forces->tension_a = size * wv_length(batch->a.arm);
     forces->tension_b = size * wv_length(batch->b.arm);

@@ -1,13 +1,13 @@
 /* The share of a part's spin that moves none of its surface: all of a ball's, and a wheel's about its axle. */
-#ifndef SHOVE_NATIVE_NARROW_WIDE_IDLE_SPIN_H
-#define SHOVE_NATIVE_NARROW_WIDE_IDLE_SPIN_H
+#ifndef SHOVE_NATIVE_NARROW_WIDE_SYMMETRIC_SPIN_H
+#define SHOVE_NATIVE_NARROW_WIDE_SYMMETRIC_SPIN_H
 
 #include "geometry/round.h"
 #include "physics/native/narrow/wide/batch.h"
 
 /* `turn` and `spin` are the body's. */
-KERNEL wvec3 idle_spin(const native *self, uint32_t route, wide proxies, const wide_geometry *part, wquat turn,
-                       wvec3 spin) {
+KERNEL wvec3 symmetric_spin(const native *self, uint32_t route, wide proxies, const wide_geometry *part, wquat turn,
+                            wvec3 spin) {
     if (!is_general(route) && !any(positive(part->radius)))
         return wv_zero();
     wvec3 axle = {splat(0), only(positive(part->radius), splat(1)), splat(0)};
