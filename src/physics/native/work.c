@@ -4,18 +4,6 @@
 
 #include "physics/native/bodies/roles.h"
 
-enum {
-    PAIR_PRICE = 2,
-    PART_PRICE = 4,
-    SUBSTEP_PRICE = 1,
-    TRIANGLE_PRICE = 2,
-    BOX_TEST_PRICE = 4,
-    SPRING_PRICE = 2,
-    BLOCK_PRICE = 8,
-    SYSTEM_PRICE = 25,
-    MEMBER_PRICE = 1
-};
-
 static bool clear_counts(const native *self, work_array *counts) {
     if (!ARRAY_RESIZE(self->allocator, *counts, self->accounts))
         return false;
@@ -47,9 +35,10 @@ static void charge_pair(const native *self, uint64_t *counts, const pair *charge
 static uint64_t edges_of(const shape_part *part) { return part->hull ? part->hull->edge_count : 1; }
 
 static uint64_t collision_price(const native *self, const pair *collided) {
-    static const uint64_t PRICES[ROUTE_COUNT] = {
-        [ROUTE_CAPSULES] = 3,  [ROUTE_BOXES] = 5, [ROUTE_HULL_CAPSULE] = 15, [ROUTE_HULLS] = 25,
-        [ROUTE_GENERAL] = 150, [ROUTE_MESH] = 30, [ROUTE_MESH_GENERAL] = 100};
+    static const uint64_t PRICES[ROUTE_COUNT] = {[ROUTE_CAPSULES] = CAPSULES_PRICE,         [ROUTE_BOXES] = BOXES_PRICE,
+                                                 [ROUTE_HULL_CAPSULE] = HULL_CAPSULE_PRICE, [ROUTE_HULLS] = HULLS_PRICE,
+                                                 [ROUTE_GENERAL] = GENERAL_PRICE,           [ROUTE_MESH] = MESH_PRICE,
+                                                 [ROUTE_MESH_GENERAL] = MESH_GENERAL_PRICE};
     const shape_part *a = self->parts.items[collided->proxy_a].shape, *b = self->parts.items[collided->proxy_b].shape;
     return PRICES[pair_route(collided)] + (edges_of(a) + edges_of(b)) / 8 + edges_of(a) * edges_of(b) / 256;
 }
@@ -126,7 +115,7 @@ void work_finish(native *self) {
         const pair *checked = &self->pairs.items[i];
         /* Parts that pass through each other are tried by a general query, on every step. */
         charge_pair(self, self->work.items, checked,
-                    (checked->state & (PAIR_SENSES | PAIR_TREE)) == PAIR_SENSES ? 20 * PAIR_PRICE : PAIR_PRICE);
+                    (checked->state & (PAIR_SENSES | PAIR_TREE)) == PAIR_SENSES ? SENSING_PAIR_PRICE : PAIR_PRICE);
     }
     for (uint32_t i = 0; i < self->driven.count; i++)
         charge_body(self, self->driven.items[i], LEAST_SUBSTEPS * SUBSTEP_PRICE);

@@ -57,7 +57,7 @@ static void merge_velocities(native *self, assembly *it, const linear_map *axes)
 
 /* c t, made larger so that an implicit step decays by exp(-c t), as a lone body's velocity does. */
 static double damping_of(const native *self, float damping) {
-    double x = lesser((double)damping * self->seconds, 1e6);
+    double x = lesser((double)damping * self->seconds, MOST_DAMPING);
     return x * (1 + x * (0.5 + x / 6));
 }
 

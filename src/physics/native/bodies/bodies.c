@@ -78,14 +78,13 @@ void body_set_inertia(body_mass *mass, const double tensor[3][3]) {
     mass->products = vec3_from((dvec3){yz, xz, xy});
 }
 
-/* A plate or a bowl is as thin as its wall, however far its rim stands up. The wall's pieces may taper, and push to the
- * wrong side from half as deep as a slab would, so it counts as half as thick. */
+/* A plate or a bowl is as thin as its wall, however far its rim stands up.  */
 static float half_thickness(const shove_shape *shape) {
     const shape_part *first = shape_parts(shape);
     vec3 half = aabb_half(shape_bounds(shape));
     float narrowest = minf(half.x, minf(half.y, half.z));
     if (shape_part_count(shape) == 1 && first->kind == PART_MESH && first->core_radius < narrowest)
-        return first->core_radius / 4;
+        return MESH_WALL_SHARE * first->core_radius;
     return maxf(narrowest, first->core_radius);
 }
 

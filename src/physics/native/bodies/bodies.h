@@ -4,11 +4,11 @@
 
 #include "physics/native/state.h"
 
-/* Its weight and the force on it, in N. Beyond 2e19, its square would make it infinite. */
+/* Its weight and the force on it, in N.  */
 static inline float body_load(const native *self, uint32_t id) {
     const body_mass *mass = &self->masses.items[id];
     vec3 load = vec3_add_scaled(mass->force, self->gravity, mass->gravity_scale * self->efforts.items[id].mass);
-    return minf(vec3_length(load), 2e19f);
+    return minf(vec3_length(load), MOST_LOAD);
 }
 
 /* Room for this many in all. */

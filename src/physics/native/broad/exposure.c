@@ -9,9 +9,6 @@
 #include "physics/native/narrow/response.h"
 #include "physics/native/work.h"
 
-/* Exposed parts are looked over once in this many steps. */
-enum { HIDING_STEPS = 16 };
-
 /* One of the two things, in its own frame: a tree in its body's, or a part in the part's. */
 typedef struct side {
     mat3 axes;         /* the other's, in this frame */
@@ -47,7 +44,7 @@ static aabb reach_of(const approach *work, const side *seen, const aabb *other) 
 /* A heightfield is solid below, so what has sunk under it is still near. */
 static bool meets_mesh(const mesh *surface, aabb box) {
     mesh_walk walk;
-    box.max.y = surface->solid_below ? 3e38f : box.max.y;
+    box.max.y = surface->solid_below ? HUGE_FLOAT : box.max.y;
     mesh_walk_start(&walk, surface, box);
     for (triangle_range leaf; mesh_walk_next(&walk, &leaf);)
         for (uint32_t i = leaf.first; i < leaf.end; i++)

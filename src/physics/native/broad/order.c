@@ -51,7 +51,8 @@ bool pairs_keep_order(native *self) {
     if (resorted)
         order_awake(self);
     self->ordered_for_sort = self->broad.active_sorts;
-    if (self->pairs.count <= PAIRS_PER_CHUNK || (!resorted && self->pairs_out_of_order < self->pairs.count / 3))
+    if (self->pairs.count <= PAIRS_PER_CHUNK ||
+        (!resorted && self->pairs_out_of_order < self->pairs.count / PAIRS_PER_NEW_PAIR))
         return true;
     self->pairs_out_of_order = 0;
     return order_pairs(self);

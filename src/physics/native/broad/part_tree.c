@@ -5,9 +5,6 @@
 
 #include "physics/native/bodies/roles.h"
 
-/* From this depth on, parts are split by count, which bounds the recursion. */
-enum { FREE_DEPTH = 32 };
-
 /* What stands for a TREE_BOX's shape, where pairs are sorted by kind. */
 static const shape_part BOX = {.kind = PART_BOX};
 
@@ -65,7 +62,7 @@ static uint32_t build_branch(native *self, tree_item *items, uint32_t count, int
 void tree_build(native *self, uint32_t id) {
     tree_item *items = self->broad.sorting.items; /* it is idle, and has room for every proxy */
     uint32_t count = 0, box = self->bodies.items[id].first_proxy;
-    float thinnest = 3e38f, thickest = 0;
+    float thinnest = HUGE_FLOAT, thickest = 0;
     FOR_EACH_OWNER (owner, self, id)
         for (uint32_t part = first_part(self, owner); part; part = self->parts.items[part].sibling) {
             const part_geometry *geometry = &self->geometries.items[part];

@@ -45,10 +45,10 @@ static void keep_side(native *self, uint32_t driver_id, uint32_t part_id) {
     vec3 from =
         core_within(driver, body_previous_frame(self, driver->owner), part, body_previous_frame(self, part->owner));
     vec3 travel = vec3_sub(core_within(driver, driver_pose, part, pose), from);
-    float length = vec3_length(travel), standoff = 0.5f * self->geometries.items[part_id].thickness;
+    float length = vec3_length(travel), standoff = STANDOFF_SHARE * self->geometries.items[part_id].thickness;
     part_hit hit;
     if (length == 0 ||
-        !part_cast_ray(driver->shape, from, vec3_scale(travel, 1 / length), length + 0.1f * standoff, &hit) ||
+        !part_cast_ray(driver->shape, from, vec3_scale(travel, 1 / length), length + SWEEP_OVERRUN * standoff, &hit) ||
         hit.distance <= 0 || (driver->shape->mesh->solid_below && hit.normal.y < 0))
         return;
     shove_pair_response response = pair_response(self, driver_id, part_id);

@@ -43,7 +43,8 @@ static bool note_neighbour(void *context, uint32_t proxy_id) {
 /* In a crowd, pairs of all with all would be too dense to solve, and a body's neighbours shield it from the rest. */
 static void widen(native *self, uint32_t id, float reach) {
     uint32_t crowd = self->plan.rebounding.count;
-    float margin = crowd * (crowd - 1) / 2 > FREE_LOOPS ? minf(reach, 0.5f * self->masses.items[id].radius) : reach;
+    float margin =
+        crowd * (crowd - 1) / 2 > FREE_LOOPS ? minf(reach, CROWD_MARGIN_SHARE * self->masses.items[id].radius) : reach;
     body_wake(self, id);
     for (uint32_t part = self->bodies.items[id].first_proxy; part; part = self->parts.items[part].next)
         broad_move(&self->broad, part, aabb_grow(proxy_box(&self->broad.proxies.items[part]), margin), reach);

@@ -9,9 +9,6 @@
 #include "physics/native/narrow/response.h"
 #include "physics/native/overlap/escapes.h"
 
-/* A cosine. A surface that faces within 60 degrees of a body's way out is behind it, and not in its way. */
-#define BEHIND 0.5f
-
 typedef struct core_path {
     const native *self;
     uint32_t proxy;
@@ -59,14 +56,16 @@ static bool meet_wall(void *context, uint32_t wall) {
 
 static core_path follow_core(const native *self, uint32_t proxy_id, dvec3 from, vec3 direction, float reach) {
     vec3 far = vec3_abs(self->poses.items[proxy_body(self, proxy_id)].high);
-    core_path path = {
-        self, proxy_id, from, {vec3_from(from), direction, vec3_splat(2.4e-7f * (far.x + far.y + far.z)), reach}};
+    core_path path = {self,
+                      proxy_id,
+                      from,
+                      {vec3_from(from), direction, vec3_splat(POSITION_ROUNDING * (far.x + far.y + far.z)), reach}};
     broad_cast_resting(&self->broad, &path.cast, meet_wall, &path);
     return path;
 }
 
 bool wall_blocks_core(const native *self, uint32_t proxy_id, dvec3 from, vec3 shift) {
-    float length = vec3_length(shift), standoff = 0.5f * self->geometries.items[proxy_id].thickness;
+    float length = vec3_length(shift), standoff = STANDOFF_SHARE * self->geometries.items[proxy_id].thickness;
     return length > 0 && follow_core(self, proxy_id, from, vec3_scale(shift, 1 / length), length + standoff).blocked;
 }
 
@@ -80,13 +79,13 @@ static float free_share(const native *self, uint32_t id, uint32_t proxy_id, body
                     : transform_point((transform){geometry->position, geometry->turn}, shape->core);
     vec3 from = quat_rotate(pose->turn, core);
     vec3 travel = vec3_sub(vec3_add(result->travel, quat_rotate(result->turn, core)), from);
-    float length = vec3_length(travel), standoff = 0.5f * geometry->thickness;
+    float length = vec3_length(travel), standoff = STANDOFF_SHARE * geometry->thickness;
     /* A part this thin can sink to its core before recovery pushes it, and its short steps would then add up. */
     bool pressed = (result->pushed > 0 || standoff < 2 * RECOVERY_SLOP) && shape->kind != PART_MESH;
-    if (length < (pressed ? 1e-6f : standoff))
+    if (length < (pressed ? LEAST_SWEEP : standoff))
         return 1;
     core_path path = follow_core(self, proxy_id, dvec3_add(pose_center(pose), dvec3_from(from)),
-                                 vec3_scale(travel, 1 / length), length + 0.1f * standoff);
+                                 vec3_scale(travel, 1 / length), length + SWEEP_OVERRUN * standoff);
     if (!path.blocked)
         return 1;
     if (path.cast.reach < 2 * standoff)
@@ -106,7 +105,7 @@ static bool guard_part(void *context, uint32_t proxy_id) {
     guard *work = context;
     const native *self = work->self;
     if (work->result->pushed > 0 ||
-        work->result->speed * self->seconds > 0.5f * self->geometries.items[proxy_id].thickness)
+        work->result->speed * self->seconds > STANDOFF_SHARE * self->geometries.items[proxy_id].thickness)
         work->share = minf(work->share, free_share(self, work->id, proxy_id, work->result));
     return true;
 }
@@ -116,7 +115,7 @@ static bool leaves_its_path(const native *self, uint32_t id, const body_result *
     const body_pose *pose = &self->poses.items[id];
     float aside = vec3_length(vec3_add_scaled(result->travel, pose->velocity, -self->seconds));
     float turned = vec3_length(vec3_sub(result->spin, pose->spin)) * self->seconds * self->masses.items[id].radius;
-    return aside + turned > 0.5f * self->tree_nodes.items[self->bodies.items[id].first_proxy].thinnest;
+    return aside + turned > STANDOFF_SHARE * self->tree_nodes.items[self->bodies.items[id].first_proxy].thinnest;
 }
 
 static bool turns_about_core(const native *self, uint32_t id) {
@@ -125,7 +124,7 @@ static bool turns_about_core(const native *self, uint32_t id) {
         return false;
     const part_geometry *geometry = &self->geometries.items[first];
     vec3 core = transform_point((transform){geometry->position, geometry->turn}, self->parts.items[first].shape->core);
-    return vec3_length(core) < 0.01f * geometry->thickness;
+    return vec3_length(core) < CENTERED_CORE_SHARE * geometry->thickness;
 }
 
 void body_stop_short_of_walls(const native *self, uint32_t id, body_result *result) {

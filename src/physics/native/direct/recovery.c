@@ -90,7 +90,7 @@ void system_recover(direct_system *system) {
     system->substep = system->seconds;
     system_solve_for(system, SOLVE_POSITIONS, (force_span){0, 0});
     for (int tries = 0; tries < RECOVERY_TRIES; tries++) {
-        speed = slow_down(system, tries ? speed / 4 : speed);
+        speed = slow_down(system, tries ? speed / RECOVERY_SHRINK : speed);
         system_predict(system);
         if (tries + 1 < RECOVERY_TRIES && opens_joints(system))
             continue;

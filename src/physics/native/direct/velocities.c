@@ -46,7 +46,7 @@ static void correct_curvatures(direct_system *system) {
         system->self->kernels->system_solve(system);
         double last = error;
         error = system_predict(system);
-        if (error > 0.5 * last)
+        if (error > CURVATURE_PROGRESS * last)
             break;
     }
     system->torn |= error > MOST_MISSED_CURVATURE;

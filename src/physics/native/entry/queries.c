@@ -125,7 +125,7 @@ static bool cast_meets(void *context, const aabb *box) {
     float enter = 0, leave = search->cast.reach;
     for (int axis = 0; axis < 3; axis++) {
         float step = vec3_at(search->asked.local_direction, axis),
-              rate = 1 / copysignf(maxf(fabsf(step), 1e-20f), step);
+              rate = 1 / copysignf(maxf(fabsf(step), TINY_FLOAT), step);
         enter = maxf(enter, minf(vec3_at(low, axis) * rate, vec3_at(high, axis) * rate));
         leave = minf(leave, maxf(vec3_at(low, axis) * rate, vec3_at(high, axis) * rate));
     }
@@ -183,7 +183,7 @@ static aabb query_box(const query *asked) {
     transform pose = transform_from(asked->pose, (dvec3){0, 0, 0});
     aabb box = asked->shape ? aabb_transform(shape_bounds(asked->shape), pose) : (aabb){pose.position, pose.position};
     vec3 far = vec3_abs(pose.position);
-    return aabb_grow(box, 2.4e-7f * (far.x + far.y + far.z));
+    return aabb_grow(box, POSITION_ROUNDING * (far.x + far.y + far.z));
 }
 
 bool native_cast_shape(void *backend, const shove_shape *shape, const shove_pose *from, shove_vec3 direction,

@@ -9,9 +9,6 @@
 
 #include <string.h>
 
-/* Constraints with something immovable take the later colours, so that walls have the last word. Those that find no
- * free colour are solved one at a time, between the two kinds. */
-enum { OVERFLOW_COLOR = 47, COLOR_COUNT = 64 };
 #define EARLY_COLORS ((UINT64_C(1) << OVERFLOW_COLOR) - 1)
 #define LATE_COLORS (~EARLY_COLORS << 1)
 /* Within a colour, constraints of like size and with the same fixed end share batches, which can then skip what they
@@ -20,9 +17,6 @@ enum { SORTS = 4, BIN_COUNT = COLOR_COUNT * SORTS };
 /* Where hundreds of bodies start in one spot, each overlaps all the rest. Such an overlap waits for a later step if
  * both its bodies have run out of colours; the ones that are solved part the crowd. */
 enum { MAY_WAIT = SORTS, SORT_STRIDE = 2 * SORTS, WAITING_BIN = OVERFLOW_COLOR * SORTS + SORTS - 1 };
-/* The smallest regions have about this many constraints or more, unless there are only two; smaller ones leave too many
- * batches half full. They are cut between runs of this many bodies. */
-enum { REGION_CONSTRAINTS = 1400, RUN_BODIES = 16 };
 
 typedef struct scheduler {
     native *self;

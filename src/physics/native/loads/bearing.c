@@ -17,7 +17,7 @@ static bool fit_shares(const bearing_area *it) {
         add_scaled_map(&moments, &outer, point->share > 0);
         lacking = dvec3_add_scaled(lacking, place, point->share > 0 ? -point->base : 0);
     }
-    double slack = 1e-8 * (moments.y.y + moments.z.z) + 1e-20;
+    double slack = PRESSURE_REGULARIZATION * (moments.y.y + moments.z.z) + 1e-20;
     moments.y.y += slack;
     moments.z.z += slack;
     linear_map inverse = linear_inverse(&moments);
@@ -25,7 +25,7 @@ static bool fit_shares(const bearing_area *it) {
     bool presses = true;
     for (pressure_point *point = it->first; point < it->end; point++) {
         double share = point->share > 0 ? point->base + dvec3_dot(plane, place_in(it, point)) : 0;
-        presses &= share > -1e-9;
+        presses &= share > -PRESSURE_ROUNDING;
         point->share = greater(share, 0);
     }
     return presses;

@@ -10,9 +10,6 @@
 #include "physics/native/loads/clusters.h"
 #include "physics/native/loads/graph.h"
 
-/* Steps between two looks at the error, which costs about two. */
-enum { STEPS_PER_CHECK = 6 };
-
 /* Breadth first, from the ground or from any member. Returns whether there are loops. */
 static bool span(weld_graph *graph) {
     uint32_t root = graph->grounded ? GROUND_NODE : 1, ends = 0;

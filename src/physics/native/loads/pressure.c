@@ -89,7 +89,7 @@ static bool mark_touching(bearing_area *it) {
         total += point->share;
     for (const pressure_point *point = it->first; point < it->end && total > 0; point++) {
         it->center = dvec3_add_scaled(it->center, point->point, point->share / total);
-        widest = point->share > 1e-6 * total ? greater(widest, point->gap) : widest;
+        widest = point->share > LEAST_PUSH_SHARE * total ? greater(widest, point->gap) : widest;
     }
     for (pressure_point *point = it->first; point < it->end; point++)
         point->touches = point->gap <= widest + CUSHION;
@@ -121,12 +121,14 @@ static void spread_forces(const bearing_area *it) {
         point->torque = dvec3_scale(moment, point->share);
 }
 
-/* Normals are sorted into cells about 7 degrees wide, with the axes in the middle of theirs. */
+/* For one coordinate of a normal. The axes lie in the middle of their cells. */
+static int cell_of(double coordinate) { return (int)(NORMAL_CELLS * coordinate + (2 * NORMAL_CELLS + 0.5)); }
+
 static int compare_areas(const pressure_point *a, const pressure_point *b) {
-    const double cells[2][3] = {{a->normal.x, a->normal.y, a->normal.z}, {b->normal.x, b->normal.y, b->normal.z}};
+    const double normals[2][3] = {{a->normal.x, a->normal.y, a->normal.z}, {b->normal.x, b->normal.y, b->normal.z}};
     int order = (a->other > b->other) - (a->other < b->other);
     for (int i = 0; i < 3 && !order; i++)
-        order = (int)(8 * cells[0][i] + 16.5) - (int)(8 * cells[1][i] + 16.5);
+        order = cell_of(normals[0][i]) - cell_of(normals[1][i]);
     return order;
 }
 

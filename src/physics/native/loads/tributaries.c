@@ -78,11 +78,11 @@ static double push_to_pass(const weld_node *from, const weld_node *to) {
                    -greater(to->push, 0), greater(from->push, 0));
 }
 
-/* How much that would take off the square of the lean. To lift a neighbour, as an overhang must, counts for half. */
+/* How much that would take off the square of the lean. To lift a neighbour, as an overhang must, counts for less. */
 static double relief_from(const weld_node *from, const weld_node *to) {
     double passed = push_to_pass(from, to);
     dvec3 left = dvec3_add_scaled(from->lean, dvec3_sub(from->foot, to->foot), passed);
-    return (squared_length(from->lean) - squared_length(left)) * (passed > 0 ? 1 : 0.5);
+    return (squared_length(from->lean) - squared_length(left)) * (passed > 0 ? 1 : LIFTING_SHARE);
 }
 
 /* Each area leans on the neighbour that relieves it most. */

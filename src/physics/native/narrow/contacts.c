@@ -19,18 +19,18 @@ patch_report report_manifold(const native *self, const pair *touching, const man
     vec3 across = vec3_cross(shape->normal, shape->tangent),
          normal_b = quat_unrotate(a->turn, quat_rotate(b->turn, shape->normal_b));
     patch_report report = {
-        .normal = quat_rotate(a->turn, shape->normal), .separation = 3e38f, .impulse = source->forces.impulse};
+        .normal = quat_rotate(a->turn, shape->normal), .separation = HUGE_FLOAT, .impulse = source->forces.impulse};
     vec3 arm_b = vec3_add_scaled(quat_rotate(b->turn, shape->arm_b), report.normal, -shape->radius_b);
     vec3 apart = vec3_from(dvec3_sub(pose_center(b), pose_center(a)));
     float opened = vec3_dot(report.normal, vec3_sub(vec3_add(apart, arm_b), quat_rotate(a->turn, shape->arm_a)));
     vec3 offset = {0, 0, 0};
     float weights = 0;
     for (int i = 0; i < (int)shape->count; i++)
-        weights += source->forces.normal[i] + 1e-12f;
+        weights += source->forces.normal[i] + LEAST_POINT_WEIGHT;
     for (int i = 0; i < (int)shape->count; i++) {
         report.points[i] = vec3_add_scaled(vec3_scale(shape->tangent, shape->x[i]), across, shape->y[i]);
         report.gaps[i] = shape->gaps[i] + opened - vec3_dot(report.points[i], normal_b);
-        report.shares[i] = (source->forces.normal[i] + 1e-12f) / weights;
+        report.shares[i] = (source->forces.normal[i] + LEAST_POINT_WEIGHT) / weights;
         report.separation = minf(report.separation, report.gaps[i]);
         offset = vec3_add_scaled(offset, report.points[i], report.shares[i]);
     }

@@ -85,7 +85,7 @@ static bool senses(const native *self, const pair *watched) {
                         .rotation = before.rotation};
     float length =
         vec3_length(vec3_sub(turned.position, before.position)) + vec3_length(vec3_sub(now.position, turned.position));
-    return length > 0.1f * minf(a->core_radius, b->core_radius) &&
+    return length > SENSOR_SWEEP_SHARE * minf(a->core_radius, b->core_radius) &&
            (part_overlap_filled(a, filled_a, b, filled_b, before, &hit) ||
             meets_on_the_way(a, b, before, turned.position) || meets_on_the_way(a, b, turned, now.position));
 }

@@ -6,9 +6,6 @@
 #include "physics/native/narrow/response.h"
 #include "physics/native/overlap/two_bodies.h"
 
-/* This bounds the work for a large build: no more of its parts or pieces are cast at one target. */
-enum { MOST_SWEPT = 32 };
-
 typedef struct search {
     const native *self;
     const body_cast *asked;
@@ -89,7 +86,7 @@ void cast_from_body(native *self, const body_cast *asked) {
                    dvec3_add(pose_center(&self->poses.items[asked->body]), dvec3_from(asked->offset))};
     vec3 from = vec3_from(work.from);
     float radius = asked->casts_parts ? self->masses.items[asked->body].radius : 0;
-    box_cast cast = {from, asked->direction, vec3_splat(radius + 2.4e-7f * vec3_length(from)), asked->reach};
+    box_cast cast = {from, asked->direction, vec3_splat(radius + POSITION_ROUNDING * vec3_length(from)), asked->reach};
     work.path = aabb_sweep(aabb_around(vec3_splat(0), cast.half), vec3_scale(asked->direction, asked->reach));
     if (work.solid && asked->resting)
         broad_cast_resting(&self->broad, &cast, cast_at_proxy, &work);

@@ -5,9 +5,6 @@
 #include "collide/queries/query.h"
 #include "physics/native/state.h"
 
-/* m: the largest size of a shape. */
-#define LONGEST_CAST 1e5f
-
 typedef struct body_cast {
     uint32_t body;
     vec3 offset, direction; /* it starts this far from the body's centre */

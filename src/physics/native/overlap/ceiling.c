@@ -6,12 +6,6 @@
 #include "physics/native/overlap/body_cast.h"
 #include "physics/native/overlap/two_bodies.h"
 
-/* A cosine. A body stands on what slopes by up to 45 degrees. */
-#define STANDING 0.7f
-/* m. A closed mesh that faces outward may be a slab or a room. With a door's height under the body, or the body on its
- * bottom, it is a room. */
-#define HEADROOM 2.0f
-
 /* What is straight under a body, and how far, in m. */
 typedef struct floor_search {
     const native *self;

@@ -8,13 +8,6 @@
 #include "physics/native/overlap/push.h"
 #include "physics/native/overlap/ways.h"
 
-/* A contact that is shallower than this share of its part's thickness is a penetration: even the way down is then the
- * cheapest, at its weight of 4. */
-#define SHALLOW_SHARE 0.4f
-/* Cosines. A contact opposes a way from 12 degrees past square, and leads along it within 26 degrees. */
-#define OPPOSING (-0.2f)
-#define LEADING 0.9f
-
 static void measure_contact(const native *self, overlap_contact *it) {
     const link *listed = link_of(self, it);
     pair *owner = &self->pairs.items[self->chunks.items[it->chunk].first];
@@ -54,7 +47,7 @@ static void measure(const native *self, overlap *found) {
         found->on_heightfield |= is_heightfield(self, it->owner->proxy_a) || is_heightfield(self, it->owner->proxy_b);
     }
     const uint32_t ends[2] = {found->deepest->owner->proxy_a, found->deepest->owner->proxy_b};
-    found->thickness = 3e38f;
+    found->thickness = HUGE_FLOAT;
     for (int i = 0; i < 2; i++)
         if (node_is_awake(self->nodes.items[proxy_body(self, ends[i])]))
             found->thickness = minf(found->thickness, self->geometries.items[ends[i]].thickness);

@@ -8,9 +8,6 @@
 /* In a link's `item`: the link is to go. */
 #define LINK_DROPPED UINT32_MAX
 
-/* A body that is this many times the size of another is like the ground to it. */
-#define GROUND_RADII 2.0f
-
 /* All the contacts between two bodies. */
 typedef struct overlap {
     overlap_contact *contacts, *end;

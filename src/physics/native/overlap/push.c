@@ -3,10 +3,6 @@
 
 #include "physics/native/overlap/escapes.h"
 
-/* m. Recovery is at its full speed from here. A deeper contact would only outweigh the body's others, and its
- * joints. */
-#define DEEPEST_PUSH (1.25f * BURIED_DEPTH)
-
 /* Four points round the bodies' centres, so that they move straight and do not turn against each other. The way out
  * then stays the same from step to step, and only gets shorter. */
 static manifold_shape pushing_patch(const native *self, const link *it, vec3 normal, float depth) {

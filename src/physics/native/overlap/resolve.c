@@ -8,9 +8,6 @@
 #include "physics/native/overlap/escapes.h"
 #include "physics/native/overlap/judge.h"
 
-/* A search may take milliseconds, so a heap in one spot would cost that times the square of its number. */
-enum { MOST_SEARCHES = 3 };
-
 /* The one contact between two free convex bodies is already their shortest way out. */
 static bool may_stick(const native *self, const link *it) {
     bool a = node_is_awake(self->nodes.items[it->a]), b = node_is_awake(self->nodes.items[it->b]);

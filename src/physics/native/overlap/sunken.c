@@ -15,16 +15,6 @@
 #include "physics/native/bodies/roles.h"
 #include "physics/native/overlap/body_cast.h"
 
-/* A flight is followed for 3 s, along chords that stray from it by g t^2 / 8, or 8 cm on Earth. */
-#define CHORD_SECONDS 0.25f
-enum { FLIGHT_CHORDS = 12 };
-/* A cosine. What is within 3 degrees of upright is a wall, and bears nothing. */
-#define LEAST_BEARING 0.05f
-/* Each round finds at least one more layer of the loose things that lie on each other over a gap. */
-enum { MOST_LAYERS = 8 };
-/* A machine of more bodies than this is taken to hang from something. */
-enum { MOST_JOINTED = 64 };
-
 bool heightfield_was_placed(const native *self) {
     for (uint32_t i = 0; i < self->disturbed.count; i++) {
         const body *placed = &self->bodies.items[self->disturbed.items[i]];
@@ -193,7 +183,7 @@ static void raise_body(native *self, sunken_body it, vec3 up) {
     dvec3 way = dvec3_unit_or(without_locked(dvec3_from(up), mass->locked), (dvec3){0, 0, 0});
     double risen = dvec3_dot(dvec3_sub(raised->origin, raised->previous_origin), way);
     double rise = RECOVERY_SPEED * self->seconds;
-    if (free_fall > 0 && fall - minf(it.fall, 0) > 0.5f * free_fall) {
+    if (free_fall > 0 && fall - minf(it.fall, 0) > FALLING_SHARE * free_fall) {
         body_place(self, it.body, dvec3_add_scaled(raised->origin, way, greater(rise - risen, 0)), pose->turn);
         body_store_velocity(self, it.body, dvec3_add_scaled(dvec3_from(pose->velocity), way, maxf(fall, 0)),
                             dvec3_from(pose->spin));

@@ -82,7 +82,8 @@ static void search_other(void *context, aabb box, posed_visitor *visit, void *vi
         return;
     }
     vec3 center = bodies->self->poses.items[bodies->mover].high;
-    box = aabb_grow((aabb){vec3_add(box.min, center), vec3_add(box.max, center)}, 2.4e-7f * vec3_length(center));
+    box = aabb_grow((aabb){vec3_add(box.min, center), vec3_add(box.max, center)},
+                    POSITION_ROUNDING * vec3_length(center));
     broad_overlap_resting(&bodies->self->broad, box, visit_anchored, &walk);
 }
 

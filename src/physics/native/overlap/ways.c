@@ -8,23 +8,7 @@
 
 /* The last way, up, the line of centres, that made level, the contacts' common way, and both senses of some contacts'
  * normals and of two parts' axes. */
-enum { MOST_NORMALS = 3, MOST_WAYS = 5 + 2 * (MOST_NORMALS + 6) };
-/* In a corner of 60 degrees each round leaves a quarter of the error. */
-enum { PROJECTION_ROUNDS = 3 };
-/* A cosine. Directions within 2.5 degrees are one. */
-#define SAME_WAY 0.999
-/* A sine. A way that falls by over 3 degrees leads down; a level one may be tilted as much as its body. */
-#define DOWNWARD (-0.05)
-/* A sine. One that climbs by over 30 degrees leads up. */
-#define UPWARD 0.5
-/* In units of about 10 ns: a search's ceiling, and what each of its contacts adds to that. */
-enum { BASE_WORK = 300000, CONTACT_WORK = 5000 };
-/* In depths of the deepest contact: a way this short may lead through anything, as it does round a corner. */
-#define NEAR_DEPTHS 6.0
-/* An overlap of under this share of a part's thickness is a tight fit, and takes no longer way. */
-#define FIT_SHARE 0.1
-/* A body that is squeezed more slides out, by up to this many of its radii. */
-#define SLIDING_RADII 4.0
+enum { MOST_WAYS = 5 + 2 * (MOST_NORMALS + 6) };
 
 /* A mesh's contacts may be shallower than its overlap, which is then measured. Returns the depth. */
 static double set_limits(two_bodies *bodies, const overlap *found) {
@@ -57,7 +41,9 @@ typedef struct way_list {
 /* Out of the ground, up has the weight 1, level 2 and down 4. So a prop comes up through a floor while a fifth of it
  * stands out. Two props part side by side, so that neither has to fall off the other. */
 static double weight_of(preference preferred, double rise) {
-    return preferred == PREFER_UP ? escape_weight_upward(rise) : preferred == PREFER_LEVEL ? 1 + 3 * rise * rise : 1;
+    return preferred == PREFER_UP      ? escape_weight_upward(rise)
+           : preferred == PREFER_LEVEL ? 1 + LEVEL_PREFERENCE * rise * rise
+                                       : 1;
 }
 
 /* No way leads down into the ground, for beyond a floor there may be nothing to land on. Only a body that was placed
@@ -121,7 +107,7 @@ static void add_normals(way_list *list, const overlap *found) {
 static bool is_pressed_up(const native *self, const overlap *found) {
     for (const overlap_contact *it = found->contacts; it < found->end; it++)
         if (self->chunks.items[it->chunk].links.items[it->link].load.force > 0 &&
-            vec3_dot(it->normal, self->gravity) > 0.5f * vec3_length(self->gravity))
+            vec3_dot(it->normal, self->gravity) > PRESSED_UP * vec3_length(self->gravity))
             return true;
     return false;
 }

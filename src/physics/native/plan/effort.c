@@ -95,17 +95,16 @@ typedef struct demand {
 
 static demand measured_demand(const island *judged, tolerances allowed) {
     const island_load *carried = &judged->carried;
-    float sag = carried->strain / maxf(maxf(judged->load, carried->force), 1e-20f);
+    float sag = carried->strain / maxf(maxf(judged->load, carried->force), TINY_FLOAT);
     if (judged->bodies <= HEAP_BODIES)
         sag = maxf(sag, carried->worst_contact * allowed.sag / allowed.penetration);
     return (demand){sag, carried->worst_joint, 0};
 }
 
-/* A load like the lightest body's own weight builds up slowly enough to be measured. A corner of a cube responds about
- * 3 times as much as its centre. */
+/* A load like the lightest body's own weight builds up slowly enough to be measured.  */
 static float expected_sag(const native *self, const island *judged) {
     const island_load *carried = &judged->carried;
-    float stress = is_disordered(judged) ? 0 : excess_load(self, judged) * 3 * path_depth(judged);
+    float stress = is_disordered(judged) ? 0 : excess_load(self, judged) * CORNER_RESPONSE * path_depth(judged);
     if (2 * carried->unloaded <= carried->constraints || !carried->supports)
         return stress;
     /* While most constraints carry nothing yet, the island is taken for even columns on its supports. */

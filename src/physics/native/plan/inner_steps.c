@@ -44,8 +44,8 @@ void inner_note_impact(const native *self, island *home, const link *struck, boo
 
 void inner_note_pressure(const native *self, island *home, const link *pressed) {
     float a = self->efforts.items[pressed->a].mass, b = self->efforts.items[pressed->b].mass;
-    home->stacked |=
-        maxf(a, b) < LIKE_MASSES * minf(a, b) && 4 * pressed->load.force * self->seconds > MOVING_SPEED * minf(a, b);
+    home->stacked |= maxf(a, b) < LIKE_MASSES * minf(a, b) &&
+                     LEANING_STEPS * pressed->load.force * self->seconds > MOVING_SPEED * minf(a, b);
 }
 
 /* One bend is a bump, and two in a row are a track. Inner steps then follow it, and show how far it bends. A body that

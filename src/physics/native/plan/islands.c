@@ -92,9 +92,9 @@ static void measure_bodies(native *self) {
             island_of[i] = plan->islands.count++;
             plan->islands.items[island_of[i]] = (island){.first_body = id,
                                                          .last_tier = self->memories.items[id].tier,
-                                                         .least_mass = 3e38f,
-                                                         .least_speed = 3e38f,
-                                                         .still_time = 3e38f,
+                                                         .least_mass = HUGE_FLOAT,
+                                                         .least_speed = HUGE_FLOAT,
+                                                         .still_time = HUGE_FLOAT,
                                                          .stored = self->retrying};
         } else {
             island_of[i] = island_of[island_of[i]];
@@ -156,7 +156,7 @@ static inline __attribute__((always_inline)) void measure_links(native *self, ui
         sums.unloaded += carried.force == 0;
         sums.strain += carried.strain;
         sums.force = maxf(sums.force, carried.force);
-        sums.worst = maxf(sums.worst, carried.strain / (carried.force + 1e-20f));
+        sums.worst = maxf(sums.worst, carried.strain / (carried.force + TINY_FLOAT));
         if (carried.impact > 0) {
             note_impact(home, maxf(awake_mass(self, measured->a), awake_mass(self, measured->b)), carried.impact);
             bool on_ground = !node_is_awake(lesser) && (home->pieces == 1 || home->bodies <= SMALL_MACHINE) &&
@@ -227,7 +227,7 @@ void islands_measure_rest(native *self) {
     for (island *it = plan->islands.items; it < plan->islands.items + plan->islands.count; it++)
         if (it->systems) {
             it->carried = (island_load){.constraints = 0};
-            it->least_mass = 3e38f;
+            it->least_mass = HUGE_FLOAT;
         }
     for (uint32_t i = 0; i < self->awake.count; i++) {
         island *home = &plan->islands.items[plan->island_of.items[i]];
@@ -239,8 +239,8 @@ void islands_measure_rest(native *self) {
 }
 
 void island_remember(const island *home, island_memory *memory) {
-    memory->sag = home->sag > 1e-4f ? home->sag : 0;
-    memory->gap = home->gap > 1e-4f ? home->gap : 0;
+    memory->sag = home->sag > LEAST_STRESS ? home->sag : 0;
+    memory->gap = home->gap > LEAST_STRESS ? home->gap : 0;
     memory->bend = home->bend;
     memory->tracked = home->tracked;
     memory->heaped = home->heaped || (home->bounces && !home->timed && !home->meshes);

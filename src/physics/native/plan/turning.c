@@ -3,9 +3,6 @@
 #include "geometry/round.h"
 #include "physics/native/narrow/contacts.h"
 
-/* A cosine. A contact hooks if it pulls within 45 degrees of the line between its bodies' centres. */
-#define HOOKING 0.7f
-
 static bool are_like_sizes(const native *self, uint32_t a, uint32_t b) {
     float radius_a = self->masses.items[proxy_body(self, a)].radius,
           radius_b = self->masses.items[proxy_body(self, b)].radius;
@@ -110,7 +107,7 @@ uint32_t pair_inner_steps(const native *self, const pair *near) {
 float path_bend(const native *self, uint32_t id, vec3 normal) {
     vec3 velocity = self->poses.items[id].velocity;
     float speed = vec3_length(velocity), closing = -vec3_dot(velocity, normal);
-    if (speed < TRACK_SPEED || closing < INNER_BEND / 4 * speed || closing > MOST_BEND * speed)
+    if (speed < TRACK_SPEED || closing < LEAST_BEND * speed || closing > MOST_BEND * speed)
         return 0;
     float bend = closing / speed, most_turn = 2 * bend + INNER_BEND;
     part_error own = error_of(self, self->bodies.items[id].first_proxy);
@@ -135,7 +132,7 @@ float last_path_bend(const native *self, uint32_t id) {
 float tumbling_turn(const native *self, uint32_t id) {
     const body_mass *mass = &self->masses.items[id];
     vec3 d = mass->moments, off = vec3_abs(mass->products);
-    bool anisotropic = fabsf(d.x - d.y) + fabsf(d.x - d.z) + off.x + off.y + off.z > 1e-3f * d.x;
+    bool anisotropic = fabsf(d.x - d.y) + fabsf(d.x - d.z) + off.x + off.y + off.z > ISOTROPY_TOLERANCE * d.x;
     return anisotropic && !(mass->locked & SHOVE_LOCK_TURN) ? vec3_length(self->poses.items[id].spin) * self->seconds
                                                             : 0;
 }

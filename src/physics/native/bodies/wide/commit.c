@@ -41,8 +41,8 @@ static uint32_t near_walls(const native *self, const body_ending *bodies, const 
                           bounds_around(wv_add(pose->high, wq_rotate(pose->turn, part->middle)),
                                         wv_add(spread_half(part, pose, inner), all_three(reach))),
                           mask_bits(unsure), 0, 0};
-    wvec3 low = wv_choose(unsure, search.paths.min, all_three(splat(3e38f)));
-    wvec3 high = wv_choose(unsure, search.paths.max, all_three(splat(-3e38f)));
+    wvec3 low = wv_choose(unsure, search.paths.min, all_three(splat(HUGE_FLOAT)));
+    wvec3 high = wv_choose(unsure, search.paths.max, all_three(splat(-HUGE_FLOAT)));
     aabb all = {{lanes_min(low.x), lanes_min(low.y), lanes_min(low.z)},
                 {lanes_max(high.x), lanes_max(high.y), lanes_max(high.z)}};
     box_cast standing = {aabb_center(all), {1, 0, 0}, vec3_scale(aabb_half(all), 1.001f), 1e-3f};
@@ -54,8 +54,9 @@ static uint32_t near_walls(const native *self, const body_ending *bodies, const 
 KERNEL void stop_short(const native *self, body_ending *bodies, const lane_indices *proxies, uint32_t compounds) {
     wide_geometry part;
     GATHER(part, self->geometries.items, proxies->at);
-    mask unsure = first_lanes(bodies->count) &
-                  (positive(bodies->result.pushed) | less(0.5f * part.thickness, bodies->result.speed * self->seconds));
+    mask unsure =
+        first_lanes(bodies->count) &
+        (positive(bodies->result.pushed) | less(STANDOFF_SHARE * part.thickness, bodies->result.speed * self->seconds));
     uint32_t lanes = compounds | (any(unsure) ? near_walls(self, bodies, &part, unsure) : 0);
     if (!lanes)
         return;
@@ -137,11 +138,11 @@ KERNEL void complete_results(const native *self, body_ending *bodies) {
     wide_result *result = &bodies->result;
     const wide_mass *mass = &bodies->mass;
     mask capped = positive(mass->max_speed);
-    wvec3 travel = wv_drop_tiny(within(result->travel, 2 * MOST_SPEED * self->seconds));
+    wvec3 travel = wv_drop_tiny(within(result->travel, MOST_SOLVER_SPEED * self->seconds));
     wquat turn = result->turn;
     result->travel = wv_choose(capped, wv_limit(travel, (mass->max_speed + result->pushed) * self->seconds), travel);
     result->velocity = wv_drop_tiny(
-        wv_limit(within(result->velocity, 2 * MOST_SPEED), choose(capped, mass->max_speed, splat(MOST_SPEED))));
+        wv_limit(within(result->velocity, MOST_SOLVER_SPEED), choose(capped, mass->max_speed, splat(MOST_SPEED))));
     result->spin = wv_drop_tiny(wv_limit(result->spin, splat(MOST_SPIN)));
     result->turn = wq_choose(positive(result->angle),
                              (wquat){drop_tiny(turn.x), drop_tiny(turn.y), drop_tiny(turn.z), drop_tiny(turn.w)}, turn);

@@ -34,7 +34,7 @@ KERNEL wide lunge_of(const native *self, wvec3 force, wide inverse_mass) {
 /* What a point near the body loses in single precision. */
 KERNEL wide rounding_at(const wide_pose *pose) {
     wvec3 far = wv_abs(pose->high);
-    return 2.4e-7f * (far.x + far.y + far.z);
+    return POSITION_ROUNDING * (far.x + far.y + far.z);
 }
 
 /* The half sizes along the world's axes of a box that turns with the part. */
@@ -60,7 +60,8 @@ KERNEL mask fit_box(const native *self, const wide_geometry *part, const wide_po
                     wide_bounds *box) {
     wide_bounds needed = needed_box(self, part, pose, lunge);
     wide margin = wide_min(BOX_MARGIN_SHARE * (part->reach + part->radius), splat(BOX_MARGIN_MOST));
-    mask unfit = invert(bounds_contain(*box, needed) & bounds_contain(bounds_grown(needed, 4 * margin), *box));
+    mask unfit =
+        invert(bounds_contain(*box, needed) & bounds_contain(bounds_grown(needed, MOST_BOX_MARGINS * margin), *box));
     wvec3 ahead = wv_min(wv_max(wv_times(pose->velocity, self->seconds), all_three(-margin)), all_three(margin));
     wide_bounds fresh = bounds_swept(bounds_grown(needed, margin), ahead);
     *box = (wide_bounds){wv_choose(unfit, fresh.min, box->min), wv_choose(unfit, fresh.max, box->max)};

@@ -28,7 +28,7 @@ static bool models_are_met(const direct_system *system, double leniency) {
     return true;
 }
 
-/* Friction moves the loads that set its limits, which can swing to and fro. So later rounds go only half the way. */
+/* Friction moves the loads that set its limits, which can swing to and fro. So later rounds go only part of the way. */
 static void relinearise(direct_system *system, int round) {
     constraint *first = system->constraints, *end = first + system->constraint_count;
     bool struck = false;
@@ -37,7 +37,7 @@ static void relinearise(direct_system *system, int round) {
     for (constraint *it = first; it < end; it++) {
         WIDE(rows_revise)(system, it, struck);
         if (it->contact)
-            WIDE(friction_revise)(system, it, round <= BOLD_ROUNDS ? 1 : 0.5);
+            WIDE(friction_revise)(system, it, round <= BOLD_ROUNDS ? 1 : FRICTION_RELAXATION);
     }
 }
 

@@ -67,7 +67,7 @@ KERNEL void finish_lanes(const solver *work, uint32_t index, body_ending *bodies
     result->turn =
         wq_choose(positive(result->angle), wq_unit(wq_mul(state.turn, bodies->pose.turn)), bodies->pose.turn);
     /* A spin that turns with the body keeps the energy that the solver gave it. */
-    wvec3 spin = within(state.spin, 100 * MOST_SPIN), free_turn = freedom(&bodies->mass, 3);
+    wvec3 spin = within(state.spin, MOST_SOLVER_SPIN), free_turn = freedom(&bodies->mass, 3);
     wvec3 carried = wv_add(wq_rotate(state.turn, spin), wq_rotate(result->turn, block->tumble));
     mask twisted = (positive(result->held) | positive(wv_dot(block->spin_delta, block->spin_delta))) &
                    less(splat(LEAST_TURN), result->angle);

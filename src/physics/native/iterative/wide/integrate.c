@@ -5,7 +5,7 @@
 
 /* About exp(-x), and never negative. */
 KERNEL wide decay(wide x) {
-    x = wide_min(x, splat(1e6f));
+    x = wide_min(x, splat(MOST_DAMPING));
     return 1 / (1 + x * (1 + x * (0.5f + x * (1.0f / 6))));
 }
 
@@ -24,7 +24,7 @@ KERNEL wvec3 midpoint_spin(wsym3 inertia, wvec3 start, float seconds) {
     wmat3 m = ws_columns(ws_scale(inertia, inverse_or_zero(ws_trace(inertia))));
     wvec3 w = start;
     wide zero = splat(0);
-    for (int round = 0; round < 3; round++) {
+    for (int round = 0; round < GYROSCOPIC_ROUNDS; round++) {
         wide half = 0.5f * seconds * tan_ratio(wv_dot(w, w) * (0.25f * seconds * seconds));
         wvec3 momentum = wm_apply(m, w), l = wv_scale(momentum, half), u = wv_scale(w, half);
         wmat3 slope = {wv_add(wv_add(m.x, wv_cross(u, m.x)), (wvec3){zero, -l.z, l.y}),
@@ -34,20 +34,21 @@ KERNEL wvec3 midpoint_spin(wsym3 inertia, wvec3 start, float seconds) {
     }
     /* A body that turns most of a turn in a step may defeat the method; it then keeps its axis, and gains nothing. */
     wvec3 end = wv_sub(wv_add(w, w), start);
-    return wv_choose(at_most(wv_dot(end, wm_apply(m, end)), 1.0001f * wv_dot(start, wm_apply(m, start))), w, start);
+    return wv_choose(at_most(wv_dot(end, wm_apply(m, end)), GYROSCOPIC_GAIN * wv_dot(start, wm_apply(m, start))), w,
+                     start);
 }
 
 /* A ball or a cube has one moment about every axis, to within rounding, and so cannot tumble. */
 KERNEL mask is_anisotropic(wsym3 inertia) {
     wvec3 d = inertia.diagonal, off = wv_abs(inertia.off);
-    return less(3e-7f * d.x, wide_abs(d.x - d.y) + wide_abs(d.x - d.z) + off.x + off.y + off.z);
+    return less(ISOTROPY_ROUNDING * d.x, wide_abs(d.x - d.y) + wide_abs(d.x - d.z) + off.x + off.y + off.z);
 }
 
 /* A light link under great tension swings sideways faster than a sub-step can follow. Adding the sub-step squared times
  * its joints' forces times their levers to its inertia keeps it stable (geometric stiffness: Tournier 2015, Andrews
  * 2017). Only what its own inertia does not cover is added, so ordinary bodies are untouched. */
 KERNEL wsym3 inverse_world_inertia(wsym3 inertia, wmat3 turn, wvec3 free, wide stiffening) {
-    inertia = ws_add_identity(inertia, positive_part(stiffening - 0.25f * ws_trace(inertia)));
+    inertia = ws_add_identity(inertia, positive_part(stiffening - OWN_INERTIA_SHARE * ws_trace(inertia)));
     wsym3 world = ws_between(inertia, wm_transposed(turn));
     wide trace = ws_trace(world);
     wvec3 pairs = {free.y * free.z, free.x * free.z, free.x * free.y};
@@ -82,8 +83,8 @@ static void start_block(solver *work, uint32_t index) {
 
     wvec3 spin = wv_scale(pose.spin, decay(mass.angular_damping * self->seconds));
     wvec3 local = wm_apply_transposed(turn, spin);
-    mask tumbles = positive(free_turn.x * free_turn.y * free_turn.z) & less(splat(1e-6f), wv_dot(local, local)) &
-                   is_anisotropic(inertia);
+    mask tumbles = positive(free_turn.x * free_turn.y * free_turn.z) &
+                   less(splat(LEAST_SQUARED_SPIN), wv_dot(local, local)) & is_anisotropic(inertia);
     block->tumble = wv_zero();
     if (any(tumbles))
         block->tumble = wv_only(tumbles, wv_sub(midpoint_spin(inertia, local, self->seconds), local));
@@ -108,8 +109,8 @@ KERNEL void advance_blocks(solver *work, uint32_t begin, uint32_t end, bool last
         lane_indices slots = block_slots(index);
         wide_state state;
         GATHER(state, work->states, slots.at);
-        state.velocity = within(state.velocity, 2 * MOST_SPEED);
-        state.spin = within(state.spin, 100 * MOST_SPIN);
+        state.velocity = within(state.velocity, MOST_SOLVER_SPEED);
+        state.spin = within(state.spin, MOST_SOLVER_SPIN);
         state.moved = wv_add_scaled(state.moved, state.velocity, substep);
         state.turned = wv_add_scaled(state.turned, state.spin, substep);
         state.turn = wq_turn(state.turn, wv_scale(state.spin, substep));

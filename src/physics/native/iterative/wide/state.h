@@ -175,7 +175,7 @@ KERNEL wvec3 wv_clamp_force(wvec3 a) { return (wvec3){clamp_force(a.x), clamp_fo
 /* `speed` is what the constraint's impulse alone would give it. */
 KERNEL wide explained_error(const solver *work, wide speed, wide decay_over_baumgarte) {
     float softness = (float)LEAST_SUBSTEPS / (float)work->tuning.substeps;
-    return speed * decay_over_baumgarte * (2 * work->substep) + UNLOADED_DEFLECTION * softness * softness;
+    return speed * decay_over_baumgarte * (LOAD_ALLOWANCE * work->substep) + UNLOADED_DEFLECTION * softness * softness;
 }
 
 KERNEL void ask_for_recovery(solver *work, mask lanes) {

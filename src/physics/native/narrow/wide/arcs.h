@@ -9,15 +9,6 @@
 #include "collide/wide/wide.h"
 #include "physics/native/narrow/wide/batch.h"
 
-/* rad in a step. With less, the line strays by under 0.5% of the radius. A plane is steady if it turns by a tenth of
- * what the other body does. */
-#define LEAST_ARC 0.1f
-#define STEADY_SHARE 0.1f
-/* A point whose gap is this share of its drop meets the plane at half the speed that it has now, or less. */
-#define NEAR_MISS 0.75f
-/* Of the radius: how far within the circle through its corners a wheel's side may be. An octagon's is 0.076. */
-#define ROUNDNESS 0.08f
-
 /* The `lanes` in which the turning part is a hull that reaches a point, to within `slack`. A tumbling pin does not
  * reach the bottom of its arc, and a push there would only spin it. */
 KERNEL mask reaches(const native *self, const pair_batch *batch, const wide_convex_pair *input, mask is_a, wvec3 point,

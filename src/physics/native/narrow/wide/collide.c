@@ -14,12 +14,6 @@
 #include "physics/native/narrow/wide/symmetric_spin.h"
 #include "physics/native/work.h"
 
-enum { MOST_ADVANCES = 4 };
-/* In grazing widths: the overlap that a curve aims at. It has no face to find, and deeper would miss a small step. */
-#define CURVED_DEPTH 0.25f
-/* m: two half thicknesses together. A pair that is thinner can change places in one step after a fall of 7 cm. */
-#define THIN_PAIR 0.02f
-
 KERNEL wquat turn_at(const wide_pose *pose, wide time) {
     if (!any(positive(time)))
         return pose->turn;
@@ -75,9 +69,9 @@ KERNEL void load_batch(const native *self, uint32_t route, const narrow_task *ta
         wv_choose(a_smaller, wq_rotate(turn_a, part_a.middle), wv_add(batch->offset, wq_rotate(turn_b, part_b.middle)));
     /* No spin moves the centre of mass, so it is the surest guard wherever it lies well within the part. */
     wvec3 center = wv_only(invert(a_smaller), batch->offset), off_center = wv_sub(mark, center);
-    wide near = 0.35f * choose(a_smaller, part_a.reach, part_b.reach);
+    wide near = GUARD_CENTER_SHARE * choose(a_smaller, part_a.reach, part_b.reach);
     batch->middle = wv_choose(less(wv_dot(off_center, off_center), near * near), center, mark);
-    batch->inner = 0.5f * choose(a_smaller, -part_a.thickness, part_b.thickness);
+    batch->inner = GUARD_DEPTH_SHARE * choose(a_smaller, -part_a.thickness, part_b.thickness);
     batch->pair.mark_a = wq_unrotate(turn_a, mark);
     batch->pair.mark_b = wq_unrotate(turn_b, wv_sub(mark, batch->offset));
     batch->pair.turn = wq_mul(wq_conjugate(turn_a), turn_b);
@@ -124,7 +118,7 @@ KERNEL void guard_middle(const pair_batch *batch, mask guarded, world_patch *fou
     wide closing = -wv_dot(found->normal, batch->approach);
     wide impact = wide_min(closing, found->closing[0] + batch->own_spin_speed);
     mask wild = guarded & has_point(found->count, 0) &
-                less(0.5f * batch->pair.lever, wide_max(batch->own_spin_speed, impact) * batch->seconds);
+                less(GUARDED_TURN * batch->pair.lever, wide_max(batch->own_spin_speed, impact) * batch->seconds);
     if (!any(wild))
         return;
     wide height = wv_dot(found->normal, wv_sub(batch->middle, found->points[0]));
@@ -152,12 +146,12 @@ KERNEL mask should_advance(const pair_batch *batch, bool curved, const world_pat
                            wide *delay) {
     wide depth = (curved ? CURVED_DEPTH : ADVANCE_DEPTH) * batch->graze, speed = wv_length(batch->approach),
          closing = -wv_dot(found->normal, batch->approach);
-    mask slides_past = invert(has_point(found->count, 1)) & less(10 * closing, speed);
+    mask slides_past = invert(has_point(found->count, 1)) & less(SLIDING_RATIO * closing, speed);
     wide least = choose(slides_past, splat(ADVANCE_LEAST_CURVED), splat(ADVANCE_LEAST)) * batch->graze;
     /* Without points, or in a sharp turn, only a bound on the closing speed is known. */
     wide bound = batch->spin_speed + wide_min(closing + 0.5f * speed * batch->approach_spin * left, speed);
-    mask blind = invert(has_point(found->count, 0)) | less(0.3f * batch->pair.lever, batch->spin_speed * left) |
-                 less(splat(0.1f), batch->approach_spin * left);
+    mask blind = invert(has_point(found->count, 0)) | less(BLIND_TURN * batch->pair.lever, batch->spin_speed * left) |
+                 less(splat(BLIND_APPROACH_TURN), batch->approach_spin * left);
     wide reach = BRUSH_DEPTH * batch->graze;
     mask hits = blind & less(wide_max(gap - reach, least), bound * left);
     *delay = choose(hits, (gap + depth) * inverse_or_zero(bound), left);
@@ -180,8 +174,8 @@ KERNEL wide with_manifolds(wide state, wide places) {
 /* How far the parts may move before they are collided again. A manifold turns with part a, so it does not last where a
  * rolls or where b's curve is not a capsule's. */
 KERNEL wide slack_for(const pair_batch *batch, uint32_t route, mask in_contact, wide gap) {
-    float trust = route == ROUTE_CAPSULES ? 0.01f : is_general(route) ? 0.02f : 0.5f;
-    wide tolerance = trust * batch->margin, least = 0.1f * tolerance;
+    float trust = route == ROUTE_CAPSULES ? RECYCLE_CAPSULES : is_general(route) ? RECYCLE_CURVED : RECYCLE_FLAT;
+    wide tolerance = trust * batch->margin, least = LEAST_RECYCLE_SHARE * tolerance;
     wide in_reach =
         choose(has_bit(batch->pair.state, PAIR_TOUCHED_BIT), tolerance, wide_clamp(0.5f * gap, least, tolerance));
     return only(equal(batch->task.time, splat(0)),
@@ -240,7 +234,7 @@ static uint32_t collide_convex_batch(native *self, uint32_t route, pair_batch *b
     /* A curve that is turning away, and has hardly touched by the step's end, may yet pass; the next step will tell. */
     wide closing = -wv_dot(found.normal, batch->approach);
     mask brushes = equal(left, splat(0)) & less(-BRUSH_DEPTH * batch->graze, local.gap) &
-                   less(closing, 0.9f * batch->task.first_closing) &
+                   less(closing, TURNING_AWAY_SHARE * batch->task.first_closing) &
                    less(ADVANCE_LEAST_CURVED * batch->graze, closing * batch->seconds);
     /* A rim that rolls over a seam grazes the edges on both sides, and must not lose them both. */
     mask standing = invert(advance | brushes | has_bit(local.grazing, 0));
@@ -271,7 +265,7 @@ static void place_patches(const native *self, const pair *owner, const patch *pa
     uint32_t open = PAIR_MANIFOLDS, unplaced = 0;
     for (uint32_t i = 0; i < count; i++) {
         vec3 normal = quat_rotate(part_turn, patches[i].normal);
-        float best = 0.9f;
+        float best = SAME_PATCH;
         uint32_t choice = MESH_MANIFOLDS;
         for (uint32_t places = open & owner->state; places;) {
             uint32_t place = take_lane(&places);
@@ -318,7 +312,7 @@ static void collide_mesh_batch(native *self, uint32_t route, pair_batch *batch, 
     }
     /* A mesh that moves has no other guard against an impact. One that is part b has no solid middle to guard. */
     wide impact = only(positive(wv_dot(batch->a.velocity, batch->a.velocity)), wv_length(batch->approach));
-    mask tumbles = less(0.5f * batch->pair.lever, wide_max(batch->own_spin_speed, impact) * batch->seconds) &
+    mask tumbles = less(GUARDED_TURN * batch->pair.lever, wide_max(batch->own_spin_speed, impact) * batch->seconds) &
                    positive(batch->inner) & invert(b_is(self, route, batch, PART_MESH));
     wide places = splat(0), rocking = splat(0);
     for (int place = 0; place < MESH_MANIFOLDS; place++) {

@@ -40,7 +40,7 @@ KERNEL void match_forces(const wide_manifold *old, const wide_manifold_forces *o
         wv_only(same, (wvec3){xx * friction.x + xy * friction.y, yx * friction.x + yy * friction.y, friction.z});
     UNROLLED for (int from = 0; from < PATCH_POINTS; from++) {
         wide x = moved_x + xx * old->x[from] + xy * old->y[from], y = moved_y + yx * old->x[from] + yy * old->y[from];
-        wide least = splat(3e38f), nearest = splat(0);
+        wide least = splat(HUGE_FLOAT), nearest = splat(0);
         UNROLLED for (int to = 0; to < PATCH_POINTS; to++) {
             wide squared = (x - shape->x[to]) * (x - shape->x[to]) + (y - shape->y[to]) * (y - shape->y[to]);
             mask nearer = has_point(shape->count, to) & less(squared, least);

@@ -7,9 +7,6 @@
 #include "physics/native/narrow/wide/mesh_patches.h"
 #include "physics/native/work.h"
 
-/* m in a step. Normals that share a patch are within 3 degrees, so a shorter travel hides under two grazing widths. */
-#define FAST_TRAVEL 0.08f
-
 /* Seams are judged from the side that a part's middle is on. That says nothing where a mesh hooks round what it
  * touches, so a contact that pulls the mesh from its middle is left as it is. */
 static void mend_outer_points(native *self, const pair *owner, const piece_pair *pieces, uint32_t worker) {

@@ -4,8 +4,6 @@
 #include "collide/seams/seams.h"
 #include "physics/native/narrow/neighbours.h"
 
-#define TUMBLING_SPIN 0.5f /* rad/s */
-
 /* If part a is a box: the lanes in which every point is well within one of its faces. */
 KERNEL mask is_off_edges(const wide_convex_pair *input, const wide_patch *local) {
     wide count = __builtin_convertvector((wide_int)local->count, wide);
@@ -56,7 +54,7 @@ static uint32_t tumbling_lanes(const native *self, const pair_batch *batch, uint
     for (lanes &= mask_bits(less(splat(TUMBLING_SPIN * TUMBLING_SPIN), wv_dot(spin, spin))); lanes;) {
         uint32_t lane = take_lane(&lanes);
         float a = loose_radius(self, batch->pair.proxy_a, lane), b = loose_radius(self, batch->pair.proxy_b, lane);
-        found |= (uint32_t)(maxf(a, b) < 2 * minf(a, b)) << lane;
+        found |= (uint32_t)(maxf(a, b) < LIKE_BUILD_SIZES * minf(a, b)) << lane;
     }
     return found;
 }

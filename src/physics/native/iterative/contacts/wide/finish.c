@@ -50,11 +50,11 @@ KERNEL void relax(solver *work, contact_batch *batch, contact_bodies *on, bool m
         impulse += batch->points[i].total;
     }
     wide bounce_reach =
-        only(batch->iterated_lanes & positive(impulse), 0.02f * work->self->seconds * batch->approach.x);
+        only(batch->iterated_lanes & positive(impulse), IMPACT_GAP_SHARE * work->self->seconds * batch->approach.x);
     UNROLLED for (int i = 0; i < points_of(multipoint); i++) {
         const contact_point_lanes *point = &batch->points[i];
         wide gap = point->gap + at_point(point, motion);
-        mask touching = less(gap, 1.1f * CUSHION + positive_part(bounce_reach));
+        mask touching = less(gap, RESTING_GAP + positive_part(bounce_reach));
         masses[i] = only(positive(point->total) | (touching & positive(impulse)), point->mass);
         least[i] = only(touching, -point->total);
         targets[i] = any(positive(batch->restitution)) ? rebound(batch, point, gap) : splat(0);

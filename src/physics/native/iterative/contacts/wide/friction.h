@@ -45,7 +45,8 @@ KERNEL void move_to_pressure_center(pressure_center at, wsym3 *response, wvec3 *
 KERNEL friction_masses find_friction_masses(wsym3 k, wide lever) {
     wide step =
         inverse_or_zero(wide_max(k.diagonal.x, k.diagonal.y) + wide_abs(k.off.z) + k.diagonal.z * lever * lever);
-    wide xx = k.diagonal.x * step + 1e-5f, yy = k.diagonal.y * step + 1e-5f, xy = k.off.z * step;
+    wide xx = k.diagonal.x * step + RESPONSE_REGULARIZATION, yy = k.diagonal.y * step + RESPONSE_REGULARIZATION,
+         xy = k.off.z * step;
     wide scale = step * inverse_or_zero(xx * yy - xy * xy);
     return (friction_masses){step, yy * scale, xx * scale, -xy * scale};
 }
@@ -70,7 +71,8 @@ KERNEL wvec3 find_friction(const contact_batch *batch, pressure_center at, wvec3
         slip.y += k.off.x * (twist - old.z);
     }
     sliding = wv_scale(
-        sliding, wide_min(at.limit / wide_max(wide_sqrt(planar_square(sliding, multipoint)), splat(1e-20f)), splat(1)));
+        sliding,
+        wide_min(at.limit / wide_max(wide_sqrt(planar_square(sliding, multipoint)), splat(TINY_FLOAT)), splat(1)));
     sticking.x = from.x - (mass.xx * slip.x + mass.xy * slip.y);
     sticking.y = from.y - (mass.yy * slip.y + mass.xy * slip.x);
     wvec3 impulse = wv_choose(at_most(planar_square(sticking, multipoint), at.limit * at.limit), sticking, sliding);

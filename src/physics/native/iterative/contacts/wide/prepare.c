@@ -55,7 +55,7 @@ KERNEL void prepare_points(const solver *work, contact_batch *batch, const wide_
     wide tilt_x = wv_dot(normal_b, batch->tangent), tilt_y = wv_dot(normal_b, batch->across), compression = splat(0);
     /* A body that is locked along the normal, or all but so, cannot answer it. */
     wvec3 mobility = wv_add(batch->a.inverse_mass, batch->b.inverse_mass);
-    wide least_response = 1e-4f * (mobility.x + mobility.y + mobility.z);
+    wide least_response = LEAST_RESPONSE_SHARE * (mobility.x + mobility.y + mobility.z);
     UNROLLED for (int i = 0; i < points_of(multipoint); i++) {
         wvec3 point = {splat(1), shape->x[i], shape->y[i]};
         wide response =
@@ -70,7 +70,7 @@ KERNEL void prepare_points(const solver *work, contact_batch *batch, const wide_
                                                  .total = -impulse};
         compression = wide_max(compression, impulse * response);
     }
-    float skin = SKIN * maxf((float)LEAST_SUBSTEPS / (float)work->tuning.substeps, 0.25f);
+    float skin = SKIN * maxf((float)LEAST_SUBSTEPS / (float)work->tuning.substeps, LEAST_SKIN_SHARE);
     batch->deflection =
         wide_min(explained_error(work, compression, splat(work->tuning.decay / work->tuning.baumgarte)), splat(skin));
     /* An overlap that no spring explains is a jam or is being undone, and must not wind the spring up. */
@@ -79,7 +79,7 @@ KERNEL void prepare_points(const solver *work, contact_batch *batch, const wide_
         wide_min(deepest, only(positive(batch->points[i].mass), batch->points[i].gap));
     wide unwound = splat(SKIN * (float)LEAST_SUBSTEPS / (float)work->tuning.substeps);
     batch->deflection =
-        choose(less(deepest, splat(-1.5f * SKIN)), wide_min(batch->deflection, unwound), batch->deflection);
+        choose(less(deepest, splat(-JAM_DEPTH)), wide_min(batch->deflection, unwound), batch->deflection);
     /* Even the deflection that needs no load would push on every step of a long recovery, and leave a little
      * momentum. */
     wide unloaded = only(less(deepest, splat(-BURIED_DEPTH)), explained_error(work, splat(0), splat(0)));

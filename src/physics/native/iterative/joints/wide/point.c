@@ -127,8 +127,8 @@ KERNEL void start_joint(solver *work, joint_batch *batch, wide stretch) {
     }
     wsym3 response = refresh_masses(batch);
     wvec3 own = own_point_impulse(batch), apart = anchors_apart(batch);
-    wide deflection =
-        wide_max(stretched_error(work, wv_length(ws_apply(response, own))), stretch * (1.5f / squared_frequency(work)));
+    wide deflection = wide_max(stretched_error(work, wv_length(ws_apply(response, own))),
+                               stretch * (STRETCH_ALLOWANCE / squared_frequency(work)));
     batch->excess = wv_sub(apart, wv_limit(apart, deflection));
     mask far = less(splat(RECOVERY_SLOP * RECOVERY_SLOP), wv_dot(batch->excess, batch->excess));
     FOR_EACH_ROW (row, batch)

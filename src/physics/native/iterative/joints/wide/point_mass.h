@@ -28,7 +28,8 @@ KERNEL void find_row_mass(joint_batch *batch, row_lanes *row) {
     row->point_coupling = wv_add(wv_cross(spin_a, arm_a), wv_cross(spin_b, arm_b));
     row->point_change = wv_neg(ws_apply(batch->point_mass, row->point_coupling));
     wide free_response = wv_dot(spin, axis);
-    row->response = wide_max(free_response + wv_dot(row->point_coupling, row->point_change), 1e-4f * free_response);
+    row->response =
+        wide_max(free_response + wv_dot(row->point_coupling, row->point_change), LEAST_RESPONSE_SHARE * free_response);
     row->mass = inverse_or_zero(row->response);
     batch->mass_sensitivity += wv_dot(row->point_change, row->point_change) * row->mass;
     if (row + 1 < batch->rows + batch->row_count)
@@ -40,7 +41,7 @@ KERNEL void find_row_mass(joint_batch *batch, row_lanes *row) {
  * keeps the inverse sound where an axis is locked or a lever is very long. */
 KERNEL wsym3 find_effective_masses(joint_batch *batch) {
     wsym3 response = ws_add(point_response(&batch->a, batch->mass_arm_a), point_response(&batch->b, batch->mass_arm_b));
-    batch->point_mass = ws_inverse(ws_add_identity(response, 1e-5f * ws_trace(response)));
+    batch->point_mass = ws_inverse(ws_add_identity(response, RESPONSE_REGULARIZATION * ws_trace(response)));
     batch->mass_sensitivity = ws_trace(batch->point_mass);
     FOR_EACH_ROW (row, batch)
         find_row_mass(batch, row);

@@ -90,7 +90,7 @@ KERNEL wide stretched_error(const solver *work, wide speed) {
 KERNEL mask split_error(const solver *work, row_lanes *row, wide error, wide speed) {
     wide deflection = stretched_error(work, wide_abs(speed));
     row->excess = is_rigid(row)
-                      ? error - wide_clamp(error, -deflection, choose(is_one_sided(row), splat(3e38f), deflection))
+                      ? error - wide_clamp(error, -deflection, choose(is_one_sided(row), splat(HUGE_FLOAT), deflection))
                       : splat(0);
     return less(splat(RECOVERY_SLOP), wide_abs(row->excess));
 }
@@ -101,7 +101,7 @@ KERNEL void store_row_forces(const solver *work, const joint_batch *batch, wide_
         return;
     /* A torque counts as a force at the end of the longer arm, so that a bent joint's error is a length too. */
     wide arms = wide_max(wv_dot(batch->a.arm, batch->a.arm), wv_dot(batch->b.arm, batch->b.arm));
-    wide per_lever = 1 / wide_sqrt(wide_max(arms, splat(0.01f)));
+    wide per_lever = 1 / wide_sqrt(wide_max(arms, splat(LEAST_SQUARED_ARM)));
     FOR_EACH_ROW (row, batch) {
         wide force = clamp_force(row->impulse * work->rate);
         forces->strain += force * force * row->response;

@@ -145,10 +145,10 @@ KERNEL bool has_axis(const row_maker *maker, uint32_t index) {
  * and across s at the rate w.(b.x cross s) times t / sin t. All is in frame a. */
 KERNEL void swing_coordinates(wvec3 axle, coordinate *swing, coordinate parts[2]) {
     wide sine = wide_sqrt(axle.y * axle.y + axle.z * axle.z), per_sine = inverse_or_zero(sine);
-    wvec3 s = wv_choose(less(splat(1e-6f), sine), (wvec3){splat(0), -axle.z * per_sine, axle.y * per_sine},
+    wvec3 s = wv_choose(less(splat(LEAST_SWING_SINE), sine), (wvec3){splat(0), -axle.z * per_sine, axle.y * per_sine},
                         wv_splat((vec3){0, 1, 0}));
     wide angle = wide_atan2(sine, axle.x);
-    wvec3 across = wv_scale(wv_cross(axle, s), choose(less(splat(1e-3f), sine),
+    wvec3 across = wv_scale(wv_cross(axle, s), choose(less(splat(SMALL_SWING_SINE), sine),
                                                       wide_min(angle * per_sine, splat(MOST_ANGLE_GAIN)), splat(1)));
     *swing = (coordinate){s, angle};
     parts[0] = (coordinate){wv_sub_scaled(wv_scale(s, s.y), across, s.z), angle * s.y};
