@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#define LANES 1
+#include "base/lanes/trig.h"
+
 /* Taylor's series, for angles within a quarter turn of zero. */
 static double small_sin(double angle) {
     double squared = angle * angle, sum = 1;
@@ -38,17 +41,4 @@ double trig_atan2(double y, double x) {
     return y < 0 ? -angle : angle;
 }
 
-/* Measuring from the nearer of 0 and 45 degrees brings the slope under 0.42. */
-float trig_atan2f(float y, float x) {
-    float rise = fabsf(y), run = fabsf(x), low = rise < run ? rise : run, high = rise < run ? run : rise;
-    if (high == 0)
-        return 0;
-    int steep = low > 0.41421356f * high;
-    float slope = steep ? (low - high) / (low + high) : low / high, s2 = slope * slope, s4 = s2 * s2;
-    float sum =
-        (1 - s2 / 3) + s4 * ((1.0f / 5 - s2 * (1.0f / 7)) + s4 * ((1.0f / 9 - s2 * (1.0f / 11)) + s4 * (1.0f / 13)));
-    float angle = slope * sum + (steep ? (float)(PI / 4) : 0);
-    angle = rise > run ? (float)(PI / 2) - angle : angle;
-    angle = x < 0 ? (float)PI - angle : angle;
-    return y < 0 ? -angle : angle;
-}
+float trig_atan2f(float y, float x) { return series_atan2(splat(y), splat(x), true)[0]; }

@@ -114,8 +114,8 @@ uint32_t broad_add_hidden(broad_phase *self, uint32_t body) {
     return id;
 }
 
-void broad_show(broad_phase *self, uint32_t id, aabb box, float lunge) {
-    self->proxies.items[id] = (proxy){box.min, box.max, self->proxies.items[id].body, lunge};
+void broad_show(broad_phase *self, uint32_t id, aabb box, float extra_travel) {
+    self->proxies.items[id] = (proxy){box.min, box.max, self->proxies.items[id].body, extra_travel};
     self->places.items[id].paired = AABB_EMPTY;
     activate(self, id);
 }
@@ -140,9 +140,9 @@ void broad_remove(broad_phase *self, uint32_t id) {
     ids->items[ids->count++] = id;
 }
 
-void broad_move(broad_phase *self, uint32_t id, aabb box, float lunge) {
+void broad_move(broad_phase *self, uint32_t id, aabb box, float extra_travel) {
     proxy *moved = &self->proxies.items[id];
-    *moved = (proxy){box.min, box.max, moved->body, lunge};
+    *moved = (proxy){box.min, box.max, moved->body, extra_travel};
     if (self->places.items[id].home == HOME_ACTIVE) {
         tree_set_box(&self->trees[HOME_ACTIVE], self->places.items[id].entry, box);
     } else {
@@ -152,7 +152,7 @@ void broad_move(broad_phase *self, uint32_t id, aabb box, float lunge) {
 }
 
 void broad_rest(broad_phase *self, uint32_t id) {
-    self->proxies.items[id].lunge = PROXY_RESTING;
+    self->proxies.items[id].extra_travel = PROXY_RESTING;
     self->some_resting = true;
 }
 

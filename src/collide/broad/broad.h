@@ -11,11 +11,12 @@
 #include "collide/broad/tree.h"
 #include "collide/kernels.h"
 
-/* `lunge` is how much further than its velocity says an active proxy may go in a step, in metres, or PROXY_RESTING. */
+/* `extra_travel` is how much further than its velocity says an active proxy may go in a step, in metres, or
+ * PROXY_RESTING. */
 #define PROXY_FIELDS(number, bits, vector, rotation) \
     vector min, max; \
     bits body; \
-    number lunge;
+    number extra_travel;
 RECORD(proxy, PROXY_FIELDS);
 #define PROXY_RESTING (-1.0f)
 
@@ -60,7 +61,7 @@ typedef struct broad_phase {
 } broad_phase;
 
 static inline aabb proxy_box(const proxy *self) { return (aabb){self->min, self->max}; }
-static inline bool proxy_rests(const proxy *self) { return self->lunge < 0; }
+static inline bool proxy_rests(const proxy *self) { return self->extra_travel < 0; }
 
 static inline bool broad_is_hidden(const broad_phase *self, uint32_t id) {
     return self->places.items[id].home == HOME_HIDDEN;
@@ -88,10 +89,10 @@ uint32_t broad_add(broad_phase *self, aabb box, uint32_t body);
 uint32_t broad_add_hidden(broad_phase *self, uint32_t body);
 /* Its pairs must have ended before it is shown again. It is then active, and all its pairs are new. */
 void broad_hide(broad_phase *self, uint32_t id);
-void broad_show(broad_phase *self, uint32_t id, aabb box, float lunge);
+void broad_show(broad_phase *self, uint32_t id, aabb box, float extra_travel);
 void broad_remove(broad_phase *self, uint32_t id);
 /* Makes the proxy active, with this box. */
-void broad_move(broad_phase *self, uint32_t id, aabb box, float lunge);
+void broad_move(broad_phase *self, uint32_t id, aabb box, float extra_travel);
 void broad_rest(broad_phase *self, uint32_t id);
 
 /* Fills `found`. False when out of memory. */

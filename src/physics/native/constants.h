@@ -1,5 +1,6 @@
 /* Every number that shapes the native back end's results, with its unit and its reason. Sizes of batches and caches,
- * which change only the speed, stand beside their code. h is a sub-step; figures are for 60 steps a second.
+ * slack in culling tests, and guards against dividing by zero stand beside their code. h is a sub-step; figures are for
+ * 60 steps a second.
  *
  * "Empirical" marks a value that was chosen by trial on test scenes. Its comment then says what it does, and what
  * bounds it, but does not derive it. */
@@ -146,7 +147,8 @@ enum { MOST_ADVANCES = 4 };
 #define LEAST_SWEEP 1e-6f
 /* A core within this share of its half thickness from the centre of mass is not moved by a turn. Empirical. */
 #define CENTERED_CORE_SHARE 0.01f
-/* A cosine. A surface that faces within 60 degrees of a body's way out is behind it, and not in its way. Empirical. */
+/* A cosine. A surface that faces within 60 degrees of a body's escape path is behind it, and not in its way.
+ * Empirical. */
 #define BEHIND 0.5f
 /* In a crowd, a bounce widens a body's boxes by this share of its radius at most. Empirical. */
 #define CROWD_MARGIN_SHARE 0.5f
@@ -249,32 +251,30 @@ enum { CRUMBLING_STEPS = 15 };
 #define GROUND_RADII 2.0f
 /* A search may take milliseconds, so a heap in one spot would cost that times the square of its number. Empirical. */
 enum { MOST_SEARCHES = 3 };
-/* A contact that is shallower than this share of its part's thickness needs no search: even the way down is then the
+/* A contact that is shallower than this share of its part's thickness needs no search: even the path down is then the
  * cheapest, at its weight of 4. */
 #define SHALLOW_SHARE 0.4f
-/* Cosines. A contact opposes a way from 12 degrees past square, and leads along it within 26 degrees. Empirical. */
-#define OPPOSING (-0.2f)
-#define LEADING 0.9f
-/* The normals of this many of the deepest contacts are tried as ways out. Empirical. */
+/* Cosines, which the ODE back end shares: see collide/escape.h. */
+#define OPPOSING ((float)ESCAPE_OPPOSING)
+#define LEADING ((float)ESCAPE_LEADING)
+/* The normals of this many of the deepest contacts are tried as escape paths. Empirical. */
 enum { MOST_NORMALS = 3 };
 /* In a corner of 60 degrees each round leaves a quarter of the error. */
 enum { PROJECTION_ROUNDS = 3 };
 /* A cosine. Directions within 2.5 degrees are one. Empirical. */
-#define SAME_WAY 0.999
-/* A sine. A way that falls by over 3 degrees leads down; a level one may be tilted as much as its body. Empirical. */
-#define DOWNWARD (-0.05)
-/* A sine. One that climbs by over 30 degrees leads up. Empirical. */
+#define SAME_PATH 0.999
+/* A sine. A path that climbs by over 30 degrees leads up. Empirical. */
 #define UPWARD 0.5
 /* In units of about 10 ns: a search's cap, and what each of its contacts adds to that. Empirical. */
 enum { BASE_WORK = 300000, CONTACT_WORK = 5000 };
-/* In depths of the deepest contact: a way this short may lead through anything, as it does round a corner.
+/* In depths of the deepest contact: a path this short may lead through anything, as it does round a corner.
  * Empirical. */
 #define NEAR_DEPTHS 6.0
-/* An overlap of under this share of a part's thickness is a tight fit, and takes no longer way. Empirical. */
+/* An overlap of under this share of a part's thickness is a tight fit, and takes no longer path. Empirical. */
 #define FIT_SHARE 0.1
 /* A body that is squeezed more slides out, by up to this many of its radii. Empirical. */
 #define SLIDING_RADII 4.0
-/* Between like bodies, a way straight up or down counts as longer than a level one by this many times its length.
+/* Between like bodies, a path straight up or down counts as longer than a level one by this many times its length.
  * Empirical. */
 #define LEVEL_PREFERENCE 3.0
 /* A cosine. A loaded contact within 60 degrees of straight overhead shows that its body is pressed up. Empirical. */
@@ -430,9 +430,6 @@ enum { FEW_PIECES = 16 };
 #define RETURNED_IMPACT 1.05
 /* The share of its gap by which an impact may be overshot: three times what gravity adds to the slowest bounce. */
 #define IMPACT_OVERSHOOT 0.5
-
-/* A group with fewer constraints than this gains nothing from being shared among threads. Empirical. */
-enum { LEAST_SHARED_CONSTRAINTS = 1800 };
 /* A cosine. A contact hooks if it pulls within 45 degrees of the line between its bodies' centres. Empirical. */
 #define HOOKING 0.7f
 /* rad. A path that is bent by less is taken to be straight. Empirical. */
@@ -451,6 +448,7 @@ enum { PAIRS_PER_ITEM = 4 };
  * would feed any vibration that crosses it. It is twice a resting body's own sag. */
 #define CUSHION 0.0005f
 
+/* The lowest tier has Box2D's default number of sub-steps. */
 enum { TIER_COUNT = 9, LEAST_SUBSTEPS = 4 };
 
 /* How a tier of the iterative solver works (iterative/wide/soft.h). In each iteration a constraint forgets the share
@@ -541,6 +539,8 @@ enum { GYROSCOPIC_ROUNDS = 3 };
 /* Constraints with something immovable take the later colours, so that walls have the last word. Those that find no
  * free colour are solved one at a time, between the two kinds. Empirical. */
 enum { OVERFLOW_COLOR = 47, COLOR_COUNT = 64 };
+/* A group with fewer constraints than this gains nothing from being shared among threads. Empirical. */
+enum { LEAST_SHARED_CONSTRAINTS = 1800 };
 /* The smallest regions have about this many constraints or more, unless there are only two; smaller ones leave too many
  * batches half full. They are cut between runs of this many bodies. Empirical. */
 enum { REGION_CONSTRAINTS = 1400, RUN_BODIES = 16 };

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "base/ledger.h"
+#include "base/memory.h"
 #include "base/platform/platform.h"
 #include "physics/native/narrow/contacts.h"
 
@@ -13,7 +13,7 @@ typedef ARRAY(unsigned char) any_array;
 
 typedef struct array_place {
     size_t offset, item_size;
-    size_t used; /* items; 0 for scratch whose room must be there */
+    size_t used; /* items; 0 for scratch whose capacity must be there */
 } array_place;
 
 typedef struct array_list {
@@ -58,7 +58,7 @@ static void set_array(native *self, array_place place, any_array array) {
     memcpy((char *)self + place.offset, &array, sizeof array);
 }
 
-/* An array beside a placeholder may have no room yet. */
+/* An array beside a placeholder may have no capacity yet. */
 static size_t used_bytes(const native *self, array_place place) {
     return array_at(self, place).items ? place.used * place.item_size : 0;
 }
@@ -83,7 +83,7 @@ size_t native_save(void *backend, void *buffer, size_t capacity) {
     return lines * CACHE_LINE;
 }
 
-/* Much code relies on room that was reserved earlier, so each array gets at least the room that it had. */
+/* Much code relies on capacity that was reserved earlier, so each array gets at least the capacity that it had. */
 static bool match_capacities(native *self, const native *saved, const array_list *list) {
     for (const array_place *place = list->places; place < list->places + list->count; place++) {
         any_array ours = array_at(self, *place);

@@ -9,7 +9,7 @@ shove_status native_restore(void *backend, const void *buffer);
 
 /* Frees every array that lasts from step to step, and leaves it empty. */
 void lasting_arrays_release(native *self);
-/* Gives back the real memory behind their unused room, unless it is the host's. */
+/* Gives back the real memory behind their unused capacity, unless it is the host's. */
 void lasting_arrays_shed(native *self);
 /* Leaves them empty without freeing them: a copy of the struct has them. */
 void lasting_arrays_forget(native *self);

@@ -135,8 +135,8 @@ enum {
 RECORD(joint_anchors, JOINT_ANCHORS_FIELDS);
 
 /* In world axes, on b. `point_force` is the last sub-step's force; `force` and `torque` are means over the step.
- * `strain` and `load` are as in `link_load`. Each `tension` is the force times that body's lever. `stretch` is the
- * point constraint's spring: its length times its angular frequency squared. */
+ * `strain` and `load` are a link_load's `strain` and `force`. Each `tension` is the force times that body's lever.
+ * `stretch` is for the point constraint's spring: its length times its angular frequency squared. */
 #define JOINT_FORCES_FIELDS(number, bits, vector, rotation) \
     vector point_force, force, torque; \
     number strain, load, tension_a, tension_b, stretch, unused[2];
@@ -152,6 +152,8 @@ typedef struct joint_core {
 #define SCHEDULE_ENTRY_FIELDS(number, bits, vector, rotation) \
     bits slot_a, slot_b, store_a, store_b, body_a, body_b, item, bin;
 RECORD(schedule_entry, SCHEDULE_ENTRY_FIELDS);
+
+static inline bool vec3_is_zero(vec3 v) { return fabsf(v.x) + fabsf(v.y) + fabsf(v.z) == 0; }
 
 static inline dvec3 pose_center(const body_pose *pose) {
     return dvec3_add(dvec3_from(pose->high), dvec3_from(pose->low));

@@ -34,7 +34,8 @@ void scratch_release(native *self) {
     self->chunk_count = self->welding.graph.prepared = 0;
 }
 
-/* The active pairs must keep room for the parked ones, but room that was never written to takes no real memory. */
+/* The active pairs must keep capacity for the parked ones, but capacity that was never written to takes no real
+ * memory. */
 static void renew_pairs(native *self) {
     pair *fresh = memory_allocate_unset(self->allocator, self->pairs.capacity, sizeof *fresh);
     if (!fresh)

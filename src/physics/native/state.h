@@ -17,7 +17,6 @@ typedef enum step_stage { STAGE_BROAD, STAGE_NARROW, STAGE_PLAN, STAGE_SOLVE, ST
 
 typedef struct native native;
 typedef struct weld_search weld_search;
-
 typedef struct native_kernels native_kernels;
 
 struct native {
@@ -35,7 +34,7 @@ struct native {
     bool newcomers;             /* false only if no body has been placed or woken since the last narrow phase */
     _Atomic bool out_of_memory; /* reported by this step or, between steps, by the next */
 
-    /* By body. Every list of bodies has room for all of them. */
+    /* By body. Every list of bodies has the capacity for all of them. */
     ARRAY(body) bodies;
     ARRAY(body_pose) poses;
     ARRAY(body_mass) masses;
@@ -56,7 +55,7 @@ struct native {
     ARRAY(body_part) parts;
     ARRAY(tree_node) tree_nodes;
 
-    /* The lists have room for all members, or for all assemblies. */
+    /* The lists have the capacity for all members, or for all assemblies. */
     ARRAY(member) members;
     edge_array member_edges; /* beside them; each names its assembly */
     index_array unsettled;   /* bodies from which to regroup */
@@ -65,7 +64,7 @@ struct native {
     uint32_t fragile_assemblies;
     assembly_scratch welding;
 
-    /* A step visits the active pairs, which have room for the parked ones too. Pairs are parked while both ends
+    /* A step visits the active pairs, which have the capacity for the parked ones too. Pairs are parked while both ends
      * rest. */
     ARRAY(pair) pairs;
     ARRAY(pair) parked;
@@ -127,11 +126,13 @@ static inline const body *owner_of(const native *self, uint32_t proxy_id) {
 
 /* By its owner's motion, which an assembly does not change. */
 static inline bool part_is_dynamic(const native *self, uint32_t proxy_id) {
-    return self->bodies.items[self->parts.items[proxy_id].owner].motion == SHOVE_MOTION_DYNAMIC;
+    return owner_of(self, proxy_id)->motion == SHOVE_MOTION_DYNAMIC;
 }
+
 static inline uint32_t joint_body(const native *self, uint32_t id, uint32_t end) {
     return self->joint_edges.items[2 * id + end].body;
 }
+
 static inline system_plan *group_system(const native *self, const group *solved, uint32_t index) {
     return &self->plan.systems.items[self->plan.group_systems.items[solved->first_system + index]];
 }

@@ -34,7 +34,8 @@ static bool run_stage(native *self, step_stage stage, bool (*run)(native *self),
     return proceed;
 }
 
-/* Any worker may get any group, so all are given the room that one has needed. A steady step then never allocates. */
+/* Any worker may get any group, so all are given the capacity that one has needed. A steady step then never
+ * allocates. */
 static bool level_workspaces(native *self) {
     uint32_t threads = jobs_threads(self->pool);
     bool leveled = true;

@@ -95,7 +95,7 @@ static void charge_group(native *self, const group *solved) {
     uint64_t price = solved->kind == GROUP_DIRECT ? SYSTEM_PRICE : TIERS[solved->tier].substeps * SUBSTEP_PRICE;
     for (uint32_t i = 0; i < solved->body_count; i++)
         charge_body(self, plan->bodies.items[solved->first_body + i], price);
-    const link_ends *first = &plan->links.items[solved->first_link[JOINTS]];
+    const link_ends *first = ARRAY_FROM(plan->links, solved->first_link[JOINTS]);
     for (uint32_t i = 0; i < solved->link_count[JOINTS] + solved->link_count[CONTACTS]; i++)
         charge_link(self, &first[i], price * (1 + (i < solved->link_count[JOINTS] ? first[i].size : 0) / 2));
     for (uint32_t i = 0; i < solved->system_count; i++)

@@ -1,12 +1,11 @@
 #ifndef SHOVE_NATIVE_WORKSPACE_H
 #define SHOVE_NATIVE_WORKSPACE_H
 
-#include "base/ledger.h"
+#include "base/memory.h"
 #include "physics/native/iterative/state.h"
 #include "physics/native/plan/state.h"
 
 typedef ARRAY(unsigned char) byte_array;
-
 typedef ARRAY(uint64_t) work_array;
 
 /* One worker's scratch. The byte arrays hold wide structs, which only the kernels know. */
@@ -28,21 +27,11 @@ typedef struct workspace {
     byte_array states, inertias, blocks, joint_batches, rows, contact_batches;
 } workspace;
 
+/* clang-format off */
 #define FOR_EACH_WORKSPACE_ARRAY(X) \
-    X(triangles) \
-    X(points) \
-    X(work) \
-    X(systems) \
-    X(inner) \
-    X(bodies) \
-    X(uses) \
-    X(unsorted) \
-    X(entries) \
-    X(spans[0]) \
-    X(spans[1]) \
-    X(stages) \
-    X(leaves) \
-    X(run_ends) \
-    X(regions) X(scheduled_links) X(states) X(inertias) X(blocks) X(joint_batches) X(rows) X(contact_batches)
+    X(triangles) X(points) X(work) X(systems) X(inner) X(bodies) X(uses) X(unsorted) X(entries) X(spans[0]) \
+    X(spans[1]) X(stages) X(leaves) X(run_ends) X(regions) X(scheduled_links) X(states) X(inertias) X(blocks) \
+    X(joint_batches) X(rows) X(contact_batches)
+/* clang-format on */
 
 #endif

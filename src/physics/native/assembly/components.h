@@ -7,7 +7,7 @@
 /* Unsettles all that the unsettled bodies are in an assembly with, or may fuse with. */
 void components_gather(native *self);
 /* Fills the scratch's components and order, with each component's root first, and moves each body to just where its
- * welds put it. Every unsettled body must be current, and the scratch must have room for them all. */
+ * welds put it. Every unsettled body must be current, and the scratch must have the capacity for them all. */
 void components_find(native *self);
 
 #endif

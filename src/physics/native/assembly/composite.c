@@ -2,22 +2,20 @@
 
 #include "physics/native/bodies/bodies.h"
 #include "physics/native/bodies/frames.h"
+#include "physics/native/bodies/inertia.h"
 #include "physics/native/bodies/roles.h"
 #include "physics/native/broad/parts.h"
 
 placed_mass member_mass_at(const native *self, uint32_t id, shove_pose pose) {
     const body_mass *mass = &self->masses.items[id];
-    vec3 d = mass->moments, o = mass->products;
-    placed_mass placed = {
-        self->efforts.items[id].mass, pose.position, {{d.x, o.z, o.y}, {o.z, d.y, o.x}, {o.y, o.x, d.z}}};
+    placed_mass placed = {self->efforts.items[id].mass, pose.position, inertia_tensor(mass)};
     if (pose.rotation.x == 0 && pose.rotation.y == 0 && pose.rotation.z == 0) {
         placed.center = dvec3_add(placed.center, dvec3_from(mass->center));
         return placed;
     }
-    linear_map axes = linear_from_rotation(pose.rotation), back = linear_transposed(&axes);
-    linear_map turned = linear_mul(&axes, &placed.inertia);
+    linear_map axes = linear_from_rotation(pose.rotation);
     placed.center = dvec3_add(placed.center, linear_apply(&axes, dvec3_from(mass->center)));
-    placed.inertia = linear_mul(&turned, &back);
+    placed.inertia = rotated_inertia(&placed.inertia, &axes);
     return placed;
 }
 

@@ -6,6 +6,7 @@
 #include "physics/native/bodies/activity.h"
 #include "physics/native/bodies/bodies.h"
 #include "physics/native/bodies/frames.h"
+#include "physics/native/bodies/inertia.h"
 #include "physics/native/bodies/roles.h"
 
 static void add_note(member *noted, dvec3 force, dvec3 torque) {
@@ -132,7 +133,7 @@ static bool sum_forces(native *self, assembly *it) {
                              impulse_from_arm(spatial_of(dvec3_from(lasting), dvec3_from(own->steady_torque)), &arm));
         it->base_ratio = minf(it->base_ratio + ratio_of(it, lasting, own->steady_torque), 1);
         damped |= mass->linear_damping > 0 || mass->angular_damping > 0;
-        it->uneven |= damped || mass->gravity_scale != whole->gravity_scale || !is_zero(dvec3_from(own->steady_force));
+        it->uneven |= damped || mass->gravity_scale != whole->gravity_scale || !vec3_is_zero(own->steady_force);
     }
     whole->force = stored_forces(DVEC3(all.linear));
     whole->torque = stored_forces(DVEC3(all.angular));

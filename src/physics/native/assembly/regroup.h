@@ -7,7 +7,7 @@
 
 /* Settles every unsettled body. False when out of memory, and they are then still unsettled. */
 bool assemblies_regroup(native *self);
-/* Room for this many in all. */
+/* Reserves capacity for this many in all. */
 bool assemblies_reserve(native *self, size_t count);
 
 #endif

@@ -74,7 +74,7 @@ typedef struct component {
 typedef struct weld_node {
     spatial load, displacement, residual, direction, product;
     dvec3 center;
-    double strike; /* N: from the contacts that are impacts */
+    double strike; /* N: from the contacts that are hard impacts */
     /* On a bearing area: its push in N, where that acts, and the moment that is left, as the way to which it tips. */
     double push;
     dvec3 foot, lean;

@@ -18,7 +18,7 @@ bool bodies_reserve(native *self, size_t count) {
 void body_place(native *self, uint32_t id, dvec3 origin, quat turn) {
     body_pose *pose = &self->poses.items[id];
     vec3 arm = self->masses.items[id].center;
-    dvec3 center = is_zero(dvec3_from(arm)) ? origin : dvec3_add(origin, dvec3_from(quat_rotate(turn, arm)));
+    dvec3 center = vec3_is_zero(arm) ? origin : dvec3_add(origin, dvec3_from(quat_rotate(turn, arm)));
     self->bodies.items[id].origin = origin;
     pose->turn = turn;
     pose_set_center(pose, center);
@@ -78,7 +78,7 @@ void body_set_inertia(body_mass *mass, const double tensor[3][3]) {
     mass->products = vec3_from((dvec3){yz, xz, xy});
 }
 
-/* A plate or a bowl is as thin as its wall, however far its rim stands up.  */
+/* A plate or a bowl is as thin as its wall, however far its rim stands up. */
 static float half_thickness(const shove_shape *shape) {
     const shape_part *first = shape_parts(shape);
     vec3 half = aabb_half(shape_bounds(shape));

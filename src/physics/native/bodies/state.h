@@ -60,8 +60,8 @@ typedef struct body_part {
 #define TREE_BOX UINT32_MAX
 
 /* By proxy, up to the highest that has been in a tree. Boxes are in the body's frame. A tree of n parts has n - 1
- * forks, each of which lodges with one of the parts. A branch is a proxy times 2, plus 1 for the fork that it
- * lodges. */
+ * forks, each of which is stored with one of the parts. A branch is a proxy times 2, plus 1 for the fork that is stored
+ * with it. */
 typedef struct tree_node {
     aabb boxes[2];        /* the part's, and the fork's */
     uint32_t branches[2]; /* the fork's; a TREE_BOX has the root as its first */

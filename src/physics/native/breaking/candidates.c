@@ -6,7 +6,7 @@
 #include "physics/native/narrow/contacts.h"
 #include "physics/native/plan/lookup.h"
 
-/* The scratch has room for every assembly. */
+/* The scratch has the capacity for every assembly. */
 static assembly *add_candidate(native *self, uint32_t index) {
     assembly *it = &self->assemblies.items[index];
     if (!it->candidate) {
@@ -44,7 +44,7 @@ static float joint_load_ratio(const native *self, uint32_t id, uint32_t end, con
 }
 
 static bool has_reference(const joint *it, uint32_t end) {
-    return !is_zero(dvec3_from(it->references[end][0])) || !is_zero(dvec3_from(it->references[end][1]));
+    return !vec3_is_zero(it->references[end][0]) || !vec3_is_zero(it->references[end][1]);
 }
 
 /* Returns what the joint adds to the ratio. */
@@ -96,7 +96,7 @@ static void add_link_ratio(native *self, const link_ends *it, uint32_t id) {
 
 static void list_candidates(native *self) {
     const step_plan *plan = &self->plan;
-    for (const link_ends *it = plan->tried_links.items; it < plan->tried_links.items + plan->tried_links.count; it++)
+    for (const link_ends *it = plan->tried_links.items; it < ARRAY_END(plan->tried_links); it++)
         for (int end = 0; end < 2; end++)
             if (is_fragile(self, end ? it->b : it->a))
                 add_link_ratio(self, it, end ? it->b : it->a);

@@ -1,4 +1,4 @@
-/* The pieces that one impact has broken from an assembly. */
+/* The pieces that one hard impact has broken from an assembly. */
 #ifndef SHOVE_NATIVE_BREAKING_DEBRIS_H
 #define SHOVE_NATIVE_BREAKING_DEBRIS_H
 

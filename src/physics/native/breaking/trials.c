@@ -9,12 +9,13 @@
 
 static bool mark_links(native *self, uint32_t list) {
     const link_array *links = link_list(self, list);
-    for (const link *it = links->items; it < links->items + links->count; it++) {
+    for (const link *it = links->items; it < ARRAY_END(*links); it++) {
         if (!(list == 0 && self->joint_summaries.items[it->item].breakable) && !is_fragile(self, it->a) &&
             !is_fragile(self, it->b))
             continue;
-        if (link_island(self, it))
-            link_island(self, it)->trial = true;
+        island *home = island_between(self, it->a, it->b);
+        if (home)
+            home->trial = true;
         if (!ARRAY_PUSH(self->allocator, self->plan.tried_links,
                         (link_ends){it->a, it->b, it->item, list ? CONTACTS : JOINTS}))
             return false;
@@ -43,7 +44,7 @@ static double joint_ratio(const native *self, const link_ends *it) {
 }
 
 static bool break_joints(native *self, double share) {
-    const link_ends *first = self->plan.tried_links.items, *end = first + self->plan.tried_links.count;
+    const link_ends *first = self->plan.tried_links.items, *end = ARRAY_END(self->plan.tried_links);
     for (const link_ends *it = first; it < end; it++)
         if (joint_ratio(self, it) > 1)
             tried_island(self, it->a, it->b)->worst_ratio =
@@ -65,11 +66,10 @@ static bool is_dirty(const native *self, uint32_t id) { return self->assemblies.
 
 static void mark_stored(native *self) {
     const step_plan *plan = &self->plan;
-    for (const link_ends *it = plan->tried_links.items; it < plan->tried_links.items + plan->tried_links.count; it++) {
-        uint32_t node =
-            self->nodes.items[it->a] > self->nodes.items[it->b] ? self->nodes.items[it->a] : self->nodes.items[it->b];
-        if (node_is_awake(node) && (is_dirty(self, it->a) || is_dirty(self, it->b)))
-            plan_island_of(self, node)->worst_ratio = INFINITY;
+    for (const link_ends *it = plan->tried_links.items; it < ARRAY_END(plan->tried_links); it++) {
+        island *home = island_between(self, it->a, it->b);
+        if (home && (is_dirty(self, it->a) || is_dirty(self, it->b)))
+            home->worst_ratio = INFINITY;
     }
     for (uint32_t i = 0; i < self->awake.count; i++) {
         const island *home = &plan->islands.items[plan->island_of.items[i]];
@@ -107,7 +107,7 @@ static void forget_inner_contacts(native *self, const system_plan *solved) {
 }
 
 bool trials_judge(native *self, double share, bool *broke) {
-    const system_plan *first = self->plan.systems.items, *end = first + self->plan.systems.count;
+    const system_plan *first = self->plan.systems.items, *end = ARRAY_END(self->plan.systems);
     for (const system_plan *it = first; self->fragile_assemblies && it < end; it++)
         if (was_tried(self, it) && !list_inner_contacts(self, it))
             return false;

@@ -135,8 +135,9 @@ static bool search_pair(native *self, const pair *near, uint32_t a, uint32_t b) 
     moving_frame frame_a = frame_of(self, a, origin), frame_b = frame_of(self, b, origin);
     float thickness = self->geometries.items[a].thickness;
     approach work = {self,
-                     .margin = clampf(MARGIN_SHARE * thickness, MARGIN_LEAST, MARGIN_MOST) + maxf(proxies[a].lunge, 0) +
-                               maxf(proxies[b].lunge, 0) + 1e-6f * vec3_length(frame_b.frame.position),
+                     .margin = clampf(MARGIN_SHARE * thickness, MARGIN_LEAST, MARGIN_MOST) +
+                               maxf(proxies[a].extra_travel, 0) + maxf(proxies[b].extra_travel, 0) +
+                               1e-6f * vec3_length(frame_b.frame.position),
                      .turn_angle = maxf(vec3_length(frame_a.spin), vec3_length(frame_b.spin)) * self->seconds};
     set_side(self, &work.sides[0], a, &frame_a, &frame_b);
     set_side(self, &work.sides[1], b, &frame_b, &frame_a);

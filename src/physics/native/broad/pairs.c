@@ -77,7 +77,7 @@ static void add_pair(native *self, proxy_pair found) {
                            .feels_b = response == SHOVE_PAIR_B_MOVES_A && part_is_dynamic(self, b) ? 0 : 1});
 }
 
-/* Pairs of two static parts, which are many when a level loads, need no room. */
+/* Pairs of two static parts, which are many when a level loads, need no capacity. */
 static bool reserve_pairs(native *self) {
     size_t pairs = 0, manifolds = self->manifolds.count;
     for (uint32_t block = 0; block < self->broad.found_blocks; block++) {
@@ -129,7 +129,7 @@ static bool is_unsettled(const native *self, uint32_t proxy_id) {
 }
 
 void pairs_review(native *self) {
-    for (pair *it = self->pairs.items; it < self->pairs.items + self->pairs.count; it++) {
+    for (pair *it = self->pairs.items; it < ARRAY_END(self->pairs); it++) {
         if ((it->state & PAIR_TREE) || !proxy_body(self, it->proxy_a) || !proxy_body(self, it->proxy_b) ||
             !(is_unsettled(self, it->proxy_a) || is_unsettled(self, it->proxy_b)))
             continue;

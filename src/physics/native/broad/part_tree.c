@@ -44,7 +44,7 @@ static uint32_t split(tree_item *items, uint32_t count) {
     return low && low < count ? low : count / 2;
 }
 
-/* A fork lodges with the first part of its second branch, which no other fork does.
+/* A fork is stored with the first part of its second branch, which no other fork does.
  * NOLINTNEXTLINE(misc-no-recursion): no deeper than FREE_DEPTH and a halving */
 static uint32_t build_branch(native *self, tree_item *items, uint32_t count, int depth) {
     if (count == 1)
@@ -60,7 +60,7 @@ static uint32_t build_branch(native *self, tree_item *items, uint32_t count, int
 }
 
 void tree_build(native *self, uint32_t id) {
-    tree_item *items = self->broad.sorting.items; /* it is idle, and has room for every proxy */
+    tree_item *items = self->broad.sorting.items; /* it is idle, and has the capacity for every proxy */
     uint32_t count = 0, box = self->bodies.items[id].first_proxy;
     float thinnest = HUGE_FLOAT, thickest = 0;
     FOR_EACH_OWNER (owner, self, id)

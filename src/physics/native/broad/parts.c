@@ -21,8 +21,6 @@ bool parts_reserve(native *self, size_t extra) {
            ARRAY_RESERVE(self->allocator, self->parts, count) && (!trees || tree_nodes_reserve(self, count));
 }
 
-static bool is_nought(vec3 v) { return fabsf(v.x) + fabsf(v.y) + fabsf(v.z) == 0; }
-
 static float part_reach(const shape_part *part) {
     if (part->kind == PART_CAPSULE)
         return part->half.y;
@@ -41,16 +39,16 @@ static void set_geometry(part_geometry *geometry, const shape_part *part, transf
     vec3 middle = aabb_center(part->bounds);
     geometry->position = frame.position;
     geometry->turn = frame.rotation;
-    geometry->middle = is_nought(middle) ? frame.position : transform_point(frame, middle);
+    geometry->middle = vec3_is_zero(middle) ? frame.position : transform_point(frame, middle);
     geometry->reach = part_reach(part);
     geometry->half = part->kind == PART_CAPSULE ? part->half : aabb_half(part->bounds);
     geometry->radius = part->radius;
     geometry->thickness = part->core_radius;
 }
 
-static float body_lunge(const native *self, uint32_t id) {
+static float body_extra_travel(const native *self, uint32_t id) {
     const body_mass *mass = &self->masses.items[id];
-    return lunge_of(self, wv_splat(mass->force), splat(mass->inverse_mass))[0];
+    return extra_travel_of(self, wv_splat(mass->force), splat(mass->inverse_mass))[0];
 }
 
 typedef struct placed_part {
@@ -67,29 +65,15 @@ static placed_part place_part(const part_geometry *part, const body_pose *pose) 
 
 static aabb plain_box(wide_bounds box) { return (aabb){wv_lane(&box.min, 0), wv_lane(&box.max, 0)}; }
 
-/* What `needed_box` comes to, at a third of the cost, for a part that is still and has its body's centre and axes. */
-static aabb still_box(const part_geometry *part, const body_pose *pose) {
-    mat3 turn = mat3_from_quat(pose->turn), spread = {vec3_abs(turn.x), vec3_abs(turn.y), vec3_abs(turn.z)};
-    vec3 half = vec3_min(mat3_apply(&spread, part->half), vec3_splat(part->reach));
-    float margin = part->radius + 0.5f * contact_margin(splat(part->thickness))[0] +
-                   rounding_at(&(wide_pose){.high = wv_splat(pose->high)})[0];
-    return aabb_around(pose->high, vec3_add(half, vec3_splat(margin)));
-}
-
 static aabb first_box(const native *self, const part_geometry *part, const body_pose *pose) {
-    vec3 others =
-        vec3_add(vec3_add(vec3_abs(pose->velocity), vec3_abs(pose->spin)),
-                 vec3_add(vec3_abs(part->middle), vec3_abs((vec3){part->turn.x, part->turn.y, part->turn.z})));
-    if (is_nought(others) && part->turn.w == 1)
-        return still_box(part, pose);
     placed_part placed = place_part(part, pose);
     return plain_box(needed_box(self, &placed.part, &placed.pose, splat(0)));
 }
 
-static aabb fitted_box(const native *self, uint32_t proxy_id, const body_pose *pose, aabb old, float lunge) {
+static aabb fitted_box(const native *self, uint32_t proxy_id, const body_pose *pose, aabb old, float extra_travel) {
     placed_part placed = place_part(&self->geometries.items[proxy_id], pose);
     wide_bounds box = {wv_splat(old.min), wv_splat(old.max)};
-    fit_box(self, &placed.part, &placed.pose, splat(lunge), &box);
+    fit_box(self, &placed.part, &placed.pose, splat(extra_travel), &box);
     return plain_box(box);
 }
 
@@ -119,14 +103,15 @@ static const part_geometry *twin_geometry(const native *self, uint32_t id) {
     uint32_t proxy_id = self->bodies.items[twin].first_proxy;
     bool same = proxy_id && twin != id && self->bodies.items[twin].shape == self->bodies.items[id].shape &&
                 !self->parts.items[proxy_id].sibling &&
-                is_nought(vec3_sub(self->masses.items[twin].center, self->masses.items[id].center));
+                vec3_is_zero(vec3_sub(self->masses.items[twin].center, self->masses.items[id].center));
     return same ? &self->geometries.items[proxy_id] : NULL;
 }
 
 static void show(native *self, uint32_t proxy_id) {
     uint32_t id = proxy_body(self, proxy_id);
-    float lunge = body_lunge(self, id);
-    broad_show(&self->broad, proxy_id, fitted_box(self, proxy_id, &self->poses.items[id], AABB_EMPTY, lunge), lunge);
+    float extra_travel = body_extra_travel(self, id);
+    broad_show(&self->broad, proxy_id, fitted_box(self, proxy_id, &self->poses.items[id], AABB_EMPTY, extra_travel),
+               extra_travel);
 }
 
 void part_expose(native *self, uint32_t proxy_id) {
@@ -230,18 +215,19 @@ void parts_replace(native *self, uint32_t id) {
 }
 
 void parts_activate(native *self, uint32_t id) {
-    float lunge = body_lunge(self, id);
+    float extra_travel = body_extra_travel(self, id);
     for (uint32_t proxy_id = self->bodies.items[id].first_proxy; proxy_id;
          proxy_id = self->parts.items[proxy_id].next) {
         aabb old = proxy_box(&self->broad.proxies.items[proxy_id]);
-        broad_move(&self->broad, proxy_id, fitted_box(self, proxy_id, &self->poses.items[id], old, lunge), lunge);
+        broad_move(&self->broad, proxy_id, fitted_box(self, proxy_id, &self->poses.items[id], old, extra_travel),
+                   extra_travel);
     }
 }
 
 void parts_wake(native *self, uint32_t id) {
-    float lunge = body_lunge(self, id);
+    float extra_travel = body_extra_travel(self, id);
     for (uint32_t proxy_id = self->bodies.items[id].first_proxy; proxy_id; proxy_id = self->parts.items[proxy_id].next)
-        broad_move(&self->broad, proxy_id, proxy_box(&self->broad.proxies.items[proxy_id]), lunge);
+        broad_move(&self->broad, proxy_id, proxy_box(&self->broad.proxies.items[proxy_id]), extra_travel);
 }
 
 void parts_rest(native *self, uint32_t id) {

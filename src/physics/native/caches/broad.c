@@ -19,7 +19,7 @@ static void transfer_proxy(archive *file, native *self, uint32_t id) {
     transfer_box(file, &box);
     it->min = box.min;
     it->max = box.max;
-    ARCHIVE_FLOATS(file, it->lunge, MOST_LENGTH);
+    ARCHIVE_FLOATS(file, it->extra_travel, MOST_LENGTH);
     transfer_box(file, &self->broad.places.items[id].paired);
     if (broad_is_hidden(&self->broad, id))
         archive_require(file, box.min.x > box.max.x && proxy_rests(it));
@@ -70,7 +70,7 @@ static void transfer_tree(archive *file, broad_phase *broad, proxy_home home) {
     tree *it = &broad->trees[home];
     uint32_t count = it->ids.count, proxies = broad->proxies.count;
     archive_count(file, &count, sizeof(uint32_t));
-    /* The active tree's scratch has room for only so many holes. */
+    /* The active tree's scratch has the capacity for only so many holes. */
     archive_require(file, home != HOME_ACTIVE || count <= active_room(proxies));
     if (!file->reading)
         shove_archive_bytes(file, it->ids.items, count * sizeof(uint32_t));

@@ -51,9 +51,8 @@ static void keep_side(native *self, uint32_t driver_id, uint32_t part_id) {
         !part_cast_ray(driver->shape, from, vec3_scale(travel, 1 / length), length + SWEEP_OVERRUN * standoff, &hit) ||
         hit.distance <= 0 || (driver->shape->mesh->solid_below && hit.normal.y < 0))
         return;
-    shove_pair_response response = pair_response(self, driver_id, part_id);
     uint32_t id = proxy_body(self, part_id);
-    if ((response != SHOVE_PAIR_COLLIDE && response != SHOVE_PAIR_A_MOVES_B) ||
+    if (!obstacle_stops(self, driver_id, part_id) ||
         escape_between(&self->overlaps.escapes, id, proxy_body(self, driver_id)))
         return;
     quat turn = quat_mul(quat_from(driver_pose.rotation), driver->shape->frame.rotation);

@@ -12,8 +12,8 @@ typedef struct rebound {
     bool failed;
 } rebound;
 
-static float lunge_of(const native *self, uint32_t id) {
-    return self->broad.proxies.items[self->bodies.items[id].first_proxy].lunge;
+static float extra_travel_of(const native *self, uint32_t id) {
+    return self->broad.proxies.items[self->bodies.items[id].first_proxy].extra_travel;
 }
 
 /* A heap takes no inner steps, and its bounces come at the step's end. */
@@ -22,7 +22,7 @@ static void enqueue(rebound *search, uint32_t id) {
     index_array *queue = &self->plan.rebounding;
     uint32_t node = self->nodes.items[id];
     if (!(node_is_awake(node) || node == NODE_ASLEEP) || self->memories.items[id].heaped ||
-        lunge_of(self, id) >= search->reach || queue->count == HEAP_BODIES)
+        extra_travel_of(self, id) >= search->reach || queue->count == HEAP_BODIES)
         return;
     for (uint32_t i = 0; i < queue->count; i++)
         if (queue->items[i] == id)
@@ -80,7 +80,7 @@ static bool follow(native *self, const link *struck, bool *widened) {
 
 bool rebounds_widen(native *self, bool *widened) {
     *widened = false;
-    for (const pair_chunk *chunk = self->chunks.items; chunk < self->chunks.items + self->chunk_count; chunk++)
+    for (const pair_chunk *chunk = self->chunks.items; chunk < ARRAY_FROM(self->chunks, self->chunk_count); chunk++)
         for (uint32_t i = 0; chunk->bounces && i < chunk->links.count; i++)
             if (chunk->links.items[i].load.impact > 0 && !follow(self, &chunk->links.items[i], widened))
                 return false;

@@ -1,6 +1,6 @@
 /* Boxes and contacts are made for the velocities of the step's start, but a bounce sends its bodies off within the
- * step. So before it is solved, they and all that they could pass it on to are given room for that. So are a chain's
- * links when it is jerked, for a slack one would be pulled through the next. */
+ * step. So before it is solved, they and all that they could pass it on to have their boxes widened for that. So do a
+ * chain's links when it is jerked, for a slack one would be pulled through the next. */
 #ifndef SHOVE_NATIVE_CONTINUOUS_REBOUND_H
 #define SHOVE_NATIVE_CONTINUOUS_REBOUND_H
 

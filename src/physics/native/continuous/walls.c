@@ -18,14 +18,14 @@ typedef struct core_path {
     bool blocked;
 } core_path;
 
-/* A core may come up through a heightfield, and through what lies on its body's way out of an overlap. */
-static bool is_way_out(const core_path *path, uint32_t wall, const part_hit *hit, vec3 normal) {
+/* A core may come up through a heightfield, and through what lies on its body's escape path from an overlap. */
+static bool is_on_escape_path(const core_path *path, uint32_t wall, const part_hit *hit, vec3 normal) {
     const native *self = path->self;
     if (is_heightfield(self, wall) && hit->normal.y < 0)
         return true;
     uint32_t other = body_is_anchored(&self->bodies.items[proxy_body(self, wall)]) ? 0 : proxy_body(self, wall);
-    const body_escape *way = escape_between(&self->overlaps.escapes, proxy_body(self, path->proxy), other);
-    return way && hit->distance <= way->distance && vec3_dot(normal, way->direction) < BEHIND;
+    const body_escape *escape = escape_between(&self->overlaps.escapes, proxy_body(self, path->proxy), other);
+    return escape && hit->distance <= escape->distance && vec3_dot(normal, escape->direction) < BEHIND;
 }
 
 static bool meet_wall(void *context, uint32_t wall) {
@@ -42,10 +42,9 @@ static bool meet_wall(void *context, uint32_t wall) {
     part_hit hit;
     if (!part_cast_ray(self->parts.items[wall].shape, from, quat_unrotate(frame.rotation, path->cast.direction),
                        path->cast.reach, &hit) ||
-        hit.distance <= 0 || is_way_out(path, wall, &hit, quat_rotate(frame.rotation, hit.normal)))
+        hit.distance <= 0 || is_on_escape_path(path, wall, &hit, quat_rotate(frame.rotation, hit.normal)))
         return true;
-    shove_pair_response response = pair_response(self, wall, path->proxy);
-    if ((response == SHOVE_PAIR_COLLIDE || response == SHOVE_PAIR_A_MOVES_B) &&
+    if (obstacle_stops(self, wall, path->proxy) &&
         !pieces_crumble(self, wall_body, self->parts.items[path->proxy].owner)) {
         path->cast.reach = hit.distance;
         path->normal = quat_rotate(frame.rotation, hit.normal);

@@ -10,7 +10,7 @@
 #include "physics/native/direct/rows/rows.h"
 #include "physics/native/direct/velocities.h"
 
-/* Newton's model of restitution can give energy where several contacts bounce at once, so the bounce gets no more than
+/* Newton's law of restitution can give energy where several contacts bounce at once, so the bounce gets no more than
  * the constraints took. */
 void system_bounce(direct_system *system) {
     bool bounces = false;

@@ -227,7 +227,7 @@ static bool take_step(inner_run *run, workspace *space, uint32_t steps) {
 }
 
 bool system_run_inner(native *self, system_plan *plan, workspace *space) {
-    inner_run run = {self, plan, *plan, .pairs = &self->plan.inner_pairs.items[plan->first_pair],
+    inner_run run = {self, plan, *plan, .pairs = ARRAY_FROM(self->plan.inner_pairs, plan->first_pair),
                      .worker = (uint32_t)(space - self->workspaces)};
     uint32_t items = plan->body_count + plan->link_count[JOINTS] + plan->link_count[CONTACTS];
     uint32_t steps = LEAST_INNER_STEPS + INNER_WORK / (items + plan->pair_count / PAIRS_PER_ITEM);

@@ -1,6 +1,6 @@
 #include "physics/native/direct/motion.h"
 
-#include "physics/native/assembly/composite.h"
+#include "physics/native/bodies/inertia.h"
 
 spatial motion_mean_velocity(dvec3 travel, quat turn, double seconds) {
     /* The angle is 2 asin(s), which is 2 s (1 + s^2 / 6) for the small turns that matter here. */
@@ -50,8 +50,8 @@ static void load_placement(const direct_system *system, system_body *it, uint32_
     it->held = it->degree = it->joints = 0;
 }
 
-/* About exp(-x), and never negative. */
-static double decay(double x) { return x > 0 ? 1 / (1 + x * (1 + x * (0.5 + x / 6))) : 1; }
+/* exp(-x), for x = c t with the damping c. It is 1 over the series of exp(x), which is never negative. */
+static double damping_factor(double x) { return x > 0 ? 1 / (1 + x * (1 + x * (0.5 + x / 6))) : 1; }
 
 static void load_mass(const direct_system *system, system_body *it) {
     const native *self = system->self;
@@ -59,7 +59,7 @@ static void load_mass(const direct_system *system, system_body *it) {
     vec3 d = mass->moments, o = mass->products;
     dvec3 ones = {1, 1, 1};
     it->mass = self->efforts.items[it->id].mass;
-    it->inertia = (linear_map){{d.x, o.z, o.y}, {o.z, d.y, o.x}, {o.y, o.x, d.z}};
+    it->inertia = inertia_tensor(mass);
     it->inverse_inertia = linear_inverse(&it->inertia);
     it->freedom = spatial_of(without_locked(ones, mass->locked), without_locked(ones, mass->locked >> 3));
     it->tumbles = !(mass->locked & SHOVE_LOCK_TURN) && (d.x != d.y || d.x != d.z || o.x != 0 || o.y != 0 || o.z != 0);
@@ -67,8 +67,8 @@ static void load_mass(const direct_system *system, system_body *it) {
     it->torque = dvec3_from(mass->torque);
     it->coupling = SPATIAL_ZERO;
     double seconds = system->striking ? 0 : system->seconds;
-    it->velocity.linear *= decay(mass->linear_damping * seconds);
-    it->velocity.angular *= decay(mass->angular_damping * seconds);
+    it->velocity.linear *= damping_factor(mass->linear_damping * seconds);
+    it->velocity.angular *= damping_factor(mass->angular_damping * seconds);
 }
 
 void motion_load_bodies(direct_system *system) {
@@ -125,17 +125,12 @@ void motion_attach(direct_system *system, constraint *it, const link_ends *ends)
     it->lever = greater(greater(first->radius, second->radius), LEAST_LEVER_SHARE * system->extent);
 }
 
-static linear_map in_world_axes(const linear_map *own, const linear_map *axes) {
-    linear_map turned = linear_mul(axes, own), back = linear_transposed(axes);
-    return linear_mul(&turned, &back);
-}
-
 static void turn_inertia(system_body *it) {
     linear_map own = it->inertia;
     own.x.x += it->added.x;
     own.y.y += it->added.y;
     own.z.z += it->added.z;
-    it->world_inertia = in_world_axes(&own, &it->now.axes);
+    it->world_inertia = rotated_inertia(&own, &it->now.axes);
 }
 
 /* Both are in the body's frame. */
@@ -292,7 +287,7 @@ static dvec3 add_moments(const direct_system *system, const system_body *it, con
                          linear_map *sum) {
     const body_result *result = &system->self->results.items[it->id];
     dvec3 arm = dvec3_sub(at->center, center);
-    linear_map own = in_world_axes(&it->inertia, &at->axes);
+    linear_map own = rotated_inertia(&it->inertia, &at->axes);
     add_scaled_map(sum, &own, 1);
     add_point_inertia(sum, it->mass, arm);
     return dvec3_add_scaled(linear_apply(&own, dvec3_from(result->spin)),

@@ -1,4 +1,5 @@
-/* Taking out the errors that a step has left, by position alone. */
+/* Takes out the errors that a step has left, by position alone (post-stabilisation; Cline and Pai, 2003). It solves J v
+ * = -C / t for a pseudo-velocity v, with the least kinetic energy, and moves the bodies by v t. */
 #include "physics/native/direct/recovery.h"
 
 #include "physics/native/direct/motion.h"

@@ -1,9 +1,15 @@
-/* The step is RATTLE (Andersen, 1983): half a velocity update, drifts with whole velocity updates between them, and
- * half a velocity update. Each velocity update but the last finds the velocities for which the coming drift keeps every
- * constraint; the last, those along which the constraints stand still. That is of second order and symplectic, so a
- * pendulum or a spring neither gains nor loses.
+/* The step is RATTLE (Andersen, 1983). For the sub-step h, the forces F, and the constraints C(x) = 0 with the Jacobian
+ * J:
  *
- * The iterative solver velocity updates in full before each drift, so a system that is coupled to it does too. */
+ *     v(1/2) = v(0) + M^-1 (h/2 F + J^T p),     with p such that C(x(1)) = C(x(0))
+ *     x(1)   = x(0) + h v(1/2)
+ *     v(1)   = v(1/2) + M^-1 (h/2 F + J^T q),   with q such that J v(1) = 0.
+ *
+ * The last line of one sub-step and the first of the next are merged into one velocity update. The method is of second
+ * order and symplectic, so a pendulum or a spring neither gains energy nor loses it.
+ *
+ * The iterative solver applies a whole sub-step's forces before it moves a body, so a system that is coupled to it does
+ * too. */
 #include "physics/native/direct/step.h"
 
 #include "physics/native/direct/arena.h"

@@ -25,9 +25,9 @@ typedef struct system_body {
     dvec3 next_spin;
     linear_map inertia, inverse_inertia; /* in its own frame */
     linear_map world_inertia;            /* with `added` */
-    dvec3 pivoted; /* kg m^2 about its own axes: what hanging on a point constraint adds to its inertia */
-    dvec3 added;   /* kg m^2 about its own axes: its geometric stiffness times h^2 */
-    dvec3 wanted;  /* what the latest impulses would make that */
+    dvec3 pivoted;                       /* kg m^2 about its own axes: what hanging on a pivot adds to its inertia */
+    dvec3 added;                         /* kg m^2 about its own axes: its geometric stiffness times h^2 */
+    dvec3 wanted;                        /* what the latest impulses would make that */
     dvec3 force, torque, start, turned;
     double mass, radius;
     uint32_t id, held;
@@ -50,7 +50,7 @@ typedef enum row_model {
 enum { FRICTION_ROWS = 4 };
 
 /* One equation. Its speed is `direction` dotted with b's velocity less a's, at the constraint's point. Its impulse is
- * offset - slope (speed - target). */
+ * offset - slope (speed - target): a line, which stands for its force model in one round. */
 typedef struct row {
     spatial direction;
     double speed, target, impulse, offset, slope;
@@ -189,10 +189,11 @@ struct direct_system {
 };
 
 static inline const link_ends *system_links(const native *self, const system_plan *plan) {
-    return plan->inner ? plan->inner->links : &self->plan.system_links.items[plan->first_link];
+    return plan->inner ? plan->inner->links : ARRAY_FROM(self->plan.system_links, plan->first_link);
 }
 
 static inline double force_seconds(const direct_system *system) { return system->span.before + system->span.after; }
+
 static inline bool is_free_body(const direct_system *system, const system_body *it) {
     return it < system->bodies + system->body_count;
 }

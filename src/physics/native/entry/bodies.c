@@ -7,8 +7,6 @@
 #include "physics/native/entry/motion.h"
 #include "physics/native/joints/joints.h"
 
-static bool same_vector(vec3 a, vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
-
 static void apply_forces(native *self, uint32_t id, const shove_body_def *def) {
     body *changed = &self->bodies.items[id];
     body_mass *mass = &self->masses.items[id];
@@ -35,7 +33,7 @@ shove_status native_add_body(void *backend, const shove_body_def *def, const sho
         body_write_velocity(self, *id, state->velocity, state->angular_velocity);
     parts_add(self, *id, def->surfaces);
     /* All that `body_changed` would do, since it has no pairs and no joints, and its boxes lack only a force's
-     * lunge. */
+     * extra_travel. */
     self->efforts.items[*id].load = body_load(self, *id);
     body_enlist(self, *id);
     if (forced)
@@ -54,8 +52,8 @@ static bool keeps_pairs(const native *self, uint32_t id, const shove_body_def *d
     const body *old = &self->bodies.items[id];
     vec3 zero = {0, 0, 0};
     if (old->shape != def->shape || old->motion != def->motion || old->tag != def->tag ||
-        !same_vector(self->masses.items[id].center, vec3_from(def->center_of_mass)) ||
-        same_vector(old->surface_velocity, zero) != same_vector(vec3_from(def->surface_velocity), zero))
+        !vec3_equal(self->masses.items[id].center, vec3_from(def->center_of_mass)) ||
+        vec3_equal(old->surface_velocity, zero) != vec3_equal(vec3_from(def->surface_velocity), zero))
         return false;
     for (uint32_t proxy_id = first_part(self, id); proxy_id; proxy_id = self->parts.items[proxy_id].sibling)
         if (!same_surface(&self->parts.items[proxy_id].surface, &def->surfaces[self->parts.items[proxy_id].index]))
@@ -70,8 +68,8 @@ static bool keeps_mass(const native *self, uint32_t id, const shove_body_def *de
     body_mass wanted;
     body_set_inertia(&wanted, def->inertia);
     return def->motion != SHOVE_MOTION_DYNAMIC ||
-           (self->efforts.items[id].mass == (float)def->mass && same_vector(mass->moments, wanted.moments) &&
-            same_vector(mass->products, wanted.products) && mass->locked == def->locked &&
+           (self->efforts.items[id].mass == (float)def->mass && vec3_equal(mass->moments, wanted.moments) &&
+            vec3_equal(mass->products, wanted.products) && mass->locked == def->locked &&
             mass->max_speed == (float)def->max_speed && mass->gravity_scale == (float)def->gravity_scale &&
             old->never_sleeps == def->never_sleeps && old->account == def->account);
 }

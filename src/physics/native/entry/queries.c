@@ -35,12 +35,10 @@ typedef struct overlap_query {
     void *context;
 } overlap_query;
 
-static bool is_nought(vec3 v) { return fabsf(v.x) + fabsf(v.y) + fabsf(v.z) == 0; }
-
 /* Most shapes are one part in the shape's own frame, which saves a change of frames. */
 static bool is_identity(const transform *frame) {
-    return frame->rotation.w == 1 && is_nought(frame->position) &&
-           is_nought((vec3){frame->rotation.x, frame->rotation.y, frame->rotation.z});
+    return frame->rotation.w == 1 && vec3_is_zero(frame->position) &&
+           vec3_is_zero((vec3){frame->rotation.x, frame->rotation.y, frame->rotation.z});
 }
 
 static bool aim(const query *asked, uint32_t proxy_id, target *met) {
@@ -101,7 +99,7 @@ static bool passes_near(const cast_query *search, uint32_t proxy_id) {
     __builtin_prefetch(self->parts.items[proxy_id].shape);
     __builtin_prefetch(&self->parts.items[proxy_id].shape->hull);
     vec3 to_part = vec3_sub(pose->high, cast->from);
-    if (!is_nought(part->middle))
+    if (!vec3_is_zero(part->middle))
         to_part = vec3_add(to_part, quat_rotate(pose->turn, part->middle));
     float along = clampf(vec3_dot(to_part, cast->direction), 0, cast->reach);
     vec3 aside = vec3_add_scaled(to_part, cast->direction, -along), far = vec3_abs(pose->high);

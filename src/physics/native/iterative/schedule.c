@@ -64,6 +64,7 @@ static void make_entries(const scheduler *work, const link_ends *links, uint32_t
 static uint32_t first_slot_of(const schedule_entry *of) {
     return of->store_a != UINT32_MAX ? of->store_a : of->store_b;
 }
+
 static uint32_t second_slot_of(const schedule_entry *of) {
     return of->store_b != UINT32_MAX ? of->store_b : of->store_a;
 }
@@ -187,7 +188,7 @@ static bool schedule_run(const scheduler *work, uint32_t run) {
     return true;
 }
 
-/* What may change while the schedule stands: each body's tension, and the room for each batch's rows. */
+/* What may change while the schedule stands: each body's tension, and the capacity for each batch's rows. */
 static void survey_joints(const native *self, workspace *space) {
     slot_use *uses = space->uses.items;
     for (uint32_t slot = 0; slot < space->uses.count; slot++)

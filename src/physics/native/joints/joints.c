@@ -16,7 +16,7 @@ bool joints_forbid_contact(const native *self, uint32_t a, uint32_t b) {
 /* The slots of the rows of one kind, on all six axes. */
 static uint32_t slots_of_kind(row_kind kind) { return 0x111111u << kind; }
 
-/* It is pinned, and has only limits besides. */
+/* It is a point joint, and has only limits besides. */
 static bool is_plain(uint32_t traits) {
     uint32_t looked_at =
         1u << JOINT_POINT_BIT | 1u << JOINT_WOUND_BIT | slots_of_kind(ROW_MOTOR) | slots_of_kind(ROW_SPRING);

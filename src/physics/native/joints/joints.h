@@ -4,7 +4,7 @@
 
 #include "physics/native/state.h"
 
-/* Room for this many in all. */
+/* Reserves capacity for this many in all. */
 bool joints_reserve(native *self, size_t count);
 /* Sets the rules of a joint that is attached to its bodies, and wakes nothing. */
 void joint_apply_def(native *self, uint32_t id, const shove_constraint_def *def);
@@ -21,6 +21,7 @@ static inline void joint_forget_gains(joint *it, uint32_t end) {
     it->gains[end][0] = it->gains[end][1] = 0;
     it->references[end][0] = it->references[end][1] = (vec3){0, 0, 0};
 }
+
 /* One bit for each kind of row that the axis has. A lock is a lower limit that holds both ways. */
 uint32_t joint_axis_slots(const joint_axis *axis);
 

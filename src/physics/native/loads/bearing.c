@@ -3,7 +3,7 @@
  * over the points that it presses on, with friction in proportion. */
 #include "physics/native/loads/bearing.h"
 
-#include "physics/native/assembly/composite.h"
+#include "physics/native/bodies/inertia.h"
 
 /* Sets the shares of the points that have one to their base + a + b u + c v, with their sum 1 and their centre the
  * bearing area's. Returns whether none is negative; those that would be get none. Points in a line leave one slope

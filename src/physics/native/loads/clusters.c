@@ -3,7 +3,7 @@
  * exactly instead. For a beam or a small wall that is the nodes themselves, and one step ends the search. */
 #include "physics/native/loads/clusters.h"
 
-#include "physics/native/assembly/composite.h"
+#include "physics/native/bodies/inertia.h"
 #include "physics/native/kernels.h"
 
 static uint32_t add_cluster(weld_graph *graph) {

@@ -2,6 +2,7 @@
 
 #include "physics/native/assembly/composite.h"
 #include "physics/native/bodies/frames.h"
+#include "physics/native/bodies/inertia.h"
 #include "physics/native/bodies/roles.h"
 #include "physics/native/loads/pressure.h"
 

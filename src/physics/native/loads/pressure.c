@@ -142,7 +142,7 @@ static int compare_points(const void *first, const void *second) {
 
 static bearing_area area_from(const weld_graph *graph, pressure_point *first) {
     bearing_area found = {first, first};
-    while (found.end < graph->points.items + graph->points.count && !compare_areas(first, found.end))
+    while (found.end < ARRAY_END(graph->points) && !compare_areas(first, found.end))
         found.end++;
     return found;
 }

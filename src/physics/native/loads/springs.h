@@ -19,7 +19,7 @@ SPATIAL spatial spring_load(const weld_spring *it, spatial a, spatial b) {
     return (spatial){strain.linear * it->stiffness, strain.angular * it->turning_stiffness};
 }
 
-/* Fills `starts` and `adjacent`, and makes room in `order`. False when out of memory. */
+/* Fills `starts` and `adjacent`, and reserves capacity in `order`. False when out of memory. */
 bool graph_list_adjacent(native *self, weld_graph *graph);
 /* Among the springs that are not broken. */
 double graph_worst_ratio(const weld_graph *graph);

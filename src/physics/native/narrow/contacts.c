@@ -45,7 +45,7 @@ void contacts_forget_index(native *self) {
     self->contact_edges.count = self->contact_pairs.count = self->indexed_pairs = 0;
 }
 
-/* Between steps pairs are only appended, so the index just catches up.  */
+/* Between steps pairs are only appended, so the index just catches up. */
 static void extend_index(native *self) {
     for (; self->indexed_pairs < self->pairs.count; self->indexed_pairs++) {
         const pair *listed = &self->pairs.items[self->indexed_pairs];

@@ -4,6 +4,7 @@
 
 #include "base/math/quad.h"
 #include "collide/seams/seams.h"
+#include "physics/native/bodies/frames.h"
 #include "physics/native/broad/part_tree.h"
 #include "physics/native/narrow/response.h"
 #include "physics/native/work.h"
@@ -19,10 +20,8 @@ static transform frame_in_body(const native *self, uint32_t proxy_id) {
     return (transform){self->geometries.items[proxy_id].position, self->geometries.items[proxy_id].turn};
 }
 
-static transform frame_in_world(const native *self, uint32_t proxy_id, uint32_t from_body) {
-    const body_pose *pose = &self->poses.items[proxy_body(self, proxy_id)];
-    vec3 center = vec3_from(dvec3_sub(pose_center(pose), pose_center(&self->poses.items[from_body])));
-    return transform_mul((transform){center, pose->turn}, frame_in_body(self, proxy_id));
+static transform frame_in_world(const neighbourhood *near, uint32_t proxy_id) {
+    return part_frame_from(near->self, proxy_id, pose_center(&near->self->poses.items[near->body]));
 }
 
 /* What lets the other part through carries no surface on. */
@@ -38,14 +37,14 @@ static bool offer_fixed(void *context, uint32_t proxy_id) {
     const native *self = near->self;
     return proxy_id == near->part || proxy_id == near->other ||
            self->nodes.items[proxy_body(self, proxy_id)] != NODE_FIXED || is_tree_box(self, proxy_id) ||
-           offer(near, proxy_id, frame_in_world(self, proxy_id, near->body));
+           offer(near, proxy_id, frame_in_world(near, proxy_id));
 }
 
 /* What was placed since the last step is in the active tree until the narrow phase ends. */
 static void search_world(neighbourhood *near) {
     const native *self = near->self;
     const broad_phase *broad = &self->broad;
-    near->frame = frame_in_world(self, near->part, near->body);
+    near->frame = frame_in_world(near, near->part);
     vec3 point = vec3_add(self->poses.items[near->body].high, transform_point(near->frame, near->probe->point));
     aabb box = aabb_around(point, vec3_splat(near->probe->tolerance));
     for (int home = self->disturbed.count ? HOME_ACTIVE : HOME_RECENT; home < HOME_COUNT; home++)
@@ -151,7 +150,7 @@ static normal_source source_of(const mesh_pair *input, const index_array *triang
     normal_source source = FROM_EDGE;
     for (uint32_t i = 0; i < triangles->count; i++) {
         const mesh_triangle *triangle = &input->surface->triangles[triangles->items[i]];
-        if (!is_same_normal(vec3_abs(triangle->normal), vec3_abs(run->normal)))
+        if (!vec3_equal(vec3_abs(triangle->normal), vec3_abs(run->normal)))
             continue;
         if (!input->convex->hull)
             return FROM_FACE;
@@ -181,18 +180,12 @@ static void mend_points(native *self, const pair *owner, const mesh_pair *input,
     pair_path path = {input->pose, vec3_scale(input->travel, owner->state & PAIR_ROCKS ? -0.5f : 0), input->travel};
     seam_pair seams = open_pair(self, owner, &path, of_b, &near);
     for (uint32_t first = 0, end = 0; first < points->count; first = end) {
-        vec3 normal = points->items[end++].normal;
-        while (end < points->count && is_same_normal(points->items[end].normal, normal))
-            end++;
+        end = seams_run_end(points, first);
         normal_source source = triangles ? source_of(input, triangles, &points->items[first], end - first) : FROM_ANY;
         if (source != FROM_FACE)
             seams_mend_points(&seams, &points->items[first], end - first, source == FROM_EDGE);
     }
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < points->count; i++)
-        if (points->items[i].separation < INFINITY)
-            points->items[kept++] = points->items[i];
-    points->count = kept;
+    seams_remove_dropped(points);
     if (self->accounts)
         work_note_mesh(self, owner, seams.work, worker);
 }

@@ -1,3 +1,4 @@
+/* The narrow phase of a step, on all threads. */
 #ifndef SHOVE_NATIVE_NARROW_UPDATE_H
 #define SHOVE_NATIVE_NARROW_UPDATE_H
 

@@ -24,16 +24,11 @@ static uint32_t solid_part(const native *self, uint32_t id) {
     return 0;
 }
 
-static bool stops(const native *self, uint32_t target, uint32_t part) {
-    shove_pair_response response = pair_response(self, target, part);
-    return response == SHOVE_PAIR_COLLIDE || response == SHOVE_PAIR_A_MOVES_B;
-}
-
 static bool sweep_part(void *context, const posed_part *part) {
     search *work = context;
     const body_cast *asked = work->asked;
     part_hit hit;
-    if (stops(work->self, work->target, part->id) &&
+    if (obstacle_stops(work->self, work->target, part->id) &&
         part_cast_part(work->self->parts.items[work->target].shape, part->shape,
                        transform_relative(work->frame, part->pose),
                        quat_unrotate(work->frame.rotation, asked->direction), asked->reach, &hit))
@@ -53,7 +48,7 @@ static bool cast_at_part(void *context, uint32_t id) {
     part_hit hit;
     if (part_cast_ray(self->parts.items[id].shape, untransform_point(work->frame, vec3_splat(0)),
                       quat_unrotate(work->frame.rotation, asked->direction), asked->reach, &hit) &&
-        stops(self, id, work->solid)) {
+        obstacle_stops(self, id, work->solid)) {
         asked->on_hit(asked->context, id, &hit, work->frame.rotation);
     } else if (asked->casts_parts && !is_heightfield(self, id)) {
         two_bodies bodies;

@@ -77,7 +77,7 @@ bool overlap_is_underground(const native *self, const overlap_contact *it) {
 
 ceiling_kind overlap_find_ceiling(native *self, const overlap *found) {
     vec3 up = vec3_unit_or(vec3_neg(self->gravity), vec3_splat(0));
-    /* One that has stayed, with no way out, may have been pressed into its floor since. */
+    /* One that has stayed, with no escape path, may have been pressed into its floor since. */
     bool jammed = self->bodies.items[found->contacts->mover].moved_in_step && !found->recalled;
     bool overhead = false, large = false, stands = false;
     for (const overlap_contact *it = found->contacts; it < found->end; it++) {

@@ -21,15 +21,15 @@ static bool recall_pair(native *self, const pair *it) {
         if (!(it->state >> i & 1) || source->surface.size < SIZE_BURIED)
             continue;
         vec3 normal = quat_rotate(self->poses.items[a].turn, source->shape.normal);
-        body_escape way = {mover, other_of(self, a, b, mover), mover == b ? normal : vec3_neg(normal)};
-        return ARRAY_PUSH(self->allocator, self->overlaps.recalled, way);
+        body_escape path = {mover, other_of(self, a, b, mover), mover == b ? normal : vec3_neg(normal)};
+        return ARRAY_PUSH(self->allocator, self->overlaps.recalled, path);
     }
     /* Its contacts were only dropped, so it has no direction. */
     return !a || !b ||
            ARRAY_PUSH(self->allocator, self->overlaps.recalled, (body_escape){mover, other_of(self, a, b, mover)});
 }
 
-/* Regrouping may have made one body of several that each had a way. Those are forgotten, as no order prefers one. */
+/* Regrouping may have made one body of several that each had a path. Those are forgotten, as no order prefers one. */
 static void forget_repeats(escape_array *list) {
     uint32_t kept = 0;
     for (uint32_t first = 0, end = 0; first < list->count; first = end) {

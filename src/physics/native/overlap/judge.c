@@ -2,11 +2,12 @@
  * floor. So the contacts between two bodies are judged together, and must lead the way out or give place. */
 #include "physics/native/overlap/judge.h"
 
+#include "collide/escape.h"
 #include "physics/native/narrow/contacts.h"
 #include "physics/native/overlap/ceiling.h"
 #include "physics/native/overlap/escapes.h"
+#include "physics/native/overlap/paths.h"
 #include "physics/native/overlap/push.h"
-#include "physics/native/overlap/ways.h"
 
 static void measure_contact(const native *self, overlap_contact *it) {
     const link *listed = link_of(self, it);
@@ -54,13 +55,13 @@ static void measure(const native *self, overlap *found) {
 }
 
 /* Contacts that lead the way are kept, since they turn the bodies as a real impact or load does. */
-static bool leads(const native *self, const overlap *found, const body_escape *way) {
+static bool leads(const native *self, const overlap *found, const body_escape *path) {
     for (const overlap_contact *it = found->contacts; it < found->end; it++)
-        if (opposes(it, way->direction, way->distance) ||
-            (is_buried(link_of(self, it)) && vec3_dot(it->normal, way->direction) < -OPPOSING))
+        if (opposes(it, path->direction, path->distance) ||
+            (is_buried(link_of(self, it)) && vec3_dot(it->normal, path->direction) < -OPPOSING))
             return false;
-    return vec3_dot(found->deepest->normal, way->direction) > LEADING &&
-           -2 * found->deepest->separation > way->distance;
+    return vec3_dot(found->deepest->normal, path->direction) > LEADING &&
+           -2 * found->deepest->separation > path->distance;
 }
 
 /* Two loose bodies that are penetrated in a crash mostly part by themselves, so they are judged once they are calm. */
@@ -73,7 +74,7 @@ static bool is_crashing(const native *self, const overlap *found) {
     return vec3_length(pair_velocity(self, found->deepest->owner)) > MOVING_SPEED;
 }
 
-static bool needs_way(const native *self, const overlap *found) {
+static bool needs_path(const native *self, const overlap *found) {
     if (found->recalled || found->pinched || (found->on_mesh && is_new_build(self, found->contacts->mover)))
         return true;
     if (is_crashing(self, found))
@@ -104,13 +105,13 @@ static bool leave_in_cave(native *self, const overlap *found) {
 
 bool overlap_judge(native *self, overlap *found) {
     measure(self, found);
-    body_escape way;
-    if ((found->on_heightfield && leave_in_cave(self, found)) || !needs_way(self, found) ||
-        !overlap_find_way(self, found, &way))
+    body_escape path;
+    if ((found->on_heightfield && leave_in_cave(self, found)) || !needs_path(self, found) ||
+        !overlap_find_path(self, found, &path))
         return true;
-    if (!ARRAY_PUSH(self->allocator, self->overlaps.escapes, way))
+    if (!ARRAY_PUSH(self->allocator, self->overlaps.escapes, path))
         return false;
-    if (!leads(self, found, &way))
-        overlap_push(self, found, &way);
+    if (!leads(self, found, &path))
+        overlap_push(self, found, &path);
     return true;
 }

@@ -1,5 +1,5 @@
 /* Bodies that are in each other further than their contacts can undo. The stages are finding them (resolve.c), judging
- * their contacts (judge.c), choosing a way out (ways.c, ceiling.c), and pushing along it (push.c). */
+ * their contacts (judge.c), choosing an escape path (paths.c, ceiling.c), and pushing along it (push.c). */
 #ifndef SHOVE_NATIVE_OVERLAP_OVERLAP_H
 #define SHOVE_NATIVE_OVERLAP_OVERLAP_H
 
@@ -11,8 +11,8 @@
 /* All the contacts between two bodies. */
 typedef struct overlap {
     overlap_contact *contacts, *end;
-    const body_escape *recalled; /* the last step's way, if there was one */
-    bool crowded;                /* the mover is in too many bodies to search for a way out of each */
+    const body_escape *recalled; /* the last step's path, if there was one */
+    bool crowded;                /* the mover is in too many bodies to search for an escape path from each */
     overlap_contact *deepest;
     bool pinched;    /* that one is with a mesh which lies between two of the mover's flush parts */
     float thickness; /* m: of the thinner of the deepest contact's parts that can move */

@@ -1,9 +1,9 @@
-/* Puts one contact in the place of those that would keep a body from its way out. Recovery does the rest. */
+/* Puts one contact in the place of those that would keep a body from its escape path. Recovery does the rest. */
 #include "physics/native/overlap/push.h"
 
 #include "physics/native/overlap/escapes.h"
 
-/* Four points round the bodies' centres, so that they move straight and do not turn against each other. The way out
+/* Four points round the bodies' centres, so that they move straight and do not turn against each other. The escape path
  * then stays the same from step to step, and only gets shorter. */
 static manifold_shape pushing_patch(const native *self, const link *it, vec3 normal, float depth) {
     const body_pose *a = &self->poses.items[it->a], *b = &self->poses.items[it->b];
@@ -27,12 +27,12 @@ static manifold_shape pushing_patch(const native *self, const link *it, vec3 nor
 }
 
 /* The pair is collided afresh in the next step, once its normal has been recalled. */
-static void push_out(native *self, const overlap_contact *it, const body_escape *way) {
+static void push_out(native *self, const overlap_contact *it, const body_escape *path) {
     link *pushing = link_of(self, it);
     manifold *kept = &self->manifolds.items[pushing->item];
-    vec3 normal = pushing->b == it->mover ? way->direction : vec3_neg(way->direction);
+    vec3 normal = pushing->b == it->mover ? path->direction : vec3_neg(path->direction);
     vec3 approach = vec3_sub(self->poses.items[pushing->a].velocity, self->poses.items[pushing->b].velocity);
-    kept->shape = pushing_patch(self, pushing, normal, minf(way->distance, DEEPEST_PUSH));
+    kept->shape = pushing_patch(self, pushing, normal, minf(path->distance, DEEPEST_PUSH));
     kept->forces = (manifold_forces){.impulse = 0};
     pushing->load = (link_load){.impact = maxf(vec3_dot(approach, normal), 0), .size = SIZE_BURIED + PATCH_POINTS};
     kept->surface.strain = kept->surface.force = 0;
@@ -49,11 +49,11 @@ void overlap_drop(const native *self, const overlap_contact *it) {
     dropped->item = LINK_DROPPED;
 }
 
-void overlap_push(native *self, const overlap *found, const body_escape *way) {
+void overlap_push(native *self, const overlap *found, const body_escape *path) {
     for (const overlap_contact *it = found->contacts; it < found->end; it++) {
-        bool blocks = it->separation + way->distance * vec3_dot(it->normal, way->direction) < -RECOVERY_SLOP;
+        bool blocks = it->separation + path->distance * vec3_dot(it->normal, path->direction) < -RECOVERY_SLOP;
         if (it != found->deepest && (blocks || is_buried(link_of(self, it))))
             overlap_drop(self, it);
     }
-    push_out(self, found->deepest, way);
+    push_out(self, found->deepest, path);
 }

@@ -8,7 +8,7 @@
 #include "physics/native/overlap/escapes.h"
 #include "physics/native/overlap/judge.h"
 
-/* The one contact between two free convex bodies is already their shortest way out. */
+/* The one contact between two free convex bodies is already their shortest escape path. */
 static bool may_stick(const native *self, const link *it) {
     bool a = node_is_awake(self->nodes.items[it->a]), b = node_is_awake(self->nodes.items[it->b]);
     return a != b || (a && !(is_convex(self, it->a) && is_convex(self, it->b)));

@@ -14,7 +14,7 @@ typedef struct overlap_contact {
     float separation; /* m: of its deepest point */
 } overlap_contact;
 
-/* A body's way out of another, and how long that still is, in m. */
+/* A body's escape path from another, and how long that still is, in m. */
 typedef struct body_escape {
     uint32_t mover, other;
     vec3 direction;

@@ -180,12 +180,12 @@ static void raise_body(native *self, sunken_body it, vec3 up) {
     const body_mass *mass = &self->masses.items[it.body];
     float fall = -vec3_dot(pose->velocity, up);
     float free_fall = mass->gravity_scale * vec3_length(self->gravity) * self->seconds;
-    dvec3 way = dvec3_unit_or(without_locked(dvec3_from(up), mass->locked), (dvec3){0, 0, 0});
-    double risen = dvec3_dot(dvec3_sub(raised->origin, raised->previous_origin), way);
+    dvec3 path = dvec3_unit_or(without_locked(dvec3_from(up), mass->locked), (dvec3){0, 0, 0});
+    double risen = dvec3_dot(dvec3_sub(raised->origin, raised->previous_origin), path);
     double rise = RECOVERY_SPEED * self->seconds;
     if (free_fall > 0 && fall - minf(it.fall, 0) > FALLING_SHARE * free_fall) {
-        body_place(self, it.body, dvec3_add_scaled(raised->origin, way, greater(rise - risen, 0)), pose->turn);
-        body_store_velocity(self, it.body, dvec3_add_scaled(dvec3_from(pose->velocity), way, maxf(fall, 0)),
+        body_place(self, it.body, dvec3_add_scaled(raised->origin, path, greater(rise - risen, 0)), pose->turn);
+        body_store_velocity(self, it.body, dvec3_add_scaled(dvec3_from(pose->velocity), path, maxf(fall, 0)),
                             dvec3_from(pose->spin));
     } else if (risen <= 0) {
         return;

@@ -1,7 +1,5 @@
 #include "physics/native/overlap/two_bodies.h"
 
-#include "geometry/mesh/tree.h"
-#include "geometry/pieces/pieces.h"
 #include "physics/native/bodies/frames.h"
 #include "physics/native/bodies/roles.h"
 #include "physics/native/broad/part_tree.h"
@@ -21,14 +19,7 @@ static bool visit_proxy(const part_walk *walk, uint32_t id) {
     posed_part part = {self->parts.items[id].shape, part_frame_from(self, id, walk->bodies->origin), id};
     if (!part.shape->mesh || self->bodies.items[self->parts.items[id].owner].motion != SHOVE_MOTION_DYNAMIC)
         return walk->visit(walk->context, &part);
-    const mesh_pieces *pieces = part.shape->mesh->pieces;
-    mesh_walk near;
-    mesh_walk_start(&near, &pieces->tree, aabb_transform(walk->box, transform_relative(part.pose, TRANSFORM_IDENTITY)));
-    for (triangle_range leaf; mesh_walk_next(&near, &leaf);)
-        for (uint32_t i = leaf.first; i < leaf.end; i++)
-            if (!walk->visit(walk->context, &(posed_part){&pieces->items[i].part, part.pose, id}))
-                return false;
-    return true;
+    return escape_visit_pieces(&part, walk->box, walk->visit, walk->context);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than the tree */

@@ -12,8 +12,7 @@ static float acceleration_along(const native *self, uint32_t id, vec3 normal) {
 
 /* Bodies that fall together press on each other with nothing. Where the island has a support, either may be held. */
 float least_bounce(const native *self, uint32_t a, uint32_t b, vec3 normal, float force) {
-    uint32_t node_a = self->nodes.items[a], node_b = self->nodes.items[b];
-    const island *home = plan_island_of(self, node_a > node_b ? node_a : node_b);
+    const island *home = island_between(self, a, b);
     float own_a = acceleration_along(self, a, normal), own_b = acceleration_along(self, b, normal);
     float press = maxf(own_a - own_b, home && home->supported ? maxf(fabsf(own_a), fabsf(own_b)) : 0);
     press = maxf(press, force * maxf(self->masses.items[a].inverse_mass, self->masses.items[b].inverse_mass));

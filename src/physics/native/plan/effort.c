@@ -10,7 +10,8 @@
 #include "physics/native/plan/inner_steps.h"
 #include "physics/native/plan/lookup.h"
 
-/* In s^2: how far a tier's spring gives under a load, over the acceleration that the load would give it. */
+/* s^2: h^2 d / B, as in iterative/wide/soft.h. A tier's spring yields by this times its load over its effective
+ * mass. */
 static float compliance(const native *self, uint32_t index, bool of_joint) {
     tier chosen = TIERS[index];
     float substep = self->seconds / (float)chosen.substeps;
@@ -93,6 +94,8 @@ typedef struct demand {
     float sag, gap, impact;
 } demand;
 
+/* Twice the elastic energy is the compliance times sum(F^2 / m), the strain. By Clapeyron's theorem it is also the load
+ * times the sag. */
 static demand measured_demand(const island *judged, tolerances allowed) {
     const island_load *carried = &judged->carried;
     float sag = carried->strain / maxf(maxf(judged->load, carried->force), TINY_FLOAT);
@@ -101,7 +104,7 @@ static demand measured_demand(const island *judged, tolerances allowed) {
     return (demand){sag, carried->worst_joint, 0};
 }
 
-/* A load like the lightest body's own weight builds up slowly enough to be measured.  */
+/* A load like the lightest body's own weight builds up slowly enough to be measured. */
 static float expected_sag(const native *self, const island *judged) {
     const island_load *carried = &judged->carried;
     float stress = is_disordered(judged) ? 0 : excess_load(self, judged) * CORNER_RESPONSE * path_depth(judged);
@@ -203,7 +206,7 @@ void effort_choose(const native *self, island *judged) {
     bool orderly = is_orderly(judged), small = judged->pieces <= SMALL_SYSTEM;
     judged->overloaded =
         !choose_tier(self, judged) && (judged->bodies <= SMALL_SYSTEM || orderly || has_unlike_masses(self, judged));
-    /* A change of solver would stir an island that rests. */
+    /* A change of solver would disturb an island that rests. */
     bool rests = judged->last_tier == TIER_COUNT && judged->most_speed < MOVING_SPEED;
     /* Springs give an impact back, and pass it on only a few bodies in a step. */
     bool struck = carried->impact_speed > HARD_IMPACT_SPEED && onward_depth(judged) > 0 &&

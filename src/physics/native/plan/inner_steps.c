@@ -16,7 +16,7 @@ void inner_note_spin(const native *self, island *home, uint32_t id) {
     if (turn <= FAST_TURN)
         return;
     home->tumbling = maxf(home->tumbling, turn);
-    home->twisted |= !is_zero(dvec3_from(self->masses.items[id].torque));
+    home->twisted |= !vec3_is_zero(self->masses.items[id].torque);
 }
 
 /* What a driven body carries round is given back its speed. */
@@ -118,7 +118,7 @@ static uint32_t higher_node(const native *self, const pair *near) {
 }
 
 void inner_note_fast_pairs(native *self) {
-    for (const pair_chunk *chunk = self->chunks.items; chunk < self->chunks.items + self->chunk_count; chunk++)
+    for (const pair_chunk *chunk = self->chunks.items; chunk < ARRAY_FROM(self->chunks, self->chunk_count); chunk++)
         for (uint32_t i = 0; i < chunk->fast_count; i++) {
             const pair *near = &self->pairs.items[chunk->first + chunk->fast[i]];
             island *home = plan_island_of(self, higher_node(self, near));
@@ -166,7 +166,7 @@ static void take_pair(native *self, pair_chunk *chunk, uint32_t index, bool fill
 static void take_pairs(native *self, pair_chunk *chunk, bool fills) {
     const pair *pairs = &self->pairs.items[chunk->first];
     uint32_t index = 0;
-    for (const link *it = chunk->links.items; it < chunk->links.items + chunk->links.count; it++) {
+    for (const link *it = chunk->links.items; it < ARRAY_END(chunk->links); it++) {
         uint32_t a = self->nodes.items[it->a], b = self->nodes.items[it->b];
         if (!inner_system(self, a > b ? a : b))
             continue;
@@ -185,7 +185,7 @@ static void take_pairs(native *self, pair_chunk *chunk, bool fills) {
 
 bool inner_list_pairs(native *self) {
     step_plan *plan = &self->plan;
-    system_plan *first = plan->systems.items, *end = first + plan->systems.count, *found = first;
+    system_plan *first = plan->systems.items, *end = ARRAY_END(plan->systems), *found = first;
     while (found < end && !found->inner_steps)
         found++;
     if (found == end)

@@ -49,7 +49,7 @@ static void join_bodies(native *self) {
             if (list || !links->items[i].holds)
                 join_ends(self, links->items[i].a, links->items[i].b);
     }
-    for (const pair_chunk *chunk = self->chunks.items; chunk < self->chunks.items + self->chunk_count; chunk++)
+    for (const pair_chunk *chunk = self->chunks.items; chunk < ARRAY_FROM(self->chunks, self->chunk_count); chunk++)
         for (uint32_t i = 0; i < chunk->fast_count; i++) {
             const pair *fast = &self->pairs.items[chunk->first + chunk->fast[i]];
             join_ends(self, proxy_body(self, fast->proxy_a), proxy_body(self, fast->proxy_b));
@@ -183,7 +183,7 @@ static bool counts_repeats(const island *it) { return it && it->many_parts && it
  * awake is one partner. */
 static bool count_repeats(native *self) {
     step_plan *plan = &self->plan;
-    const island *first = plan->islands.items, *end = first + plan->islands.count;
+    const island *first = plan->islands.items, *end = ARRAY_END(plan->islands);
     while (first < end && !counts_repeats(first))
         first++;
     if (first == end)
@@ -224,7 +224,7 @@ bool islands_find(native *self) {
 
 void islands_measure_rest(native *self) {
     step_plan *plan = &self->plan;
-    for (island *it = plan->islands.items; it < plan->islands.items + plan->islands.count; it++)
+    for (island *it = plan->islands.items; it < ARRAY_END(plan->islands); it++)
         if (it->systems) {
             it->carried = (island_load){.constraints = 0};
             it->least_mass = HUGE_FLOAT;

@@ -17,15 +17,14 @@ static inline island *plan_island_of(const native *self, uint32_t node) {
 }
 
 /* Null if neither body is awake. */
-static inline island *link_island(const native *self, const link *found) {
-    uint32_t a = self->nodes.items[found->a], b = self->nodes.items[found->b];
-    return plan_island_of(self, a > b ? a : b);
+static inline island *island_between(const native *self, uint32_t a, uint32_t b) {
+    uint32_t node_a = self->nodes.items[a], node_b = self->nodes.items[b];
+    return plan_island_of(self, node_a > node_b ? node_a : node_b);
 }
 
 /* Null unless it was solved in this round. */
 static inline island *tried_island(const native *self, uint32_t a, uint32_t b) {
-    island *home =
-        plan_island_of(self, self->nodes.items[a] > self->nodes.items[b] ? self->nodes.items[a] : self->nodes.items[b]);
+    island *home = island_between(self, a, b);
     return home && home->group != NO_GROUP && !home->stored ? home : NULL;
 }
 

@@ -100,7 +100,7 @@ static void fill_links(native *self, const link_array *links, int kind) {
     step_plan *plan = &self->plan;
     for (uint32_t i = 0; i < links->count; i++) {
         const link *placed = &links->items[i];
-        const island *home = link_island(self, placed);
+        const island *home = island_between(self, placed->a, placed->b);
         if (!home || home->group == NO_GROUP || (home->systems && link_system(self, placed) != NO_SYSTEM))
             continue;
         group *filled = &plan->groups.items[home->group];
@@ -125,7 +125,7 @@ static void fill_systems(native *self) {
 
 static bool choose_solvers(native *self) {
     step_plan *plan = &self->plan;
-    island *first = plan->islands.items, *end = first + plan->islands.count;
+    island *first = plan->islands.items, *end = ARRAY_END(plan->islands);
     for (island *it = first; it < end; it++)
         effort_choose(self, it);
     if (!systems_gather(self))

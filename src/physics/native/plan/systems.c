@@ -15,7 +15,7 @@ static bool add_system(native *self, const island *home, uint32_t most_products,
 
 static bool propose_islands(native *self) {
     step_plan *plan = &self->plan;
-    for (island *it = plan->islands.items; it < plan->islands.items + plan->islands.count; it++) {
+    for (island *it = plan->islands.items; it < ARRAY_END(plan->islands); it++) {
         it->system = NO_SYSTEM;
         if (it->most_products && !add_system(self, it, it->most_products, &it->system))
             return false;
@@ -67,7 +67,7 @@ static bool list_bodies(native *self, uint32_t first, system_scope scope) {
         home->waiting += self->memories.items[self->awake.items[i]].retry_steps[scope] > 0;
     }
     uint32_t listed = plan->system_bodies.count;
-    for (system_plan *it = &plan->systems.items[first]; it < plan->systems.items + plan->systems.count; it++) {
+    for (system_plan *it = &plan->systems.items[first]; it < ARRAY_END(plan->systems); it++) {
         it->waiting = is_waiting(it);
         it->first_body = plan->system_bodies.count;
         plan->system_bodies.count += it->waiting ? 0 : it->body_count;
@@ -108,7 +108,7 @@ static bool list_links(native *self, uint32_t first, system_scope scope) {
     if (scope != SCOPE_ISLAND)
         visit_links(self, first, false);
     size_t count = plan->system_links.count;
-    for (system_plan *it = &plan->systems.items[first]; it < plan->systems.items + plan->systems.count; it++) {
+    for (system_plan *it = &plan->systems.items[first]; it < ARRAY_END(plan->systems); it++) {
         it->first_link = (uint32_t)count;
         count += it->link_count[JOINTS] + it->link_count[CONTACTS];
         count += scope == SCOPE_ISLAND && it->body_count ? plan->islands.items[it->island].carried.constraints : 0;
@@ -134,11 +134,13 @@ static bool build_graph(native *self, const system_plan *system) {
         return false;
     for (uint32_t i = 0; i < system->body_count; i++)
         *place_of(self, graph->vertices.items[i].label = self->plan.system_bodies.items[system->first_body + i]) = i;
-    const link_ends *links = &self->plan.system_links.items[system->first_link];
-    for (const link_ends *it = links; it < links + system->link_count[JOINTS] + system->link_count[CONTACTS]; it++)
+    const link_ends *links = ARRAY_FROM(self->plan.system_links, system->first_link);
+    for (uint32_t i = 0; i < system->link_count[JOINTS] + system->link_count[CONTACTS]; i++) {
+        const link_ends *it = &links[i];
         if (node_is_awake(self->nodes.items[it->a]) && node_is_awake(self->nodes.items[it->b]) && !it->size &&
             !ordering_join(graph, *place_of(self, it->a), *place_of(self, it->b)))
             return false;
+    }
     for (uint32_t i = 0; i < system->pair_count; i++) {
         const pair *near = &self->pairs.items[self->plan.inner_pairs.items[system->first_pair + i]];
         uint32_t a = proxy_body(self, near->proxy_a), b = proxy_body(self, near->proxy_b);
@@ -168,8 +170,9 @@ static order_result order_bodies(native *self, system_plan *system) {
 static uint32_t substeps_for(const native *self, const system_plan *system) {
     float wanted = maxf(system->link_count[JOINTS] ? LEAST_JOINT_SUBSTEPS : 1,
                         self->plan.islands.items[system->island].tumbling / (float)MOST_SUBSTEP_TURN);
-    const link_ends *links = &self->plan.system_links.items[system->first_link];
-    for (const link_ends *it = links; it < links + system->link_count[JOINTS]; it++) {
+    const link_ends *links = ARRAY_FROM(self->plan.system_links, system->first_link);
+    for (uint32_t i = 0; i < system->link_count[JOINTS]; i++) {
+        const link_ends *it = &links[i];
         vec3 a = self->poses.items[it->a].spin, b = self->poses.items[it->b].spin;
         float turns = sqrtf(maxf(vec3_dot(a, a), vec3_dot(b, b))) * self->seconds / (float)MOST_SUBSTEP_TURN;
         float phases = joint_ring_rate(self, it) * self->seconds / (float)SPRING_PHASE;
@@ -205,7 +208,7 @@ static bool try_systems(native *self, uint32_t first, system_scope scope) {
         return true;
     if (!list_links(self, first, scope))
         return false;
-    for (system_plan *it = &plan->systems.items[first]; it < plan->systems.items + plan->systems.count; it++) {
+    for (system_plan *it = &plan->systems.items[first]; it < ARRAY_END(plan->systems); it++) {
         if (!it->body_count)
             continue;
         order_result result = order_bodies(self, it);

@@ -16,7 +16,7 @@ typedef struct block_matrix {
 /* Its arrays are left to be given. */
 static inline block_matrix matrix_for(const ordering *from, const pattern *found, uint32_t count) {
     return (block_matrix){count, &from->columns.items[found->first_column],
-                          from->neighbours.items + found->first_block};
+                          ARRAY_FROM(from->neighbours, found->first_block)};
 }
 
 /* The block between two vertices that are joined, by their places. */

@@ -12,7 +12,7 @@ enum { MOST_SHARED_WALLS = 8 };
 /* Up to one part for each lane, with its body. */
 typedef struct part_queue {
     lane_indices proxies, bodies;
-    float lunges[LANES];
+    float extra_travels[LANES];
     uint32_t count;
 } part_queue;
 
@@ -74,7 +74,7 @@ static void follow_queue(native *self, part_queue *queue) {
     for (uint32_t lane = queue->count; lane < LANES; lane++) {
         queue->proxies.at[lane] = queue->proxies.at[0];
         queue->bodies.at[lane] = queue->bodies.at[0];
-        queue->lunges[lane] = 0;
+        queue->extra_travels[lane] = 0;
     }
     wide_geometry part;
     wide_pose pose;
@@ -82,15 +82,15 @@ static void follow_queue(native *self, part_queue *queue) {
     GATHER(part, self->geometries.items, queue->proxies.at);
     GATHER(pose, self->poses.items, queue->bodies.at);
     GATHER(old, self->broad.proxies.items, queue->proxies.at);
-    wide lunge = wide_load(queue->lunges);
+    wide extra_travel = wide_load(queue->extra_travels);
     wide_bounds box = {old.min, old.max};
-    mask changed = fit_box(self, &part, &pose, lunge, &box) | invert(equal(lunge, old.lunge));
+    mask changed = fit_box(self, &part, &pose, extra_travel, &box) | invert(equal(extra_travel, old.extra_travel));
     uint32_t lanes = mask_bits(changed & first_lanes(queue->count));
     queue->count = 0;
     if (!lanes)
         return;
     proxy fitted[LANES];
-    wide_proxy fresh = {box.min, box.max, old.body, lunge};
+    wide_proxy fresh = {box.min, box.max, old.body, extra_travel};
     SCATTER(fresh, fitted, indices_in_row(0, LANES).at);
     while (lanes) {
         uint32_t lane = take_lane(&lanes);
@@ -99,14 +99,14 @@ static void follow_queue(native *self, part_queue *queue) {
 }
 
 KERNEL void follow_parts(native *self, const body_ending *bodies, const lane_indices *first_proxies) {
-    wide lunge = lunge_of(self, bodies->mass.force, bodies->mass.inverse_mass);
+    wide extra_travel = extra_travel_of(self, bodies->mass.force, bodies->mass.inverse_mass);
     part_queue queue;
     queue.count = 0;
     for (uint32_t lane = 0; lane < bodies->count; lane++)
         for (uint32_t id = first_proxies->at[lane]; id; id = self->parts.items[id].next) {
             queue.proxies.at[queue.count] = id;
             queue.bodies.at[queue.count] = bodies->ids.at[lane];
-            queue.lunges[queue.count++] = lunge[lane];
+            queue.extra_travels[queue.count++] = extra_travel[lane];
             if (queue.count == LANES)
                 follow_queue(self, &queue);
         }

@@ -123,6 +123,8 @@ static double most_push(const direct_system *system, const constraint *it) {
     return JAM_MARGIN * share * (system->mass * part->jam_speed + system->plan->load * system->substep);
 }
 
+/* Each point is a stop. One that bounces aims for e u, for the restitution e and the speed u at which it approached
+ * (Newton's law). */
 void contact_rows_set_targets(const direct_system *system, constraint *it) {
     const contact_part *part = it->contact;
     bool bounces = system->kind == SOLVE_BOUNCE && contact_bounces(it);
@@ -147,6 +149,8 @@ static double time_in_step(const direct_system *system) {
     return system->substep * (system->done + (system->kind == SOLVE_SUBSTEP ? 0.5 : 0));
 }
 
+/* With the weights p at the points r, the centre of pressure is c = sum(p r) / sum(p), and the lever of friction about
+ * it is TWIST_LEVER sqrt(sum(p r^2) / sum(p) - c^2). */
 void contact_rows_center_friction(const direct_system *system, constraint *it) {
     contact_part *part = it->contact;
     row *rows = friction_rows(it);

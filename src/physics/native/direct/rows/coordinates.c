@@ -1,6 +1,6 @@
 #include "physics/native/direct/rows/coordinates.h"
 
-#include "base/math/trig.h"
+#include "base/math/rotation.h"
 
 static uint32_t rows_of(uint32_t traits, int coordinate) {
     return traits >> coordinate * ROWS_PER_AXIS & ((1u << ROWS_PER_AXIS) - 1);
@@ -9,33 +9,23 @@ static uint32_t rows_of(uint32_t traits, int coordinate) {
 /* A motor needs only its axis, which saves an arctangent. */
 static bool needs_value(uint32_t traits, int coordinate) { return rows_of(traits, coordinate) & ~(1u << ROW_MOTOR); }
 
-/* The angle over its sine. A locked swing is tiny, and takes the series of asin(s) / s. */
-static double angle_per_sine(double sine, double cosine) {
-    double squared = sine * sine;
-    if (cosine > 0 && sine < 0.02)
-        return 1 + squared * (1.0 / 6 + squared * (3.0 / 40));
-    return trig_atan2(sine, cosine) / greater(sine, 1e-12);
-}
-
 /* The swing takes a's X axis to b's, `tip`: it is a turn by the angle t about the unit axis s. Its parts are t s, which
  * changes along s at the rate w.s, and across s at the rate w.(tip x s) t / sin t. All is in frame a. */
 static void measure_swing(dvec3 tip, joint_pose *pose) {
-    double sine = sqrt(tip.y * tip.y + tip.z * tip.z), ratio = angle_per_sine(sine, tip.x);
-    dvec3 s = sine > 1e-12 ? (dvec3){0, -tip.z / sine, tip.y / sine} : (dvec3){0, 1, 0};
-    dvec3 across = dvec3_scale(dvec3_cross(tip, s), lesser(ratio, MOST_ANGLE_GAIN));
-    double angle = ratio * greater(sine, 1e-12);
+    swing_turn swing = swing_to(tip);
+    dvec3 s = swing.axis, across = dvec3_scale(dvec3_cross(tip, s), lesser(swing.per_sine, MOST_ANGLE_GAIN));
     pose->axes[4] = dvec3_add_scaled(dvec3_scale(s, s.y), across, -s.z);
     pose->axes[5] = dvec3_add_scaled(dvec3_scale(s, s.z), across, s.y);
     pose->axes[CONE_COORDINATE] = s;
-    pose->values[4] = angle * s.y;
-    pose->values[5] = angle * s.z;
-    pose->values[CONE_COORDINATE] = angle;
+    pose->values[4] = swing.angle * s.y;
+    pose->values[5] = swing.angle * s.z;
+    pose->values[CONE_COORDINATE] = swing.angle;
 }
 
 /* The twist changes at the rate w.(a.x + b.x) / (1 + a.x . b.x). */
 static void measure_twist(uint32_t traits, dquat turn, dvec3 tip, joint_pose *pose) {
     pose->axes[3] = dvec3_scale((dvec3){tip.x + 1, tip.y, tip.z}, 1 / greater(1 + tip.x, 0.5 / MOST_ANGLE_GAIN));
-    pose->values[3] = needs_value(traits, 3) ? 2 * trig_atan2(turn.w < 0 ? -turn.x : turn.x, fabs(turn.w)) : 0;
+    pose->values[3] = needs_value(traits, 3) ? twist_angle(turn) : 0;
 }
 
 /* Spin about b's X axis, steering about a's Y axis, and the axle's tilt. With the axle at the tilt t, and l along it

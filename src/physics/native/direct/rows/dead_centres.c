@@ -4,7 +4,8 @@
 
 #include "physics/native/direct/rows/joints.h"
 
-/* A body with just two joints in loops, which are both pins. Side 0 is its frame's, and side 1 its rod's. */
+/* A body with just two joints in loops, which are both pivots: point joints. Side 0 is its frame's, and side 1 its
+ * rod's. */
 typedef struct crank {
     system_body *own, *sides[2];
     const constraint *pivots[2];
@@ -35,7 +36,7 @@ static bool is_same_frame(const direct_system *system, const system_body *a, con
     return a->id == b->id || (!is_free_body(system, a) && !is_free_body(system, b) && !a->driven && !b->driven);
 }
 
-/* Where a pin is, as the crank has it or as its side does. */
+/* Where a pivot is, as the crank has it or as its side does. */
 static dvec3 pivot_point(const crank *it, int side, bool own) {
     const constraint *pivot = it->pivots[side];
     int end = (pivot->ends[1] == it->own) == own;

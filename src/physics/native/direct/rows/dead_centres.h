@@ -6,7 +6,7 @@
 
 #include "physics/native/direct/system.h"
 
-/* Room for the search, which is not read afterwards, and for the ties' rules. */
+/* Scratch for the search, which is not read afterwards, and for the ties' rules. */
 typedef struct tie_scratch {
     uint32_t *last_cranks; /* for each body */
     uint32_t *next_cranks; /* for each end of each joint */

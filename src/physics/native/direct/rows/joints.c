@@ -63,7 +63,7 @@ static void set_levers(const constraint *it) {
     }
 }
 
-/* A body that is pinned to something rigid cannot turn without moving its mass: m r^2, by the parallel axis theorem.
+/* A body that pivots on something immovable cannot turn without moving its mass: m r^2, by the parallel axis theorem.
  * `share` is the reduced mass over m. It is squared since other bodies may count on the same support. */
 static void note_pivot(const direct_system *system, const constraint *it, int end) {
     system_body *own = it->ends[end];
@@ -150,6 +150,7 @@ static double change_of(const row *it, const joint_pose *now, const joint_pose *
     return it->sign * (it->coordinate < 3 ? change : angle_near(change, 0));
 }
 
+/* A row's curvature is K = C(x(1)) - C(x(0)) - h J v: the part of a sub-step's change that its speed does not tell. */
 double joint_rows_predict(const direct_system *system, constraint *it) {
     joint_part *part = it->joint;
     const system_body *a = it->ends[0], *b = it->ends[1];

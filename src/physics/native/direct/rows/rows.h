@@ -4,7 +4,7 @@
 
 #include "physics/native/direct/system.h"
 
-/* In a row's `slot`: a point constraint's, a sway's or a contact's. */
+/* In a row's `slot`: a point constraint's, a lateral row's or a contact's. */
 enum { NO_SLOT = JOINT_MOST_ROWS };
 
 static inline row *rows_add(direct_system *system, constraint *it, row_model model, double force) {
@@ -33,8 +33,13 @@ static inline double row_excess(const constraint *it, const row *rigid, double e
     return fabs(error) * rigid->lever <= slop ? 0 : error - copysign(0.5 * slop / rigid->lever, error);
 }
 
-/* For a lock or a stop. A sub-step keeps an error as it is, and only recovery takes it out: so an error gives neither
- * energy nor load. An open stop may close within a sub-step, and has no say in the step's last velocities. */
+/* The speed that a lock or a stop aims for, given its error C, its curvature K and the sub-step h:
+ *
+ *     in a sub-step   -K / h, or -(C + K) / h for an open stop
+ *     at the end      0, and an open stop has no say
+ *     in recovery     -excess / h, or -C / h for an open stop.
+ *
+ * So a sub-step keeps an error as it is, and only recovery takes it out: an error gives neither energy nor load. */
 static inline void row_set_target(const direct_system *system, const constraint *it, row *rigid) {
     bool open = rigid->model == MODEL_STOP && !row_is_closed(it, rigid);
     if (system->kind == SOLVE_SUBSTEP)

@@ -1,4 +1,9 @@
-/* A system's matrix H = M + sum of J^T W J, with a block for each body and for each two that are joined. */
+/* Solves a system for its rows' present lines. With W the diagonal matrix of their slopes, the velocities change by
+ * H^-1 r, where
+ *
+ *     H = M + J^T W J,   r = external - M (v - before) + J^T p(v).
+ *
+ * H has a 6 by 6 block for each body, and for each two that are joined. */
 #include "physics/native/direct/wide/linear_solve.h"
 
 #include "physics/native/direct/wide/linearise.h"
@@ -54,7 +59,7 @@ void WIDE(system_factor)(direct_system *system) {
 
 KERNEL double impulse_of(const row *it) { return it->offset - it->slope * (it->speed - it->target); }
 
-/* The impulse by which each body's equation fails at the present velocities. */
+/* r: the impulse by which each body's equation fails at the present velocities. */
 static void find_residuals(const direct_system *system) {
     for (uint32_t i = 0; i < system->body_count; i++) {
         const system_body *it = &system->bodies[i];

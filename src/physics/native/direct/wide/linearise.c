@@ -16,7 +16,7 @@ KERNEL double penalty_speed(const constraint *it) {
     return between(PLAY_SHARE * it->play, PENALTY_SPEED, MOST_PENALTY_SPEED);
 }
 
-/* In kg: enough for this impulse, in N s. */
+/* kg: the slope at which this impulse, in N s, would make the row yield at the penalty speed. */
 KERNEL double penalty_for(const direct_system *system, const constraint *it, double impulse) {
     return lesser(
         greater(impulse, LEAST_PENALTY * PENALTY_SPEED * (it->play > PENALTY_SPEED ? it->turning_mass : it->mass)) /
@@ -24,6 +24,7 @@ KERNEL double penalty_for(const direct_system *system, const constraint *it, dou
         most_penalty(system, it));
 }
 
+/* No slope is steeper than the penalty, so INFINITY asks for a rigid row. */
 KERNEL void set_line(const direct_system *system, const constraint *it, row *set, double offset, double slope) {
     double penalty = greater(it->penalty, penalty_for(system, it, fabs(offset) / set->lever));
     set->offset = offset;

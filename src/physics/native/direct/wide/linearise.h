@@ -1,10 +1,14 @@
-/* Limits, contacts, motors and friction as straight lines.
+/* Limits, contacts, motors and friction, made linear.
  *
- * Each such model is a graph with a corner: a row either has no speed, or an impulse on a bound. A round of the solver
- * takes a straight line for it, and gives a speed s and an impulse f on that line. The next line is the chord across
- * the corner, from f at no speed to the bound at s (the primal-dual method of Chan, Golub and Mulet, 1999). Whichever
- * of the two should vanish then does so quadratically. Rows that are in doubt stay soft meanwhile, so a wrong guess
- * gives no huge forces, as it does in a method that must choose a side. */
+ * Each has a force model with a corner, a complementarity condition: the row either has no speed, or an impulse on a
+ * bound. A round of the solver takes a straight line for it, and gives a speed s and an impulse f on that line. The
+ * next line is the chord across the corner, from f at no speed to the bound b at s:
+ *
+ *     offset = f,   slope = |f - b| / |s|
+ *
+ * (the primal-dual method of Chan, Golub and Mulet, 1999). Whichever of the two should vanish then does so
+ * quadratically. Rows that are in doubt stay soft meanwhile, so a wrong guess gives no huge forces, as it does in an
+ * active-set method. */
 #ifndef SHOVE_NATIVE_DIRECT_WIDE_LINEARISE_H
 #define SHOVE_NATIVE_DIRECT_WIDE_LINEARISE_H
 

@@ -6,6 +6,7 @@
 #include "physics/native/direct/wide/linear_solve.h"
 
 KERNEL bool is_rigid(const row *it) { return it->model <= MODEL_STOP && it->slope > 0; }
+
 KERNEL bool has_play(const constraint *it, const row *of) {
     return it->play > PENALTY_SPEED && of->model == MODEL_LOCK;
 }

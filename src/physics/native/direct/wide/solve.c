@@ -1,8 +1,13 @@
-/* One velocity update: finds the velocities v for which M (v - before) = external + J^T impulses.
+/* One velocity update: finds the velocities v and the rows' impulses p for which
  *
- * A rigid row is a stiff penalty about its last impulse (an augmented Lagrangian), so what it yields in one velocity
- * update it takes back in the next. The matrix is then positive definite whatever the rows are: redundant ones share
- * their load, and contradictory ones meet at their least squares. */
+ *     M (v - before) = external + J^T p,   p = offset - slope (J v - target).
+ *
+ * The second equation is each row's force model, made linear (linearise.h). It is solved, the models are made linear
+ * again about the result, and so on until they are met.
+ *
+ * A rigid row is a stiff penalty about its last impulse (an augmented Lagrangian; Hestenes, 1969), so what it yields in
+ * one update it takes back in the next. The matrix is then positive definite whatever the rows are: redundant ones
+ * share their load, and contradictory ones meet at their least squares. */
 #include "physics/native/direct/wide/solve.h"
 
 #include "physics/native/direct/wide/friction.h"

@@ -30,8 +30,9 @@ KERNEL void hold_locked_axes(wide locked, wide_state *state) {
     state->turn = wq_choose(upright, wq_identity(), state->turn);
 }
 
-/* The solver's spin stands for an angular momentum, by the inertia of the step's start. The body ends with that
- * momentum, but no more energy than the spin would have if it had turned with the body, as `carried` has. */
+/* The solver's spin w stands for the angular momentum L = I0 w, by the inertia I0 of the step's start. The body ends
+ * with the spin I1^-1 L, by its inertia at the end. That is scaled down if it has more energy than `carried`, which is
+ * w turned with the body. */
 KERNEL wvec3 spin_of_momentum(const body_ending *bodies, wvec3 spin, wvec3 tumble, wvec3 carried) {
     wsym3 inertia = {bodies->mass.moments, bodies->mass.products};
     inertia = ws_scale(inertia, inverse_or_zero(ws_trace(inertia)));

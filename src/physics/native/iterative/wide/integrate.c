@@ -3,12 +3,13 @@
 
 #include "physics/native/iterative/wide/blocks.h"
 
-/* About exp(-x), and never negative. */
-KERNEL wide decay(wide x) {
+/* exp(-x), for x = c t with the damping c. It is 1 over the series of exp(x), which is never negative. */
+KERNEL wide damping_factor(wide x) {
     x = wide_min(x, splat(MOST_DAMPING));
     return 1 / (1 + x * (1 + x * (0.5f + x * (1.0f / 6))));
 }
 
+/* By Cramer's rule. */
 KERNEL wvec3 solve3(wmat3 m, wvec3 wanted) {
     wvec3 yz = wv_cross(m.y, m.z);
     wvec3 scaled = {wv_dot(wanted, yz), wv_dot(wanted, wv_cross(m.z, m.x)), wv_dot(wanted, wv_cross(m.x, m.y))};
@@ -81,7 +82,7 @@ static void start_block(solver *work, uint32_t index) {
                            .crowded = positive_part(held - 1)};
     SCATTER(result, work->inertias, block_slots(index).at);
 
-    wvec3 spin = wv_scale(pose.spin, decay(mass.angular_damping * self->seconds));
+    wvec3 spin = wv_scale(pose.spin, damping_factor(mass.angular_damping * self->seconds));
     wvec3 local = wm_apply_transposed(turn, spin);
     mask tumbles = positive(free_turn.x * free_turn.y * free_turn.z) &
                    less(splat(LEAST_SQUARED_SPIN), wv_dot(local, local)) & is_anisotropic(inertia);
@@ -90,7 +91,8 @@ static void start_block(solver *work, uint32_t index) {
         block->tumble = wv_only(tumbles, wv_sub(midpoint_spin(inertia, local, self->seconds), local));
     block->velocity_delta = wv_limit(wv_times(acceleration, work->substep), splat(MOST_SPEED));
     block->spin_delta = wv_limit(wv_times(ws_apply(inverse, mass.torque), work->substep), splat(MOST_SPIN));
-    block->free = wv_add_scaled(block->velocity_delta, pose.velocity, decay(mass.linear_damping * self->seconds));
+    block->free =
+        wv_add_scaled(block->velocity_delta, pose.velocity, damping_factor(mass.linear_damping * self->seconds));
     block->free_spin = wv_add(wv_add(spin, wm_apply(turn, block->tumble)), block->spin_delta);
     wide_state state = {.velocity = block->free, .spin = block->free_spin, .turn = wq_identity()};
     SCATTER(state, work->states, block_slots(index).at);
@@ -102,6 +104,8 @@ void WIDE(start_bodies)(void *context, uint32_t begin, uint32_t end, uint32_t wo
         start_block(context, index);
 }
 
+/* Symplectic Euler: x += h v, and then v += h F / m for the next sub-step. With `warm`, what the constraints have just
+ * added to v is added again. */
 KERNEL void advance_blocks(solver *work, uint32_t begin, uint32_t end, bool last, bool warm) {
     wide substep = splat(work->substep);
     for (uint32_t index = begin; index < end; index++) {

@@ -1,8 +1,9 @@
-/* The solver of one group: bodies (integrate.c, finish.c), contacts (../contacts), joints (../joints), and the order of
- * passes (passes.c).
+/* The state of the iterative solver for one group: projected Gauss-Seidel on soft constraints (soft.h), with sub-steps
+ * (Macklin and others, "Small Steps in Physics Simulation", 2019). It has bodies (integrate.c, finish.c), contacts
+ * (../contacts), joints (../joints), and an order of passes (passes.c).
  *
- * Each sub-step solves every constraint twice, starting from the impulses of the sub-step before. Those need no pass of
- * their own: what they did to a body is the change in its velocity, which integration simply adds again. */
+ * Each sub-step has two iterations, which start from the impulses of the sub-step before. That warm start needs no pass
+ * of its own: what those impulses did to a body is the change in its velocity, which integration adds again. */
 #ifndef SHOVE_NATIVE_ITERATIVE_WIDE_STATE_H
 #define SHOVE_NATIVE_ITERATIVE_WIDE_STATE_H
 
@@ -54,8 +55,9 @@ typedef struct friction_masses {
 } friction_masses;
 
 /* All of a manifold's points lie in one plane, so their normal impulses act through three coordinates: the sum, and its
- * moments in x and y. Friction acts through three more: along each tangent, and about the normal. A contact is solved
- * against the small matrices by which those coordinates respond, so the bodies are touched once in an iteration.
+ * moments in x and y. Friction acts through three more: along each tangent, and about the normal
+ * (../contacts/wide/jacobian.h). A contact is solved against the 3 by 3 responses of those coordinates, so the bodies
+ * are touched once in an iteration.
  *
  * Where no lane has a second point, the iterations read nothing beyond the first. */
 typedef struct contact_batch {
@@ -97,7 +99,7 @@ typedef struct row_lanes {
     wide error;       /* of a linear row, less the anchors' offset along the axis */
     wide excess;      /* the part of its error that is left to recovery */
     wide least, most, impulse;
-    wide mass, impulse_scale, bias_impulse; /* its next impulse is keep * impulse - mass * speed - pull */
+    wide mass, impulse_scale, bias_impulse; /* see solve_row */
     union {
         joint_impulse unit; /* of a general joint: a unit impulse on the row */
         struct {
@@ -129,8 +131,9 @@ typedef struct joint_batch {
             wvec3 excess; /* the part of the gap that is left to recovery */
             wsym3 point_mass;
             wvec3 mass_arm_a, mass_arm_b; /* the arms for which the masses were found */
-            wide mass_sensitivity;        /* kg: how much it matters that they have moved */
-            wvec3 twist;                  /* the sum of the rows' impulses */
+            wide mass_sensitivity; /* kg: the trace of all its effective masses, which scales their error as the arms
+                                      move */
+            wvec3 twist;           /* the sum of the rows' impulses */
         };
     };
     wvec3 total_twist; /* about b's anchor */
@@ -172,27 +175,6 @@ typedef struct stage_job {
 KERNEL wide clamp_force(wide a) { return drop_tiny(wide_clamp(a, splat(-MOST_FORCE), splat(MOST_FORCE))); }
 KERNEL wvec3 wv_clamp_force(wvec3 a) { return (wvec3){clamp_force(a.x), clamp_force(a.y), clamp_force(a.z)}; }
 
-/* `speed` is what the constraint's impulse alone would give it. */
-KERNEL wide explained_error(const solver *work, wide speed, wide decay_over_baumgarte) {
-    float softness = (float)LEAST_SUBSTEPS / (float)work->tuning.substeps;
-    return speed * decay_over_baumgarte * (LOAD_ALLOWANCE * work->substep) + UNLOADED_DEFLECTION * softness * softness;
-}
-
-KERNEL void ask_for_recovery(solver *work, mask lanes) {
-    if (any(lanes) && !work->overlapping)
-        work->overlapping = true;
-}
-
-/* The speed at which a joint's error is to be closed. */
-KERNEL wide joint_bias(const solver *work, wide error) {
-    return wide_clamp(error * work->tuning.joint_baumgarte, splat(-MOST_CORRECTION), splat(MOST_CORRECTION)) *
-           work->rate;
-}
-
-KERNEL wide one_sided_bias(const solver *work, wide gap, wide baumgarte) {
-    return wide_max(wide_max(gap * baumgarte, splat(-MOST_CORRECTION)), gap - CUSHION) * work->rate;
-}
-
 /* A body that is not ours to change is written to an idle slot. Each batch has its own, after the bodies', so that no
  * two threads write to one. */
 KERNEL uint32_t idle_slot(const solver *work, int kind, size_t batch) {
@@ -214,8 +196,8 @@ KERNEL wide_inertia load_end(const solver *work, constraint_end *end, wide slots
     return inertia;
 }
 
-/* One batch is a long chain of operations that each wait for the last. So this many batches go through each link of the
- * chain together, which lets the CPU overlap them. */
+/* One batch is a long chain of operations that each wait for the last. So this many batches go through each phase of
+ * that chain together, which lets the CPU overlap them. */
 enum { TILE = 4 };
 
 /* Closing a sub-step needs only the velocities. */
@@ -228,7 +210,8 @@ KERNEL void store_velocities(const solver *work, const constraint_end *end, cons
     scatter_fields(state, 8, work->states, 1, end->stores.at);
 }
 
-/* Applies an impulse to b and its opposite to a, each with its angular impulse about that body's centre. */
+/* v += M^-1 J^T p: applies an impulse to b and its opposite to a, each with its angular impulse about that body's
+ * centre. */
 KERNEL void apply_impulse(const constraint_end *end_a, wide_state *a, const constraint_end *end_b, wide_state *b,
                           joint_impulse impulse) {
     a->velocity = wv_sub(a->velocity, wv_mul(end_a->inverse_mass, impulse.linear));

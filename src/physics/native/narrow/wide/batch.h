@@ -10,7 +10,7 @@
  * at the step's start if that was an overlap, else 0; `first_closing` is how fast it was closing then. */
 #define NARROW_TASK_FIELDS(number, bits, vector, rotation) \
     bits pair, body_a, body_b; \
-    number lunge, time, round, least_gap, first_closing;
+    number extra_travel, time, round, least_gap, first_closing;
 RECORD(narrow_task, NARROW_TASK_FIELDS);
 WIDE_RECORD(wide_task, NARROW_TASK_FIELDS);
 
@@ -21,7 +21,7 @@ typedef struct narrow_step {
     uint32_t worker;
 } narrow_step;
 
-/* Two bodies at a task's time, in world axes, measured from a's centre of mass. */
+/* The two bodies of each pair at its task's time, in world axes, measured from a's centre of mass. */
 typedef struct pair_batch {
     wide_task task;
     wide_pair pair;

@@ -49,13 +49,13 @@ KERNEL uint32_t fast_lanes(const wide_pair *pairs, const wide_pose *a, const wid
 }
 
 /* Returns those of the lanes that are to be collided. In those `on_ground`, one part rests. */
-KERNEL uint32_t find_stale(chunk_work *work, uint32_t first, const wide_pair *pairs, wide lunge, uint32_t lanes,
+KERNEL uint32_t find_stale(chunk_work *work, uint32_t first, const wide_pair *pairs, wide extra_travel, uint32_t lanes,
                            uint32_t on_ground) {
     const native *self = work->self;
     wide_pose a, b;
     GATHER(a, self->poses.items, &work->body_a[first]);
     GATHER(b, self->poses.items, &work->body_b[first]);
-    uint32_t stale = lanes & mask_bits(is_stale(pairs, &a, &b, lunge, self->seconds));
+    uint32_t stale = lanes & mask_bits(is_stale(pairs, &a, &b, extra_travel, self->seconds));
     uint32_t turning = stale & fast_lanes(pairs, &a, &b, self->seconds),
              passing = stale & on_ground & ~mask_bits(has_bit(pairs->state, 0));
     if (turning | passing)
@@ -126,14 +126,15 @@ static void check_pairs(chunk_work *work, uint32_t first) {
     GATHER(b, self->broad.proxies.items, indices_from_bits(pairs.proxy_b).at);
     wide_store(&work->body_a[first], a.body);
     wide_store(&work->body_b[first], b.body);
-    wide lunge = positive_part(a.lunge) + positive_part(b.lunge);
+    wide extra_travel = positive_part(a.extra_travel) + positive_part(b.extra_travel);
     /* A pair stays parted, in case a step that ran out of memory left it here and the broad phase has found it
      * again. */
     uint32_t parted =
         mask_bits(invert(wv_at_most(a.min, b.max) & wv_at_most(b.min, a.max)) | has_bit(pairs.state, PAIR_PARTED_BIT));
-    uint32_t leaving = live & (parted | mask_bits(negative(a.lunge) & negative(b.lunge)));
-    for (uint32_t changed = self->disturbed.count ? live
-                                                  : live & parted & mask_bits(negative(a.lunge) | negative(b.lunge));
+    uint32_t leaving = live & (parted | mask_bits(negative(a.extra_travel) & negative(b.extra_travel)));
+    for (uint32_t changed = self->disturbed.count
+                                ? live
+                                : live & parted & mask_bits(negative(a.extra_travel) | negative(b.extra_travel));
          changed;)
         note_unsettled(work, first + take_lane(&changed));
     uint32_t solid = live & ~leaving & mask_bits(invert(has_bit(pairs.state, PAIR_SENSES_BIT)));
@@ -141,7 +142,8 @@ static void check_pairs(chunk_work *work, uint32_t first) {
         uint32_t lane = take_lane(&crumbling);
         solid &= ~((uint32_t)still_crumbles(work, first + lane) << lane);
     }
-    uint32_t stale = find_stale(work, first, &pairs, lunge, solid, mask_bits(negative(a.lunge) | negative(b.lunge)));
+    uint32_t stale = find_stale(work, first, &pairs, extra_travel, solid,
+                                mask_bits(negative(a.extra_travel) | negative(b.extra_travel)));
     while (leaving) {
         uint32_t lane = take_lane(&leaving);
         note_leaving(work, first + lane, parted >> lane & 1);
@@ -152,7 +154,7 @@ static void check_pairs(chunk_work *work, uint32_t first) {
         work->tasks[route][work->task_counts[route]++] = (narrow_task){.pair = work->chunk->first + index,
                                                                        .body_a = work->body_a[index],
                                                                        .body_b = work->body_b[index],
-                                                                       .lunge = lunge[lane]};
+                                                                       .extra_travel = extra_travel[lane]};
     }
 }
 

@@ -21,7 +21,7 @@ KERNEL wquat turn_at(const wide_pose *pose, wide time) {
     return wq_choose(positive(time), wq_turn(wq_turn(pose->turn, half), half), pose->turn);
 }
 
-/* How the surfaces move against each other near `mark`. An idle spin is about its part's origin. */
+/* How the surfaces move against each other near `mark`. A symmetric spin is about its part's origin. */
 KERNEL void set_motion(pair_batch *batch, mask a_smaller, wvec3 mark, wvec3 origin_b, wvec3 symmetric_a,
                        wvec3 symmetric_b) {
     wvec3 spin_a = wv_sub(batch->a.spin, symmetric_a), spin_b = wv_sub(batch->b.spin, symmetric_b);
@@ -41,7 +41,7 @@ KERNEL void allow_for_stops(pair_batch *batch, wide thickness) {
     if (!any(batch->thin))
         return;
     wide common = wide_min(wv_length(batch->a.velocity), wv_length(batch->b.velocity)) * batch->seconds;
-    batch->task.lunge += only(batch->thin & equal(batch->task.round, splat(0)), common);
+    batch->task.extra_travel += only(batch->thin & equal(batch->task.round, splat(0)), common);
 }
 
 /* Fills the batch and the kernels' input, and marks where the pair stands now. */
@@ -86,14 +86,14 @@ KERNEL void load_batch(const native *self, uint32_t route, const narrow_task *ta
     allow_for_stops(batch, part_a.thickness + part_b.thickness);
 
     wide left = batch->seconds - batch->task.time;
-    *input =
-        (wide_convex_pair){wq_unrotate(batch->part_turn, wv_sub(origin_b, batch->part_origin)),
-                           wq_mul(wq_conjugate(batch->part_turn), wq_mul(turn_b, part_b.turn)),
-                           batch->margin + batch->task.lunge + (wv_length(batch->approach) + batch->spin_speed) * left,
-                           part_a.half,
-                           part_a.radius,
-                           part_b.half,
-                           part_b.radius};
+    *input = (wide_convex_pair){wq_unrotate(batch->part_turn, wv_sub(origin_b, batch->part_origin)),
+                                wq_mul(wq_conjugate(batch->part_turn), wq_mul(turn_b, part_b.turn)),
+                                batch->margin + batch->task.extra_travel +
+                                    (wv_length(batch->approach) + batch->spin_speed) * left,
+                                part_a.half,
+                                part_a.radius,
+                                part_b.half,
+                                part_b.radius};
 }
 
 KERNEL void to_world(const pair_batch *batch, const wide_patch *local, world_patch *found) {
@@ -138,7 +138,7 @@ KERNEL mask comes_near(const pair_batch *batch, const world_patch *found, wide l
     wide least = splat(1e9f);
     UNROLLED for (int i = 0; i < PATCH_POINTS; i++) least =
         wide_min(least, found->gaps[i] - positive_part(found->closing[i]) * left);
-    return less(least, batch->margin + batch->task.lunge);
+    return less(least, batch->margin + batch->task.extra_travel);
 }
 
 /* The lanes that should be collided again, and how much later. */
@@ -298,7 +298,7 @@ static void collide_mesh_batch(native *self, uint32_t route, pair_batch *batch, 
     lane_indices row = indices_in_row(0, batch->count);
     SCATTER(*input, poses, row.at);
     wvec3 travel = wq_unrotate(batch->part_turn, wv_times(batch->approach, batch->seconds));
-    wide margin = batch->margin + batch->task.lunge + batch->spin_speed * batch->seconds;
+    wide margin = batch->margin + batch->task.extra_travel + batch->spin_speed * batch->seconds;
     memset(patches, 0, sizeof patches);
     for (uint32_t lane = 0; lane < batch->count; lane++) {
         const pair *owner = &self->pairs.items[((wide_int)batch->task.pair)[lane]];

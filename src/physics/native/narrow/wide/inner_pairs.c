@@ -6,8 +6,8 @@
 /* How many of an inner step's pairs are sorted by route together. */
 enum { PAIRS_AT_ONCE = 64 };
 
-static float part_lunge(const native *self, uint32_t proxy_id) {
-    return maxf(self->broad.proxies.items[proxy_id].lunge, 0);
+static float part_extra_travel(const native *self, uint32_t proxy_id) {
+    return maxf(self->broad.proxies.items[proxy_id].extra_travel, 0);
 }
 
 typedef struct task_lists {
@@ -20,13 +20,14 @@ static void list_stale(const native *self, const uint32_t *ids, uint32_t count, 
     float share = step->seconds / self->seconds;
     for (uint32_t first = 0; first < count; first += LANES) {
         lane_indices items, ends[2];
-        float lunges[LANES];
+        float extra_travels[LANES];
         for (uint32_t lane = 0; lane < LANES; lane++) {
             uint32_t index = first + lane < count ? first + lane : first;
             const pair *checked = &self->pairs.items[items.at[lane] = ids[index]];
             ends[0].at[lane] = 2 * index;
             ends[1].at[lane] = 2 * index + 1;
-            lunges[lane] = share * share * (part_lunge(self, checked->proxy_a) + part_lunge(self, checked->proxy_b));
+            extra_travels[lane] =
+                share * share * (part_extra_travel(self, checked->proxy_a) + part_extra_travel(self, checked->proxy_b));
         }
         wide_pair pairs;
         wide_pose a, b;
@@ -34,11 +35,13 @@ static void list_stale(const native *self, const uint32_t *ids, uint32_t count, 
         GATHER(a, step->poses, ends[0].at);
         GATHER(b, step->poses, ends[1].at);
         uint32_t stale =
-            mask_bits(first_lanes(count - first) & is_stale(&pairs, &a, &b, wide_load(lunges), step->seconds));
+            mask_bits(first_lanes(count - first) & is_stale(&pairs, &a, &b, wide_load(extra_travels), step->seconds));
         while (stale) {
             uint32_t lane = take_lane(&stale), route = pair_route(&self->pairs.items[items.at[lane]]);
-            lists->tasks[route][lists->counts[route]++] = (narrow_task){
-                .pair = items.at[lane], .body_a = ends[0].at[lane], .body_b = ends[1].at[lane], .lunge = lunges[lane]};
+            lists->tasks[route][lists->counts[route]++] = (narrow_task){.pair = items.at[lane],
+                                                                        .body_a = ends[0].at[lane],
+                                                                        .body_b = ends[1].at[lane],
+                                                                        .extra_travel = extra_travels[lane]};
         }
     }
 }

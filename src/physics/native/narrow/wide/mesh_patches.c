@@ -37,7 +37,7 @@ static bool find_facet_ahead(const contact_points *points, vec3 travel, patch *p
     for (uint32_t i = 0; i < count; i++)
         deepest = minf(deepest, patches[i].gap + vec3_dot(patches[i].normal, travel) - GRAZE_WIDTH);
     bool found = false;
-    for (const contact_point *it = points->items; it < points->items + points->count; it++)
+    for (const contact_point *it = points->items; it < ARRAY_END(*points); it++)
         if (it->separation + vec3_dot(it->normal, travel) < deepest) {
             deepest = it->separation + vec3_dot(it->normal, travel);
             patches[count] = (patch){it->normal, it->separation, {it->point}, {it->separation}, .count = 1};

@@ -3,9 +3,10 @@
 #include "physics/native/iterative/contacts/wide/finish.h"
 
 #include "physics/native/iterative/contacts/wide/friction.h"
+#include "physics/native/iterative/wide/soft.h"
 
-/* The speed at which a point leaves. It has been stopped at the surface, where falling through its gap made it
- * faster. */
+/* Newton's law of restitution: the point leaves at e times the speed at which it struck. It approached at u at the
+ * step's start, and then fell through the gap g with the acceleration a, so that is e sqrt(u^2 + 2 a g). */
 KERNEL wide rebound(const contact_batch *batch, const contact_point_lanes *point, wide gap) {
     wide approach = at_point(point, batch->approach);
     return only(positive(approach),
@@ -13,6 +14,7 @@ KERNEL wide rebound(const contact_batch *batch, const contact_point_lanes *point
                     wide_sqrt(positive_part(approach * approach + 2 * batch->fall * (point->gap - gap))));
 }
 
+/* Keeps the forces F = p / h for the next warm start, and the strain, sum(F^2 / m), for choosing the next tier. */
 KERNEL void store_forces(const solver *work, const contact_batch *batch, wide impulse, bool multipoint) {
     wide_manifold_forces forces;
     UNROLLED for (int i = 1; i < PATCH_POINTS; i++) forces.normal[i] = splat(0);
@@ -38,7 +40,9 @@ KERNEL void store_forces(const solver *work, const contact_batch *batch, wide im
     }
 }
 
-/* A point that is still on the surface may take back what it gave in this step, which stops it from drifting off. */
+/* One rigid iteration without bias, which takes out the speed that served only to close errors (relaxation, as in
+ * Catto's "Solver2D"). Each point gets the further impulse m (rebound - u). One that is still on the surface may take
+ * back all that it gave in this step, which stops it from drifting off; any other can only push. */
 KERNEL void relax(solver *work, contact_batch *batch, contact_bodies *on, bool multipoint) {
     relative_motion moving = motion_at_center(batch, on, false);
     wvec3 velocity = normal_coordinates(batch, moving), sum = wv_zero();
@@ -82,6 +86,10 @@ KERNEL void relax(solver *work, contact_batch *batch, contact_bodies *on, bool m
         work->buried = true;
 }
 
+/* Solves rigid contacts for a pseudo-velocity (split impulses). For the step t, a point with the gap g and the excess
+ * depth x is to open at
+ *
+ *     min(RECOVERY_SHARE x / t, RECOVERY_SPEED) - max(g, 0) / t. */
 KERNEL void recover(const solver *work, const contact_batch *batch, contact_bodies *on, bool multipoint) {
     wvec3 velocity = normal_coordinates(batch, motion_at_center(batch, on, false)), sum = wv_zero();
     wvec3 motion = normal_coordinates(batch, motion_at_center(batch, on, true));

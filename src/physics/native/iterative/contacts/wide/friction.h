@@ -1,16 +1,21 @@
-/* Coulomb friction at a patch's centre of pressure. The twist about that point, divided by a lever, is a third
- * component under the same limit (the ellipsoidal limit surface of Howe and Cutkosky). */
+/* Coulomb friction at a patch's centre of pressure. The force (fx, fy) and the torque T about the normal share one
+ * limit, the ellipsoidal limit surface of Howe and Cutkosky (1996):
+ *
+ *     fx^2 + fy^2 + (T / l)^2 <= (mu N)^2,
+ *
+ * for the friction coefficient mu, the sum N of the points' impulses, and the lever l. */
 #ifndef SHOVE_NATIVE_ITERATIVE_CONTACTS_WIDE_FRICTION_H
 #define SHOVE_NATIVE_ITERATIVE_CONTACTS_WIDE_FRICTION_H
 
 #include "physics/native/iterative/wide/state.h"
 
-/* Where the pressure is centred, the most friction that it gives, and the lever. */
+/* Where the pressure is centred, mu N, and l. */
 typedef struct pressure_center {
     wide x, y, limit, lever;
 } pressure_center;
 
-/* In this file `multipoint` is false only if no lane has a second point. The terms that it leaves out are then zero. */
+/* With the impulses p at the points r, the centre is c = sum(p r) / N, and l = TWIST_LEVER sqrt(sum(p r^2) / N - c^2).
+ * In this file `multipoint` is false only if no lane has a second point. The terms that it leaves out are then zero. */
 KERNEL pressure_center find_pressure_center(const contact_batch *batch, const wide *impulses, bool multipoint) {
     if (!multipoint)
         return (pressure_center){splat(0), splat(0), batch->friction * impulses[0], splat(0)};
@@ -29,7 +34,8 @@ KERNEL pressure_center find_pressure_center(const contact_batch *batch, const wi
                              TWIST_LEVER * wide_sqrt(positive_part(squares * per_total - x * x - y * y))};
 }
 
-/* Friction's three coordinates, moved from the patch's centre to the grip. */
+/* Moves friction's coordinates from the patch's centre to c = (x, y). The slip s becomes A s = (sx - y sz, sy + x sz,
+ * sz), the response K becomes A K A^T, and impulses are multiplied by A^-T. */
 KERNEL void move_to_pressure_center(pressure_center at, wsym3 *response, wvec3 *slip, wvec3 *old, wvec3 *from) {
     wsym3 k = *response;
     wide xz = k.off.y - at.y * k.diagonal.z, yz = k.off.x + at.x * k.diagonal.z;
@@ -40,8 +46,9 @@ KERNEL void move_to_pressure_center(pressure_center at, wsym3 *response, wvec3 *
     from->z -= at.x * from->y - at.y * from->x;
 }
 
-/* A contact that slips takes a step of equal size in every direction, so that the impulse settles against the slip. One
- * that can stick is solved directly. */
+/* A contact that sticks takes the inverse of K's upper 2 by 2 block. One that slides takes a single mass for all
+ * directions, 1 over a bound on K's greatest eigenvalue (Gershgorin), since only then does the impulse settle opposite
+ * to the slip. */
 KERNEL friction_masses find_friction_masses(wsym3 k, wide lever) {
     wide step =
         inverse_or_zero(wide_max(k.diagonal.x, k.diagonal.y) + wide_abs(k.off.z) + k.diagonal.z * lever * lever);
@@ -53,7 +60,8 @@ KERNEL friction_masses find_friction_masses(wsym3 k, wide lever) {
 
 KERNEL wide planar_square(wvec3 a, bool multipoint) { return multipoint ? wv_dot(a, a) : a.x * a.x + a.y * a.y; }
 
-/* The new friction impulse. */
+/* The new friction impulse. From f0, the old impulse decayed towards the warm start, it is f0 - K^-1 s if that is
+ * within the limit. Otherwise it is f0 - m s for the sliding mass m, projected on to the limit. */
 KERNEL wvec3 find_friction(const contact_batch *batch, pressure_center at, wvec3 slip, float decay, bool multipoint) {
     wsym3 k = batch->friction_response;
     wvec3 old = batch->friction_impulse, from = wv_add_scaled(old, wv_sub(batch->friction_rest, old), splat(decay));

@@ -1,9 +1,13 @@
-/* Between a contact's bodies and its own small spaces.
+/* The Jacobian of a contact patch.
  *
- * With tangent t and u = n x t, a point at (x, y) moves along the normal at v.n - x w.u + y w.t, for the relative
- * velocity v at the patch's centre and the relative spin w. Those three terms are the normal's three coordinates;
- * friction's are v.t, v.u and w.n. Gaps follow the same formula with the motion summed so far, which is exact for a
- * rolling body. */
+ * Let n be the normal, t the tangent and u = n x t. With b's velocity v relative to a's at the patch's centre, and the
+ * relative spin w, the point at x t + y u opens at
+ *
+ *     v.n - x w.u + y w.t = (1, x, y) . (v.n, -w.u, w.t).
+ *
+ * The last vector holds the normal's coordinates. Friction's are (v.t, v.u, w.n). By duality, the impulse p at that
+ * point is p (1, x, y) in the normal's coordinates. Gaps follow the same formula with the motion summed so far, which
+ * is exact for a rolling body. */
 #ifndef SHOVE_NATIVE_ITERATIVE_CONTACTS_WIDE_JACOBIAN_H
 #define SHOVE_NATIVE_ITERATIVE_CONTACTS_WIDE_JACOBIAN_H
 
@@ -49,9 +53,12 @@ KERNEL wvec3 slip_after(const contact_batch *batch, wvec3 slip, wvec3 sum) {
     return wv_add(slip, wm_apply((wmat3){batch->slip_by_push, batch->slip_by_tilt[0], batch->slip_by_tilt[1]}, sum));
 }
 
+/* (1, x, y) . coordinates: the speed, or the motion, of one point. */
 KERNEL wide at_point(const contact_point_lanes *point, wvec3 coordinates) {
     return coordinates.x + (point->x * coordinates.y + point->y * coordinates.z);
 }
+
+/* p (1, x, y): one point's impulse in the normal's coordinates. */
 KERNEL wvec3 from_point(const contact_point_lanes *point, wide impulse) {
     return (wvec3){impulse, point->x * impulse, point->y * impulse};
 }
@@ -78,7 +85,8 @@ KERNEL void apply_patch_impulse(const contact_batch *batch, contact_bodies *on, 
     }
 }
 
-/* Sets one point's impulse, and keeps the velocity and the sum of changes up to date. */
+/* Sets one point's impulse. With the change e and the normal's response K, the velocity gains K e (1, x, y), and the
+ * sum of changes e (1, x, y). */
 KERNEL void change_impulse(const contact_batch *batch, int i, wide *impulse, wide wanted, wvec3 *velocity, wvec3 *sum) {
     const contact_point_lanes *point = &batch->points[i];
     wide change = wanted - *impulse;

@@ -2,9 +2,11 @@
 #include "physics/native/iterative/contacts/wide/prepare.h"
 
 #include "physics/native/iterative/contacts/wide/friction.h"
+#include "physics/native/iterative/wide/soft.h"
 #include "physics/native/plan/bounce.h"
 
-/* How the three coordinates of each kind respond to impulses on one body. In this file `multipoint` is false only if no
+/* Adds one body's J M^-1 J^T for the normal's coordinates, for friction's, and between the two. J has the rows (n, r x
+ * n), (0, -u), (0, t) and (t, r x t), (u, r x u), (0, n), for the arm r. In this file `multipoint` is false only if no
  * lane has a second point; nothing then reads what is left out. */
 KERNEL void add_responses(contact_batch *batch, const constraint_end *end, bool multipoint) {
     wvec3 n = batch->normal, t = batch->tangent, u = batch->across;
@@ -49,7 +51,8 @@ KERNEL void prepare_responses(contact_batch *batch, bool multipoint) {
     batch->single = find_friction_masses(batch->friction_response, splat(0));
 }
 
-/* Each gap is the stored one, plus how far the arms' ends have parted, plus what b's tilt has done at that point. */
+/* A point's effective mass is 1 / (q . K q), for q = (1, x, y) and the normal's response K. Its gap is the stored one,
+ * plus how far the arms' ends have parted, plus what b's tilt has done at that point. */
 KERNEL void prepare_points(const solver *work, contact_batch *batch, const wide_manifold *shape,
                            const wide_manifold_forces *forces, wide opened, wvec3 normal_b, bool multipoint) {
     wide tilt_x = wv_dot(normal_b, batch->tangent), tilt_y = wv_dot(normal_b, batch->across), compression = splat(0);
@@ -118,7 +121,8 @@ KERNEL void prepare_impact(contact_batch *batch, wide fastest, wide crowding) {
 }
 
 /* Arms stay fixed through the step, so a rider on a turning platform would leave along the tangent. Instead the surface
- * is given the platform's centripetal acceleration, as a drift that is right in the middle of each sub-step. */
+ * is given the centripetal acceleration w x (w x r), for the platform's spin w and the way r to the rider. It acts as a
+ * drift that is right in the middle of each sub-step. */
 KERNEL void prepare_drift(const solver *work, contact_batch *batch, const wide_pose *a, const wide_pose *b,
                           wvec3 drift) {
     wide arm_a = wv_dot(batch->a.arm, batch->a.arm), arm_b = wv_dot(batch->b.arm, batch->b.arm);

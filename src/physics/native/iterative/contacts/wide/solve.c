@@ -4,15 +4,17 @@
 #include "physics/native/iterative/contacts/wide/finish.h"
 #include "physics/native/iterative/contacts/wide/friction.h"
 #include "physics/native/iterative/contacts/wide/prepare.h"
+#include "physics/native/iterative/wide/soft.h"
 
-/* What one batch hands from link to link. */
+/* What one batch hands from phase to phase. */
 typedef struct tile_state {
     contact_bodies on;
     wvec3 normal, friction; /* each holds velocities going into its solve, and changes of impulse coming out */
     pressure_center at;
 } tile_state;
 
-/* An open gap may close within the sub-step, as far as the cushion. From there on the contact is a soft spring. */
+/* Sets each point's bias for the sub-step. Its gap is the one at the step's start, but no deeper than the deflection,
+ * plus the motion so far. */
 KERNEL void measure(const solver *work, contact_batch *batch, const contact_bodies *on, bool multipoint) {
     wvec3 motion = normal_coordinates(batch, motion_at_center(batch, on, true));
     for (contact_point_lanes *point = batch->points; point < batch->points + (multipoint ? batch->point_count : 1);
@@ -39,6 +41,11 @@ KERNEL void read_bodies(const contact_batch *batch, tile_state *state, bool mult
     }
 }
 
+/* The soft constraint of soft.h, projected on to impulses that push:
+ *
+ *     p' = max(p - min(d p, m MOST_YIELD / h) - m (u + bias), 0).
+ *
+ * The cap on the decay makes the contact rigid under a load that would press it in faster. */
 KERNEL wide wanted_impulse(const solver *work, const contact_batch *batch, const contact_point_lanes *point,
                            wide speed) {
     wide decayed = wide_min(point->impulse * batch->decay, point->mass * (MOST_YIELD * work->rate));

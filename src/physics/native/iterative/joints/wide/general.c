@@ -14,7 +14,11 @@ KERNEL joint_impulse add_scaled(joint_impulse sum, joint_impulse added, wide sca
                            wv_add_scaled(sum.on_b, added.on_b, scale)};
 }
 
-/* Turns the row with body a. A linear row acts at b's anchor on both bodies. Returns its error. */
+/* Turns the row's axis n with body a, sets its Jacobian, and returns its error. An angular row has the speed n . (wb -
+ * wa). A linear one acts at b's anchor on both bodies, which accounts for the turning of n. For the way d between the
+ * anchors, it has the speed
+ *
+ *     n . (vb - va) + (rb x n) . wb - ((ra + d) x n) . wa. */
 KERNEL wide aim_row(const joint_batch *batch, row_lanes *row, wmat3 turn, wvec3 apart, wvec3 turned) {
     wvec3 axis = wm_apply(turn, row->start_axis);
     if (!row->linear) {
@@ -27,6 +31,7 @@ KERNEL wide aim_row(const joint_batch *batch, row_lanes *row, wmat3 turn, wvec3 
     return row->error + wv_dot(axis, apart);
 }
 
+/* m = 1 / (J M^-1 J^T). */
 KERNEL void find_row_mass(const joint_batch *batch, row_lanes *row) {
     const joint_impulse *unit = &row->unit;
     row->response =

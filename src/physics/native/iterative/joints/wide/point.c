@@ -1,14 +1,14 @@
 /* The passes over joints whose anchors stay together: balls, hinges, welds and the like.
  *
- * Such a joint sees only the anchors' relative velocity and the bodies' relative spin, and answers with an impulse at
- * the point constraint and a twist. It is solved in those terms (point_mass.h), so the bodies are touched once,
- * whatever its rows. */
+ * The point constraint is C = (xb + rb) - (xa + ra) = 0, for the centres x and the arms r. Such a joint sees only the
+ * anchors' relative velocity and the bodies' relative spin, and answers with an impulse at the point and an angular
+ * one, its twist. It is solved in those terms (point_mass.h), so the bodies are touched once, whatever its rows. */
 #include "physics/native/iterative/joints/wide/point.h"
 
 #include "physics/native/iterative/joints/wide/point_mass.h"
 #include "physics/native/iterative/joints/wide/prepare.h"
 
-/* What one batch hands from link to link. */
+/* What one batch hands from phase to phase. */
 typedef struct tile_state {
     joint_bodies on;
     wvec3 parting; /* the anchors' relative velocity, with the bias */
@@ -16,6 +16,7 @@ typedef struct tile_state {
     wvec3 point_impulse, twist; /* the changes that are still to be applied */
 } tile_state;
 
+/* 1/s^2: k / m = B / (d h^2), as in soft.h. */
 KERNEL float squared_frequency(const solver *work) {
     return work->tuning.joint_baumgarte / work->tuning.decay * work->rate * work->rate;
 }
@@ -63,7 +64,8 @@ KERNEL void open_joint(const solver *work, joint_batch *batch, joint_bodies *on)
         set_row_bias(work, row, row->error);
 }
 
-/* The point constraint's impulse changes by what stops the anchors parting, less the decay. */
+/* The soft constraint of soft.h in three dimensions. The impulse changes by -M (u + bias) - d P0, for the anchors'
+ * relative velocity u = (vb + wb x rb) - (va + wa x ra), and the point's own impulse P0. */
 KERNEL void solve_point_constraint(const joint_batch *batch, float decay, tile_state *state) {
     const joint_bodies *on = &state->on;
     state->parting = wv_add(point_velocity(&on->a, batch->arm_a, &on->b, batch->arm_b), batch->bias);
@@ -72,8 +74,9 @@ KERNEL void solve_point_constraint(const joint_batch *batch, float decay, tile_s
     state->twist = wv_zero();
 }
 
-/* Closing the point constraint has changed a row's speed by c.(-M parting - decay) = p.parting - c.decay. A rigid row
- * does not answer the decay: that keeps the joint's compliance symmetric, so it cannot feed a vibration. */
+/* Solving the point constraint has changed a row's speed by c . (-M parting - decay) = p . parting - c . decay, with
+ * the symbols of point_mass.h. A rigid row does not answer the decay: that keeps the joint's compliance symmetric, so
+ * it cannot feed a vibration. */
 KERNEL void solve_rows(joint_batch *batch, solver_pass pass, tile_state *state) {
     wvec3 spin = wv_sub(state->on.b.spin, state->on.a.spin), point_impulse = state->point_impulse, twist = wv_zero();
     FOR_EACH_ROW (row, batch) {

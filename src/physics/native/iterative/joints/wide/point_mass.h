@@ -1,15 +1,23 @@
-/* The masses of a point joint: a point constraint, which holds two anchors together, and angular rows.
+/* The effective masses of a point joint: a point constraint, which holds two anchors together, and angular rows.
  *
- * Let K be the point constraint's response and M its inverse. A unit twist about a row's axis a would part the anchors
- * at the speed c = (Ia a) x arm_a + (Ib a) x arm_b, where I is an inverse inertia. So each row moves the point
- * constraint's impulse too, by p = -M c, and its response is a.(Ia + Ib) a + c.p. A far mass then weighs on a motor or
- * a limit as it should, and no row undoes the point constraint. */
+ * Let K be the point constraint's response, M its inverse, r a body's arm, and W its inverse inertia. A unit impulse
+ * about a row's axis a would part the anchors at the speed
+ *
+ *     c = (Wa a) x ra + (Wb a) x rb.
+ *
+ * So each row changes the point's impulse too, by p = -M c, and its response is the Schur complement
+ *
+ *     a . (Wa + Wb) a + c . p.
+ *
+ * A motor or a limit then feels the inertia of a far mass about the anchor, and no row undoes the point constraint. In
+ * a row, c is `point_coupling` and p is `point_change`. */
 #ifndef SHOVE_NATIVE_ITERATIVE_JOINTS_WIDE_POINT_MASS_H
 #define SHOVE_NATIVE_ITERATIVE_JOINTS_WIDE_POINT_MASS_H
 
 #include "physics/native/iterative/joints/wide/row_solve.h"
 
-/* How the point at `r` on one body responds to an impulse there. */
+/* 1 / m - [r] W [r]: how the point at r on one body responds to an impulse there. [r] is the matrix of the cross
+ * product. */
 KERNEL wsym3 point_response(const constraint_end *end, wvec3 r) {
     wvec3 d = end->inverse_inertia.diagonal, o = end->inverse_inertia.off, ro = wv_mul(r, o);
     wvec3 squares = wv_mul(r, r), pairs = {r.y * r.z, r.x * r.z, r.x * r.y};
@@ -37,8 +45,8 @@ KERNEL void find_row_mass(joint_batch *batch, row_lanes *row) {
                                                ws_apply(batch->b.inverse_inertia, wv_cross(arm_b, row->point_change))));
 }
 
-/* Finds the masses for the weighed arms and axes, and returns the point constraint's response. The slight softness
- * keeps the inverse sound where an axis is locked or a lever is very long. */
+/* Finds the masses for the arms and axes that are kept for that, and returns K. Regularising K keeps its inverse sound
+ * where an axis is locked or a lever is very long. */
 KERNEL wsym3 find_effective_masses(joint_batch *batch) {
     wsym3 response = ws_add(point_response(&batch->a, batch->mass_arm_a), point_response(&batch->b, batch->mass_arm_b));
     batch->point_mass = ws_inverse(ws_add_identity(response, RESPONSE_REGULARIZATION * ws_trace(response)));
@@ -56,7 +64,7 @@ static __attribute__((unused)) wsym3 refresh_masses(joint_batch *batch) {
     return find_effective_masses(batch);
 }
 
-/* The other lanes are weighed again as they were, which changes nothing. */
+/* The other lanes' masses are found again from the same arms, which changes nothing. */
 static __attribute__((unused)) void refresh_lane_masses(joint_batch *batch, mask lanes) {
     batch->mass_arm_a = wv_choose(lanes, batch->arm_a, batch->mass_arm_a);
     batch->mass_arm_b = wv_choose(lanes, batch->arm_b, batch->mass_arm_b);
@@ -67,6 +75,7 @@ static __attribute__((unused)) void refresh_lane_masses(joint_batch *batch, mask
 
 KERNEL wide squared_distance(wvec3 a, wvec3 b) { return wv_dot(wv_sub(a, b), wv_sub(a, b)); }
 
+/* Finds the masses again where the arms or axes have moved too far for them: see STALE_MASS. */
 KERNEL void refresh_stale_masses(joint_batch *batch) {
     wide trace_a = ws_trace(batch->a.inverse_inertia), trace_b = ws_trace(batch->b.inverse_inertia);
     wide change = batch->mass_sensitivity * (squared_distance(batch->arm_a, batch->mass_arm_a) * trace_a +
@@ -78,8 +87,8 @@ KERNEL void refresh_stale_masses(joint_batch *batch) {
         refresh_lane_masses(batch, stale);
 }
 
-/* The part of the point constraint's impulse that is not there to balance a row. Point constraint and rows are
- * independent in these terms, so each may decay by itself. */
+/* P - sum(p f), for the point's impulse P and the rows' impulses f: the part of P that is not there to balance a row.
+ * It and the rows are independent, so each may decay by itself. */
 KERNEL wvec3 own_point_impulse(const joint_batch *batch) {
     wvec3 own = batch->point_impulse;
     FOR_EACH_ROW (row, batch)

@@ -1,9 +1,8 @@
-/* What point joints and general ones share: the goals of their rows, and the forces that they leave for the next
- * step. */
+/* What point joints and general ones share: solving one row, and the forces that it leaves for the next step. */
 #ifndef SHOVE_NATIVE_ITERATIVE_JOINTS_WIDE_ROW_SOLVE_H
 #define SHOVE_NATIVE_ITERATIVE_JOINTS_WIDE_ROW_SOLVE_H
 
-#include "physics/native/iterative/wide/state.h"
+#include "physics/native/iterative/wide/soft.h"
 
 typedef struct joint_bodies {
     wide_state a, b;
@@ -18,7 +17,7 @@ typedef struct joint_bodies {
 KERNEL bool is_rigid(const row_lanes *row) { return row->kind >= ROW_LOW; }
 KERNEL mask is_one_sided(const row_lanes *row) { return equal(row->least, splat(0)); }
 
-/* After the sub-steps, springs have had their say. So have motors, in overlap recovery. */
+/* Springs act only in the sub-steps, and motors take no part in recovery. */
 KERNEL bool takes_part(const row_lanes *row, solver_pass pass) {
     return pass == PASS_RELAX ? row->kind != ROW_SPRING : pass != PASS_RECOVER || is_rigid(row);
 }
@@ -42,7 +41,13 @@ KERNEL wvec3 turned_lately(joint_batch *batch, const joint_bodies *on) {
     return wv_sub(batch->turned, before);
 }
 
-/* A spring is implicit: its impulse is -h (k (error + h speed) + c (speed - its own)) at the new speed. */
+/* Sets the terms of solve_row for a sub-step h. The row has the error C, the speed u and the response R = 1 / m.
+ *
+ * A lock or a limit is the soft constraint of soft.h. A motor is rigid, and aims for its own speed u0. A spring is
+ * integrated by backward Euler, so its impulse at the new speed is -h (k (C + h u) + c (u - u0)). With D = h (c + h k),
+ * that is
+ *
+ *     p' = (D R p - D u - h (k C - c u0)) / (1 + D R). */
 KERNEL void set_row_bias(const solver *work, row_lanes *row, wide error) {
     if (is_rigid(row)) {
         error -= row->excess;
@@ -62,7 +67,8 @@ KERNEL void set_row_bias(const solver *work, row_lanes *row, wide error) {
     }
 }
 
-/* After the sub-steps errors are left alone, but for what recovery takes out. */
+/* After the sub-steps a row is rigid and has no Baumgarte bias. An open limit may still close its gap, and recovery
+ * takes out RECOVERY_SHARE of the excess error. */
 KERNEL void set_final_row_bias(const solver *work, row_lanes *row, wide error, solver_pass pass) {
     float rate = 1 / (pass == PASS_RELAX ? work->substep : work->self->seconds);
     wide margin = only(is_one_sided(row), positive_part(error) * rate);
@@ -75,13 +81,14 @@ KERNEL void set_final_row_bias(const solver *work, row_lanes *row, wide error, s
     row->impulse_scale = splat(1);
 }
 
-/* Gives the row its next impulse, and returns the change. */
+/* p' = clamp(impulse_scale p - bias_impulse - mass u, least, most). Returns p' - p. */
 KERNEL wide solve_row(row_lanes *row, wide speed) {
     wide old = row->impulse;
     row->impulse = wide_clamp(row->impulse_scale * old - row->bias_impulse - row->mass * speed, row->least, row->most);
     return row->impulse - old;
 }
 
+/* explained_error, for a joint. */
 KERNEL wide stretched_error(const solver *work, wide speed) {
     return explained_error(work, speed, splat(work->tuning.decay / work->tuning.joint_baumgarte));
 }

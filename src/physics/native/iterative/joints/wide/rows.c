@@ -3,6 +3,7 @@
 #include "physics/native/iterative/joints/wide/rows.h"
 
 #include "base/lanes/trig.h"
+#include "base/math/trig.h"
 
 #define UNBOUNDED 1e30f
 
@@ -141,8 +142,11 @@ KERNEL bool has_axis(const row_maker *maker, uint32_t index) {
     return (maker->any_traits >> index * ROWS_PER_AXIS & ((1u << ROWS_PER_AXIS) - 1)) != 0;
 }
 
-/* The swing is a turn by the angle t about the unit axis s. Its parts are t s, which changes along s at the rate w.s,
- * and across s at the rate w.(b.x cross s) times t / sin t. All is in frame a. */
+/* The swing takes a's X axis to b's, `axle`: it is a turn by the angle t about the unit axis s. Its parts are t s. For
+ * the relative spin w, that changes along s at the rate w . s, and across s at the rate w . (axle x s) t / sin t. All
+ * is in frame a.
+ *
+ * This is `swing_to` of base/math/rotation.h in single precision, and without branches. */
 KERNEL void swing_coordinates(wvec3 axle, coordinate *swing, coordinate parts[2]) {
     wide sine = wide_sqrt(axle.y * axle.y + axle.z * axle.z), per_sine = inverse_or_zero(sine);
     wvec3 s = wv_choose(less(splat(LEAST_SWING_SINE), sine), (wvec3){splat(0), -axle.z * per_sine, axle.y * per_sine},
@@ -155,12 +159,14 @@ KERNEL void swing_coordinates(wvec3 axle, coordinate *swing, coordinate parts[2]
     parts[1] = (coordinate){wv_add_scaled(wv_scale(s, s.z), across, s.y), angle * s.z};
 }
 
-/* The twist changes at the rate w.(a.x + b.x) / (1 + a.x . b.x). */
+/* The twist is 2 atan(q.x / q.w), for the relative rotation q. It changes at the rate w . (a.x + b.x) / (1 + a.x .
+ * b.x), for the relative spin w and the frames' X axes. */
 KERNEL coordinate twist_coordinate(wquat relative, wvec3 axle) {
     wvec3 axis = wv_scale((wvec3){axle.x + 1, axle.y, axle.z}, 1 / wide_max(1 + axle.x, splat(0.5f / MOST_ANGLE_GAIN)));
     return (coordinate){axis, 2 * wide_atan2(wide_sign(relative.w) * relative.x, wide_abs(relative.w))};
 }
 
+/* A wheel's angles are its spin about b's X axis, its steering about a's Y axis, and its axle's tilt. */
 static void take_wheel_coordinates(mask wheels, const wmat3 *b, coordinate angles[3]) {
     wvec3 up = wv_splat((vec3){0, 1, 0}), tilt_axis = wv_cross(b->x, up);
     wvec3 axes[3] = {b->x, up, wv_unit_or(tilt_axis, wv_splat((vec3){0, 0, 1}))};

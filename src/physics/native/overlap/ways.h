@@ -1,9 +1,0 @@
-#ifndef SHOVE_NATIVE_OVERLAP_WAYS_H
-#define SHOVE_NATIVE_OVERLAP_WAYS_H
-
-#include "physics/native/overlap/overlap.h"
-
-/* False if the mover has none, or is to be left where it is. */
-bool overlap_find_way(native *self, const overlap *found, body_escape *way);
-
-#endif
