@@ -47,14 +47,18 @@ KERNEL wvec3 spread_half(const wide_geometry *part, const wide_pose *pose, wvec3
     return wm_apply(wm_abs(wm_from_quat(unturned ? pose->turn : wq_mul(pose->turn, part->turn))), half);
 }
 
-/* All that the part may touch in the next step. */
+/* All that the part may touch in the next step. A turn by the angle t moves a point at r by at most min(t, 2) r. */
 KERNEL wide_bounds needed_box(const native *self, const wide_geometry *part, const wide_pose *pose, wide extra_travel) {
     wvec3 middle = is_surely_zero(part->middle) ? part->middle : wq_rotate(pose->turn, part->middle);
-    wide angle = is_surely_zero(pose->spin) ? splat(0) : wide_min(wv_length(pose->spin) * self->seconds, splat(2));
-    wvec3 half =
-        wv_min(wv_add(spread_half(part, pose, part->half), all_three(angle * part->reach)), all_three(part->reach));
-    wide margin = part->radius + 0.5f * contact_margin(part->thickness) + extra_travel + angle * wv_length(middle) +
-                  rounding_at(pose);
+    wvec3 half = spread_half(part, pose, part->half);
+    wide margin = part->radius + 0.5f * contact_margin(part->thickness) + extra_travel;
+    if (!is_surely_zero(pose->spin)) {
+        wide angle = wide_min(wv_length(pose->spin) * self->seconds, splat(2));
+        half = wv_add(half, all_three(angle * part->reach));
+        margin += angle * wv_length(middle);
+    }
+    half = wv_min(half, all_three(part->reach));
+    margin += rounding_at(pose);
     wide_bounds box = bounds_around(wv_add(pose->high, middle), wv_add(half, all_three(margin)));
     return is_surely_zero(pose->velocity) ? box : bounds_swept(box, wv_times(pose->velocity, self->seconds));
 }
