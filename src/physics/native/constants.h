@@ -122,15 +122,16 @@ enum { MOST_ADVANCES = 4 };
 #define GUARDED_TURN 0.5f
 #define GUARD_DEPTH_SHARE 0.5f
 #define GUARD_CENTER_SHARE 0.35f
-/* rad in a step. With less, the line strays by under 0.5% of the radius. A plane is steady if it turns by a tenth of
- * what the other body does. */
+/* rad in a step: from this turn on, a corner is followed along its arc (arcs.h). With less, its tangent strays by under
+ * 0.5% of the radius. A plane is steady if it turns by a tenth of what the other body does. */
 #define LEAST_ARC 0.1f
 #define STEADY_SHARE 0.1f
 /* A point whose gap is this share of its drop meets the plane at half the speed that it has now, or less. Empirical. */
 #define NEAR_MISS 0.75f
 /* Of the radius: how far within the circle through its corners a wheel's side may be. An octagon's is 0.076. */
 #define ROUNDNESS 0.08f
-/* m in a step. Normals that share a patch are within 3 degrees, so a shorter travel hides under two grazing widths. */
+/* m in a step: a faster part gets a patch for the facet ahead of it. Normals that share a patch are within 3 degrees,
+ * so a shorter travel hides under two grazing widths. */
 #define FAST_TRAVEL 0.08f
 /* rad/s. Two loose builds within this ratio of sizes that turn against each other this fast have no seams mended.
  * Empirical. */
@@ -182,7 +183,7 @@ enum { LEANING_ROUNDS = 4 };
 /* One that tips keeps the points up to this cosine behind its middle, so a line across its way stays whole: 15
  * degrees. Empirical. */
 #define EDGE_COSINE 0.25
-/* Steps between two looks at the error, which costs about two. */
+/* Steps of conjugate gradients between two looks at the error, which costs about two. */
 enum { STEPS_PER_CHECK = 6 };
 /* A point counts as pushed if it has this share of its bearing area's push. The fit of the pressure is regularised by
  * the second share of its moments, and takes a share down to the third as 0. All are far under LOAD_TOLERANCE. */
@@ -249,7 +250,8 @@ enum { CRUMBLING_STEPS = 15 };
 
 /* A body that is this many times the size of another is like the ground to it. Empirical. */
 #define GROUND_RADII 2.0f
-/* A search may take milliseconds, so a heap in one spot would cost that times the square of its number. Empirical. */
+/* A body searches for escape paths from this many others at most. A search may take milliseconds, so a heap in one spot
+ * would cost that times the square of its number. Empirical. */
 enum { MOST_SEARCHES = 3 };
 /* A contact that is shallower than this share of its part's thickness needs no search: even the path down is then the
  * cheapest, at its weight of 4. */
@@ -259,7 +261,8 @@ enum { MOST_SEARCHES = 3 };
 #define LEADING ((float)ESCAPE_LEADING)
 /* The normals of this many of the deepest contacts are tried as escape paths. Empirical. */
 enum { MOST_NORMALS = 3 };
-/* In a corner of 60 degrees each round leaves a quarter of the error. */
+/* Rounds of projection for the path that undoes all contacts at once. In a corner of 60 degrees each round leaves a
+ * quarter of the error. */
 enum { PROJECTION_ROUNDS = 3 };
 /* A cosine. Directions within 2.5 degrees are one. Empirical. */
 #define SAME_PATH 0.999
@@ -279,24 +282,25 @@ enum { BASE_WORK = 300000, CONTACT_WORK = 5000 };
 #define LEVEL_PREFERENCE 3.0
 /* A cosine. A loaded contact within 60 degrees of straight overhead shows that its body is pressed up. Empirical. */
 #define PRESSED_UP 0.5f
-/* m. Recovery is at its full speed from here. A deeper contact would only outweigh the body's others, and its
- * joints. */
+/* m: the depth of a contact that pushes along an escape path, at most. Recovery is at its full speed from here. A
+ * deeper contact would only outweigh the body's others, and its joints. */
 #define DEEPEST_PUSH (1.25f * BURIED_DEPTH)
 /* A cosine. A body stands on what slopes by up to 45 degrees. Empirical. */
 #define STANDING 0.7f
 /* m. A closed mesh that faces outward may be a slab or a room. With a door's height under the body, or the body on its
  * bottom, it is a room. Empirical. */
 #define HEADROOM 2.0f
-/* m: the largest size of a shape. */
+/* m: how far a body looks up and down, which is the largest size of a shape. */
 #define LONGEST_CAST 1e5f
 /* This bounds the work for a large build: no more of its parts or pieces are cast at one target. Empirical. */
 enum { MOST_SWEPT = 32 };
-/* A flight is followed for 3 s, along chords that stray from it by g t^2 / 8, or 8 cm on Earth. */
+/* A sunken body's flight is followed for 3 s, along chords that stray from it by g t^2 / 8, or 8 cm on Earth. */
 #define CHORD_SECONDS 0.25f
 enum { FLIGHT_CHORDS = 12 };
 /* A cosine. What is within 3 degrees of upright is a wall, and bears nothing. Empirical. */
 #define LEAST_BEARING 0.05f
-/* Each round finds at least one more layer of the loose things that lie on each other over a gap. Empirical. */
+/* Rounds of the search for what a sunken body can land on. Each finds at least one more layer of the loose things that
+ * lie on each other over a gap. Empirical. */
 enum { MOST_LAYERS = 8 };
 /* A machine of more bodies than this is taken to hang from something. Empirical. */
 enum { MOST_JOINTED = 64 };
@@ -536,8 +540,8 @@ enum { SUBSTEPS_PER_WARM = 16 };
 #define LEAST_SQUARED_SPIN 1e-6f
 #define ISOTROPY_ROUNDING 3e-7f
 enum { GYROSCOPIC_ROUNDS = 3 };
-/* Constraints with something immovable take the later colours, so that walls have the last word. Those that find no
- * free colour are solved one at a time, between the two kinds. Empirical. */
+/* The colours of a region's constraints. Those with something immovable take the later ones, so that walls have the
+ * last word. Those that find no free colour are solved one at a time, between the two kinds. Empirical. */
 enum { OVERFLOW_COLOR = 47, COLOR_COUNT = 64 };
 /* A group with fewer constraints than this gains nothing from being shared among threads. Empirical. */
 enum { LEAST_SHARED_CONSTRAINTS = 1800 };

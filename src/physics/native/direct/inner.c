@@ -20,7 +20,6 @@ typedef struct inner_run {
     const system_plan *whole;
     system_plan plan; /* of the step in progress */
     inner_step step;
-    const uint32_t *pairs;
     body_pose *poses;      /* two for each pair */
     bool *touched;         /* for each pair: when the world's step began */
     contact_sum *contacts; /* for each place of each pair */
@@ -28,7 +27,10 @@ typedef struct inner_run {
     uint32_t worker;
 } inner_run;
 
-static pair *pair_at(const inner_run *run, uint32_t index) { return &run->self->pairs.items[run->pairs[index]]; }
+static pair *pair_at(const inner_run *run, uint32_t index) {
+    return &run->self->pairs.items[run->self->plan.inner_pairs.items[run->whole->first_pair + index]];
+}
+
 static uint32_t places_of(const pair *it) { return pair_route(it) >= ROUTE_MESH ? MESH_MANIFOLDS : 1; }
 
 static const island *island_of(const inner_run *run) { return &run->self->plan.islands.items[run->whole->island]; }
@@ -106,8 +108,9 @@ static void collide(inner_run *run) {
         run->poses[2 * i] = motion_start_pose(self, &run->plan, proxy_body(self, near->proxy_a));
         run->poses[2 * i + 1] = motion_start_pose(self, &run->plan, proxy_body(self, near->proxy_b));
     }
-    self->kernels->update_pairs(self, run->pairs, run->whole->pair_count, run->poses, (float)run->step.seconds,
-                                is_free(run), run->worker);
+    self->kernels->update_pairs(self, ARRAY_FROM(self->plan.inner_pairs, run->whole->first_pair),
+                                run->whole->pair_count, run->poses, (float)run->step.seconds, is_free(run),
+                                run->worker);
     run->plan.work += run->whole->pair_count;
 }
 
@@ -227,8 +230,7 @@ static bool take_step(inner_run *run, workspace *space, uint32_t steps) {
 }
 
 bool system_run_inner(native *self, system_plan *plan, workspace *space) {
-    inner_run run = {self, plan, *plan, .pairs = ARRAY_FROM(self->plan.inner_pairs, plan->first_pair),
-                     .worker = (uint32_t)(space - self->workspaces)};
+    inner_run run = {self, plan, *plan, .worker = (uint32_t)(space - self->workspaces)};
     uint32_t items = plan->body_count + plan->link_count[JOINTS] + plan->link_count[CONTACTS];
     uint32_t steps = LEAST_INNER_STEPS + INNER_WORK / (items + plan->pair_count / PAIRS_PER_ITEM);
     if (!begin(&run, space))
