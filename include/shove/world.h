@@ -187,8 +187,9 @@ shove_status shove_advance(shove_world *world, double seconds, int max_steps);
 /* How many steps have been taken, those before a save too. */
 uint64_t shove_step_count(const shove_world *world);
 
-/* Of the simulated state: the step, objects, joints, owners, mail, guns and the solver's forces. Paths, rooms,
- * interactions and most settings count only by their effects. It visits every object, and cannot fail. */
+/* Of the simulated state: the step, the settings, objects, joints, paths, rooms, interactions, owners, mail, guns and
+ * the solver's forces. It leaves out undo histories and scripts' variables, and knows a shape by its volume. It visits
+ * every object, and cannot fail. */
 uint64_t shove_hash(shove_world *world);
 
 /* Whether the id names something that is still there. */

@@ -50,7 +50,6 @@ enum {
     LONG_TEXT = SHOVE_FIELD_LONG,
 };
 
-
 /* The mobilities for which an attribute has an effect. */
 enum {
     RIGID = BIT(SHOVE_RIGID),

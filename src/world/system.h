@@ -24,8 +24,9 @@ typedef void constraint_visitor(void *context, const held_constraint *it);
 
 /* Any may be null. They run in the order of the table, and one that fails records why, and ends the round. */
 typedef struct system_hooks {
-    /* Passes all of its state through the archive, which hashes it, writes it to a save or reads it back. What a save
-     * holds as text, such as an attribute, is only mixed into the hash. Snapshots need no code. */
+    /* Passes all of its state through the archive, which hashes it, writes it to a save or reads it back. Attributes
+     * need no code here. Other state that a save holds as text is only mixed into the hash. A snapshot copies all
+     * memory from `world->allocator`. */
     void (*visit)(shove_world *world, shove_archive *file);
     void (*release)(shove_world *world);
     void (*restored)(shove_world *world);        /* from a snapshot */
@@ -47,10 +48,11 @@ typedef struct system_hooks {
                     bool new_motion);
     void (*spawned)(shove_world *world, shove_id id);
 
-    void (*describe)(const shove_world *world, const struct object *it,
-                     shove_object_def *def);                          /* what its settings lack */
-    void (*placed)(shove_world *world, struct object *it);            /* its body has been put somewhere */
-    bool (*stops)(const shove_world *world, const struct object *it); /* see `object_review_stop` */
+    /* Fills in the attributes that the object's settings leave out. */
+    void (*describe)(const shove_world *world, const struct object *it, shove_object_def *def);
+    void (*placed)(shove_world *world, struct object *it); /* its body has been put somewhere */
+    /* Whether its body is to hold still. A system calls `object_review_stop` when its answer changes. */
+    bool (*stops)(const shove_world *world, const struct object *it);
 
     /* An object or a joint, still whole, is about to go. An object then loses its joints, and `removed` follows.
      * Neither may remove an object. */

@@ -4,13 +4,20 @@
 
 #include "world/state.h"
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `row` is a name */
 #define FOR_EACH_HOOK(world, row, hook) \
-    for (system_row *row = world_lasting(world)->first.next_with[HOOK_INDEX(hook)]; row; row = row->next_with[HOOK_INDEX(hook)])
+    for (system_row *row = world_lasting(world)->first.next_with[HOOK_INDEX(hook)]; row; \
+         row = row->next_with[HOOK_INDEX(hook)])
+/* NOLINTEND(bugprone-macro-parentheses) */
 
-/* Calls a hook of each system that has it, with the world and these arguments. The second stops once `status` is bad. */
-#define SYSTEMS_CALL(world, hook, ...) FOR_EACH_HOOK(world, row_, hook) row_->def->on.hook(world, __VA_ARGS__)
+/* Calls a hook of each system that has it, with the world and these arguments. The second stops once `status` is bad.
+ */
+#define SYSTEMS_CALL(world, hook, ...) \
+    FOR_EACH_HOOK (world, row_, hook) \
+    row_->def->on.hook(world, __VA_ARGS__)
 #define SYSTEMS_TRY(status, world, hook, ...) \
-    FOR_EACH_HOOK(world, row_, hook) (status) = (status) ? (status) : row_->def->on.hook(world, __VA_ARGS__)
+    FOR_EACH_HOOK (world, row_, hook) \
+    (status) = (status) ? (status) : row_->def->on.hook(world, __VA_ARGS__)
 
 static inline bool systems_have(const shove_world *world, size_t hook_index) {
     return world_lasting(world)->first.next_with[hook_index] != NULL;

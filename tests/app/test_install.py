@@ -59,10 +59,12 @@ class Install(ProgramTest):
                         *self.folder.glob("include/shove/*.h"))
 
     def test_the_cmake_package_builds_the_embedding_programs(self) -> None:
-        self.output("cmake", "-GNinja", "-Sshare/shove/examples/embed", "-Bgame", f"-DCMAKE_PREFIX_PATH={self.folder}")
-        self.output("cmake", "--build", "game")
-        self.assertEqual(self.output("game/first"), "1.00\n")
-        self.assertEqual(self.output("game/rollback"), "At 0.5 m/s the tower stands.\nAt 20 m/s the tower falls.\n")
+        for game, source in [("game", "share/shove/examples"), ("old", ROOT / "tests/releases/0.1.0/examples")]:
+            self.output("cmake", "-GNinja", f"-S{source}/embed", f"-B{game}", f"-DCMAKE_PREFIX_PATH={self.folder}")
+            self.output("cmake", "--build", game)
+            self.assertEqual(self.output(f"{game}/first"), "1.00\n")
+            self.assertEqual(self.output(f"{game}/rollback"),
+                             "At 0.5 m/s the tower stands.\nAt 20 m/s the tower falls.\n")
 
     def test_the_program_comes_with_its_descriptions(self) -> None:
         self.assertIn(r"\-\-replay", (self.folder / "share/man/man1/shove.1").read_text())

@@ -22,7 +22,8 @@ enum {
         "The lowest and highest value. Equal values lock it."), \
     ROW(label "motor.speed", axis motor.speed, NUMBER(length "/s", -(speed_limit), speed_limit), used, OWNER, \
         "The speed that the motor drives towards."), \
-    ROW(label "motor.max_force", axis motor.max_force, STRENGTH(force), used, OWNER, "The most that the motor gives."), \
+    ROW(label "motor.max_force", axis motor.max_force, STRENGTH(force), used, OWNER, \
+        "The most that the motor gives."), \
     ROW(label "spring.stiffness", axis spring.stiffness, STRENGTH(force "/" length), used, OWNER, \
         "How hard the spring pulls towards its target."), \
     ROW(label "spring.damping", axis spring.damping, STRENGTH(force " s/" length), used, OWNER, \
@@ -45,15 +46,18 @@ enum {
     ROW("a", a, PLAIN(ID), EVERY, OPTIONAL | FIXED, "The first object; the world, if left out."), \
     ROW("b", b, PLAIN(ID), EVERY, OPTIONAL | FIXED, "The second object; the world, if left out."), \
     ROW("anchor", anchor, POSITION, EVERY, OPTIONAL | FIXED, \
-        "Where they are joined, in the world. By default b's origin, or a's for a distance joint or when b is the world."), \
-    ROW("axis", axis, VECTOR("", SHOVE_MAX_POSITION), EVERY & ~(BIT(SHOVE_WELD) | DISTANCE), OPTIONAL | FIXED | DIRECTION, \
-        "In the world. By default +X for a wheel or generic joint, else +Y."), \
+        "Where they are joined, in the world. By default b's origin, or a's for a distance joint or when b is the " \
+        "world."), \
+    ROW("axis", axis, VECTOR("", SHOVE_MAX_POSITION), EVERY & ~(BIT(SHOVE_WELD) | DISTANCE), \
+        OPTIONAL | FIXED | DIRECTION, "In the world. By default +X for a wheel or generic joint, else +Y."), \
     ROW("up", up, VECTOR("", SHOVE_MAX_POSITION), WHEEL | GENERIC, OPTIONAL | FIXED | DIRECTION, \
-        "A wheel's suspension and steering axis, or a generic joint's Y. By default as near to +Y as the axis allows."), \
+        "A wheel's suspension and steering axis, or a generic joint's Y. By default as near to +Y as the axis " \
+        "allows."), \
     ROW("collide", collide, PLAIN(BOOLEAN), EVERY, 0, "Whether a and b still collide."), \
     ROW("break_force", break_force, STRENGTH("N"), EVERY, OPTIONAL | OWNER, "It breaks under more than this."), \
     ROW("break_torque", break_torque, STRENGTH("N m"), EVERY, OPTIONAL | OWNER, "It breaks under more than this."), \
-    ROW("limits", limits, MEASURED(RANGE, "m or rad", -SHOVE_MAX_POSITION, SHOVE_MAX_POSITION), DRIVEN, OPTIONAL | OWNER, \
+    ROW("limits", limits, MEASURED(RANGE, \
+        "m or rad", -SHOVE_MAX_POSITION, SHOVE_MAX_POSITION), DRIVEN, OPTIONAL | OWNER, \
         "A hinge's angle, a slider's or wheel's travel, or a distance joint's length. Equal values lock it."), \
     ROW("motor.speed", motor.speed, NUMBER("m/s or rad/s", -SHOVE_MAX_SPEED, SHOVE_MAX_SPEED), DRIVEN, OWNER, \
         "The speed that the motor drives towards. A wheel's motor spins it."), \
@@ -68,15 +72,18 @@ enum {
         "The speed that the spring's damping pulls towards."), \
     ROW("spring.max_force", spring_max_force, STRENGTH("N or N m"), DRIVEN, OWNER, \
         "The most that the spring gives; 0 is no limit."), \
-    ROW("cone", cone, NUMBER("rad", 0, 3.15), BALL | GENERIC, OPTIONAL | OWNER, "How far b's axis may swing from a's."), \
-    ROW("twist", twist, MEASURED(RANGE, "rad", -3.15, 3.15), BALL, OPTIONAL | OWNER, "How far b may turn about the axis."), \
+    ROW("cone", cone, NUMBER("rad", 0, 3.15), BALL | GENERIC, OPTIONAL | OWNER, \
+        "How far b's axis may swing from a's."), \
+    ROW("twist", twist, MEASURED(RANGE, "rad", -3.15, 3.15), BALL, OPTIONAL | OWNER, \
+        "How far b may turn about the axis."), \
     ROW("steering", steering, NUMBER("rad", -PI, PI), WHEEL, OWNER, "The wheel's turn about its up axis."), \
     ROW("steering_torque", steering_torque, STRENGTH("N m"), WHEEL, OPTIONAL | OWNER, \
         "The most that holds the steering. If left out, the steering is rigid."), \
     LINEAR_ROWS("x", 0), LINEAR_ROWS("y", 1), LINEAR_ROWS("z", 2), \
     ANGULAR_ROWS("x", 0), ANGULAR_ROWS("y", 1), ANGULAR_ROWS("z", 2), \
     SPRING_ROWS(linear, "m/s", "N", SHOVE_MAX_SPEED), SPRING_ROWS(angular, "rad/s", "N m", SHOVE_MAX_SPIN), \
-    ROW("anchor_b", anchor_b, POSITION, DISTANCE, OPTIONAL | FIXED, "The end on b, in the world. By default b's origin."), \
+    ROW("anchor_b", anchor_b, POSITION, DISTANCE, OPTIONAL | FIXED, \
+        "The end on b, in the world. By default b's origin."), \
     ROW("frame_a.position", frame_a.position, VECTOR("m", 2 * SHOVE_MAX_POSITION), EVERY, OPTIONAL | FIXED, \
         "In place of anchors and axes: where the joint is, in a's own frame. By default where b's frame is."), \
     ROW("frame_a.rotation", frame_a.rotation, ROTATION, EVERY, OPTIONAL | FIXED, \
@@ -87,7 +94,8 @@ enum {
     ROW("length", length, NUMBER("m", 0, 4 * SHOVE_MAX_POSITION), DISTANCE, OPTIONAL | FIXED, \
         "The length at the start, which a rod keeps. By default how far apart the ends are."), \
     ROW("winding", winding, NUMBER("rad", -MOST_WINDING, MOST_WINDING), BIT(SHOVE_HINGE), FIXED, \
-        "With limits or a spring's target beyond a half turn: about how far it has turned, which tells the turn that it is on."),
+        "With limits or a spring's target beyond a half turn: about how far it has turned, which tells the turn " \
+        "that it is on."),
 /* clang-format on */
 
 #endif

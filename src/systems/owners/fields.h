@@ -16,9 +16,11 @@ field_writer write_object_name, write_budget;
     BUDGET(joints, NUMBER("", 0, 1e9), WHOLE | (marks), "The joints that an owner may have."), \
     BUDGET(spawn_rate, NUMBER("1/s", 0, 1e9), marks, "How fast an owner may go on spawning objects."), \
     BUDGET(spawn_burst, NUMBER("", 0, 1e9), marks, "The objects that an owner may spawn at once."), \
-    BUDGET(script_work, NUMBER("", 1, 1e15), marks, "An owner's script time in each step, in about Lua instructions."), \
+    BUDGET(script_work, NUMBER("", 1, 1e15), marks, \
+           "An owner's script time in each step, in about Lua instructions."), \
     BUDGET(script_memory, NUMBER("bytes", 0, 1e15), WHOLE | (marks), "What an owner's scripts and mail may hold."), \
-    BUDGET(physics_work, NUMBER("", 1, 1e15), marks, "An owner's physics work in each step, in units of about 10 ns."), \
+    BUDGET(physics_work, NUMBER("", 1, 1e15), marks, \
+           "An owner's physics work in each step, in units of about 10 ns."), \
     BUDGET(solid_work, NUMBER("1/s", 0, 1e15), marks, "An owner's work on solids, in units of about 10 ns."), \
     BUDGET(shape_complexity, NUMBER("", 0, 1e9), WHOLE | (marks), \
            "Of one of an owner's objects: 1 for each part, cell, or four triangles."), \
@@ -34,8 +36,10 @@ field_writer write_object_name, write_budget;
     BUDGET(motor_force, NUMBER("N or N m", 0, SHOVE_MAX_FORCE), marks, "Of all an owner's running motors together."), \
     BUDGET(work_per_energy, NUMBER("J/(N s)", 1e-3, 1e15), marks, \
            "The work that motors, springs and lifts do for each N s from their owner's tank."), \
-    BUDGET(ram_speed, NUMBER("m/s", 0, SHOVE_MAX_SPEED), marks, "Fair: an owner's bodies may all go this fast, however heavy."), \
-    BUDGET(ram_momentum, NUMBER("N s", 0, 1e12), marks, "Fair: the momentum that they may have together beyond that speed.")
+    BUDGET(ram_speed, NUMBER("m/s", 0, SHOVE_MAX_SPEED), marks, \
+           "Fair: an owner's bodies may all go this fast, however heavy."), \
+    BUDGET(ram_momentum, NUMBER("N s", 0, 1e12), marks, \
+           "Fair: the momentum that they may have together beyond that speed.")
 
 #define OWNER_ATTRIBUTES() \
     ATTRIBUTE("owner", owner, PLAIN(TEXT), EVERY, OPTIONAL, REBUILD, \
@@ -43,8 +47,8 @@ field_writer write_object_name, write_budget;
     ATTRIBUTE("shared", shared, PLAIN(BOOLEAN), EVERY, OWNER, STORE, "Whether any player may hold and edit it."), \
     ATTRIBUTE("paid_by", paid_by, PLAIN(TEXT), EVERY, OPTIONAL, REBUILD, \
               "The owner whose tank pays for its force, torque and scripted motion: the last to set it going."), \
-    READING("stopped", PLAIN(BOOLEAN), MOVING, "Whether it waits for its room to run, or for its owner to be let go on.", \
-        .read = read_stopped),
+    READING("stopped", PLAIN(BOOLEAN), MOVING, \
+            "Whether it waits for its room to run, or for its owner to be let go on.", .read = read_stopped),
 
 #define OWNER_JOINT_FIELDS() \
     ROW("owner", owner, PLAIN(TEXT), EVERY, OPTIONAL, "Who owns it. If left out, the level."), \

@@ -43,22 +43,16 @@ static shove_body_state end_state(const shove_world *world, const joint *it, int
     return (shove_body_state){frame, velocity_at(holder, &state, frame.position), state.angular_velocity};
 }
 
-/* The twist about X, and the Y and Z parts of the swing. */
-static dvec3 twist_and_swing(dquat turn) {
-    double length = sqrt(turn.x * turn.x + turn.w * turn.w);
-    dquat twist = length > 1e-9 ? (dquat){turn.x / length, 0, 0, turn.w / length} : DQUAT_IDENTITY;
-    dvec3 swing = turn_between(twist, turn);
-    return (dvec3){turn_vector(twist).x, swing.y, swing.z};
-}
-
 void joint_coordinates(const shove_world *world, const joint *it, const shove_constraint_def *rules,
                        coordinate found[COORDINATES]) {
     static const dvec3 UNITS[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     shove_body_state a = end_state(world, it, 0), b = end_state(world, it, 1);
     dvec3 gap = dvec3_sub(b.pose.position, a.pose.position), spin = dvec3_sub(b.angular_velocity, a.angular_velocity);
     dvec3 drift = dvec3_sub(dvec3_sub(b.velocity, a.velocity), dvec3_cross(a.angular_velocity, gap));
-    dvec3 angles = twist_and_swing(pose_relative(a.pose, b.pose).rotation);
-    angles.x = angle_near(angles.x, rules->winding);
+    dquat turn = pose_relative(a.pose, b.pose).rotation;
+    swing_turn swing = swing_to(dquat_rotate(turn, UNITS[0]));
+    dvec3 angles = {angle_near(twist_angle(turn), rules->winding), swing.angle * swing.axis.y,
+                    swing.angle * swing.axis.z};
     for (int i = 0; i < 3; i++) {
         dvec3 axis = dquat_rotate(a.pose.rotation, UNITS[i]);
         dvec3 along = rules->radial && i == 0 ? dvec3_unit_or(gap, axis) : axis;

@@ -11,9 +11,9 @@ extern const mobility_handler PATH_HANDLER;
 /* clang-format off */
 #define PATH_ATTRIBUTES() \
     ATTRIBUTE("path", path, PLAIN(TEXT), ON_PATH, OPTIONAL, REBUILD, "The name of the path that it follows.", \
-        .implies = restart_path), \
+              .implies = restart_path), \
     ATTRIBUTE("path_time", path_time, NUMBER("s", 0, 1e9), ON_PATH, 0, REBUILD, "How far along its path it is.", \
-        .unstored = ON_PATH),
+              .unstored = ON_PATH),
 /* clang-format on */
 
 #endif

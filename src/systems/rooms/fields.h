@@ -9,10 +9,9 @@ field_writer write_watched;
 
 /* clang-format off */
 #define ROOM_ATTRIBUTES() \
-    ATTRIBUTE("watched", watched, PLAIN(BOOLEAN), EVERY, 0, STORE, "Keeps its room and that room's neighbours running.", \
-        .unstored = EVERY, .write = write_watched), \
-    READING("room", PLAIN(ID), EVERY, "The room that holds its origin.", \
-        .read = read_room),
+    ATTRIBUTE("watched", watched, PLAIN(BOOLEAN), EVERY, 0, STORE, \
+              "Keeps its room and that room's neighbours running.", .unstored = EVERY, .write = write_watched), \
+    READING("room", PLAIN(ID), EVERY, "The room that holds its origin.", .read = read_room),
 /* clang-format on */
 
 #endif

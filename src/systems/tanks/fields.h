@@ -12,8 +12,7 @@ extern const char *const RULES_NAMES[];
     ROW("push." #member, push.member, GROUPED(typed), EVERY, marks, text, .write = write_push_setting)
 
 #define TANK_ATTRIBUTES() \
-    ATTRIBUTE("energy", energy, NUMBER("", 0, 1), EVERY, 0, STORE, "How full its push tank is.", \
-        .write = write_energy),
+    ATTRIBUTE("energy", energy, NUMBER("", 0, 1), EVERY, 0, STORE, "How full its push tank is.", .write = write_energy),
 
 #define TANK_SETTINGS() \
     PUSH_ROW(rules, CHOICE(RULES_NAMES), 0, "How pushes are priced."), \
@@ -21,7 +20,8 @@ extern const char *const RULES_NAMES[];
     PUSH_ROW(fade_scale, NUMBER("m", 1e-3, 1e8), 0, "How far beyond that a push has faded to half."), \
     PUSH_ROW(max_attachment_speed, NUMBER("m/s", 0, SHOVE_MAX_SPEED), 0, \
              "The speed that a character's own attachments may push it to."), \
-    PUSH_ROW(max_pushed_speed, NUMBER("m/s", 0, SHOVE_MAX_SPEED), 0, "The speed that other pushes may bring a character to."), \
+    PUSH_ROW(max_pushed_speed, NUMBER("m/s", 0, SHOVE_MAX_SPEED), 0, \
+             "The speed that other pushes may bring a character to."), \
     PUSH_ROW(refill, NUMBER("", 0, 1e15), OPTIONAL, \
              "The energy that an object's tank gains in a second. By default 2,000 (fair) or 20,000 (classic)."), \
     PUSH_ROW(max_energy_mass, NUMBER("kg", 1e-9, 1e15), OPTIONAL, \

@@ -14,8 +14,8 @@ typedef struct list_link {
 typedef struct entry {
     uint32_t generation; /* odd while it lives */
     uint32_t slot;
-list_link order;     /* among the living, or among the free */
-    const char *name;    /* a stored text, or null */
+    list_link order;  /* among the living, or among the free */
+    const char *name; /* a stored text, or null */
 } entry;
 
 typedef struct registry {
@@ -47,10 +47,11 @@ static inline void *registry_find(const registry *all, shove_id id) {
     return found ? registry_at(all, slot) : NULL;
 }
 
-
 /* Goes through the living in the order of their making. The loop must not remove the one that it is at. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `slot` is a name */
 #define FOR_EACH_SLOT(all, slot) \
     for (uint32_t slot = (all)->first; slot; slot = ((const entry *)registry_at(all, slot))->order.next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A zeroed record's slot; 0 when out of memory. */
 uint32_t registry_add(const shove_allocator *allocator, registry *all);
