@@ -69,6 +69,4 @@ static inline double escape_weight_upward(double rise) { return 2 - 1.5 * rise +
 /* A sine. A path that falls by over 3 degrees leads down; a level one may be tilted as much as its body. */
 #define ESCAPE_DOWNWARD (-0.05)
 
-typedef escape_path escape_way; /* its former name */
-
 #endif

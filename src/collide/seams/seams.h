@@ -33,8 +33,6 @@ void seams_mend_points(seam_pair *pair, contact_point *contacts, uint32_t count,
 uint32_t seams_run_end(const contact_points *found, uint32_t first);
 void seams_remove_dropped(contact_points *found);
 
-#define is_same_normal vec3_equal /* its former name */
-
 /* For a caller that knows no neighbours but the other cells of a solid. */
 void seams_mend_cells(const shape_part *a, const shape_part *b, transform pose, patch *found);
 
