@@ -12,7 +12,7 @@ struct shove_snapshot {
     shove_snapshot *previous, *next;
     const shove_world *origin;
     shove_world world;
-    ledger_image memory;
+    memory_image memory;
     line_array physics; /* the back end's copy; if it makes none, each body's state by handle */
 };
 
@@ -37,7 +37,7 @@ static size_t copy_physics(shove_world *world, void *buffer, size_t capacity) {
 static bool fill(shove_world *world, shove_snapshot *snapshot) {
     size_t lines = lines_for(copy_physics(world, NULL, 0));
     if (!ARRAY_RESERVE(&world->def.allocator, snapshot->physics, lines) ||
-        !ledger_copy(&world_lasting(world)->memory, &snapshot->memory))
+        !memory_image_take(&world_lasting(world)->memory, &snapshot->memory))
         return false;
     snapshot->physics.count = (uint32_t)lines;
     copy_physics(world, snapshot->physics.items, lines * CACHE_LINE);
@@ -96,7 +96,7 @@ void shove_snapshot_release(shove_world *world, shove_snapshot *snapshot) {
     *(snapshot->previous ? &snapshot->previous->next : &lasting->snapshots) = snapshot->next;
     if (snapshot->next)
         snapshot->next->previous = snapshot->previous;
-    ledger_drop_image(&lasting->memory, &snapshot->memory);
+    memory_image_release(&lasting->memory, &snapshot->memory);
     ARRAY_RELEASE(&world->def.allocator, snapshot->physics);
     memory_release(&world->def.allocator, snapshot);
 }
@@ -109,7 +109,7 @@ size_t shove_snapshot_size(const shove_snapshot *snapshot) {
 /* The last error, and real time that is not yet stepped, are the host's. */
 static void restore_memory(shove_world *world, const shove_snapshot *snapshot, void *physics) {
     shove_world present = *world;
-    ledger_restore(&world_lasting(world)->memory, &snapshot->memory);
+    memory_image_restore(&world_lasting(world)->memory, &snapshot->memory);
     *world = snapshot->world;
     world->physics = physics;
     world->spare_time = present.spare_time;

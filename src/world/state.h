@@ -2,7 +2,7 @@
 #ifndef SHOVE_WORLD_STATE_H
 #define SHOVE_WORLD_STATE_H
 
-#include "base/ledger.h"
+#include "base/image.h"
 #include "base/math/dvec.h"
 #include "world/fields/descriptors.h"
 #include "world/fields/settings.h"
@@ -101,7 +101,7 @@ struct shove_world {
 
 /* What a world keeps when a snapshot is restored. It lies after the world's own struct, which is replaced. */
 typedef struct lasting_state {
-    ledger memory;
+    memory_tracker memory;
     struct shove_snapshot *snapshots;
     uint64_t shape_serial; /* the last that was given out */
     bool stepping;

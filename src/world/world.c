@@ -4,10 +4,10 @@
 #include "world/ids.h"
 #include "world/interactions.h"
 #include "world/joints/joints.h"
-#include "world/state.h"
 #include "world/objects/mobility.h"
 #include "world/objects/objects.h"
 #include "world/shapes/shapes.h"
+#include "world/state.h"
 #include "world/systems.h"
 
 enum { MAX_THREADS = 1024 };
@@ -57,16 +57,18 @@ shove_world *shove_world_create(const shove_world_def *def) {
     char reason[256] = "out of memory";
     bool valid =
         import_def(def ? def : field_defaults_of(SHOVE_KIND_WORLD), &checked, (refusal){reason, sizeof reason});
-    shove_world *world = valid ? memory_allocate(&checked.allocator, 1, sizeof(whole_world) + SYSTEM_COUNT * sizeof(system_row)) : NULL;
+    shove_world *world =
+        valid ? memory_allocate(&checked.allocator, 1, sizeof(whole_world) + SYSTEM_COUNT * sizeof(system_row)) : NULL;
     if (!world) {
         if (checked.on_message)
             checked.on_message(checked.context, SHOVE_ERROR, reason);
         return NULL;
     }
     world->def = checked;
-    ledger_start(&world_lasting(world)->memory, &checked.allocator);
+    tracker_start(&world_lasting(world)->memory, &checked.allocator);
     world->allocator = world->texts.allocator = &world_lasting(world)->memory.allocator;
-    if (world_finish(world, start_records(world)) != SHOVE_OK || world_finish(world, keep_texts(world)) != SHOVE_OK ||world_finish(world, backend_start(world, &world->def.backend, &world->physics)) != SHOVE_OK) {
+    if (world_finish(world, start_records(world)) != SHOVE_OK || world_finish(world, keep_texts(world)) != SHOVE_OK ||
+        world_finish(world, backend_start(world, &world->def.backend, &world->physics)) != SHOVE_OK) {
         shove_world_destroy(world);
         return NULL;
     }
@@ -98,7 +100,9 @@ void shove_world_destroy(shove_world *world) {
     shove_allocator allocator = *world->allocator, host = world->def.allocator;
     while (world_lasting(world)->snapshots)
         shove_snapshot_release(world, world_lasting(world)->snapshots);
-    extensions_release(world); end_mobilities(world); systems_release(world);
+    extensions_release(world);
+    end_mobilities(world);
+    systems_release(world);
     if (world->backend)
         world->backend->destroy(world->physics);
     release_records(world);
@@ -120,9 +124,13 @@ shove_status shove_remove(shove_world *world, shove_id id) {
     if (!record)
         return world_finish(world, SHOVE_NOT_FOUND);
     const record_kind *kind = field_table_of(id_kind(id))->records;
-if (kind) return world_finish_for(world, id, kind->remove(world, record));
-if (id_kind(id) == SHOVE_KIND_OBJECT) object_remove(world, record); else joint_remove(world, record);
-return SHOVE_OK;
+    if (kind)
+        return world_finish_for(world, id, kind->remove(world, record));
+    if (id_kind(id) == SHOVE_KIND_OBJECT)
+        object_remove(world, record);
+    else
+        joint_remove(world, record);
+    return SHOVE_OK;
 }
 
 int shove_version(void) { return SHOVE_VERSION; }

@@ -11,7 +11,7 @@ void character_read_orders(object *it) {
     self->step_height = SETTING(it, double, step_height);
     self->strength = SETTING(it, double, strength);
     self->least_up = trig_cos(SETTING(it, double, max_slope)) - 1e-6;
-    self->roused = true;
+    self->orders_changed = true;
 }
 
 void character_note_pushed(object *it) { ((character *)it->controller)->pushed = true; }
@@ -43,13 +43,13 @@ static bool is_near(dvec3 a, dvec3 b, double slack) {
     return dvec3_dot(gap, gap) <= slack * slack;
 }
 
-static bool same_stride(const stride *a, const stride *b) {
+static bool same_drive(const leg_drive *a, const leg_drive *b) {
     return is_near(a->foot, b->foot, 1e-3) && is_near(a->along, b->along, 1e-3) &&
            is_near(a->normal, b->normal, 1e-3) && is_near(a->velocity, b->velocity, 1e-5) &&
            is_near(a->force, b->force, 1e-2 * a->force.x);
 }
 
-static shove_constraint_def legs_for(const shove_world *world, const object *it, const stride *wanted) {
+static shove_constraint_def legs_for(const shove_world *world, const object *it, const leg_drive *wanted) {
     dvec3 across = dvec3_cross(wanted->along, wanted->normal);
     shove_pose foot = {wanted->foot, rotation_from_axes(wanted->along, wanted->normal, across)};
     const object *ground = wanted->ground ? object_at(world, wanted->ground) : NULL;
@@ -65,14 +65,14 @@ static shove_constraint_def legs_for(const shove_world *world, const object *it,
         .collide = true};
 }
 
-shove_status character_set_legs(shove_world *world, object *it, const stride *wanted) {
+shove_status character_set_legs(shove_world *world, object *it, const leg_drive *wanted) {
     character *self = it->controller;
-    if (self->has_legs && self->stride.ground != wanted->ground)
+    if (self->has_legs && self->drive.ground != wanted->ground)
         character_lift_legs(world, it);
-    if (self->has_legs && same_stride(&self->stride, wanted))
+    if (self->has_legs && same_drive(&self->drive, wanted))
         return SHOVE_OK;
     shove_constraint_def def = legs_for(world, it, wanted);
-    self->stride = *wanted;
+    self->drive = *wanted;
     if (self->has_legs) {
         world->backend->redefine_constraint(world->physics, self->legs, &def);
         return SHOVE_OK;

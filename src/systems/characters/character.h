@@ -6,13 +6,13 @@
 #include "world/errors.h"
 
 /* What the legs do for one step, in world axes. */
-typedef struct stride {
+typedef struct leg_drive {
     uint32_t ground;     /* the object that feels the push; 0 for the world */
     dvec3 foot;          /* from the character's origin */
     dvec3 along, normal; /* the motors' X and Y */
     dvec3 velocity;      /* that the motors aim for, relative to `ground` */
     dvec3 force;         /* the most along X, Y and Z */
-} stride;
+} leg_drive;
 
 /* What its own attachments' pushes have come to within one step. */
 typedef struct step_thrust {
@@ -31,7 +31,7 @@ typedef struct character {
     bool flying, forced;
 
     shove_character_mode mode;
-    bool roused;           /* its orders have changed */
+    bool orders_changed;   /* its orders have changed */
     bool pushed;           /* by the caller, since the last step */
     bool thrown;           /* by anything, since it left the ground */
     bool climbing, diving; /* it is on its way up a step, or down to the ground */
@@ -48,7 +48,7 @@ typedef struct character {
 
     bool has_legs;
     shove_constraint legs;
-    stride stride;
+    leg_drive drive;
 } character;
 
 /* A character, on foot or seated. */
@@ -65,7 +65,7 @@ void character_note_shoved(object *it, dvec3 change);
 void character_note_placed(object *it);
 
 /* Makes the legs' constraint do this, and leaves it alone if it all but does, so that the character can sleep. */
-shove_status character_set_legs(shove_world *world, object *it, const stride *wanted);
+shove_status character_set_legs(shove_world *world, object *it, const leg_drive *wanted);
 void character_lift_legs(shove_world *world, object *it);
 
 #endif

@@ -5,7 +5,7 @@
 static void visit_legs(shove_world *world, archive *file, object *it) {
     const character *self = it->controller;
     bool has_legs = self->has_legs;
-    stride wanted = self->stride;
+    leg_drive wanted = self->drive;
     if (!archive_flag(file, &has_legs) || !has_legs)
         return;
     const object *ground = visit_object(world, file, wanted.ground);
@@ -25,7 +25,8 @@ static void visit_character(shove_world *world, archive *file, object *it) {
     uint32_t mode = self->mode;
     archive_index(file, &mode, SHOVE_MODE_FLY + 1);
     self->mode = (shove_character_mode)mode;
-    bool *flags[] = {&self->roused, &self->pushed, &self->thrown, &self->climbing, &self->diving, &self->standing};
+    bool *flags[] = {&self->orders_changed, &self->pushed, &self->thrown,
+                     &self->climbing,       &self->diving, &self->standing};
     for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
         archive_flag(file, flags[i]);
     dvec3 *vectors[] = {&self->spot, &self->carried, &self->pace, &self->thrust.excess};
@@ -35,7 +36,7 @@ static void visit_character(shove_world *world, archive *file, object *it) {
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         ARCHIVE_DOUBLES(file, *numbers[i], MOST_LENGTH);
     ARCHIVE_DOUBLES(file, self->normal, 2);
-    ARCHIVE_DOUBLES(file, self->stride.along, 2); /* its last heading, which outlasts its legs */
+    ARCHIVE_DOUBLES(file, self->drive.along, 2); /* its last heading, which outlasts its legs */
     archive_word(file, &self->ground);
     archive_word(file, &self->thrust.step);
     visit_legs(world, file, it);

@@ -3,7 +3,7 @@
  * Speed comes only from the legs' motors. The controller sets a velocity itself just to turn it along the ground, to
  * pass on a platform's changes of speed, and to jump. */
 #include "systems/characters/walking.h"
-#include "systems/characters/footing.h"
+#include "systems/characters/ground.h"
 #include "world/interactions.h"
 #include "world/objects/mobility.h"
 #include "world/objects/motion.h"
@@ -30,7 +30,7 @@ static dvec3 up_the_ground(dvec3 heading, dvec3 normal) {
     return dvec3_unit_or(lifted, DVEC3_ZERO);
 }
 
-static ground_motion motion_under(const walker *who, const footing *under) {
+static ground_motion motion_under(const walker *who, const ground_contact *under) {
     const object *ground = under->ground;
     shove_body_state state;
     who->world->backend->get_state(who->world->physics, ground->body, &state);
@@ -52,10 +52,10 @@ static ground_motion motion_under(const walker *who, const footing *under) {
 
 /* Motors have a limit each, not one for all directions. So X points along what is missing, and while X cannot make that
  * up in one step, the others rest. The character then pushes with just its strength, and slides along what stops it. */
-static void aim_motors(const walker *who, stride *legs, dvec3 missing, double strength) {
+static void aim_motors(const walker *who, leg_drive *legs, dvec3 missing, double strength) {
     bool straining = dvec3_length(missing) * who->it->mass > strength * step_seconds(who->world);
     dvec3 spare = dvec3_from(vec3_perpendicular(vec3_from(legs->normal)));
-    dvec3 along = in_plane(straining ? missing : who->self->stride.along, legs->normal);
+    dvec3 along = in_plane(straining ? missing : who->self->drive.along, legs->normal);
     legs->along = dvec3_unit_or(dvec3_length(along) > 1e-6 ? along : in_plane(spare, legs->normal), spare);
     legs->force = (dvec3){strength, 0, straining ? 0 : strength};
 }
@@ -73,7 +73,7 @@ static double strength_in_slide(const walker *who, dvec3 missing, double slowing
 
 static shove_status fly(const walker *who, dvec3 velocity) {
     dvec3 missing = dvec3_sub(who->self->walk, velocity);
-    stride legs = {.normal = DVEC3_UP, .velocity = who->self->walk};
+    leg_drive legs = {.normal = DVEC3_UP, .velocity = who->self->walk};
     if (dvec3_length(level_part(missing)) < dvec3_length(missing) - 1e-3)
         legs.normal =
             dvec3_unit_or(in_plane(dvec3_from(vec3_perpendicular(vec3_from(dvec3_unit_or(missing, DVEC3_UP)))),
@@ -88,7 +88,7 @@ static shove_status fly(const walker *who, dvec3 velocity) {
 /* With no walk it is a projectile. With one, it steers relative to the ground that it left. */
 static shove_status fall(const walker *who, dvec3 velocity, const surroundings *around) {
     character *self = who->self;
-    stride legs = {.along = {1, 0, 0}, .normal = DVEC3_UP};
+    leg_drive legs = {.along = {1, 0, 0}, .normal = DVEC3_UP};
     self->mode = SHOVE_MODE_AIR;
     self->standing = self->climbing = self->diving = false;
     if (!is_zero(level_part(self->walk))) {
@@ -102,7 +102,7 @@ static shove_status fall(const walker *who, dvec3 velocity, const surroundings *
 }
 
 /* A frictionless capsule would turn its fall into speed down the slope. Feet do not. */
-static dvec3 land(const character *self, dvec3 relative, const footing *under, dvec3 flow) {
+static dvec3 land(const character *self, dvec3 relative, const ground_contact *under, dvec3 flow) {
     dvec3 sliding = in_plane(relative, under->normal);
     double speed = dvec3_length(sliding);
     double own = dvec3_length(level_part(dvec3_sub(dvec3_add(self->pace, self->carried), flow)));
@@ -112,7 +112,7 @@ static dvec3 land(const character *self, dvec3 relative, const footing *under, d
 
 /* Turns its velocity along the ground and towards it, over crests and down stairs, and gives back the pace that it lost
  * by bumping into a slope or a step. */
-static dvec3 follow_ground(const walker *who, dvec3 relative, const footing *under, const surroundings *around) {
+static dvec3 follow_ground(const walker *who, dvec3 relative, const ground_contact *under, const surroundings *around) {
     character *self = who->self;
     double seconds = step_seconds(who->world), wanted = dvec3_length(around->wish);
     bool bends = self->diving || dvec3_dot(under->normal, self->normal) < 0.9999;
@@ -145,7 +145,7 @@ static dvec3 keep_to_pace(const character *self, dvec3 relative) {
 
 /* Motors alone would let it creep. So a character that stands remembers its spot, and gives that up only when pushed.
  */
-static dvec3 back_to_spot(const walker *who, const footing *under, const ground_motion *motion, dvec3 relative) {
+static dvec3 back_to_spot(const walker *who, const ground_contact *under, const ground_motion *motion, dvec3 relative) {
     character *self = who->self;
     dvec3 sole = dvec3_add_scaled(who->heel, DVEC3_UP, -self->radius);
     dvec3 away = in_plane(dvec3_sub(pose_point(motion->pose, self->spot), sole), under->normal);
@@ -163,7 +163,7 @@ static void set_velocity(const walker *who, dvec3 velocity) {
 }
 
 /* From ground that gives way, the legs do the jump, so that the ground feels it. */
-static shove_status jump(const walker *who, const footing *under, const ground_motion *motion, dvec3 velocity,
+static shove_status jump(const walker *who, const ground_contact *under, const ground_motion *motion, dvec3 velocity,
                          const surroundings *around) {
     character *self = who->self;
     double speed = self->jump;
@@ -179,14 +179,14 @@ static shove_status jump(const walker *who, const footing *under, const ground_m
     self->standing = self->climbing = self->diving = false;
     double force =
         who->it->mass * (motion->velocity.y + speed - velocity.y) / step_seconds(who->world) - weight_of(who).y;
-    stride legs = {slot_of(under->ground),    dvec3_add_scaled(self->heel, under->normal, -self->radius),
-                   .along = {1, 0, 0},        .normal = DVEC3_UP,
-                   .velocity = {0, speed, 0}, .force = {0, fmax(force, 0), 0}};
+    leg_drive legs = {slot_of(under->ground),    dvec3_add_scaled(self->heel, under->normal, -self->radius),
+                      .along = {1, 0, 0},        .normal = DVEC3_UP,
+                      .velocity = {0, speed, 0}, .force = {0, fmax(force, 0), 0}};
     return character_set_legs(who->world, who->it, &legs);
 }
 
-static shove_status push_on_ground(const walker *who, const footing *under, const ground_motion *motion, dvec3 relative,
-                                   dvec3 wish) {
+static shove_status push_on_ground(const walker *who, const ground_contact *under, const ground_motion *motion,
+                                   dvec3 relative, dvec3 wish) {
     character *self = who->self;
     dvec3 normal = under->ledge && dvec3_dot(wish, under->normal) > 0 ? DVEC3_UP : under->normal; /* off it, level */
     double dive = self->diving ? dvec3_dot(relative, normal) : 0;
@@ -196,10 +196,10 @@ static shove_status push_on_ground(const walker *who, const footing *under, cons
         wanted = back_to_spot(who, under, motion, relative);
     else
         self->standing = false;
-    stride legs = {motion->reacts ? slot_of(under->ground) : 0,
-                   dvec3_add_scaled(self->heel, under->normal, -self->radius), .normal = normal,
-                   .velocity =
-                       dvec3_add(dvec3_add(wanted, motion->belt), motion->reacts ? DVEC3_ZERO : motion->velocity)};
+    leg_drive legs = {motion->reacts ? slot_of(under->ground) : 0,
+                      dvec3_add_scaled(self->heel, under->normal, -self->radius), .normal = normal,
+                      .velocity =
+                          dvec3_add(dvec3_add(wanted, motion->belt), motion->reacts ? DVEC3_ZERO : motion->velocity)};
     dvec3 weight = weight_of(who), missing = in_plane(dvec3_sub(wanted, relative), normal);
     double friction = self->slide > 0 ? fmax(SETTING(under->ground, double, friction), LEAST_FRICTION) : 0;
     double slowing = friction * fabs(dvec3_dot(weight, normal)) / who->it->mass;
@@ -210,7 +210,7 @@ static shove_status push_on_ground(const walker *who, const footing *under, cons
 }
 
 /* Over a crest it leaves the new ground, and in a dip the old; only a launch leaves both. */
-static bool is_launched(const character *self, dvec3 velocity, const footing *under, dvec3 flow, bool jostled) {
+static bool is_launched(const character *self, dvec3 velocity, const ground_contact *under, dvec3 flow, bool jostled) {
     double rising = dvec3_dot(dvec3_sub(velocity, flow), under->normal);
     if (self->mode != SHOVE_MODE_GROUND)
         return rising > (self->pushed ? 0.02 : 0.2);
@@ -218,7 +218,7 @@ static bool is_launched(const character *self, dvec3 velocity, const footing *un
     return fmin(rising, was_rising) > (self->pushed ? 0.02 : jostled ? 1 : 1 + dvec3_length(self->pace));
 }
 
-static shove_status walk(const walker *who, dvec3 velocity, const footing *under, const surroundings *around) {
+static shove_status walk(const walker *who, dvec3 velocity, const ground_contact *under, const surroundings *around) {
     character *self = who->self;
     ground_motion motion = motion_under(who, under);
     dvec3 flow = dvec3_add(motion.velocity, motion.belt);
@@ -265,8 +265,8 @@ static shove_status walk_or_fall(const walker *who, dvec3 velocity) {
     double reach = 0.03 * self->radius;
     if (self->mode == SHOVE_MODE_GROUND)
         reach = 2 * reach + fmin(6 * dvec3_length(self->pace) * step_seconds(world), self->step_height);
-    footing under = footing_find(who, reach);
-    surroundings around = footing_look_around(who, &under);
+    ground_contact under = find_ground(who, reach);
+    surroundings around = read_contacts(who, &under);
     self->thrown |= self->pushed || around.jostled;
     return under.ground ? walk(who, velocity, &under, &around) : fall(who, velocity, &around);
 }
@@ -274,7 +274,7 @@ static shove_status walk_or_fall(const walker *who, dvec3 velocity) {
 shove_status character_drive(shove_world *world, object *it) {
     character *self = it->controller;
     self->start_speed = 0;
-    if (self->roused || !is_zero(self->walk))
+    if (self->orders_changed || !is_zero(self->walk))
         world->backend->wake(world->physics, it->body);
     else if (world->backend->is_asleep(world->physics, it->body))
         return SHOVE_OK;
@@ -283,7 +283,7 @@ shove_status character_drive(shove_world *world, object *it) {
     walker who = {world, it, self, dvec3_add(state.pose.position, self->heel)};
     self->pushed |= self->forced || is_jointed(it);
     shove_status status = self->flying ? fly(&who, state.velocity) : walk_or_fall(&who, state.velocity);
-    self->roused = self->pushed = false;
+    self->orders_changed = self->pushed = false;
     world->backend->get_state(world->physics, it->body, &state);
     self->start_speed = dvec3_length(state.velocity);
     return status;

@@ -4,7 +4,7 @@
 #include "systems/owners/accounts.h"
 #include "systems/owners/bills.h"
 #include "systems/owners/effort.h"
-#include "systems/owners/guards/blows.h"
+#include "systems/owners/guards/impacts.h"
 #include "systems/owners/guards/rams.h"
 #include "systems/owners/guards/throttle.h"
 #include "systems/owners/motors.h"
@@ -183,7 +183,7 @@ shove_status owners_after_physics(shove_world *world, const shove_backend_report
     if (!owners_of(world)->accounts.count)
         return SHOVE_OK;
     bool guards = world->def.push.rules == SHOVE_PUSH_FAIR && (any_work(report) || owners_of(world)->borrowed);
-    bool billed = bill_machines(world) && (!guards || blows_soften(world, report));
+    bool billed = bill_machines(world) && (!guards || impacts_limit(world, report));
     set_power_of_debtors(world, true);
     for (uint32_t number = 1; number < report->work_count && number <= owners_of(world)->accounts.count; number++)
         account_charge(world, number, SHOVE_METER_PHYSICS_WORK, (double)report->work[number]);

@@ -1,7 +1,6 @@
 /* The triangles of a shape's surface, for drawing and export. */
+#include "geometry/surface.h"
 #include "base/math/trig.h"
-#include "geometry/hull/hull.h"
-#include "geometry/mesh/mesh.h"
 #include "geometry/round.h"
 #include "world/shapes/shapes.h"
 
@@ -23,7 +22,7 @@ typedef struct skinner {
     shove_skin_triangle style;
     uint32_t first_point;
     bool failed;
-    workshop *shop; /* for solids */
+    csg_context *csg; /* for solids */
 } skinner;
 
 static void add_point(skinner *self, dvec3 point) {
@@ -165,9 +164,9 @@ static uint32_t part_of_cell(const cell_set *source, uint32_t cell) {
 
 /* All of its parts at once. `materials` starts at the first of them. */
 static void add_solid(skinner *self, const cell_set *source, const part_material *materials) {
-    solid_boundary boundary = solid_find_boundary(self->shop, source);
+    solid_boundary boundary = solid_find_boundary(self->csg, source);
     uint32_t first_part = self->style.part;
-    self->failed |= !shop_ok(self->shop);
+    self->failed |= !csg_ok(self->csg);
     for (uint32_t i = 0; !self->failed && i < boundary.points.count; i++)
         add_point(self, boundary.points.items[i]);
     for (uint32_t i = 0; !self->failed && i < boundary.triangles.count; i++) {
@@ -216,17 +215,17 @@ static shove_status make_skin(shove_world *world, const shove_shape *shape, int 
     if (!made)
         return fail_for_memory(world);
     *made = (skin_block){.seen.closed = true, .allocator = world->def.allocator};
-    workshop shop;
+    csg_context csg;
     shape_error error;
-    shop_open(&shop, &made->allocator, 2 * SOLID_MAX_WORK, &error);
-    skinner self = {.made = made, .shop = &shop, .sides = sides ? ((uint32_t)sides + 3) / 4 * 4 : USUAL_SIDES};
-    for (uint32_t part = 0; !self.failed && shop_ok(&shop) && part < shape_part_count(shape); part++) {
+    csg_open(&csg, &made->allocator, 2 * SOLID_MAX_WORK, &error);
+    skinner self = {.made = made, .csg = &csg, .sides = sides ? ((uint32_t)sides + 3) / 4 * 4 : USUAL_SIDES};
+    for (uint32_t part = 0; !self.failed && csg_ok(&csg) && part < shape_part_count(shape); part++) {
         add_part(&self, shape, part);
         if (made->triangles.count > MOST_TRIANGLES)
-            SHOP_REFUSE(&shop, "the surface has more than %d triangles", MOST_TRIANGLES);
+            CSG_FAIL(&csg, "the surface has more than %d triangles", MOST_TRIANGLES);
     }
-    if (shop_close(&shop) != SHOVE_OK)
-        return world_fail(world, shop.status, "%s", error.text);
+    if (csg_close(&csg) != SHOVE_OK)
+        return world_fail(world, csg.status, "%s", error.text);
     made->seen = (shove_skin){made->points.items, made->points.count, made->triangles.items, made->triangles.count,
                               made->seen.closed};
     return self.failed ? fail_for_memory(world) : SHOVE_OK;

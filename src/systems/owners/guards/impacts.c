@@ -1,4 +1,4 @@
-#include "systems/owners/guards/blows.h"
+#include "systems/owners/guards/impacts.h"
 
 #include "systems/characters/character.h"
 #include "systems/owners/accounts.h"
@@ -9,7 +9,7 @@
 #define GENTLE 120.0
 /* The share of a body's momentum that contacts must have given it, for its speed to be their doing. */
 #define STRUCK 0.1
-enum { MOST_TRACED = 32 }; /* bodies through which a blow is followed back */
+enum { MOST_TRACED = 32 }; /* bodies through which an impact is followed back */
 
 typedef struct trace {
     const object *bodies[MOST_TRACED];
@@ -26,7 +26,7 @@ static void trace_add(trace *found, const object *it) {
         found->bodies[found->count++] = it;
 }
 
-static bool trace_blow(shove_world *world, const object *victim, trace *found) {
+static bool trace_impact(shove_world *world, const object *victim, trace *found) {
     *found = (trace){{victim}, 1};
     for (int next = 0; next < found->count && !found->from_player; next++) {
         if (!object_contacts(world, found->bodies[next], 0))
@@ -46,14 +46,14 @@ static bool trace_blow(shove_world *world, const object *victim, trace *found) {
     return true;
 }
 
-static double bearable_speed(const shove_world *world, const object *it) {
+static double allowed_speed(const shove_world *world, const object *it) {
     if (it->mobility != SHOVE_CHARACTER)
         return world->def.budgets.max_speed;
     double before = ((const character *)it->controller)->start_speed;
     return fmax(world->def.push.max_pushed_speed, before + GENTLE * step_seconds(world));
 }
 
-static void soften(shove_world *world, object *it, shove_body_state state, double speed) {
+static void slow_to(shove_world *world, object *it, shove_body_state state, double speed) {
     shove_pose before = world->backend->previous_pose(world->physics, it->body);
     dvec3 travel = dvec3_sub(state.pose.position, before.position);
     double share = speed / dvec3_length(state.velocity), most = speed * step_seconds(world);
@@ -66,21 +66,21 @@ static void soften(shove_world *world, object *it, shove_body_state state, doubl
     world->backend->set_velocity(world->physics, it->body, dvec3_scale(state.velocity, share), spin);
 }
 
-bool blows_soften(shove_world *world, const shove_backend_report *report) {
+bool impacts_limit(shove_world *world, const shove_backend_report *report) {
     for (size_t i = 0; i < report->moved_count; i++) {
         object *it = registry_find(&world->objects, report->moved[i]);
         if (!it || it->motion != SHOVE_MOTION_DYNAMIC)
             continue;
         shove_body_state state;
         world->backend->get_state(world->physics, it->body, &state);
-        double speed = dvec3_length(state.velocity), bearable = bearable_speed(world, it);
+        double speed = dvec3_length(state.velocity), allowed = allowed_speed(world, it);
         trace found;
-        if (speed <= bearable)
+        if (speed <= allowed)
             continue;
-        if (!trace_blow(world, it, &found))
+        if (!trace_impact(world, it, &found))
             return false;
         if (found.from_player && (it->mobility == SHOVE_CHARACTER || found.impulse > STRUCK * it->mass * speed))
-            soften(world, it, state, bearable);
+            slow_to(world, it, state, allowed);
     }
     return true;
 }

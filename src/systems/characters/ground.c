@@ -1,4 +1,4 @@
-#include "systems/characters/footing.h"
+#include "systems/characters/ground.h"
 
 #include "systems/crush/crush.h"
 #include "world/interactions.h"
@@ -9,7 +9,7 @@
 
 #define DOWN ((dvec3){0, -1, 0})
 
-static bool can_bear(void *context, uint64_t tag, const shove_surface *surface) {
+static bool can_support(void *context, uint64_t tag, const shove_surface *surface) {
     const walker *who = context;
     return id_slot(tag) != slot_of(who->it) && !surface->sensor &&
            class_is_blocked(who->world, who->it->class_index, surface->class_index) &&
@@ -17,7 +17,7 @@ static bool can_bear(void *context, uint64_t tag, const shove_surface *surface) 
 }
 
 static bool ray(const walker *who, dvec3 from, dvec3 direction, double reach, shove_body_hit *hit) {
-    shove_body_filter filter = {can_bear, (void *)who};
+    shove_body_filter filter = {can_support, (void *)who};
     return who->world->backend->cast_ray(who->world->physics, from, direction, reach, filter, hit);
 }
 
@@ -25,22 +25,23 @@ static bool floor_below(const walker *who, dvec3 from, double reach, shove_body_
     return ray(who, from, DOWN, reach, hit) && hit->distance > 0 && hit->normal.y >= who->self->least_up;
 }
 
-static footing on_plane(const walker *who, const shove_body_hit *hit) {
+static ground_contact on_plane(const walker *who, const shove_body_hit *hit) {
     double distance = dvec3_dot(dvec3_sub(who->heel, hit->point), hit->normal);
-    return (footing){object_at(who->world, id_slot(hit->tag)), dvec3_add_scaled(who->heel, hit->normal, -distance),
-                     hit->normal, distance - who->self->radius};
+    return (ground_contact){object_at(who->world, id_slot(hit->tag)),
+                            dvec3_add_scaled(who->heel, hit->normal, -distance), hit->normal,
+                            distance - who->self->radius};
 }
 
 /* Against a level edge through `point`; `outward` is level, and points from the edge to the character. */
-static footing on_edge(const walker *who, uint64_t tag, dvec3 point, dvec3 outward) {
+static ground_contact on_edge(const walker *who, uint64_t tag, dvec3 point, dvec3 outward) {
     dvec3 offset = dvec3_sub(who->heel, point);
     offset = dvec3_add_scaled((dvec3){0, fmax(offset.y, 0), 0}, outward, dvec3_dot(offset, outward));
-    return (footing){object_at(who->world, id_slot(tag)), dvec3_sub(who->heel, offset), dvec3_unit_or(offset, DVEC3_UP),
-                     dvec3_length(offset) - who->self->radius};
+    return (ground_contact){object_at(who->world, id_slot(tag)), dvec3_sub(who->heel, offset),
+                            dvec3_unit_or(offset, DVEC3_UP), dvec3_length(offset) - who->self->radius};
 }
 
 /* What the probe hit may be a slope, or the edge of something flatter. `below` is the floor straight down, or null. */
-static footing judge_hit(const walker *who, const shove_body_hit *hit, const shove_body_hit *below) {
+static ground_contact classify_hit(const walker *who, const shove_body_hit *hit, const shove_body_hit *below) {
     const character *self = who->self;
     double margin = MARGIN * self->radius;
     dvec3 outward = dvec3_unit_or(level_part(hit->normal), DVEC3_ZERO);
@@ -49,29 +50,29 @@ static footing judge_hit(const walker *who, const shove_body_hit *hit, const sho
     bool has_tread = floor_below(who, above_tread, 6 * margin, &tread);
     if (has_tread && dvec3_dot(tread.normal, hit->normal) > 0.999)
         return on_plane(who, hit);
-    footing edge = on_edge(who, hit->tag, hit->point, outward);
+    ground_contact edge = on_edge(who, hit->tag, hit->point, outward);
     edge.ledge = !below || hit->point.y - below->point.y > self->step_height + margin;
     bool holds = edge.normal.y >= self->least_up || (has_tread && !edge.ledge);
-    return holds && (has_tread || hit->normal.y >= self->least_up) ? edge : (footing){0};
+    return holds && (has_tread || hit->normal.y >= self->least_up) ? edge : (ground_contact){0};
 }
 
-footing footing_find(const walker *who, double reach) {
+ground_contact find_ground(const walker *who, double reach) {
     const character *self = who->self;
     shove_body_hit below, hit;
     bool has_below = floor_below(who, who->heel, self->radius / self->least_up + self->step_height, &below);
-    footing straight = has_below ? on_plane(who, &below) : (footing){0};
+    ground_contact straight = has_below ? on_plane(who, &below) : (ground_contact){0};
     if (has_below && straight.gap < RESTING * self->radius && straight.gap > -RESTING / 2 * self->radius)
         return straight;
     shove_pose from = {who->heel, DQUAT_IDENTITY};
-    shove_body_filter filter = {can_bear, (void *)who};
-    footing found = {0};
+    shove_body_filter filter = {can_support, (void *)who};
+    ground_contact found = {0};
     if (who->world->backend->cast_shape(who->world->physics, self->probe, &from, DOWN,
                                         reach + 5 * PROBE_SKIN * self->radius, filter, &hit) &&
         hit.normal.y > 0)
-        found = judge_hit(who, &hit, has_below ? &below : NULL);
+        found = classify_hit(who, &hit, has_below ? &below : NULL);
     if (found.ground && found.gap <= (found.ledge ? MARGIN * self->radius : reach))
         return found;
-    return has_below && straight.gap <= reach ? straight : (footing){0};
+    return has_below && straight.gap <= reach ? straight : (ground_contact){0};
 }
 
 /* Whether there is room above the obstacle, and ground on it no more than a step above `floor`. The second try, further
@@ -96,7 +97,7 @@ static bool is_against(const walker *who, const shove_body_contact *contact) {
            (gap < MARGIN * who->self->radius && contact->separation < MARGIN * who->self->radius);
 }
 
-surroundings footing_look_around(const walker *who, footing *under) {
+surroundings read_contacts(const walker *who, ground_contact *under) {
     const character *self = who->self;
     shove_world *world = who->world;
     const dvec3 walk = level_part(self->walk), heading = dvec3_unit_or(walk, DVEC3_ZERO);
@@ -104,7 +105,7 @@ surroundings footing_look_around(const walker *who, footing *under) {
     double floor = under->ground && !(self->climbing && under->point.y < self->floor) ? under->point.y : self->floor;
     dvec3 borne = DVEC3_ZERO;
     surroundings around = {.wish = walk};
-    footing step = {0};
+    ground_contact step = {0};
     object *side = NULL;
     for (uint32_t i = 0; i < world->contacts.count; i++) {
         const shove_body_contact *contact = &world->contacts.items[i];
@@ -130,7 +131,7 @@ surroundings footing_look_around(const walker *who, footing *under) {
     dvec3 bearing = dvec3_unit_or(borne, DVEC3_UP);
     if (!under->ground && side && bearing.y >= self->least_up &&
         borne.y > -0.5 * weight_of(who).y * step_seconds(world))
-        *under = (footing){side, dvec3_add_scaled(who->heel, bearing, -self->radius), bearing, .ledge = true};
+        *under = (ground_contact){side, dvec3_add_scaled(who->heel, bearing, -self->radius), bearing, .ledge = true};
     if (step.ground && step.gap < 2 * MARGIN * self->radius) {
         step.step_up = true;
         step.point.y = floor;
