@@ -10,7 +10,8 @@ registry *registry_of(const shove_world *world, shove_kind kind) {
 void *record_def(const shove_world *world, shove_id id) {
     if (id == SHOVE_THE_WORLD)
         return (void *)&world->def;
-    return (char *)registry_at(registry_of(world, id_kind(id)), id_slot(id)) + field_table_of(id_kind(id))->records->def_offset;
+    return (char *)registry_at(registry_of(world, id_kind(id)), id_slot(id)) +
+           field_table_of(id_kind(id))->records->def_offset;
 }
 
 static entry *entry_of(const shove_world *world, shove_id id) {

@@ -196,6 +196,23 @@ static void a_world_on_ode_keeps_its_ids_and_goes_on(void **state) {
     }
     remove(file.path);
 }
+
+/* That a character has been pushed is in no attribute. */
+static void a_save_on_ode_keeps_what_the_systems_hold(void **state) {
+    (void)state;
+    scratch_file file = scratch("ode-systems");
+    const shove_backend *ode = shove_ode_backend();
+    shove_world *world = shove_world_create(&SHOVE_WORLD(.threads = 1, .backend = ode));
+    WALL(world, 20, 1, 20, .position = {0, -0.5, 0});
+    assert_ok(shove_set_velocity(world, CHARACTER(world, .position = {0, 0.9, 0}), (shove_vec3){3, 0.1, 0}));
+    assert_true(shove_save_level(world, file.path, NULL));
+    shove_world *copy =
+        shove_load_level(file.path, &SHOVE_LOAD(.backends = &ode, .backend_count = 1, .on_message = fail_on_message));
+    assert_int_equal(shove_hash(copy), shove_hash(world));
+    shove_world_destroy(copy);
+    shove_world_destroy(world);
+    remove(file.path);
+}
 #endif
 
 int main(int count, char **arguments) {
@@ -207,6 +224,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(without_resume_the_whole_world_still_opens),
 #ifdef SHOVE_HAS_ODE
         cmocka_unit_test(a_world_on_ode_keeps_its_ids_and_goes_on),
+        cmocka_unit_test(a_save_on_ode_keeps_what_the_systems_hold),
 #endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,7 +2,6 @@
 #include "world/debug/overlays.h"
 #include "world/objects/pose.h"
 
-
 /* The logarithm to base 2, with straight lines between the powers. */
 static double doublings(double ratio) {
     int exponent = 0;
@@ -58,5 +57,3 @@ bool draw_sleep(const pen *self) {
     }
     return true;
 }
-
-

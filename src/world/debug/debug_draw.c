@@ -8,8 +8,14 @@ static const struct {
     const char *name;
     bool (*draw)(const pen *self);
 } OVERLAYS[] = {
-    {"contacts", draw_contacts}, {"joints", draw_joints}, {"sleep", draw_sleep}, {"islands", draw_islands},
-    {"rooms", NULL},       {"paths", NULL},   {"tanks", NULL}, {"shapes", draw_shapes},
+    {"contacts", draw_contacts},
+    {"joints", draw_joints},
+    {"sleep", draw_sleep},
+    {"islands", draw_islands},
+    {"rooms", NULL},
+    {"paths", NULL},
+    {"tanks", NULL},
+    {"shapes", draw_shapes},
 };
 enum { OVERLAY_COUNT = sizeof OVERLAYS / sizeof *OVERLAYS };
 
@@ -33,9 +39,12 @@ shove_status shove_debug_draw(shove_world *world, const shove_debug_draw_def *de
         return world_finish(world, fail_as_worded(world));
     shove_status status = check(world, &self.def);
     for (size_t i = 0; i < OVERLAY_COUNT && status == SHOVE_OK; i++) {
-    if (!(self.def.what >> i & 1)) continue;
-    if (OVERLAYS[i].draw && !OVERLAYS[i].draw(&self)) status = fail_for_memory(world);
-    FOR_EACH_HOOK (world, row, draw) row->def->on.draw(&self, 1U << i);
-}
-return world_finish(world, status);
+        if (!(self.def.what >> i & 1))
+            continue;
+        if (OVERLAYS[i].draw && !OVERLAYS[i].draw(&self))
+            status = fail_for_memory(world);
+        FOR_EACH_HOOK (world, row, draw)
+            row->def->on.draw(&self, 1U << i);
+    }
+    return world_finish(world, status);
 }

@@ -1,6 +1,6 @@
 /* The overlay of joints. */
-#include "world/debug/overlays.h"
 #include "world/joints/joints.h"
+#include "world/debug/overlays.h"
 
 /* From orange to red as the joint nears its breaking load. */
 static uint32_t strain_color(const shove_world *world, const joint *it, const shove_joint_def *def) {
@@ -62,5 +62,3 @@ bool draw_joints(const pen *self) {
     }
     return true;
 }
-
-

@@ -74,18 +74,18 @@ bool object_def_import(shove_object_def *ours, const shove_object_def *theirs, r
     if (!import_whole(SHOVE_KIND_OBJECT, ours, theirs, why))
         return false;
     rows_that_differ(SHOVE_KIND_OBJECT, ours, given);
-for (row_cursor at = rows_in(field_table_of(SHOVE_KIND_OBJECT), given->words); rows_next(&at);)
-if (at.row->field.type != SHOVE_TYPE_SHAPE && !import_row(at.row, ours, why)) /* only a world checks shapes */
-return false;
+    for (row_cursor at = rows_in(field_table_of(SHOVE_KIND_OBJECT), given->words); rows_next(&at);)
+        if (at.row->field.type != SHOVE_TYPE_SHAPE && !import_row(at.row, ours, why)) /* only a world checks shapes */
+            return false;
     return true;
 }
-
 
 uint64_t field_hash(const field_row *row, const void *bytes, uint64_t hash) {
     const shove_field *field = &row->field;
     size_t size = field_size(field);
     /* Where a script came from is not state: a save in another folder names it differently. */
-    if (field->flags & SHOVE_FIELD_FILE || memcmp(bytes, (const char *)field_defaults_of(field->kind) + row->offset, size) == 0)
+    if (field->flags & SHOVE_FIELD_FILE ||
+        memcmp(bytes, (const char *)field_defaults_of(field->kind) + row->offset, size) == 0)
         return hash;
     shove_value value = field_load(field, bytes);
     hash = hash_word(hash, row_index(field));

@@ -58,10 +58,10 @@ const shove_field *shove_field_suggest(shove_kind kind, const char *name) {
 
 bool shove_field_applies(const shove_field *field, int variant) {
     const field_table *table = field_table_of(field->kind);
-if (table && table->applies) return table->applies(field, variant);
-return variant >= 0 && variant < 32 && (field->uses >> variant & 1);
+    if (table && table->applies)
+        return table->applies(field, variant);
+    return variant >= 0 && variant < 32 && (field->uses >> variant & 1);
 }
-
 
 shove_value shove_field_read(const shove_field *field, const void *def) {
     return is_stored(field) ? field_load(field, (const char *)def + row_of(field)->offset) : shove_none();

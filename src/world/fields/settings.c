@@ -81,10 +81,13 @@ void settings_release(text_store *store, shove_kind kind, settings *packed) {
 }
 
 bool settings_pack(text_store *store, shove_kind kind, const void *def, settings *packed) {
-    row_set rows; rows_that_differ(kind, def, &rows); return settings_pack_rows(store, kind, def, &rows, NULL, packed);
+    row_set rows;
+    rows_that_differ(kind, def, &rows);
+    return settings_pack_rows(store, kind, def, &rows, NULL, packed);
 }
 
-bool settings_pack_rows(text_store *store, shove_kind kind, const void *def, const row_set *rows, const settings *earlier, settings *packed) {
+bool settings_pack_rows(text_store *store, shove_kind kind, const void *def, const row_set *rows,
+                        const settings *earlier, settings *packed) {
     const field_table *table = field_table_of(kind);
     *packed = (settings){.words = slab_take(store->allocator, &store->blocks, bytes_for(table, rows->words))};
     if (!packed->words)
@@ -129,16 +132,17 @@ bool settings_put(text_store *store, settings *packed, const shove_field *field,
         return true;
     }
     any_def def;
-    settings changed; row_set rows;
+    settings changed;
+    row_set rows;
     settings_unpack(field->kind, packed, &def);
     field_store(field, (char *)&def + offset, value);
-    rows_that_differ(field->kind, &def, &rows); if (!settings_pack_rows(store, field->kind, &def, &rows, packed, &changed))
+    rows_that_differ(field->kind, &def, &rows);
+    if (!settings_pack_rows(store, field->kind, &def, &rows, packed, &changed))
         return false;
     settings_release(store, field->kind, packed);
     *packed = changed;
     return true;
 }
-
 
 uint64_t settings_hash(shove_kind kind, const settings *packed, uint64_t hash) {
     for (field_cursor it = fields_in(kind, packed); fields_next(&it);)

@@ -195,13 +195,3 @@ bool field_accept(const shove_field *field, shove_value *value, refusal why) {
         return true;
     }
 }
-
-
-
-
-
-
-
-
-
-

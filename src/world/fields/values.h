@@ -4,7 +4,6 @@
 
 #include "world/fields/tables.h"
 
-
 /* Where a refusal is worded. `text` may be null. */
 typedef struct refusal {
     char *text;
@@ -18,7 +17,6 @@ __attribute__((format(printf, 2, 3))) bool decline(refusal why, const char *form
 bool field_accept(const shove_field *field, shove_value *value, refusal why);
 /* The same for a rotation, without a word of why not. */
 bool rotation_make_unit(shove_quat *q);
-
 
 shove_value field_load(const shove_field *field, const void *bytes);
 /* The value is one that `field_accept` passed. */

@@ -25,7 +25,6 @@ const shove_shape *world_shape_find(const shove_world *world, keymap_key key);
 /* Shares a shape that is not yet shared. If memory is short, it just stays unshared. */
 void world_shape_share(shove_world *world, const shove_shape *shape, keymap_key key);
 
-
 /* One for each of the shape's flattened parts; null if none has anything of its own. */
 const part_material *shape_materials(const shove_shape *shape);
 

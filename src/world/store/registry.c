@@ -49,7 +49,9 @@ uint32_t registry_add(const shove_allocator *allocator, registry *all) {
     uint32_t generation = record->generation + 1;
     all->first_free = record->order.next;
     memset(record, 0, all->record_size);
-    record->generation = generation; record->slot = slot; list_append(all, offsetof(entry, order), &all->first, slot);
+    record->generation = generation;
+    record->slot = slot;
+    list_append(all, offsetof(entry, order), &all->first, slot);
     all->living++;
     return slot;
 }

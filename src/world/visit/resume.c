@@ -2,9 +2,9 @@
 #include "world/visit/resume.h"
 
 #include "base/hash.h"
-#include "world/state.h"
-#include "world/snapshot.h"
 #include "world/ids.h"
+#include "world/snapshot.h"
+#include "world/state.h"
 #include "world/systems.h"
 #include "world/visit/ids.h"
 
@@ -19,7 +19,8 @@ uint64_t resume_checksum(const void *bytes, size_t size) { return hash_bytes(siz
 
 typedef struct handle_lists {
     ARRAY(shove_body *) bodies;
-    ARRAY(shove_constraint *) constraints; archive *file;
+    ARRAY(shove_constraint *) constraints;
+    archive *file;
 } handle_lists;
 
 static void list_constraint(void *context, const held_constraint *it) {
@@ -28,8 +29,9 @@ static void list_constraint(void *context, const held_constraint *it) {
 }
 
 static bool list_handles(shove_world *world, handle_lists *lists) {
-    if (!archive_has_memory(lists->file, ARRAY_RESERVE(lists->file->allocator, lists->bodies, world->objects.living + 1) &&
-        ARRAY_RESERVE(lists->file->allocator, lists->constraints, world->joints.living + 1)))
+    if (!archive_has_memory(lists->file,
+                            ARRAY_RESERVE(lists->file->allocator, lists->bodies, world->objects.living + 1) &&
+                                ARRAY_RESERVE(lists->file->allocator, lists->constraints, world->joints.living + 1)))
         return false;
     FOR_EACH_SLOT (&world->objects, slot)
         if (has_body(object_at(world, slot)))
@@ -45,7 +47,8 @@ static bool transfer_physics(archive *file, shove_world *world) {
     bool exact = resumes_exactly(world), was_exact = exact;
     if (!archive_flag(file, &was_exact) || !archive_require(file, was_exact == exact) || !exact)
         return archive_ok(file);
-    handle_lists lists = {.file = file}; if (list_handles(world, &lists)) {
+    handle_lists lists = {.file = file};
+    if (list_handles(world, &lists)) {
         shove_handles handles = {lists.bodies.items, lists.bodies.count, lists.constraints.items,
                                  lists.constraints.count};
         shove_status status = world->backend->transfer_caches(world->physics, file, &handles);
@@ -71,10 +74,8 @@ static uint64_t hash_ids(const shove_world *world) {
     return hash;
 }
 
-/* A back end without caches has lost its sleepers and its forces, so the rest of the world's history is left out too.
- */
 bool resume_state(shove_world *world, archive *file) {
-    return transfer_known(file, hash_ids(world)) && (!resumes_exactly(world) || visit_world(world, file)) && transfer_physics(file, world);
+    return transfer_known(file, hash_ids(world)) && visit_world(world, file) && transfer_physics(file, world);
 }
 
 static bool transfer_state_and_hash(archive *file, shove_world *world) {
@@ -126,14 +127,13 @@ static shove_status read_part(shove_world *world, const void *bytes, size_t size
     archive file = {0};
     if (open_part(world, bytes, size, ids, &file) != SHOVE_OK)
         return world->status;
-    bool changes = ids || resumes_exactly(world);
-    shove_snapshot *before = changes ? snapshot_take(world) : NULL;
-    if (changes && !before)
+    shove_snapshot *before = snapshot_take(world);
+    if (!before)
         return world->status;
     if (ids ? visit_ids(world, &file) : transfer_state_and_hash(&file, world))
         archive_require(&file, file.left == 0);
     shove_status status = file.status;
-    if (status != SHOVE_OK && before && snapshot_restore(world, before) != SHOVE_OK)
+    if (status != SHOVE_OK && snapshot_restore(world, before) != SHOVE_OK)
         status = SHOVE_OUT_OF_MEMORY;
     shove_snapshot_release(world, before);
     if (status == SHOVE_OUT_OF_MEMORY)
@@ -143,8 +143,9 @@ static shove_status read_part(shove_world *world, const void *bytes, size_t size
 
 shove_status shove_resume_begin(shove_world *world, const void *bytes, size_t size) {
     bool used = world->class_count > 0;
-for (shove_kind kind = 0; field_table_of(kind); kind++) used |= registry_of(world, kind) && registry_of(world, kind)->slots;
-if (used)
+    for (shove_kind kind = 0; field_table_of(kind); kind++)
+        used |= registry_of(world, kind) && registry_of(world, kind)->slots;
+    if (used)
         return world_finish(world, world_fail(world, SHOVE_INVALID, "only a new world can resume"));
     return world_finish(world, read_part(world, bytes, size, true));
 }

@@ -33,7 +33,6 @@ void visit_slots(archive *file, const registry *all, size_t link_offset, uint32_
         slot = link_at(all, link_offset, slot)->next;
 }
 
-
 /* Reading takes the list apart, and marks each member as waiting for its place. */
 void visit_order(archive *file, const registry *all, size_t link_offset, uint32_t *first) {
     const list_link waiting = {UINT32_MAX, 0};
@@ -49,7 +48,8 @@ void visit_order(archive *file, const registry *all, size_t link_offset, uint32_
         *link_at(all, link_offset, slot) = waiting;
     }
     for (uint32_t slot = 0; archive_index(file, &slot, all->slots) && slot; count--) {
-        if (!archive_require(file, registry_find(all, registry_id(all, slot)) && link_at(all, link_offset, slot)->previous == waiting.previous))
+        if (!archive_require(file, registry_find(all, registry_id(all, slot)) &&
+                                       link_at(all, link_offset, slot)->previous == waiting.previous))
             return;
         list_append(all, link_offset, first, slot);
     }
@@ -81,7 +81,7 @@ static void visit_objects(shove_world *world, archive *file) {
         if (file->hashing)
             archive_mix(file, settings_hash(SHOVE_KIND_OBJECT, &it->settings, id_of(world, it)));
         visit_settings(world, file, it);
-        if (can_move(it))
+        if (can_move(it) && resumes_exactly(world))
             archive_flag(file, &it->stopped);
     }
 }
@@ -105,12 +105,14 @@ static void visit_overlaps(shove_world *world, archive *file) {
     archive_flag(file, &world->events.recount);
     archive_count(file, &count, sizeof(keymap_slot));
     uint64_t sum = 0; /* the map's order follows its capacity, which is not state */
-for (uint32_t i = 0; !file->reading && i < overlaps->capacity; i++) {
-    keymap_slot *slot = &overlaps->slots[i];
-    if (slot->key.a && file->hashing) sum += hash_bytes(0, slot, sizeof *slot);
-    else if (slot->key.a) shove_archive_bytes(file, slot, sizeof *slot);
-}
-archive_mix(file, sum);
+    for (uint32_t i = 0; !file->reading && i < overlaps->capacity; i++) {
+        keymap_slot *slot = &overlaps->slots[i];
+        if (slot->key.a && file->hashing)
+            sum += hash_bytes(0, slot, sizeof *slot);
+        else if (slot->key.a)
+            shove_archive_bytes(file, slot, sizeof *slot);
+    }
+    archive_mix(file, sum);
     for (uint32_t i = 0; file->reading && i < count; i++) {
         keymap_slot slot;
         if (!shove_archive_bytes(file, &slot, sizeof slot) ||
@@ -121,7 +123,6 @@ archive_mix(file, sum);
             *value = slot.value;
     }
 }
-
 
 static void visit_active(shove_world *world, archive *file, uint32_t *first) {
     if (!file->reading) {
@@ -152,7 +153,8 @@ bool visit_world(shove_world *world, archive *file) {
     archive_mix(file, def_hash(SHOVE_KIND_WORLD, &world->def, hash_word(interactions_hash(world), world->steps)));
     visit_objects(world, file);
     visit_joints(world, file);
-    visit_overlaps(world, file);
+    if (resumes_exactly(world))
+        visit_overlaps(world, file);
     FOR_EACH_HOOK (world, row, visit)
         if (archive_ok(file))
             row->def->on.visit(world, file);

@@ -1,5 +1,6 @@
-/* The one walk through a world's state. With an archive it gives the hash, writes the `resume` section of a save, or reads
- * that into a world that has been built again from the save's text. The world visits its own, and then each system. */
+/* The one walk through a world's state. With an archive it gives the hash, writes the `resume` section of a save, or
+ * reads that into a world that has been built again from the save's text. The world visits its own, and then each
+ * system. */
 #ifndef SHOVE_WORLD_VISIT_VISIT_H
 #define SHOVE_WORLD_VISIT_VISIT_H
 
@@ -23,7 +24,8 @@ void visit_slots(archive *file, const registry *all, size_t link_offset, uint32_
 /* The order of a list whose members are known. */
 void visit_order(archive *file, const registry *all, size_t link_offset, uint32_t *first);
 
-/* Whether a save can continue bit for bit. If not, the order of lists is neither saved nor hashed. */
+/* Whether a save can continue bit for bit. If not, the back end starts afresh on loading, and what only mirrors its
+ * state (which bodies are stopped or overlap, and the order of lists) is neither saved nor hashed. */
 static inline bool resumes_exactly(const shove_world *world) { return world->backend->transfer_caches != NULL; }
 
 #endif
