@@ -1,8 +1,8 @@
 /* Chains of solid operations. The oracles know only triangles: each result is closed, volumes add up, and a point is in
  * the result as its winding numbers about the operands say. */
 #include "common/fuzz.h"
+#include "edit/skins.h"
 #include "monkey/shapes.h"
-#include "sandbox/skins.h"
 
 enum { MOST_OPERATIONS = 5, MOST_CELLS = 60, PROBES = 12 };
 

@@ -63,8 +63,9 @@ typedef enum shove_history {
     SHOVE_HISTORY_NONE,  /* it cannot be undone */
 } shove_history;
 
-/* All but `value` and the last four fields are rows of the table SHOVE_KIND_COMMAND (fields.h), where bit i of a row's
- * `uses` says that the type i reads it. Nothing that a command points to is needed after it is applied. */
+/* All but `value` and the last four fields are rows of the table SHOVE_KIND_COMMAND (fields.h), and
+ * `shove_field_applies` says whether a type reads one. Nothing that a command points to is needed after it is applied.
+ */
 typedef struct shove_command {
     shove_command_type type;
     const char *owner; /* whose rights and budgets it has; null for the level's */
@@ -98,8 +99,9 @@ typedef struct shove_outcome {
     shove_push_result push; /* of a push or a throw */
 } shove_outcome;
 
-/* Applies the command at once, whole or not at all. Null if it is refused, with the reason in `shove_error`. The
- * outcome lasts until the next command. */
+/* Applies the command at once, whole or not at all. Null if it is refused, with the reason in `shove_error`. A refusal
+ * changes and costs nothing, except that it drops an undo step which can never be taken back. The outcome lasts until
+ * the next command. */
 const shove_outcome *shove_apply(shove_world *world, const shove_command *command);
 
 /* Either function may be null. */

@@ -1,9 +1,9 @@
 /* Owners: their rights, budgets and costs.
  *
  * An owner is a name. Null or "" is the level, which may do anything and pays for nothing. Each `_as` call is its plain
- * namesake, done for an owner: it is the one gate through which scripts, guns and commands act. What the owner may not
- * do is refused with SHOVE_FORBIDDEN and changes nothing. Motion is paid for from the owner's push tank, and what the
- * tank or a speed cap cannot cover is cut off, which is not an error. docs/owners.md has the rules.
+ * namesake, done for an owner: scripts and commands are held to the same rules. What the owner may not
+ * do is refused with SHOVE_FORBIDDEN and changes and costs nothing. Motion is paid for from the owner's push tank, and
+ * what the tank or a speed cap cannot cover is cut off, which is not an error. docs/owners.md has the rules.
  *
  * world.h has the rules for units, errors and threads. */
 #ifndef SHOVE_OWNERS_H

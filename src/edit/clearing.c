@@ -1,7 +1,7 @@
 /* Taking away all that an owner has. */
 #include "edit/history/history.h"
 #include "systems/owners/motors.h"
-#include "systems/owners/rights/gate.h"
+#include "systems/owners/rights/principal.h"
 #include "world/joints/joints.h"
 #include "world/objects/objects.h"
 #include <string.h>

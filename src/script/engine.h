@@ -1,6 +1,6 @@
 /* What the script library keeps for a world. All of it stands outside snapshots.
  *
- * Each owner has a realm: one Lua state, with the libraries made once. Each script in it has its own globals, and gets
+ * Each owner has a VM: one Lua state, with the libraries made once. Each script in it has its own globals, and gets
  * no value that another script could change. Scripts never run inside each other. */
 #ifndef SHOVE_SCRIPT_ENGINE_H
 #define SHOVE_SCRIPT_ENGINE_H
@@ -14,9 +14,9 @@
 #include <string.h>
 
 typedef struct engine engine;
-typedef struct realm realm;
+typedef struct script_vm script_vm;
 
-/* A handler's number is also where its name stands on a realm's main stack. */
+/* A handler's number is also where its name stands on a VM's main stack. */
 typedef enum handler {
     ON_START = 2,
     ON_RESUME,
@@ -32,15 +32,15 @@ typedef enum handler {
 enum { STACK_ERROR_HANDLER = 1, STACK_BASE = ON_INPUT };
 
 /* How many lines may still enter the log. */
-typedef struct ration {
+typedef struct rate_limit {
     double used;
     uint64_t step;
     bool spent; /* the log has said so */
-} ration;
+} rate_limit;
 
 /* What a step reads is in the first cache line. */
 typedef struct script {
-    realm *realm;
+    script_vm *vm;
     shove_id id;
     uint64_t period; /* in which `work` was done */
     int64_t work;
@@ -50,14 +50,14 @@ typedef struct script {
     bool retired; /* it runs no more, and goes when nothing holds it */
     bool stepping;
     bool has_big_values;  /* so that one instruction may take long */
-    uint32_t lives;       /* its mailbox's, when it began */
+    uint32_t generation;  /* its mailbox's, when it began */
     size_t bytes;         /* of the blocks that it caused to be made, which hold it too */
     uint64_t last_random; /* for what is left of a call after it is retired */
-    ration lines;
+    rate_limit lines;
 } script;
 
-/* What a realm keeps in its registry. The first ones are metatables. */
-typedef enum realm_item {
+/* What a VM keeps in its registry. The first ones are metatables. */
+typedef enum vm_item {
     META_VEC,
     META_QUAT,
     META_FRAME,
@@ -75,9 +75,9 @@ typedef enum realm_item {
     ITEM_CURSORS, /* where `next` is in each table, during one call; false for none */
     ITEM_ANCHORS, /* keeps alive what descriptors point to, during one call to the world; false for none */
     ITEM_COUNT,
-} realm_item;
+} vm_item;
 
-struct realm {
+struct script_vm {
     engine *engine;
     lua_State *lua;
     uint32_t account;
@@ -85,10 +85,11 @@ struct realm {
     uint64_t period; /* that the next five are about */
     int64_t work, pool, share, cap;
     bool refunded;
-    bool stalled;   /* its scripts are skipped until it has paid off its hidden time */
+    int64_t debt;   /* refused work that its scripts could not afford, as of `debt_step` */
+    bool stalled;   /* its scripts are skipped until it has paid that off, and its hidden time */
     bool over_size; /* it needs an audit */
     double hidden_seconds;
-    uint64_t hidden_step, pardon_step, doubt_step;
+    uint64_t debt_step, pardon_step, doubt_step;
     size_t bytes, base_bytes, noted_bytes, budget;
     uint64_t serial;
     const void *last_block;
@@ -96,7 +97,7 @@ struct realm {
     int items[ITEM_COUNT];
     int members[SHOVE_KIND_PART + 1]; /* references to what each name means, for each kind */
     const void *addresses[ITEM_COUNT];
-    ration lines, errors;
+    rate_limit lines, errors;
 };
 
 /* Budgets are for one period: a step, the loading of a world, or one input between steps. */
@@ -109,6 +110,7 @@ typedef struct call_state {
     int64_t work_left, work_given;
     bool halted;    /* nothing that it does can go on */
     bool read_only; /* its chunk is running afresh */
+    bool overdrawn; /* the world has done refused work for it that it could not afford */
     bool refused, has_cursors, has_anchors;
     unsigned guards; /* the pcalls that it is inside */
     unsigned fine_ticks, shape_depth;
@@ -133,10 +135,10 @@ typedef struct log_state {
 
 struct engine {
     shove_world *world;
-    shove_world *site; /* where descriptors are being read for: the world, or the makings of a blueprint */
+    shove_world *site; /* where descriptors are being read for: the world, or a blueprint that is being drafted */
     shove_scripts_def def;
     shove_allocator allocator;
-    ARRAY(realm *) realms;  /* by account */
+    ARRAY(script_vm *) vms; /* by account */
     ARRAY(script *) places; /* as mailboxes have them */
     ARRAY(script *) steppers;
     bool steppers_changed;
@@ -150,7 +152,7 @@ struct engine {
     call_state call;
     stopwatch watch;
     uintptr_t stack_base;
-    keymap remains;                    /* by id: a copied map about each object removed in this step */
+    keymap tombstones;                 /* by id: a copied map about each object removed in this step */
     ARRAY(const shove_shape *) shapes; /* made in `site` for the call that is being read */
     shove_blueprint *draft;
 
@@ -161,12 +163,10 @@ struct engine {
     shove_script_costs costs;
 };
 
-static inline realm *realm_of(lua_State *L) { return *(realm **)lua_getextraspace(L); }
-static inline engine *engine_of(lua_State *L) { return realm_of(L)->engine; }
+static inline script_vm *vm_of(lua_State *L) { return *(script_vm **)lua_getextraspace(L); }
+static inline engine *engine_of(lua_State *L) { return vm_of(L)->engine; }
 static inline shove_world *world_of(lua_State *L) { return engine_of(L)->world; }
-static inline void give_item(lua_State *L, realm_item item) {
-    lua_rawgeti(L, LUA_REGISTRYINDEX, realm_of(L)->items[item]);
-}
+static inline void give_item(lua_State *L, vm_item item) { lua_rawgeti(L, LUA_REGISTRYINDEX, vm_of(L)->items[item]); }
 
 /* Null gives nil. Unlike `lua_pushstring` it keeps no cache, so a long text costs the same work each time. */
 static inline void give_string(lua_State *L, const char *text) {
@@ -175,9 +175,6 @@ static inline void give_string(lua_State *L, const char *text) {
     else
         lua_pushnil(L);
 }
-
-/* Raises a Lua error that starts with the script's line. */
-__attribute__((format(printf, 2, 3))) _Noreturn void script_fail(lua_State *L, const char *format, ...);
 
 /* Null until the scripts are started. */
 engine *world_engine(const shove_world *world);

@@ -23,7 +23,7 @@ static void drop_oldest(engine *scripts) {
 }
 
 static void add_line(const script *it, bool is_error, const char *text, size_t size) {
-    engine *scripts = it->realm->engine;
+    engine *scripts = it->vm->engine;
     log_state *log = &scripts->log;
     char *copy = memory_allocate(&scripts->allocator, size + 1, 1);
     if (!copy ||
@@ -42,7 +42,7 @@ static void add_line(const script *it, bool is_error, const char *text, size_t s
 }
 
 static void add_fault(const script *it, const char *where, const char *reason, const char *outcome) {
-    const shove_world *world = it->realm->engine->world;
+    const shove_world *world = it->vm->engine->world;
     const char *name = it->id == SHOVE_THE_WORLD ? NULL : shove_name(world, it->id);
     char whose[160], line[1024];
     if (name)
@@ -53,9 +53,9 @@ static void add_fault(const script *it, const char *where, const char *reason, c
     add_line(it, true, line, strlen(line));
 }
 
-/* The log says once that a ration has run out, and again only after it has grown back by half. */
-static bool take_ration(const script *it, ration *from, quota limit, double lines, const char *reason) {
-    uint64_t step = it->realm->engine->world->steps;
+/* The log says once that a rate_limit has run out, and again only after it has grown back by half. */
+static bool take_lines(const script *it, rate_limit *from, quota limit, double lines, const char *reason) {
+    uint64_t step = it->vm->engine->world->steps;
     from->used = fmax(from->used - limit.per_step * (double)(step - from->step), 0);
     from->step = step;
     from->spent = from->spent && from->used > limit.burst / 2;
@@ -69,20 +69,20 @@ static bool take_ration(const script *it, ration *from, quota limit, double line
     return false;
 }
 
-static quota quota_of(const script *it) { return it->realm->account ? OWNER_QUOTA : LEVEL_QUOTA; }
+static quota quota_of(const script *it) { return it->vm->account ? OWNER_QUOTA : LEVEL_QUOTA; }
 
 void log_print(script *it, const char *text, size_t size) {
     size = size < LOG_LONGEST_LINE ? size : LOG_LONGEST_LINE;
     double lines = 1 + floor((double)size / BYTES_PER_LINE);
     quota all = quota_of(it);
-    double part = it->realm->account || it->id == SHOVE_THE_WORLD ? 0.5 : 1.0 / 20;
-    if (take_ration(it, &it->lines, (quota){all.burst * part, all.per_step * part}, lines, "it prints too much") &&
-        take_ration(it, &it->realm->lines, all, lines, "its owner's scripts print too much"))
+    double part = it->vm->account || it->id == SHOVE_THE_WORLD ? 0.5 : 1.0 / 20;
+    if (take_lines(it, &it->lines, (quota){all.burst * part, all.per_step * part}, lines, "it prints too much") &&
+        take_lines(it, &it->vm->lines, all, lines, "its owner's scripts print too much"))
         add_line(it, false, text, size);
 }
 
 void log_fault(script *it, const char *where, const char *reason, const char *outcome) {
-    if (take_ration(it, &it->realm->errors, quota_of(it), 1, "too many of its owner's scripts fail"))
+    if (take_lines(it, &it->vm->errors, quota_of(it), 1, "too many of its owner's scripts fail"))
         add_fault(it, where, reason, outcome);
 }
 

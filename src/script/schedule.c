@@ -2,8 +2,8 @@
 
 #include "base/math/arithmetic.h"
 #include "script/api/api.h"
-#include "script/lives.h"
-#include "script/realm.h"
+#include "script/handlers.h"
+#include "script/vm.h"
 #include "systems/owners/accounts.h"
 #include "systems/rooms/rooms.h"
 
@@ -17,9 +17,9 @@ static bool is_frozen(const shove_world *world, uint32_t owner) {
 }
 
 static inline bool may_run(const script *it) {
-    realm *home = it->realm;
+    script_vm *home = it->vm;
     if (home->period != home->engine->period)
-        realm_begin_period(home);
+        vm_begin_period(home);
     return !home->stalled && !is_frozen(home->engine->world, home->account);
 }
 
@@ -28,7 +28,7 @@ void schedule_alert(engine *scripts, shove_id id) {
     script *it = script_at(scripts, id);
     bool has_source = script_source_of(world, id) != NULL;
     mailbox *box = has_source ? mailbox_open(world, id) : NULL;
-    if (it && (!box || box->lives != it->lives || account_at_place(world, place_of(id)) != it->realm->account))
+    if (it && (!box || box->generation != it->generation || account_at_place(world, place_of(id)) != it->vm->account))
         script_retire(it);
     if (box && !box->started && !(scripts->busy && scripts->period_kind == PERIOD_LOAD))
         box->waiting = true;
@@ -161,7 +161,7 @@ static void begin_period(engine *scripts, period_kind kind) {
     scripts->period++;
     scripts->period_kind = kind;
     scripts->in_step = kind == PERIOD_STEP;
-    remains_forget(scripts);
+    tombstones_forget(scripts);
 }
 
 /* Letters wait for the first step, as they would have in a world that was never saved. */
@@ -176,9 +176,9 @@ void schedule_load(engine *scripts) {
     for (uint32_t i = 0, count = scripts->alerts.count; i < count; i++)
         if (has_to_begin(scripts, id_at_place(scripts->world, scripts->alerts.items[i])))
             schedule_alert(scripts, id_at_place(scripts->world, scripts->alerts.items[i]));
-    for (uint32_t number = 0; number < scripts->realms.count; number++)
-        if (scripts->realms.items[number])
-            scripts->realms.items[number]->hidden_seconds = 0;
+    for (uint32_t number = 0; number < scripts->vms.count; number++)
+        if (scripts->vms.items[number])
+            scripts->vms.items[number]->hidden_seconds = 0;
     arithmetic_restore(&host);
 }
 
@@ -258,8 +258,8 @@ static void tell(engine *scripts, shove_id id, const shove_event *event) {
 
 /* Work is reported, and not taken from a saved allowance: a script's own caches may make it differ after a load. */
 static void report_costs(engine *scripts) {
-    for (uint32_t number = 1; number < scripts->realms.count; number++) {
-        realm *it = scripts->realms.items[number];
+    for (uint32_t number = 1; number < scripts->vms.count; number++) {
+        script_vm *it = scripts->vms.items[number];
         if (!it)
             continue;
         const char *owner = account_name(scripts->world, number);
@@ -273,12 +273,12 @@ static void report_costs(engine *scripts) {
 }
 
 /* An owner who has had no script for a while gives back its Lua state. Its debts are paid by then. */
-static void close_idle_realms(engine *scripts) {
+static void close_idle_vms(engine *scripts) {
     enum { IDLE_PERIODS = 1000 };
-    for (uint32_t number = 0; number < scripts->realms.count && !scripts->steppers_changed; number++) {
-        realm *it = scripts->realms.items[number];
+    for (uint32_t number = 0; number < scripts->vms.count && !scripts->steppers_changed; number++) {
+        script_vm *it = scripts->vms.items[number];
         if (it && !it->scripts && scripts->period - it->period > IDLE_PERIODS)
-            realm_close(it);
+            vm_close(it);
     }
 }
 
@@ -299,7 +299,7 @@ void schedule_after_step(engine *scripts) {
     report_costs(scripts);
     leave(scripts);
     scripts->in_step = false;
-    close_idle_realms(scripts);
+    close_idle_vms(scripts);
 }
 
 typedef struct input {
@@ -337,9 +337,9 @@ void schedule_clear(engine *scripts) {
         if (scripts->places.items[place])
             script_retire(scripts->places.items[place]);
     review_steppers(scripts);
-    for (uint32_t number = 0; number < scripts->realms.count; number++)
-        if (scripts->realms.items[number])
-            realm_close(scripts->realms.items[number]);
-    remains_forget(scripts);
+    for (uint32_t number = 0; number < scripts->vms.count; number++)
+        if (scripts->vms.items[number])
+            vm_close(scripts->vms.items[number]);
+    tombstones_forget(scripts);
     scripts->alerts.count = 0;
 }

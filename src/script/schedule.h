@@ -11,7 +11,7 @@ void schedule_load(engine *scripts);
 void schedule_before_step(engine *scripts);
 void schedule_after_step(engine *scripts);
 void schedule_input(engine *scripts, shove_id receiver, shove_id player, const char *action, shove_value value);
-/* Ends every script and realm, and does not touch the world. */
+/* Ends every script and VM, and does not touch the world. */
 void schedule_clear(engine *scripts);
 
 #endif

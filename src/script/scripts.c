@@ -1,10 +1,10 @@
 /* The script library's part in a world, and its public calls. */
 #include "base/descriptor.h"
 #include "script/api/api.h"
-#include "script/lives.h"
+#include "script/handlers.h"
 #include "script/log.h"
-#include "script/realm.h"
 #include "script/schedule.h"
+#include "script/vm.h"
 #include "world/extensions.h"
 
 size_t shove_scripts_def_init(shove_scripts_def *def, size_t size) {
@@ -26,7 +26,7 @@ static void alert(shove_world *world, shove_id id) { schedule_alert(world_engine
 static void removing(shove_world *world, shove_id id) {
     if (id_kind(id) != SHOVE_KIND_OBJECT)
         return;
-    remains_keep(world_engine(world), id);
+    tombstones_keep(world_engine(world), id);
     if (script_at(world_engine(world), id))
         script_retire(script_at(world_engine(world), id));
 }
@@ -41,13 +41,13 @@ static void destroy(shove_world *world, engine *scripts) {
     shove_stop_listening(world, scripts);
     schedule_clear(scripts);
     log_release(scripts);
-    ARRAY_RELEASE(&allocator, scripts->realms);
+    ARRAY_RELEASE(&allocator, scripts->vms);
     ARRAY_RELEASE(&allocator, scripts->places);
     ARRAY_RELEASE(&allocator, scripts->steppers);
     ARRAY_RELEASE(&allocator, scripts->alerts);
     ARRAY_RELEASE(&allocator, scripts->due);
     ARRAY_RELEASE(&allocator, scripts->shapes);
-    keymap_release(&allocator, &scripts->remains);
+    keymap_release(&allocator, &scripts->tombstones);
     if (scripts->locale)
         freelocale(scripts->locale);
     memory_release(&allocator, scripts);
@@ -132,7 +132,7 @@ const shove_script_costs *shove_script_costs_of(shove_world *world, shove_id id)
 
 shove_status shove_script_check(const char *name, const char *source, size_t size, char *message, size_t message_size) {
     lua_State *L = luaL_newstate();
-    bool compiled = L && realm_compile(L, name, source ? source : "", source ? size : 0, false);
+    bool compiled = L && vm_compile(L, name, source ? source : "", source ? size : 0, false);
     if (!compiled && message)
         snprintf(message, message_size, "%s", L ? lua_tostring(L, -1) : "out of memory");
     if (L)

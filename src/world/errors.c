@@ -32,15 +32,16 @@ shove_status world_finish(shove_world *world, shove_status status) {
     return status;
 }
 
-shove_status world_finish_for(shove_world *world, shove_id id, shove_status status) {
+shove_status world_fail_about(shove_world *world, shove_id id, shove_status status) {
     if (status == SHOVE_OK || !shove_exists(world, id))
-        return world_finish(world, status);
+        return status;
     const char *noun = field_table_of(id_kind(id))->noun, *name = shove_name(world, id);
-    if (name)
-        world_fail(world, status, "%s \"%.100s\": %s", noun, name, world->error);
-    else
-        world_fail(world, status, "%s: %s", noun, world->error);
-    return world_finish(world, status);
+    return name ? world_fail(world, status, "%s \"%.100s\": %s", noun, name, world->error)
+                : world_fail(world, status, "%s: %s", noun, world->error);
+}
+
+shove_status world_finish_for(shove_world *world, shove_id id, shove_status status) {
+    return status ? world_finish(world, world_fail_about(world, id, status)) : SHOVE_OK;
 }
 
 bool check_vector(shove_world *world, const char *name, dvec3 vector, double most) {

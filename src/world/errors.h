@@ -10,8 +10,10 @@ shove_status fail_for_memory(shove_world *world);
 /* Passes on what the back end said to an attempt, such as "add a body". SHOVE_OK stays so. */
 shove_status fail_if_backend_did(shove_world *world, shove_status status, const char *attempt);
 
-/* Every public call ends with one of these, which tell the host of a failure. The second first puts the thing's name
- * before the message. */
+/* Puts the thing's name before the message of a failure that is already recorded. SHOVE_OK stays so. */
+shove_status world_fail_about(shove_world *world, shove_id id, shove_status status);
+
+/* Every public call ends with one of these, which tell the host of a failure. The second names the thing first. */
 shove_status world_finish(shove_world *world, shove_status status);
 shove_status world_finish_for(shove_world *world, shove_id id, shove_status status);
 

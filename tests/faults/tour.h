@@ -4,7 +4,7 @@
 #ifndef SHOVE_TESTS_FAULTS_TOUR_H
 #define SHOVE_TESTS_FAULTS_TOUR_H
 
-#include "sandbox/portrait.h"
+#include "edit/portrait.h"
 #include "support/heap.h"
 #include "support/scene.h"
 

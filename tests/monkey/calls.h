@@ -16,6 +16,7 @@ static inline void move_spawn(monkey *it) {
         return;
     }
     def.owner = owner;
+    it->is_plain = true;
     TRY_MAKING(it, shove_spawn(it->world, &def));
 }
 
@@ -29,6 +30,7 @@ static inline void move_remove(monkey *it) {
 static inline void move_join(monkey *it) {
     shove_joint_def def = any_joint_def(it);
     const char *owner = owner_for(it, def.a);
+    it->is_plain = !owner;
     TRY_MAKING(it, owner ? shove_join_as(it->world, owner, &def) : shove_join(it->world, &def));
 }
 
@@ -46,6 +48,7 @@ static inline void set_field(monkey *it, shove_kind kind, shove_id id) {
     shove_value value = any_value(it, field);
     if (it->traces)
         fprintf(stderr, "  %llx.%s = %g ...\n", (unsigned long long)id, field->name, value.number);
+    it->is_plain = !owner;
     TRY(it, owner ? shove_set_as(it->world, owner, id, name, value) : shove_set(it->world, id, name, value));
 }
 

@@ -7,25 +7,7 @@
 static inline void before_call(monkey *it, const char *call) {
     if (it->traces)
         fprintf(stderr, "%llu: %s\n", (unsigned long long)shove_step_count(it->world), call);
-    for (size_t i = 0; i < PLAYERS; i++) {
-        it->accounts[i] = SHOVE_OWNER();
-        shove_owner_describe(it->world, it->players[i], &it->accounts[i]);
-    }
-    it->hash = shove_hash(it->world);
-}
-
-/* A player pays for the work that a refused call took. */
-static inline void refund_work(monkey *it) {
-    for (size_t i = 0; i < PLAYERS; i++) {
-        shove_owner_def now = SHOVE_OWNER();
-        const shove_owner_def *then = &it->accounts[i];
-        shove_owner_describe(it->world, it->players[i], &now);
-        if (now.physics_work_used <= then->physics_work_used && now.solid_work_used <= then->solid_work_used)
-            continue;
-        now.physics_work_used = then->physics_work_used;
-        now.solid_work_used = then->solid_work_used;
-        shove_owner_configure(it->world, &now);
-    }
+    it->before = fingerprint_of(it->world);
 }
 
 static inline bool after_call(monkey *it, const char *call, bool accepted) {
@@ -38,9 +20,12 @@ static inline bool after_call(monkey *it, const char *call, bool accepted) {
         fprintf(stderr, "    %s\n", shove_error(it->world));
     shove_status status = shove_error_status(it->world);
     REQUIRE(status != SHOVE_OK && status != SHOVE_OUT_OF_MEMORY && *shove_error(it->world), "%s: %d", call, status);
-    refund_work(it);
-    REQUIRE(it->may_stir || shove_hash(it->world) == it->hash, "%s changed the world, and said: %s", call,
-            shove_error(it->world));
+    fingerprint now = fingerprint_of(it->world),
+                expected = it->command ? fingerprint_expected(it->world, it->command, it->before) : it->before;
+    if (it->is_plain)
+        expected.owners = now.owners;
+    const char *part = fingerprint_difference(expected, now);
+    REQUIRE(!part, "%s changed %s, and said: %s", call, part, shove_error(it->world));
     return false;
 }
 
@@ -50,7 +35,9 @@ static inline bool after_call(monkey *it, const char *call, bool accepted) {
 /* One that may not be refused. */
 #define MUST(it, call) REQUIRE(TRY(it, call), "%s", shove_error((it)->world))
 
-static inline void check_unchanged(monkey *it) { REQUIRE(shove_hash(it->world) == it->hash, "reading changed it"); }
+static inline void check_unchanged(monkey *it) {
+    REQUIRE(shove_hash(it->world) == it->before.hash, "reading changed it");
+}
 
 static inline void check_fields(shove_world *world, shove_kind kind, shove_id id) {
     static const size_t NUMBERS[SHOVE_TYPE_SHAPE + 1] = {[SHOVE_TYPE_NUMBER] = 1,

@@ -22,40 +22,15 @@ static inline shove_command command_on(monkey *it, shove_command_type type, shov
     return command;
 }
 
-/* A weighted sum of all the numbers that describe the objects, by the ids that they were born with. */
-static inline double likeness_of(shove_world *world, double *size) {
-    double sum = (double)shove_count(world, SHOVE_KIND_JOINT);
-    for (shove_id id = shove_first(world, SHOVE_KIND_OBJECT); id; id = shove_next(world, id)) {
-        shove_object_def def = SHOVE_OBJECT();
-        shove_describe(world, id, &def);
-        const double numbers[] = {def.mobility,   def.frozen,     def.position.x, def.position.y,
-                                  def.position.z, def.velocity.y, def.scale.x,    shove_mass(world, id)};
-        for (size_t i = 0; i < LENGTH(numbers); i++) {
-            double term = (1 + numbers[i]) * (double)(1 + (shove_original_id(world, id) + i) % 7);
-            sum += term;
-            *size += fabs(term);
-        }
-    }
-    return sum;
-}
-
-/* These can be refused after they have begun, and are then taken back. Bodies may wake, but all is as it was. */
-static inline bool has_parts(shove_command_type type) {
-    return type == SHOVE_DO_DUPLICATE || type == SHOVE_DO_BLUEPRINT || type == SHOVE_DO_THAW || type == SHOVE_DO_GRAB ||
-           type == SHOVE_DO_RESIZE || type == SHOVE_DO_FREEZE || type == SHOVE_DO_UNDO || type == SHOVE_DO_REDO;
-}
-
 static inline bool give(monkey *it, const shove_command *command) {
     const shove_outcome *outcome = NULL;
     if (it->traces)
         fprintf(stderr, "  command %d by %s: actor %llx, target %llx, %s\n", command->type,
                 command->owner ? command->owner : "the level", (unsigned long long)command->actor,
                 (unsigned long long)command->target, command->name ? command->name : "");
-    it->may_stir = has_parts(command->type);
-    double size = 0, likeness = it->may_stir ? likeness_of(it->world, &size) : 0;
-    if (!TRY_MAKING(it, outcome = shove_apply(it->world, command)) && it->may_stir)
-        REQUIRE(fabs(likeness_of(it->world, &size) - likeness) <= 1e-6 * size, "%s", shove_error(it->world));
-    it->may_stir = false;
+    it->command = command;
+    TRY_MAKING(it, outcome = shove_apply(it->world, command));
+    it->command = NULL;
     if (!outcome)
         return false;
     for (size_t i = 0; i < outcome->count; i++)

@@ -76,7 +76,7 @@ static inline void take_snapshot(monkey *it, size_t index) {
     else
         REQUIRE(TRY_MAKING(it, *snapshot = shove_snapshot_take(it->world)), "%s", shove_error(it->world));
     check_unchanged(it);
-    it->snapshot_hashes[index] = it->hash;
+    it->snapshot_hashes[index] = it->before.hash;
 }
 
 static inline void restore_snapshot(monkey *it, size_t index) {
@@ -136,7 +136,7 @@ static inline void move_save(monkey *it) {
                                                                     .on_message = show_message, .context = it));
     REQUIRE(copy, "the save did not load");
     bool exact = repeats_exactly(it->world);
-    REQUIRE(!is_native(copy) || shove_hash(copy) == it->hash, "the save loaded as another world");
+    REQUIRE(!is_native(copy) || shove_hash(copy) == it->before.hash, "the save loaded as another world");
     start_scripts(copy);
     for (int step = 1; step <= 3; step++) {
         take_step(it->world);
@@ -218,6 +218,7 @@ static inline void monkey_move(monkey *it) {
         it->move = 0;
     bool steps = MOVES[it->move].make == move_step;
     MOVES[it->move].make(it);
+    it->is_plain = false;
     while (it->held_count)
         let_go(it->world, it->held[--it->held_count]);
     if (!steps)

@@ -3,6 +3,7 @@
 #define SHOVE_TESTS_MONKEY_STATE_H
 
 #include "monkey/shapes.h"
+#include "support/fingerprint.h"
 
 enum { PLAYERS = 3, OLD_IDS = 4, MOST_HELD = 32, SNAPSHOTS = 2, MOST_MOVES = 48 };
 
@@ -23,9 +24,9 @@ typedef struct monkey {
     uint64_t snapshot_hashes[SNAPSHOTS];
     bool rehearsing; /* what it does now will be done again, so it must change nothing outside the world */
 
-    uint64_t hash; /* these two are from before the present call */
-    shove_owner_def accounts[PLAYERS];
-    bool may_stir; /* the call may be refused part of the way, and be taken back as by an undo */
+    fingerprint before;           /* the present call */
+    const shove_command *command; /* that the call gives; else null */
+    bool is_plain; /* the call does not go down the corridor, and an owner that it names is known even if it fails */
     size_t move;
     uint64_t accepted[MOST_MOVES], refused;
 } monkey;

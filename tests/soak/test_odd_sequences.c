@@ -1,5 +1,5 @@
 /* Sequences of calls that once broke a promise, and things that must not pile up in a world that runs for long. */
-#include "sandbox/building.h"
+#include "edit/building.h"
 #include "script/scripted.h"
 #include "shove/formats.h"
 #include "world/state.h"

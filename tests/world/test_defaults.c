@@ -1,5 +1,5 @@
 /* The `_init` functions, with which C++ and other languages get the defaults that C gets from the macros. */
-#include "sandbox/portrait.h"
+#include "edit/portrait.h"
 #include "support/scene.h"
 
 #ifdef SHOVE_HAS_SCRIPTS

@@ -33,15 +33,15 @@ typedef struct box_cast {
     float reach; /* a visitor may shorten it */
 } box_cast;
 
-static inline aabb group_box(const box_group *group, uint32_t entry) {
-    return (aabb){{group->min[0][entry], group->min[1][entry], group->min[2][entry]},
-                  {group->max[0][entry], group->max[1][entry], group->max[2][entry]}};
+static inline aabb group_box(const box_group *group, uint32_t place) {
+    return (aabb){{group->min[0][place], group->min[1][place], group->min[2][place]},
+                  {group->max[0][place], group->max[1][place], group->max[2][place]}};
 }
 
-static inline void group_set_box(box_group *group, uint32_t entry, aabb box) {
+static inline void group_set_box(box_group *group, uint32_t place, aabb box) {
     for (int axis = 0; axis < 3; axis++) {
-        group->min[axis][entry] = vec3_at(box.min, axis);
-        group->max[axis][entry] = vec3_at(box.max, axis);
+        group->min[axis][place] = vec3_at(box.min, axis);
+        group->max[axis][place] = vec3_at(box.max, axis);
     }
 }
 

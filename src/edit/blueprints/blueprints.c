@@ -77,12 +77,12 @@ static shove_world *capture(shove_world *world, const object_group *objects, sho
         fail_for_memory(world);
         return NULL;
     }
-    edit journal = {0};
+    edit_journal journal = {0};
     id_array copies = {0};
     shove_status status =
-        copy_objects(&(copy_job){world, contents, objects, pose_relative(origin, POSE_IDENTITY), .at_rest = true,
-                                 .unowned = true, .journal = &journal, .copies = &copies});
-    edit_release(contents, &journal);
+        copy_objects(&(copy_job){world, &(principal){contents}, objects, pose_relative(origin, POSE_IDENTITY),
+                                 .at_rest = true, .unowned = true, .journal = &journal, .copies = &copies});
+    journal_release(contents, &journal);
     ARRAY_RELEASE(contents->allocator, copies);
     if (status == SHOVE_OK)
         return contents;

@@ -1,113 +1,32 @@
 #include "edit/blueprints/copying.h"
 
-#include "edit/act.h"
+#include "edit/history/ids.h"
+#include "edit/restoring.h"
+#include "systems/owners/rights/batch.h"
+#include "systems/owners/rights/joining.h"
+#include "systems/owners/rights/making.h"
 #include "world/joints/joints.h"
-#include "world/objects/mobility.h"
-#include "world/objects/motion.h"
 #include "world/objects/objects.h"
+#include "world/shapes/shapes.h"
 
-#include <stdio.h>
-#include <string.h>
-
-const char *free_name(const shove_world *world, shove_kind kind, const char *wanted, char spare[SHOVE_MAX_TEXT + 1]) {
-    if (!wanted || !shove_find(world, kind, wanted))
-        return wanted;
-    const char *mark = strrchr(wanted, '#');
-    bool numbered = mark && mark[1] && !mark[1 + strspn(mark + 1, "0123456789")];
-    size_t stem = numbered ? (size_t)(mark - wanted) : strlen(wanted);
-    while (stem > SHOVE_MAX_TEXT - 24 || (stem && (wanted[stem] & 0xc0) == 0x80)) /* never within a letter */
-        stem--;
-    for (size_t number = shove_count(world, kind) + 1;; number++) {
-        snprintf(spare, SHOVE_MAX_TEXT + 1, "%.*s#%zu", (int)stem, wanted, number);
-        if (!shove_find(world, kind, spare))
-            return spare;
-    }
-}
-
-shove_status copy_mail(shove_world *world, shove_id id, const shove_mail *map,
-                       shove_status (*set)(shove_world *world, shove_id id, const shove_mail *map),
-                       shove_id (*translate)(void *context, shove_id id), void *context) {
-    if (!map || !map->count)
-        return SHOVE_OK;
-    shove_mail *copy = shove_mail_copy(world->allocator, map);
-    if (!copy)
-        return fail_for_memory(world);
-    shove_mail_translate(copy, translate, context);
-    shove_status status = set(world, id, copy);
-    shove_mail_release(world->allocator, copy);
-    return status;
-}
-
-shove_status check_mail_room(shove_world *world, const char *owner, size_t bytes) {
-    double most = owner && bytes ? shove_owner_budgets(world, owner)->script_memory / 4 : INFINITY;
-    if (most == INFINITY || (double)(shove_owner_mail_size(world, owner) + bytes) <= most)
-        return SHOVE_OK;
-    return world_fail(world, SHOVE_FORBIDDEN, "\"%.100s\" may have %.0f bytes of mail in all", owner, most);
-}
-
-shove_status pay_for_refitting(shove_world *world, const char *owner, const joint *it, double share) {
-    shove_joint_def def;
-    double cost = 0;
-    joint_describe(it, &def);
-    def.motor = (shove_motor){0}; /* its motors are in the budget already */
-    for (int i = 0; i < 3; i++)
-        def.linear[i].motor = def.angular[i].motor = def.motor;
-    def.steering_torque = SHOVE_UNSET;
-    if (shove_check_joining(world, owner, &def, &cost) != SHOVE_OK)
-        return world->status;
-    shove_owner_pay(world, owner, share * cost);
-    return SHOVE_OK;
-}
-
-shove_status object_seat(shove_world *world, shove_id rider, shove_id carrier, shove_pose pose) {
-    object *it = object_of(world, rider);
-    shove_object_def def;
-    object_describe(world, it, &def);
-    shove_pose in_world = carrier ? pose_mul(object_state(world, object_of(world, carrier)).pose, pose) : pose;
-    def.attached_to = carrier;
-    def.position = in_world.position;
-    def.rotation = dquat_unit(in_world.rotation);
-    if (object_configure(world, it, &def) != SHOVE_OK)
-        return world->status;
-    const shove_value position = {SHOVE_TYPE_VECTOR, .vector = pose.position};
-    const shove_value rotation = {SHOVE_TYPE_ROTATION, .rotation = pose.rotation};
-    bool stored =
-        settings_put(&world->texts, &it->settings, shove_field_find(SHOVE_KIND_OBJECT, "position"), &position) &&
-        settings_put(&world->texts, &it->settings, shove_field_find(SHOVE_KIND_OBJECT, "rotation"), &rotation);
-    return stored ? SHOVE_OK : fail_for_memory(world);
-}
-
-/* The job, and which copy stands for which thing. */
+/* The job, and all that it is to make. */
 typedef struct copier {
     const copy_job *job;
-    keymap copy_of;
+    shove_world *to;
+    principal who;
+    ARRAY(shove_object_def) objects; /* in the order of their sources. Their shapes are held */
+    ARRAY(shove_joint_def) joints;   /* their ends are still the sources' */
+    id_array joint_sources;
+    size_t mail_bytes;
+    keymap copy_of; /* by source, once it is made */
 } copier;
-
-/* Within one world, what was not copied stands for itself. */
-static shove_id translate(void *context, shove_id id) {
-    const copier *self = context;
-    const uint64_t *copy = id ? keymap_find(&self->copy_of, (keymap_key){id, 0}) : NULL;
-    return copy ? *copy : self->job->from == self->job->to ? id : SHOVE_NO_ID;
-}
-
-static bool make_room(copier *self) {
-    return edit_reserve(self->job->to, self->job->journal, 1) && keymap_make_room(self->job->to, &self->copy_of, 1);
-}
-
-static shove_status register_shape(copier *self, shove_id source, shove_id copy) {
-    if (!copy)
-        return self->job->to->status;
-    edit_note_made(self->job->to, self->job->journal, copy);
-    *keymap_add(self->job->to->allocator, &self->copy_of, (keymap_key){source, 0}) = copy;
-    return SHOVE_OK;
-}
 
 /* A rider whose carrier is left behind becomes what it would on getting off. */
 static void adapt(const copy_job *job, shove_object_def *def) {
-    if (def->mobility == SHOVE_ATTACHED && !group_has(job->objects, def->attached_to))
+    if (handler_of(def->mobility)->rides && !group_has(job->objects, def->attached_to))
         def->mobility = def->detaches_as;
     def->attached_to = SHOVE_NO_ID;
-    if ((job->at_rest && def->mobility != SHOVE_SCRIPTED) || def->mobility == SHOVE_ATTACHED)
+    if ((job->at_rest && def->mobility != SHOVE_SCRIPTED) || handler_of(def->mobility)->rides)
         def->velocity = def->angular_velocity = DVEC3_ZERO;
     shove_pose pose = pose_mul(job->move, (shove_pose){def->position, def->rotation});
     def->position = pose.position;
@@ -116,39 +35,45 @@ static void adapt(const copy_job *job, shove_object_def *def) {
     for (size_t i = 0; i < sizeof turned / sizeof *turned; i++)
         if (!is_zero(*turned[i]))
             *turned[i] = dquat_rotate(job->move.rotation, *turned[i]);
-    if (job->unowned || job->owner) {
+    if (job->unowned || job->who->account) {
         def->owner = def->paid_by = NULL;
         def->energy = 1;
     }
-    if (job->owner) /* its source has been read */
+    if (job->who->account) /* its source has been read */
         def->script_file = NULL;
 }
 
-static bool import_shape(const copy_job *job, const shove_shape **shape) {
-    if (!*shape || job->from == job->to)
-        return true;
-    *shape = shove_shape_copy(job->to, job->from, *shape);
-    return *shape != NULL;
+/* Gives a held shape of the world that is copied to, or null. */
+static const shove_shape *import_shape(const copier *self, const shove_shape *shape) {
+    return !shape                        ? NULL
+           : self->job->from == self->to ? shape_retain(shape)
+                                         : shove_shape_copy(self->to, self->job->from, shape);
 }
 
-static shove_status copy_object(copier *self, shove_id source) {
-    const copy_job *job = self->job;
-    shove_object_def def;
+static void release_shape(const copier *self, const shove_shape *shape) {
+    if (self->job->from == self->to)
+        shape_release(shape);
+    else if (shape)
+        shove_shape_release(self->to, shape);
+}
+
+static shove_status plan_object(copier *self, shove_id source) {
+    shove_world *to = self->to;
+    shove_object_def wanted, *def = &self->objects.items[self->objects.count++];
     char name[SHOVE_MAX_TEXT + 1];
-    object_describe(job->from, object_of(job->from, source), &def);
-    adapt(job, &def);
-    def.name = free_name(job->to, SHOVE_KIND_OBJECT, def.name, name);
-    bool has_shape = make_room(self) && import_shape(job, &def.shape);
-    bool has_looks = has_shape && import_shape(job, &def.looks);
-    shove_status status =
-        register_shape(self, source, has_looks ? shove_spawn_as(job->to, job->owner, &def) : SHOVE_NO_ID);
-    if (job->from != job->to && has_shape && def.shape)
-        shove_shape_release(job->to, def.shape);
-    if (job->from != job->to && has_looks && def.looks)
-        shove_shape_release(job->to, def.looks);
-    if (status == SHOVE_OK)
-        job->copies->items[job->copies->count++] = translate(self, source);
-    return status;
+    object_describe(self->job->from, object_of(self->job->from, source), &wanted);
+    adapt(self->job, &wanted);
+    const shove_shape *shape = import_shape(self, wanted.shape), *looks = import_shape(self, wanted.looks);
+    bool imported = !shape == !wanted.shape && !looks == !wanted.looks;
+    bool in_range = imported && def_import(SHOVE_KIND_OBJECT, def, &wanted, world_refusal(to));
+    def->shape = shape;
+    def->looks = looks;
+    if (!in_range)
+        return imported ? fail_as_worded(to) : to->status;
+    def->name = free_name(to, SHOVE_KIND_OBJECT, wanted.name, name);
+    bool refused = permit_spawn(&self->who, def) || object_check(to, NULL, def);
+    def->name = wanted.name;
+    return refused ? to->status : SHOVE_OK;
 }
 
 /* A frame in the world moves with the copy. An upright object's body does not turn with it, so its frame must. */
@@ -159,115 +84,148 @@ static shove_pose moved_frame(const copy_job *job, shove_id end, shove_pose fram
     return upright ? pose_mul((shove_pose){DVEC3_ZERO, job->move.rotation}, frame) : frame;
 }
 
-static shove_status copy_joint(copier *self, shove_id source) {
+static shove_status plan_joint(copier *self, shove_id source) {
     const copy_job *job = self->job;
-    shove_joint_def def;
-    char name[SHOVE_MAX_TEXT + 1];
-    joint_describe(joint_at(job->from, id_slot(source)), &def);
-    def.name = free_name(job->to, SHOVE_KIND_JOINT, def.name, name);
-    def.frame_a = moved_frame(job, def.a, def.frame_a);
-    def.frame_b = moved_frame(job, def.b, def.frame_b);
-    def.a = translate(self, def.a);
-    def.b = translate(self, def.b);
-    if (job->unowned || job->owner)
-        def.owner = def.paid_by = NULL;
-    return register_shape(self, source, make_room(self) ? shove_join_as(job->to, job->owner, &def) : SHOVE_NO_ID);
+    shove_joint_def wanted;
+    joint_describe(joint_at(job->from, id_slot(source)), &wanted);
+    wanted.frame_a = moved_frame(job, wanted.a, wanted.frame_a);
+    wanted.frame_b = moved_frame(job, wanted.b, wanted.frame_b);
+    if (job->unowned || job->who->account)
+        wanted.owner = wanted.paid_by = NULL;
+    joint_draft planned = {.ends = {POSE_IDENTITY, POSE_IDENTITY}};
+    joint_end_state states[2] = {END_USABLE, END_USABLE};
+    for (int end = 0; end < 2; end++) {
+        uint32_t place = group_place_of(job->objects, end ? wanted.b : wanted.a);
+        if (place == UINT32_MAX)
+            continue;
+        planned.ends[end] = frame_of_def(&self->objects.items[place]);
+        states[end] = has_body_as(self->objects.items[place].mobility) ? END_USABLE : END_BODILESS;
+    }
+    if (!def_import(SHOVE_KIND_JOINT, &planned.def, &wanted, world_refusal(self->to)))
+        return fail_as_worded(self->to);
+    if (claim_joint(&self->who, &planned.def, states, (size_t)self->joints.count + 1) ||
+        permit_joint(&self->who, &planned))
+        return self->to->status;
+    bool kept = ARRAY_PUSH(self->to->allocator, self->joint_sources, source) &&
+                ARRAY_PUSH(self->to->allocator, self->joints, planned.def);
+    return kept ? SHOVE_OK : fail_for_memory(self->to);
 }
 
 /* Each joint is copied from its first end that is an object, if its other is the world or is copied too. */
-static shove_status copy_joints(copier *self, shove_id source) {
-    const copy_job *job = self->job;
+static shove_status plan_joints(copier *self, shove_id source) {
+    const shove_world *from = self->job->from;
+    const object *it = object_of(from, source);
     shove_status status = SHOVE_OK;
-    for (shove_id id = shove_next_joint(job->from, source, SHOVE_NO_ID); id && !status;
-         id = shove_next_joint(job->from, source, id)) {
-        const uint32_t *ends = joint_at(job->from, id_slot(id))->ends;
-        shove_id b = registry_id(&job->from->objects, ends[1]);
-        if (!ends[0] || (ends[0] == id_slot(source) && (!b || group_has(job->objects, b))))
-            status = copy_joint(self, id);
+    for (const joint *link = joint_after(from, it, NULL); link && !status; link = joint_after(from, it, link)) {
+        shove_id b = registry_id(&from->objects, link->ends[1]);
+        if (!link->ends[0] || (link->ends[0] == slot_of(it) && (!b || group_has(self->job->objects, b))))
+            status = plan_joint(self, id_of_joint(from, link));
     }
     return status;
 }
 
-static shove_status copy_seating(copier *self, shove_id source) {
-    const copy_job *job = self->job;
-    const object *it = object_of(job->from, source);
-    shove_id carrier = registry_id(&job->from->objects, it->mobility == SHOVE_ATTACHED ? it->carrier : 0);
-    if (!group_has(job->objects, carrier))
-        return SHOVE_OK;
-    return object_seat(job->to, translate(self, source), translate(self, carrier),
-                       (shove_pose){SETTING(it, dvec3, position), SETTING(it, dquat, rotation)});
+static shove_status plan_mailbox(copier *self, shove_id source) {
+    self->mail_bytes += shove_mail_size(shove_mailbox(self->job->from, source));
+    return SHOVE_OK;
 }
 
-static shove_status copy_mailbox(copier *self, shove_id source) {
+/* Within one world, what was not copied stands for itself. */
+static shove_id translate(void *context, shove_id id) {
+    const copier *self = context;
+    const uint64_t *copy = id ? keymap_find(&self->copy_of, (keymap_key){id, 0}) : NULL;
+    return copy ? *copy : self->job->from == self->to ? id : SHOVE_NO_ID;
+}
+
+static void note_copy(copier *self, shove_id source, shove_id copy) {
+    journal_note_made(self->to, self->job->journal, copy);
+    *keymap_add(self->to->allocator, &self->copy_of, (keymap_key){source, 0}) = copy;
+}
+
+static shove_status make_object(copier *self, shove_id source) {
+    id_array *copies = self->job->copies;
+    shove_object_def def = self->objects.items[copies->count];
+    char name[SHOVE_MAX_TEXT + 1];
+    def.name = free_name(self->to, SHOVE_KIND_OBJECT, def.name, name);
+    if (object_spawn(self->to, &def, &copies->items[copies->count]) != SHOVE_OK)
+        return self->to->status;
+    note_copy(self, source, copies->items[copies->count++]);
+    return SHOVE_OK;
+}
+
+static shove_status mount_object(copier *self, shove_id source) {
     const copy_job *job = self->job;
-    const shove_mail *mail = shove_mailbox(job->from, source);
-    if (check_mail_room(job->to, job->owner, shove_mail_size(mail)) != SHOVE_OK)
-        return job->to->status;
-    return copy_mail(job->to, translate(self, source), mail, shove_set_mailbox, translate, self);
+    const object *it = object_of(job->from, source);
+    shove_id carrier = registry_id(&job->from->objects, is_rider(it) ? it->carrier : 0);
+    if (!group_has(job->objects, carrier))
+        return SHOVE_OK;
+    return object_mount(self->to, translate(self, source), translate(self, carrier),
+                        (shove_pose){SETTING(it, dvec3, position), SETTING(it, dquat, rotation)});
+}
+
+static shove_status make_joints(copier *self) {
+    for (uint32_t i = 0; i < self->joints.count; i++) {
+        shove_joint_def *def = &self->joints.items[i];
+        char name[SHOVE_MAX_TEXT + 1];
+        shove_id id = SHOVE_NO_ID;
+        def->name = free_name(self->to, SHOVE_KIND_JOINT, def->name, name);
+        def->a = translate(self, def->a);
+        def->b = translate(self, def->b);
+        if (joint_add(self->to, def, &id) != SHOVE_OK)
+            return self->to->status;
+        note_copy(self, self->joint_sources.items[i], id);
+    }
+    return SHOVE_OK;
+}
+
+static shove_status fill_mailbox(copier *self, shove_id source) {
+    return copy_mail(self->to, translate(self, source), shove_mailbox(self->job->from, source), shove_set_mailbox,
+                     translate, self);
+}
+
+static shove_status for_each_source(copier *self, shove_status (*work)(copier *self, shove_id source)) {
+    const id_array *sources = &self->job->objects->ids;
+    shove_status status = SHOVE_OK;
+    for (uint32_t i = 0; i < sources->count && !status; i++)
+        status = work(self, sources->items[i]);
+    return status;
+}
+
+static shove_status plan_copies(copier *self) {
+    size_t count = self->job->objects->ids.count;
+    if (check_room_for(&self->who, count, 0) != SHOVE_OK)
+        return self->to->status;
+    if (!ARRAY_RESERVE(self->to->allocator, self->objects, count))
+        return fail_for_memory(self->to);
+    bool refused =
+        for_each_source(self, plan_object) || for_each_source(self, plan_joints) || for_each_source(self, plan_mailbox);
+    return refused ? self->to->status : check_mail_room(&self->who, self->mail_bytes);
+}
+
+static shove_status make_copies(copier *self) {
+    shove_world *to = self->to;
+    size_t things = (size_t)self->objects.count + self->joints.count;
+    if (!ARRAY_RESERVE(to->allocator, *self->job->copies, self->objects.count) ||
+        !journal_reserve(to, self->job->journal, things) || !keymap_make_room(to, &self->copy_of, things))
+        return fail_for_memory(to);
+    bool failed = for_each_source(self, make_object) || for_each_source(self, mount_object) || make_joints(self) ||
+                  for_each_source(self, fill_mailbox);
+    return failed ? to->status : SHOVE_OK;
 }
 
 shove_status copy_objects(const copy_job *job) {
-    static shove_status (*const PASSES[])(copier * self, shove_id source) = {copy_object, copy_seating, copy_joints,
-                                                                             copy_mailbox};
-    const id_array *sources = &job->objects->ids;
-    copier self = {job};
-    if (!ARRAY_RESERVE(job->to->allocator, *job->copies, sources->count))
-        return fail_for_memory(job->to);
-    shove_status status = shove_check_room_for(job->to, job->owner, sources->count, 0);
-    for (size_t pass = 0; pass < sizeof PASSES / sizeof *PASSES; pass++)
-        for (uint32_t i = 0; i < sources->count && !status; i++)
-            status = PASSES[pass](&self, sources->items[i]);
-    keymap_release(job->to->allocator, &self.copy_of);
-    return status;
-}
-
-/* An attempt that fails costs the owner nothing. */
-static shove_status copy_for(act *now, copy_job job) {
-    shove_owner_def before = SHOVE_OWNER();
-    job.to = now->world;
-    job.owner = now->owner;
-    job.journal = &now->journal;
-    job.copies = &now->ids;
-    if (now->owner && shove_owner_describe(now->world, now->owner, &before) != SHOVE_OK)
-        return now->world->status;
-    shove_status status = copy_objects(&job);
-    before.name = now->owner;
-    if (status != SHOVE_OK && now->owner && now->ids.count)
-        shove_owner_configure(now->world, &before);
-    return status;
-}
-
-shove_status do_duplicate(act *now) {
-    shove_world *world = now->world;
-    const shove_command *command = now->command;
-    const object *it = act_object(now, "target", command->target);
-    object_group group = {0};
-    bool found = it && (command->group ? group_gather(world, &group, command->target, GATHER_RIDERS)
-                                       : group_add(world, &group, command->target));
-    shove_status status = found ? SHOVE_OK : world->status;
-    for (uint32_t i = 0; i < group.ids.count && !status; i++)
-        status = shove_check_edit(world, now->owner, group.ids.items[i]);
-    if (found && status == SHOVE_OK) {
-        shove_pose was = object_state(world, it).pose;
-        was.rotation = dquat_unit(was.rotation);
-        shove_pose move =
-            pose_mul((shove_pose){command->position, command->rotation}, pose_relative(was, POSE_IDENTITY));
-        status = copy_for(now, (copy_job){world, .objects = &group, .move = move, .at_rest = true});
+    batch permitted = {0};
+    copier self = {job, job->who->world, *job->who};
+    self.who.batch = &permitted;
+    shove_status status = plan_copies(&self);
+    status = status ? status : make_copies(&self);
+    for (uint32_t i = 0; i < self.objects.count; i++) {
+        release_shape(&self, self.objects.items[i].shape);
+        release_shape(&self, self.objects.items[i].looks);
     }
-    group_release(world, &group);
-    return status;
-}
-
-shove_status do_blueprint(act *now) {
-    const shove_command *command = now->command;
-    shove_world *contents = shove_blueprint_contents(command->blueprint);
-    object_group all = {0};
-    bool listed = true;
-    for (shove_id id = shove_first(contents, SHOVE_KIND_OBJECT); id && listed; id = shove_next(contents, id))
-        listed = group_add(now->world, &all, id);
-    shove_status status =
-        listed ? copy_for(now, (copy_job){contents, .objects = &all, .move = {command->position, command->rotation}})
-               : SHOVE_OUT_OF_MEMORY;
-    group_release(now->world, &all);
+    batch_release(self.to, &permitted);
+    ARRAY_RELEASE(self.to->allocator, self.objects);
+    ARRAY_RELEASE(self.to->allocator, self.joints);
+    ARRAY_RELEASE(self.to->allocator, self.joint_sources);
+    keymap_release(self.to->allocator, &self.copy_of);
     return status;
 }

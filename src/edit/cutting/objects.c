@@ -1,10 +1,10 @@
-/* Operations on objects. All that can be refused is settled before the first change. */
-#include "world/objects/objects.h"
+#include "edit/cutting/objects.h"
+
 #include "edit/cutting/pieces.h"
-#include "shove/owners.h"
-#include "systems/owners/accounts.h"
+#include "systems/owners/rights/placing.h"
 #include "world/extensions.h"
 #include "world/ids.h"
+#include "world/objects/objects.h"
 
 /* Units of work for making a piece's body, and for each cell that a body has. */
 enum { PIECE_WORK = 500, CELL_WORK = 40 };
@@ -32,11 +32,12 @@ static outcome *outcome_for(shove_world *world, uint32_t pieces) {
     return last && ARRAY_RESERVE(&world->def.allocator, last->ids, pieces + 1) ? last : NULL;
 }
 
-static shove_status enlist(shove_world *world, const char *owner, shove_id id, party *side) {
+static shove_status take_operand(const principal *who, shove_id id, operand *side) {
+    shove_world *world = who->world;
     const object *it = object_lookup(world, id);
-    if (!it || shove_check_edit(world, owner, id) != SHOVE_OK)
+    if (!it || check_edit(who, id) != SHOVE_OK)
         return world->status;
-    *side = party_of(world, it);
+    *side = operand_of(world, it);
     const char *name = side->def.name ? side->def.name : "it";
     const char *quote = side->def.name ? "\"" : "";
     if (it->mobility == SHOVE_CHARACTER || side->def.detaches_as == SHOVE_CHARACTER)
@@ -46,33 +47,33 @@ static shove_status enlist(shove_world *world, const char *owner, shove_id id, p
                            : world_fail(world, SHOVE_INVALID, "%s%.100s%s has no \"shape\"", quote, name, quote);
 }
 
-static party party_of_part(const shove_part_def *part, const party *a) {
-    return (party){.def = SHOVE_OBJECT(.shape = part->shape, .position = part->position, .rotation = part->rotation,
-                                       .scale = part->scale, .color = part->color,
-                                       .density = number_or(part->density, a->def.density),
-                                       .friction = number_or(part->friction, a->def.friction),
-                                       .restitution = number_or(part->restitution, a->def.restitution)),
-                   .heaviness = is_set(part->density) ? 1 : a->heaviness};
+static operand operand_of_part(const shove_part_def *part, const operand *a) {
+    return (operand){.def = SHOVE_OBJECT(.shape = part->shape, .position = part->position, .rotation = part->rotation,
+                                         .scale = part->scale, .color = part->color,
+                                         .density = number_or(part->density, a->def.density),
+                                         .friction = number_or(part->friction, a->def.friction),
+                                         .restitution = number_or(part->restitution, a->def.restitution)),
+                     .density_factor = is_set(part->density) ? 1 : a->density_factor};
 }
 
 static double if_other(double value, double usual) { return value != usual ? value : SHOVE_UNSET; }
 
 /* b keeps as its own only what differs from a's, so that the rest goes on following the object. */
-static placed_shape place_second(const surgery *self, dvec3 scale) {
+static placed_shape place_second(const cut *self, dvec3 scale) {
     const shove_object_def *a = &self->a.def, *b = &self->b.def;
     affine_map frame = map_of((shove_pose){DVEC3_ZERO, a->rotation}, scale);
     affine_map back = {linear_inverse(&frame.axes), DVEC3_ZERO};
     affine_map placed = map_of((shove_pose){dvec3_sub(b->position, a->position), b->rotation}, b->scale);
-    double heaviness = self->b.heaviness / self->a.heaviness;
-    bool as_dense = fabs(b->density * heaviness - a->density) <= 1e-12 * a->density;
+    double density_factor = self->b.density_factor / self->a.density_factor;
+    bool as_dense = fabs(b->density * density_factor - a->density) <= 1e-12 * a->density;
     solid_matter matter = {as_dense ? SHOVE_UNSET : b->density, if_other(b->friction, a->friction),
                            if_other(b->restitution, a->restitution),
                            color_packed(b->color) != color_packed(a->color) ? color_packed(b->color) : 0};
-    return (placed_shape){b->shape, affine_mul(&back, &placed), matter, heaviness};
+    return (placed_shape){b->shape, affine_mul(&back, &placed), matter, density_factor};
 }
 
 /* A solid is cut in its own frame and keeps its scale. Any other shape becomes a solid at its full size. */
-static shove_status find_pieces(surgery *self, const char *owner, bool *unchanged, double *work) {
+static shove_status find_pieces(cut *self, const principal *who, bool *unchanged, double *work) {
     shove_world *world = self->world;
     const shove_object_def *def = &self->a.def;
     const dvec3 one = {1, 1, 1};
@@ -80,7 +81,7 @@ static shove_status find_pieces(surgery *self, const char *owner, bool *unchange
     dvec3 scale = is_solid ? def->scale : one;
     placed_shape a = {def->shape, map_of(POSE_IDENTITY, is_solid ? one : def->scale), NO_MATTER, 1};
     placed_shape b = place_second(self, scale);
-    double allowance = shove_owner_allowance(world, owner, SHOVE_METER_SOLID_WORK);
+    double allowance = account_allowance(world, who->account, SHOVE_METER_SOLID_WORK);
     solid_task task = {(solid_operation)self->operation, .metre = 1 / largest_magnitude(scale), .separate = true,
                        .recentre = def->mobility != SHOVE_ON_PATH,
                        .work_limit = (uint64_t)lesser(allowance, (double)SOLID_MAX_WORK)};
@@ -90,7 +91,7 @@ static shove_status find_pieces(surgery *self, const char *owner, bool *unchange
         status = world_fail(
             world, SHOVE_FORBIDDEN,
             "it would take more than the %.0f units of work that \"%.100s\" has left (\"budgets.solid_work\")",
-            allowance, owner);
+            allowance, who->name);
     *unchanged = result.unchanged;
     *work = (double)result.work;
     for (uint32_t i = 0; i < result.pieces.count; i++)
@@ -102,10 +103,10 @@ static shove_status find_pieces(surgery *self, const char *owner, bool *unchange
 }
 
 /* A cut takes no new room and adds no mass, so of the caps only those on complexity can stop it. */
-static shove_status check_complexity(const surgery *self, const char *owner, const char *holder) {
+static shove_status check_complexity(const cut *self, const principal *who, const principal *holder) {
     shove_world *world = self->world;
     double before = (double)complexity_of_shapes(self->a.def.shape, self->a.def.looks), total = 0;
-    double most = shove_owner_budgets(world, owner)->shape_complexity;
+    double most = who->limits.shape_complexity;
     for (uint32_t i = 0; i < self->count; i++) {
         double complexity = (double)shape_complexity(self->pieces[i].def.shape);
         total += complexity;
@@ -115,74 +116,78 @@ static shove_status check_complexity(const surgery *self, const char *owner, con
                 "its shape would have a complexity of %.0f, and may have %.0f (\"budgets.shape_complexity\")",
                 complexity, most);
     }
-    uint32_t account = account_find(world, holder);
-    most = shove_owner_budgets(world, holder)->total_complexity;
-    if (total > before && (account ? (double)account_at(world, account)->complexity : 0) + total - before > most)
+    most = holder->limits.total_complexity;
+    if (total > before && (double)account_at(world, holder->account)->complexity + total - before > most)
         return world_fail(
             world, SHOVE_FORBIDDEN,
-            "the shapes of \"%.100s\" may have a complexity of %.0f in all (\"budgets.total_complexity\")", holder,
-            most);
+            "the shapes of \"%.100s\" may have a complexity of %.0f in all (\"budgets.total_complexity\")",
+            holder->name, most);
     return SHOVE_OK;
 }
 
 /* The pieces of a shared object are its owner's, and count against both. */
-static shove_status check_budgets(const surgery *self, const char *owner) {
-    shove_world *world = self->world;
-    const char *holder = shove_owner_of(world, self->a.id);
-    if (!owner || !*owner || !self->count)
+static shove_status check_budgets(const cut *self, const principal *who) {
+    const char *owner = shove_owner_of(self->world, self->a.id);
+    principal holder = *who;
+    if (!who->account || !self->count)
         return SHOVE_OK;
-    shove_status status = check_complexity(self, owner, holder ? holder : owner);
-    if (status == SHOVE_OK && self->count > 1)
-        status = shove_check_room_for(world, owner, self->count - 1, 0);
-    if (status == SHOVE_OK && self->count > 1)
-        status = shove_check_room_for(world, holder, self->count - 1, 0);
+    if ((owner && principal_open(self->world, owner, &holder)) || check_complexity(self, who, &holder) ||
+        (self->count > 1 && (check_room_for(who, self->count - 1, 0) || check_room_for(&holder, self->count - 1, 0))))
+        return self->world->status;
+    shove_status status = SHOVE_OK;
     for (uint32_t i = 0; status == SHOVE_OK && self->operation == SHOVE_UNITE && i < self->count; i++)
-        status = shove_check_placing(world, owner, i ? SHOVE_NO_ID : self->a.id, &self->pieces[i].def);
+        status = check_placing(who, i ? SHOVE_NO_ID : self->a.id, &self->pieces[i].def);
     return status;
 }
 
-static object *piece_object(const surgery *self, shove_id id) { return object_at(self->world, id_slot(id)); }
+/* The largest piece is the object that was cut, and the others are new. */
+static shove_status check_pieces(const cut *self) {
+    shove_status status = SHOVE_OK;
+    for (uint32_t i = 0; i < self->count && !status; i++)
+        status = object_check(self->world, i ? NULL : object_of(self->world, self->a.id), &self->pieces[i].def);
+    return status;
+}
 
-/* The last step that can be refused. */
-static shove_status embody(surgery *self) {
+/* The last step that can run out of memory. */
+static shove_status make_bodies(cut *self) {
     shove_world *world = self->world;
     uint32_t made = 1;
     self->pieces[0].id = self->a.id;
-    while (made < self->count && (self->pieces[made].id = shove_spawn(world, &self->pieces[made].def)))
+    while (made < self->count && object_spawn(world, &self->pieces[made].def, &self->pieces[made].id) == SHOVE_OK)
         made++;
     shove_status status = made < self->count
                               ? world->status
-                              : object_configure(world, piece_object(self, self->a.id), &self->pieces[0].def);
+                              : object_configure(world, object_of(world, self->a.id), &self->pieces[0].def);
     while (status != SHOVE_OK && --made > 0)
-        object_remove(world, piece_object(self, self->pieces[made].id));
+        object_remove(world, object_of(world, self->pieces[made].id));
     return status;
 }
 
-static shove_status operate(surgery *self, const char *owner, const shove_pieces **seen) {
+static shove_status operate(cut *self, const principal *who, const shove_pieces **seen) {
     shove_world *world = self->world;
     bool unchanged = false;
     double work = 0;
-    shove_status status = find_pieces(self, owner, &unchanged, &work);
-    shove_status charged = shove_owner_charge(world, owner, SHOVE_METER_SOLID_WORK, work);
-    if (status != SHOVE_OK || charged != SHOVE_OK || check_budgets(self, owner) != SHOVE_OK)
+    shove_status status = find_pieces(self, who, &unchanged, &work);
+    account_charge(world, who->account, SHOVE_METER_SOLID_WORK, work);
+    if (status != SHOVE_OK || check_budgets(self, who) || check_pieces(self))
         return world->status;
-    for (uint32_t i = 1; owner && *owner && i < self->count; i++)
+    for (uint32_t i = 1; who->account && i < self->count; i++)
         self->pieces[i].def.energy = 0; /* as for all that a player spawns */
     outcome *last = outcome_for(world, self->count);
     if (!last)
         return fail_for_memory(world);
-    if (self->count && embody(self) != SHOVE_OK)
+    if (self->count && make_bodies(self) != SHOVE_OK)
         return world->status;
     if (self->count > 1) {
-        shove_owner_charge(world, owner, SHOVE_METER_SPAWNS, self->count - 1);
+        account_charge(world, who->account, SHOVE_METER_SPAWNS, self->count - 1);
         pieces_take_over(self, self->a.id);
     }
     if (self->b.id && self->operation == SHOVE_UNITE)
         pieces_take_over(self, self->b.id);
     if (self->b.id)
-        object_remove(world, piece_object(self, self->b.id));
+        object_remove(world, object_of(world, self->b.id));
     if (!self->count && !unchanged)
-        object_remove(world, piece_object(self, self->a.id));
+        object_remove(world, object_of(world, self->a.id));
     last->ids.items[0] = self->a.id;
     for (uint32_t i = 1; i < self->count; i++)
         last->ids.items[i] = self->pieces[i].id;
@@ -192,46 +197,34 @@ static shove_status operate(surgery *self, const char *owner, const shove_pieces
 }
 
 /* With `part`, b is not an object. */
-static const shove_pieces *combine(shove_world *world, const char *owner, shove_solid_operation operation, shove_id a,
-                                   shove_id b, const shove_part_def *part) {
-    surgery self = {world, operation};
+static const shove_pieces *combine(const principal *who, shove_solid_operation operation, shove_id a, shove_id b,
+                                   const shove_part_def *part) {
+    shove_world *world = who->world;
+    cut self = {world, operation};
     const shove_pieces *seen = NULL;
     shove_status status = check_operation(world, operation);
     if (status == SHOVE_OK)
-        status = enlist(world, owner, a, &self.a);
+        status = take_operand(who, a, &self.a);
     if (status == SHOVE_OK && part)
-        self.b = party_of_part(part, &self.a);
+        self.b = operand_of_part(part, &self.a);
     else if (status == SHOVE_OK)
         status = a == b ? world_fail(world, SHOVE_INVALID, "an object cannot be combined with itself")
-                        : enlist(world, owner, b, &self.b);
+                        : take_operand(who, b, &self.b);
     if (status == SHOVE_OK)
-        status = operate(&self, owner, &seen);
+        status = operate(&self, who, &seen);
     pieces_release(&self);
-    world_finish_for(world, a, status);
+    world_fail_about(world, a, status);
     return seen;
 }
 
-const shove_pieces *shove_combine_objects(shove_world *world, const char *owner, shove_solid_operation operation,
-                                          shove_id a, shove_id b) {
-    return combine(world, owner, operation, a, b, NULL);
+const shove_pieces *cut_with_object(const principal *who, shove_solid_operation operation, shove_id a, shove_id b) {
+    return combine(who, operation, a, b, NULL);
 }
 
-const shove_pieces *shove_combine_with_part(shove_world *world, const char *owner, shove_solid_operation operation,
-                                            shove_id a, const shove_part_def *b) {
+const shove_pieces *cut_with_part(const principal *who, shove_solid_operation operation, shove_id a,
+                                  const shove_part_def *b) {
     shove_part_def part;
-    if (world_finish_for(world, a, check_operand_part(world, b, &part)) != SHOVE_OK)
+    if (world_fail_about(who->world, a, check_operand_part(who->world, b, &part)) != SHOVE_OK)
         return NULL;
-    return combine(world, owner, operation, a, SHOVE_NO_ID, &part);
-}
-
-const shove_pieces *shove_subtract(shove_world *world, shove_id a, shove_id b) {
-    return combine(world, NULL, SHOVE_SUBTRACT, a, b, NULL);
-}
-
-const shove_pieces *shove_unite(shove_world *world, shove_id a, shove_id b) {
-    return combine(world, NULL, SHOVE_UNITE, a, b, NULL);
-}
-
-const shove_pieces *shove_intersect(shove_world *world, shove_id a, shove_id b) {
-    return combine(world, NULL, SHOVE_INTERSECT, a, b, NULL);
+    return combine(who, operation, a, SHOVE_NO_ID, &part);
 }

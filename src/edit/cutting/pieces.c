@@ -1,6 +1,6 @@
 #include "edit/cutting/pieces.h"
 
-#include "geometry/part.h"
+#include "geometry/moments.h"
 #include "world/ids.h"
 #include "world/joints/joints.h"
 #include "world/objects/mobility.h"
@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-static dvec3 flow_at(const flow *motion, dvec3 point) {
+static dvec3 point_velocity(const rigid_motion *motion, dvec3 point) {
     return dvec3_add(motion->velocity, dvec3_cross(motion->spin, dvec3_sub(point, motion->center)));
 }
 
@@ -18,7 +18,7 @@ static affine_map map_of_def(const shove_object_def *def) {
 }
 
 /* In the world, with mass for volume. As for a body, sensor parts weigh nothing. */
-static moments weigh(const shove_object_def *def) {
+static moments mass_moments(const shove_object_def *def) {
     const part_material *materials = shape_materials(def->shape);
     moment_sum sum = {.origin = shape_part_moments(def->shape, 0).center};
     for (uint32_t i = 0; i < shape_part_count(def->shape); i++) {
@@ -31,13 +31,13 @@ static moments weigh(const shove_object_def *def) {
     return moments_mapped(&total, &map);
 }
 
-party party_of(shove_world *world, const object *it) {
-    party self = {id_of(world, it), .heaviness = 1};
+operand operand_of(shove_world *world, const object *it) {
+    operand self = {id_of(world, it), .density_factor = 1};
     object_describe(world, it, &self.def);
     dvec3 center = pose_point((shove_pose){self.def.position, self.def.rotation}, it->center);
-    self.motion = (flow){center, self.def.velocity, self.def.angular_velocity};
-    double weighed = is_set(self.def.mass) && self.def.shape ? weigh(&self.def).volume : 0;
-    self.heaviness = weighed > 0 ? self.def.mass / weighed : 1;
+    self.motion = (rigid_motion){center, self.def.velocity, self.def.angular_velocity};
+    double computed = is_set(self.def.mass) && self.def.shape ? mass_moments(&self.def).volume : 0;
+    self.density_factor = computed > 0 ? self.def.mass / computed : 1;
     return self;
 }
 
@@ -48,15 +48,16 @@ static linear_map inertia_of(const moments *body) {
 }
 
 /* A union keeps momentum. It is as if all of it moved as b did, and a's matter had the difference as well. */
-static flow joined_flow(const surgery *self, const moments *whole) {
-    moments a = weigh(&self->a.def);
-    dvec3 slip = dvec3_sub(flow_at(&self->a.motion, a.center), flow_at(&self->b.motion, a.center));
+static rigid_motion joined_motion(const cut *self, const moments *whole) {
+    moments a = mass_moments(&self->a.def);
+    dvec3 slip = dvec3_sub(point_velocity(&self->a.motion, a.center), point_velocity(&self->b.motion, a.center));
     dvec3 momentum = dvec3_scale(slip, a.volume);
     linear_map inertia_a = inertia_of(&a), inertia = inertia_of(whole), response = linear_inverse(&inertia);
     dvec3 angular = dvec3_add(linear_apply(&inertia_a, dvec3_sub(self->a.motion.spin, self->b.motion.spin)),
                               dvec3_cross(dvec3_sub(a.center, whole->center), momentum));
-    return (flow){whole->center, dvec3_add_scaled(flow_at(&self->b.motion, whole->center), momentum, 1 / whole->volume),
-                  dvec3_add(self->b.motion.spin, linear_apply(&response, angular))};
+    return (rigid_motion){whole->center,
+                          dvec3_add_scaled(point_velocity(&self->b.motion, whole->center), momentum, 1 / whole->volume),
+                          dvec3_add(self->b.motion.spin, linear_apply(&response, angular))};
 }
 
 static dvec3 at_most(dvec3 v, double limit) {
@@ -64,19 +65,19 @@ static dvec3 at_most(dvec3 v, double limit) {
     return length > limit ? dvec3_scale(v, 0.999999 * limit / length) : length <= limit ? v : DVEC3_ZERO;
 }
 
-static void plan_motion(const surgery *self, shove_object_def *def, double share_of_a) {
+static void plan_motion(const cut *self, shove_object_def *def, double share_of_a) {
     bool joins = self->operation == SHOVE_UNITE && handler_of(def->mobility)->motion == SHOVE_MOTION_DYNAMIC;
     if (!is_set(def->mass) && is_zero(def->angular_velocity) && !joins)
         return;
-    moments whole = weigh(def);
-    flow motion = !joins               ? self->a.motion
-                  : share_of_a > 0.999 ? joined_flow(self, &whole)
-                  : share_of_a > 0     ? self->a.motion
-                                       : self->b.motion;
+    moments whole = mass_moments(def);
+    rigid_motion motion = !joins               ? self->a.motion
+                          : share_of_a > 0.999 ? joined_motion(self, &whole)
+                          : share_of_a > 0     ? self->a.motion
+                                               : self->b.motion;
     const shove_field *mass = shove_field_find(SHOVE_KIND_OBJECT, "mass");
     if (is_set(def->mass))
-        def->mass = fmin(fmax(whole.volume * self->a.heaviness, mass->min), mass->max);
-    def->velocity = at_most(flow_at(&motion, whole.center), SHOVE_MAX_SPEED);
+        def->mass = fmin(fmax(whole.volume * self->a.density_factor, mass->min), mass->max);
+    def->velocity = at_most(point_velocity(&motion, whole.center), SHOVE_MAX_SPEED);
     def->angular_velocity = at_most(motion.spin, SHOVE_MAX_SPIN);
 }
 
@@ -87,7 +88,7 @@ static void make_anonymous(shove_object_def *def) {
     def->watched = false;
 }
 
-shove_status pieces_plan(surgery *self, solid_result *result, dvec3 scale) {
+shove_status pieces_plan(cut *self, solid_result *result, dvec3 scale) {
     shove_world *world = self->world;
     const shove_object_def plain = SHOVE_OBJECT();
     self->pieces = memory_allocate(world->allocator, result->pieces.count, sizeof *self->pieces);
@@ -116,13 +117,13 @@ shove_status pieces_plan(surgery *self, solid_result *result, dvec3 scale) {
     return SHOVE_OK;
 }
 
-void pieces_release(surgery *self) {
+void pieces_release(cut *self) {
     for (uint32_t i = 0; i < self->count; i++)
         shape_release(self->pieces[i].def.shape);
     memory_release(self->world->allocator, self->pieces);
 }
 
-static object *nearest_piece(const surgery *self, dvec3 point) {
+static object *nearest_piece(const cut *self, dvec3 point) {
     uint32_t nearest = 0;
     double least = 1e300;
     for (uint32_t i = 0; i < self->count && self->count > 1; i++) {
@@ -136,7 +137,7 @@ static object *nearest_piece(const surgery *self, dvec3 point) {
                        : object_at(self->world, id_slot(self->a.id));
 }
 
-static void take_joints(const surgery *self, const object *from) {
+static void take_joints(const cut *self, const object *from) {
     shove_world *world = self->world;
     for (joint *link = joint_after(world, from, NULL), *next = NULL; link; link = next) {
         next = joint_after(world, from, link);
@@ -148,12 +149,12 @@ static void take_joints(const surgery *self, const object *from) {
     }
 }
 
-static void take_riders(const surgery *self, const object *from) {
+static void take_riders(const cut *self, const object *from) {
     shove_world *world = self->world;
     for (uint32_t slot = from->riders, next = 0; slot; slot = next) {
         object *rider = object_at(world, slot);
         next = rider->as_rider.next;
-        if (rider->mobility != SHOVE_ATTACHED)
+        if (!handler_of(rider->mobility)->rides)
             continue;
         shove_object_def def;
         object_describe(world, rider, &def);
@@ -163,7 +164,7 @@ static void take_riders(const surgery *self, const object *from) {
     }
 }
 
-void pieces_take_over(const surgery *self, shove_id from) {
+void pieces_take_over(const cut *self, shove_id from) {
     take_joints(self, object_at(self->world, id_slot(from)));
     take_riders(self, object_at(self->world, id_slot(from)));
 }

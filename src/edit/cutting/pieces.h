@@ -5,17 +5,17 @@
 #include "edit/cutting/shapes.h"
 
 /* How matter moves: rigidly, with this velocity at `center`. */
-typedef struct flow {
+typedef struct rigid_motion {
     dvec3 center, velocity, spin;
-} flow;
+} rigid_motion;
 
 /* One side of an operation, as it stood before. */
-typedef struct party {
+typedef struct operand {
     shove_id id; /* SHOVE_NO_ID for a bare shape */
     shove_object_def def;
-    double heaviness; /* its mass over what its densities give */
-    flow motion;
-} party;
+    double density_factor; /* its mass over what its densities give */
+    rigid_motion motion;
+} operand;
 
 typedef struct piece {
     shove_object_def def; /* its shape is held */
@@ -23,22 +23,22 @@ typedef struct piece {
     shove_id id;
 } piece;
 
-typedef struct surgery {
+typedef struct cut {
     shove_world *world;
     shove_solid_operation operation;
-    party a, b;
+    operand a, b;
     piece *pieces;
     uint32_t count;
-} surgery;
+} cut;
 
-party party_of(shove_world *world, const object *it);
+operand operand_of(shove_world *world, const object *it);
 
 /* Makes shapes of the result's solids and works out each piece's attributes. */
-shove_status pieces_plan(surgery *self, solid_result *result, dvec3 scale);
-void pieces_release(surgery *self);
+shove_status pieces_plan(cut *self, solid_result *result, dvec3 scale);
+void pieces_release(cut *self);
 
-/* Sends the joints and riders of an object to the pieces nearest to their anchors. A joint between the two parties
+/* Sends the joints and riders of an object to the pieces nearest to their anchors. A joint between the two operands
  * stays, to be removed with b. */
-void pieces_take_over(const surgery *self, shove_id from);
+void pieces_take_over(const cut *self, shove_id from);
 
 #endif

@@ -38,7 +38,7 @@ static solid_style *find_styles(const shove_allocator *allocator, const placed_s
                                     number_or(own->restitution, matter.restitution),
                                     is_set(own->color.x) ? color_packed(own->color) : matter.color};
         if (is_set(matter.density))
-            matter.density = between(matter.density * placed->heaviness, density->min, density->max);
+            matter.density = between(matter.density * placed->density_factor, density->min, density->max);
         styles[i] = (solid_style){matter, own && own->sensor};
     }
     return styles;

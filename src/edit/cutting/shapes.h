@@ -6,9 +6,9 @@
 
 typedef struct placed_shape {
     const shove_shape *shape;
-    affine_map map;      /* into the result's frame */
-    solid_matter matter; /* for the parts that have none of their own */
-    double heaviness;    /* multiplies every density that is given */
+    affine_map map;        /* into the result's frame */
+    solid_matter matter;   /* for the parts that have none of their own */
+    double density_factor; /* multiplies every density that is given */
 } placed_shape;
 
 affine_map map_of(shove_pose pose, dvec3 scale);

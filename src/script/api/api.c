@@ -1,15 +1,15 @@
 /* What every call to the world shares: rights, commands and userdata. */
 #include "script/api/api.h"
 
+#include "systems/characters/character.h"
 #include "systems/owners/accounts.h"
 
-#include "systems/characters/character.h"
 #include <string.h>
 
 enum { VISIT_WORK = 50 }; /* for each thing that a command goes through */
 
-void *give_userdata(lua_State *L, realm_item meta, size_t size) {
-    realm_item *it = lua_newuserdatauv(L, size, 0);
+void *give_userdata(lua_State *L, vm_item meta, size_t size) {
+    vm_item *it = lua_newuserdatauv(L, size, 0);
     *it = meta;
     give_item(L, meta);
     lua_setmetatable(L, -2);
@@ -32,7 +32,7 @@ static shove_id holder_of_script(const engine *scripts) {
 const char *rights_of(lua_State *L) {
     const shove_world *world = world_of(L);
     const object *holder = registry_find(&world->objects, holder_of_script(engine_of(L)));
-    uint32_t own = realm_of(L)->account;
+    uint32_t own = vm_of(L)->account;
     if (holder && !own)
         return SETTING(holder, bool, admin) ? NULL : account_name(world, holder->account);
     bool lends = holder && holder->account && is_person(holder) && !SETTING(holder, bool, shared);
@@ -57,15 +57,27 @@ void check_level(lua_State *L, const char *action) {
         script_fail(L, "only the level may %s", action);
 }
 
-const shove_outcome *try_command(lua_State *L, shove_command command, int64_t work) {
+bool try_request(lua_State *L, request *asked, int64_t work) {
     shove_world *world = enter_world(L, work);
     uint64_t visits = world->visits;
-    command.owner = rights_of(L);
-    const shove_outcome *outcome =
-        command_apply(world, &command, holder_of_script(engine_of(L)) ? FROM_TOOL : FROM_SCRIPT);
+    shove_status status = edit_submit(world, asked);
     leave_world(L, true);
     engine_of(L)->call.work_left -= VISIT_WORK * (int64_t)(world->visits - visits);
-    return outcome;
+    if (asked->refused_work > 0)
+        meter_pay_for_refusal(L, asked->refused_work);
+    return status == SHOVE_OK;
+}
+
+void do_request(lua_State *L, request *asked, int64_t work) {
+    if (!try_request(L, asked, work))
+        script_fail(L, "%s", shove_error(world_of(L)));
+}
+
+const shove_outcome *try_command(lua_State *L, shove_command command, int64_t work) {
+    request asked = {REQUEST_COMMAND, holder_of_script(engine_of(L)) ? FROM_TOOL : FROM_SCRIPT, command};
+    asked.command.owner = rights_of(L);
+    try_request(L, &asked, work);
+    return asked.result.outcome;
 }
 
 const shove_outcome *do_command(lua_State *L, shove_command command, int64_t work) {

@@ -2,7 +2,7 @@
 #ifndef SHOVE_SCRIPT_API_API_H
 #define SHOVE_SCRIPT_API_API_H
 
-#include "edit/commands.h"
+#include "edit/corridor.h"
 #include "geometry/build.h"
 #include "script/lib/natives.h"
 
@@ -17,9 +17,9 @@ void open_blueprints(lua_State *L);
 extern const native OBJECT_METHODS[], JOINT_METHODS[], REMOVAL[], WORLD_QUERIES[], WORLD_BUILDING[], WORLD_BLUEPRINTS[];
 
 /* Every userdata that a script can hold starts with its metatable's item. */
-void *give_userdata(lua_State *L, realm_item meta, size_t size);
-static inline void *test_userdata(lua_State *L, int index, realm_item meta) {
-    realm_item *it = lua_type(L, index) == LUA_TUSERDATA ? lua_touserdata(L, index) : NULL;
+void *give_userdata(lua_State *L, vm_item meta, size_t size);
+static inline void *test_userdata(lua_State *L, int index, vm_item meta) {
+    vm_item *it = lua_type(L, index) == LUA_TUSERDATA ? lua_touserdata(L, index) : NULL;
     return it && *it == meta ? it : NULL;
 }
 /* Pushes a metatable with these metamethods. */
@@ -91,7 +91,7 @@ void leave_for_file(lua_State *L, bool succeeded);
 /* Reads a table as `world.spawn` takes it. */
 void take_object(lua_State *L, int index, shove_object_def *def, shove_mail *mail);
 /* Lets go of all that the last call made on its way. A call that takes descriptors starts with this. */
-void begin_making(lua_State *L);
+void reset_temporaries(lua_State *L);
 
 /* Mail. */
 void give_mail(lua_State *L, const shove_mail *value);
@@ -105,12 +105,12 @@ void check_mail_budget(lua_State *L, const char *owner, size_t old_size, size_t 
 const shove_mail *view_contents(lua_State *L, int index);
 lua_Integer give_view_keys(lua_State *L, int index);
 
-/* Events. A handler may read a little of a party to its event that has just been removed. */
+/* Events. A handler may read a little of a thing in its event that has just been removed, from its tombstone. */
 int give_event(lua_State *L, const void *context); /* a `shove_event` */
-bool is_removed_party(lua_State *L, shove_id id);
-void give_remains(lua_State *L, shove_id id, const char *name);
-void remains_keep(engine *scripts, shove_id id);
-void remains_forget(engine *scripts);
+bool is_removed_in_event(lua_State *L, shove_id id);
+void give_from_tombstone(lua_State *L, shove_id id, const char *name);
+void tombstones_keep(engine *scripts, shove_id id);
+void tombstones_forget(engine *scripts);
 
 /* Whose rights the running script has: its owner's, or those of whoever holds it as a tool. Null for the level's, which
  * one of the level's tools keeps in an admin's hand. */
@@ -133,6 +133,10 @@ static inline void leave_world(lua_State *L, bool succeeded) {
     if (!succeeded)
         script_fail(L, "%s", shove_error(engine_of(L)->site));
 }
+/* Every change that a script makes to the world goes through the first of these, and so down the corridor. The request
+ * names its owner. The first gives false for a refusal, and the second raises it. */
+bool try_request(lua_State *L, request *asked, int64_t work);
+void do_request(lua_State *L, request *asked, int64_t work);
 /* With the script's rights. The first gives null for a refusal, and the second raises it. */
 const shove_outcome *try_command(lua_State *L, shove_command command, int64_t work);
 const shove_outcome *do_command(lua_State *L, shove_command command, int64_t work);

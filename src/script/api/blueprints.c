@@ -1,12 +1,12 @@
 /* Blueprints: named by the level, written out as a table, or captured from objects. */
 #include "script/api/api.h"
-#include "script/realm.h"
+#include "script/vm.h"
 #include "systems/owners/accounts.h"
 
 enum { WORLD_WORK = 20000, THING_WORK = 400 };
 
 typedef struct kept_blueprint {
-    realm_item meta;
+    vm_item meta;
     shove_blueprint *blueprint;
 } kept_blueprint;
 
@@ -25,6 +25,7 @@ static void draft_objects(lua_State *L, int index) {
 }
 
 static bool draft_joints(lua_State *L, int index) {
+    shove_world *site = engine_of(L)->site;
     if (give_raw_field(L, index, "joints") == LUA_TNIL)
         return false;
     size_t count = give_list(L, index, "joints");
@@ -33,7 +34,7 @@ static bool draft_joints(lua_State *L, int index) {
         lua_rawgeti(L, -1, (lua_Integer)i + 1);
         take_record(L, -1, SHOVE_KIND_JOINT, &def, NULL);
         enter_world(L, THING_WORK);
-        leave_world(L, shove_join(engine_of(L)->site, &def) != SHOVE_NO_ID);
+        leave_world(L, shove_join(site, &def) != SHOVE_NO_ID);
     }
     return true;
 }
@@ -79,9 +80,9 @@ static const shove_blueprint *take_blueprint(lua_State *L, int index) {
     return found;
 }
 
-/* What is refused halfway has been built too, so the price is paid first. */
+/* What is refused has been checked too, so the price is paid first. */
 static int place(lua_State *L) {
-    begin_making(L);
+    reset_temporaries(L);
     shove_pose pose = lua_isnoneornil(L, 2) ? POSE_IDENTITY : take_pose(L, &(int){2}, DQUAT_IDENTITY);
     const shove_blueprint *blueprint = take_blueprint(L, 1);
     const shove_world *contents = shove_blueprint_contents(blueprint);
@@ -108,9 +109,9 @@ static void capture(lua_State *L) {
 /* A kept blueprint is a whole world, which no player's budget could count. The padding tells the collector of it. */
 static int keep_blueprint(lua_State *L) {
     enum { PADDING = 32 << 10 };
-    if (realm_of(L)->account)
+    if (vm_of(L)->account)
         script_fail(L, "only the level may keep a blueprint; give world.place the table");
-    begin_making(L);
+    reset_temporaries(L);
     take_plain_table(L, 1, "blueprint");
     if (lua_rawlen(L, 1))
         capture(L);
@@ -133,5 +134,5 @@ void open_blueprints(lua_State *L) {
     give_metatable(L, "blueprint", (const native[]){{NULL}});
     lua_pushcfunction(L, collect_blueprint);
     lua_setfield(L, -2, "__gc");
-    realm_keep(L, META_BLUEPRINT);
+    vm_keep(L, META_BLUEPRINT);
 }

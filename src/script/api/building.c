@@ -20,21 +20,22 @@ int give_made(lua_State *L, const shove_outcome *made) {
 static int spawn(lua_State *L) {
     shove_object_def def;
     shove_mail mail, tried;
-    begin_making(L);
+    reset_temporaries(L);
     take_object(L, 1, &def, &mail);
     check_mail_budget(L, rights_of(L), 0, shove_mail_size(&mail), mail_budget_of(L, rights_of(L)));
     leave_world(L, mail_keep(world_of(L), &mail, 0, &tried) == SHOVE_OK);
     mail_drop(world_of(L), &tried);
     int64_t work = SPAWN_WORK + 10 * (int64_t)complexity_of_shapes(def.shape, def.looks);
     shove_id id = do_command(L, SHOVE_COMMAND(.type = SHOVE_DO_SPAWN, .object = &def), work)->ids[0];
-    leave_world(L, shove_set_mailbox(world_of(L), id, &mail) == SHOVE_OK);
+    if (mail.count)
+        do_request(L, &(request){REQUEST_SET_MAILBOX, .command.target = id, .mail = &mail}, 0);
     give_handle(L, id);
     return 1;
 }
 
 static int join(lua_State *L) {
     shove_joint_def def;
-    begin_making(L);
+    reset_temporaries(L);
     take_record(L, 1, SHOVE_KIND_JOINT, &def, NULL);
     give_handle(L, do_command(L, SHOVE_COMMAND(.type = SHOVE_DO_JOIN, .joint = &def), JOIN_WORK)->ids[0]);
     return 1;
@@ -49,13 +50,14 @@ static bool only_finds(lua_State *L, shove_kind kind, int *results) {
     }
     check_level(L, kind == SHOVE_KIND_ROOM ? "make a room" : "make a path");
     *results = engine_of(L)->call.read_only ? refuse_change(L) : 0;
-    begin_making(L);
+    reset_temporaries(L);
     return *results != 0;
 }
 
-static int give_added(lua_State *L, shove_id id) {
-    leave_world(L, id != SHOVE_NO_ID);
-    give_handle(L, id);
+static int give_added(lua_State *L, request *asked) {
+    asked->command.owner = rights_of(L);
+    do_request(L, asked, JOIN_WORK);
+    give_handle(L, asked->result.made);
     return 1;
 }
 
@@ -73,7 +75,7 @@ static int add_room(lua_State *L) {
         names[i] = take_text(L, -1, "neighbours");
     }
     def.neighbours = names;
-    return give_added(L, shove_add_room(enter_world(L, JOIN_WORK), &def));
+    return give_added(L, &(request){REQUEST_ADD_ROOM, .room = &def});
 }
 
 static shove_key take_key(lua_State *L, int index) {
@@ -106,7 +108,7 @@ static int add_path(lua_State *L) {
         keys[i] = take_key(L, lua_gettop(L));
     }
     def.keys = keys;
-    return give_added(L, shove_add_path(enter_world(L, JOIN_WORK), &def));
+    return give_added(L, &(request){REQUEST_ADD_PATH, .path = &def});
 }
 
 static int interact(lua_State *L) {
@@ -128,8 +130,9 @@ static int interact(lua_State *L) {
     if (!RESPONSES[response])
         script_fail(L, "\"response\" must be \"collide\", \"notify\", \"ignore\" or \"one_way\", not \"%.100s\"",
                     given[2]);
-    shove_world *world = enter_world(L, JOIN_WORK + (int64_t)shove_count(world_of(L), SHOVE_KIND_OBJECT));
-    leave_world(L, shove_interact(world, given[0], given[1], (shove_response)response) == SHOVE_OK);
+    request asked = {REQUEST_INTERACT, .command.owner = rights_of(L),
+                     .interaction = {given[0], given[1], (shove_response)response}};
+    do_request(L, &asked, JOIN_WORK + (int64_t)shove_count(world_of(L), SHOVE_KIND_OBJECT));
     return 0;
 }
 

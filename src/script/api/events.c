@@ -31,17 +31,17 @@ int give_event(lua_State *L, const void *context) {
     return 2;
 }
 
-bool is_removed_party(lua_State *L, shove_id id) {
+bool is_removed_in_event(lua_State *L, shove_id id) {
     const shove_event *event = engine_of(L)->call.event;
     return event && id && (id == event->a || id == event->b || id == event->joint) && !shove_exists(world_of(L), id);
 }
 
-void give_remains(lua_State *L, shove_id id, const char *name) {
+void give_from_tombstone(lua_State *L, shove_id id, const char *name) {
     const engine *scripts = engine_of(L);
     const shove_event *event = scripts->call.event;
-    if (!is_removed_party(L, id))
+    if (!is_removed_in_event(L, id))
         script_fail(L, "that %s has been removed", id ? field_table_of(id_kind(id))->noun : "object");
-    const uint64_t *kept = keymap_find(&scripts->remains, (keymap_key){id, 0});
+    const uint64_t *kept = keymap_find(&scripts->tombstones, (keymap_key){id, 0});
     const shove_mail *value = kept ? shove_mail_find(pointer_from_word(*kept), shove_mail_text(name)) : NULL;
     if (value)
         give_mail(L, value);
@@ -60,9 +60,9 @@ static shove_mail *add_pair(shove_mail *pair, const char *key, shove_mail value)
 }
 
 /* Only within a step: a save between steps would not have them. The keys are in a stored map's order. */
-void remains_keep(engine *scripts, shove_id id) {
+void tombstones_keep(engine *scripts, shove_id id) {
     shove_world *world = scripts->world;
-    if (!scripts->in_step || !scripts->places.count || keymap_find(&scripts->remains, (keymap_key){id, 0}))
+    if (!scripts->in_step || !scripts->places.count || keymap_find(&scripts->tombstones, (keymap_key){id, 0}))
         return;
     const object *it = object_at(world, id_slot(id));
     const mailbox *box = mailbox_find(world, id);
@@ -77,19 +77,19 @@ void remains_keep(engine *scripts, shove_id id) {
     end = add_pair(end, "velocity", (shove_mail){SHOVE_MAIL_VECTOR, .vector = shove_velocity(world, id)});
     shove_mail *copy = shove_mail_copy(&scripts->allocator,
                                        &(shove_mail){SHOVE_MAIL_MAP, (uint32_t)(end - pairs) / 2, .items = pairs});
-    uint64_t *kept = copy ? keymap_add(&scripts->allocator, &scripts->remains, (keymap_key){id, 0}) : NULL;
+    uint64_t *kept = copy ? keymap_add(&scripts->allocator, &scripts->tombstones, (keymap_key){id, 0}) : NULL;
     if (kept)
         *kept = word_from_pointer(copy);
     else
         shove_mail_release(&scripts->allocator, copy);
 }
 
-void remains_forget(engine *scripts) {
-    if (!scripts->remains.count)
+void tombstones_forget(engine *scripts) {
+    if (!scripts->tombstones.count)
         return;
-    for (uint32_t i = 0; i < scripts->remains.capacity; i++)
-        if (scripts->remains.slots[i].key.a)
-            shove_mail_release(&scripts->allocator, pointer_from_word(scripts->remains.slots[i].value));
-    keymap_release(&scripts->allocator, &scripts->remains);
-    scripts->remains = (keymap){0};
+    for (uint32_t i = 0; i < scripts->tombstones.capacity; i++)
+        if (scripts->tombstones.slots[i].key.a)
+            shove_mail_release(&scripts->allocator, pointer_from_word(scripts->tombstones.slots[i].value));
+    keymap_release(&scripts->allocator, &scripts->tombstones);
+    scripts->tombstones = (keymap){0};
 }

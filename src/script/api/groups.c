@@ -1,12 +1,12 @@
 /* Groups of fields, such as a joint's `motor`: `j.motor.speed = 1` sets the field "motor.speed". */
 #include "script/api/api.h"
-#include "script/realm.h"
+#include "script/vm.h"
 #include "systems/mail/boxes.h"
 
 #include <string.h>
 
 typedef struct group {
-    realm_item meta;
+    vm_item meta;
     shove_id id; /* as a handle has it */
     char name[48];
 } group;
@@ -69,14 +69,9 @@ bool unfold_group(lua_State *L, int index) {
 
 enum { MOST_IN_GROUP = 32 };
 
-typedef struct change {
-    const shove_field *field;
-    shove_value before, after;
-} change;
-
 typedef struct changes {
-    change items[MOST_IN_GROUP];
-    int count;
+    field_setting items[MOST_IN_GROUP];
+    size_t count;
 } changes;
 
 static void collect(lua_State *L, void *context, const shove_field *field, shove_value value) {
@@ -86,46 +81,36 @@ static void collect(lua_State *L, void *context, const shove_field *field, shove
         script_fail(L, "%s", message);
     if (all->count == MOST_IN_GROUP)
         script_fail(L, "\"%s\" is given twice", field->name);
-    all->items[all->count++] = (change){field, .after = value};
+    all->items[all->count++] = (field_setting){field, value};
 }
 
 /* A script is replaced whole. */
 static void complete_script(lua_State *L, shove_id id, changes *all) {
     check_own(L, id, "change the script of");
     const char *file = NULL, *source = NULL;
-    for (int i = 0; i < all->count; i++)
-        *(all->items[i].field->flags & SHOVE_FIELD_FILE ? &file : &source) = all->items[i].after.text;
+    for (size_t i = 0; i < all->count; i++)
+        *(all->items[i].field->flags & SHOVE_FIELD_FILE ? &file : &source) = all->items[i].value.text;
     source = source || !file ? source : take_source(L, file);
     all->count = 0;
     collect(L, all, shove_field_find(id_kind(id), "script.source"), source ? shove_text(source) : shove_none());
     collect(L, all, shove_field_find(id_kind(id), "script.file"), file ? shove_text(file) : shove_none());
 }
 
-/* If one is refused, the numbers that were set before it are put back. */
 void set_group(lua_State *L, shove_id id, const char *name, int index) {
     changes all = {.count = 0};
     bool is_script = strcmp(name, "script") == 0;
-    begin_making(L);
+    reset_temporaries(L);
     if (!is_script || !lua_isnil(L, index))
         take_fields(L, index, id_kind(id), name, NULL, collect, &all);
     if (is_script)
         complete_script(L, id, &all);
-    shove_world *world = enter_world(L, 100 * (int64_t)all.count);
-    const char *rights = rights_of(L);
-    int done = 0;
-    for (change *it = all.items; done < all.count; it++, done++)
-        if (shove_get(world, id, it->field->name, &it->before) ||
-            shove_set_as(world, rights, id, it->field->name, it->after))
-            break;
-    bool whole = done == all.count;
-    while (!whole && done-- > 0)
-        if (all.items[done].before.type != SHOVE_TYPE_TEXT)
-            shove_set(world, id, all.items[done].field->name, all.items[done].before);
-    leave_world(L, whole);
+    request asked = {REQUEST_SET_SEVERAL, .command = {.owner = rights_of(L), .target = id},
+                     .settings = {all.items, all.count}};
+    do_request(L, &asked, 100 * (int64_t)all.count);
 }
 
 void open_groups(lua_State *L) {
     static const native METAMETHODS[] = {{"__index", index_group, 10}, {"__newindex", set_in_group, 10}, {NULL}};
     give_metatable(L, "group of fields", METAMETHODS);
-    realm_keep(L, META_GROUP);
+    vm_keep(L, META_GROUP);
 }

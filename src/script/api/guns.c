@@ -1,13 +1,13 @@
 /* `holder:gun()`: anyone may read a gun, and its moves are commands with the script's rights. */
 #include "script/api/api.h"
-#include "script/realm.h"
+#include "script/vm.h"
 
 #include <string.h>
 
 enum { MOVE_WORK = 60, MEMBER_WORK = 100 };
 
 typedef struct gun_handle {
-    realm_item meta;
+    vm_item meta;
     shove_id holder; /* as a handle has it */
 } gun_handle;
 
@@ -137,5 +137,5 @@ void open_guns(lua_State *L) {
     add_natives(L, METHODS);
     give_native(L, &INDEX, 1);
     lua_setfield(L, -2, INDEX.name);
-    realm_keep(L, META_GUN);
+    vm_keep(L, META_GUN);
 }

@@ -1,12 +1,12 @@
 /* Handles, whose members are the rows of the field tables, a few more values, and methods. */
 #include "script/api/api.h"
-#include "script/realm.h"
+#include "script/vm.h"
 #include "shove/snapshots.h"
 
 #include <string.h>
 
 typedef struct handle {
-    realm_item meta;
+    vm_item meta;
     shove_id id; /* the one that the thing was born with */
 } handle;
 
@@ -78,7 +78,7 @@ shove_id take_handle(lua_State *L, int index, shove_kind kind, const char *what)
 
 int give_member(lua_State *L, shove_kind kind, int index) {
     lua_pushvalue(L, index);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, realm_of(L)->members[kind]);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, vm_of(L)->members[kind]);
     lua_insert(L, -2);
     int type = lua_rawget(L, -2);
     lua_remove(L, -2);
@@ -126,7 +126,7 @@ static int index_handle(lua_State *L) {
     if (which == EXTRA_EXISTS)
         lua_pushboolean(L, is_there(L, id));
     else if (which != EXTRA_ID && !is_there(L, id))
-        give_remains(L, id, lua_tostring(L, 2));
+        give_from_tombstone(L, id, lua_tostring(L, 2));
     else if (which)
         give_extra(L, id, which);
     else if (type == LUA_TBOOLEAN)
@@ -140,8 +140,10 @@ static void set_frame(lua_State *L, shove_id id) {
     if (!test_userdata(L, 3, META_FRAME))
         refuse_value(L, 3, "frame", "a frame");
     shove_pose pose = take_pose(L, &(int){3}, DQUAT_IDENTITY);
-    shove_world *world = enter_world(L, 100 + complexity_of(world_of(L), id));
-    leave_world(L, shove_set_pose_as(world, rights_of(L), id, pose) == SHOVE_OK);
+    request asked = {
+        REQUEST_MOVE,
+        .command = {.owner = rights_of(L), .target = id, .position = pose.position, .rotation = pose.rotation}};
+    do_request(L, &asked, 100 + complexity_of(world_of(L), id));
 }
 
 static int set_member(lua_State *L) {
@@ -205,12 +207,12 @@ void open_handles(lua_State *L) {
         [SHOVE_KIND_PATH] = {REMOVAL},
         [SHOVE_KIND_ROOM] = {REMOVAL}};
     give_metatable(L, "handle", METAMETHODS);
-    realm_keep(L, META_HANDLE);
+    vm_keep(L, META_HANDLE);
     for (shove_kind kind = SHOVE_KIND_WORLD; kind <= SHOVE_KIND_PART; kind++) {
         lua_newtable(L);
         add_fields(L, kind);
         for (const native *const *list = METHODS[kind]; *list; list++)
             add_natives(L, *list);
-        realm_of(L)->members[kind] = luaL_ref(L, LUA_REGISTRYINDEX);
+        vm_of(L)->members[kind] = luaL_ref(L, LUA_REGISTRYINDEX);
     }
 }

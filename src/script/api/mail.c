@@ -2,8 +2,8 @@
  * place by a route: the id, and then each key. When a script replaces a table in the mailbox, its views of that table
  * become ordinary tables, so that they keep their contents as Lua's own tables would. */
 #include "script/api/api.h"
-#include "script/lives.h"
-#include "script/realm.h"
+#include "script/instance.h"
+#include "script/vm.h"
 #include "systems/owners/accounts.h"
 
 #include <string.h>
@@ -178,17 +178,20 @@ static void detach(lua_State *L, int views, int name) {
     lua_replace(L, copy);
 }
 
-/* A script may always write its own object's mail, even as a tool in a stranger's hand. Gives the budget. */
+/* A script may always write its own object's mail, even as a tool in a stranger's hand. */
+static shove_command write_to(lua_State *L, shove_id id) {
+    return (shove_command){.owner = id == engine_of(L)->call.script->id ? NULL : rights_of(L), .target = id};
+}
+
+/* Refuses what only a script could ask, and gives the budget. */
 static size_t check_writer(lua_State *L, shove_id id) {
     if (id == SHOVE_THE_WORLD) {
         check_level(L, "write the world's mail");
         return SIZE_MAX;
     }
     check_not_held(L, id);
-    if (id != engine_of(L)->call.script->id)
-        leave_world(L, shove_check_edit(world_of(L), rights_of(L), id) == SHOVE_OK);
     const char *owner = shove_owner_of(world_of(L), id);
-    return owner || !realm_of(L)->account ? mail_budget_of(L, owner) : SHOVE_MAX_MAIL;
+    return owner || !vm_of(L)->account ? mail_budget_of(L, owner) : SHOVE_MAX_MAIL;
 }
 
 /* A script does not hear of its own writes, and one that has no `on_mail` is left no letters. */
@@ -197,9 +200,9 @@ static bool is_heard(lua_State *L, shove_id id) {
     const script *reader = script_at(scripts, id);
     if (!reader || reader == scripts->call.script)
         return !reader;
-    if (reader->realm->account && account_at(scripts->world, reader->realm->account)->def.frozen)
+    if (reader->vm->account && account_at(scripts->world, reader->vm->account)->def.frozen)
         return true; /* as after a load, when a frozen owner's script has not yet shown what handlers it has */
-    lua_State *home = reader->realm == realm_of(L) ? L : reader->realm->lua;
+    lua_State *home = reader->vm == vm_of(L) ? L : reader->vm->lua;
     lua_rawgeti(home, LUA_REGISTRYINDEX, reader->globals);
     if (home == L)
         lua_pushliteral(L, "on_mail");
@@ -223,7 +226,7 @@ static int64_t work_of_moving(const shove_mail *table, const shove_mail *key, bo
 
 /* Whether the value is the view of the route at `name`. */
 static bool is_view_of(lua_State *L, int index, int name) {
-    if (!lua_istable(L, index) || realm_meta_of(L, index) != META_VIEW)
+    if (!lua_istable(L, index) || vm_meta_of(L, index) != META_VIEW)
         return false;
     lua_rawgetp(L, index, &ROUTE_KEY);
     bool same = lua_rawequal(L, -1, name);
@@ -239,7 +242,7 @@ static int set_in_view(lua_State *L) {
     shove_mail *key = &way.keys[way.count++];
     if (!test_key(L, KEY, key))
         refuse_value(L, KEY, "a key in mail", "a string or an integer");
-    begin_making(L);
+    reset_temporaries(L);
     size_t budget = check_writer(L, way.id);
     mail_write write = {way.keys, way.count, take_mail(L, VALUE, false), is_heard(L, way.id), budget};
     const shove_mail *old = shove_mail_find(table, *key);
@@ -253,8 +256,8 @@ static int set_in_view(lua_State *L) {
         give_mail(L, old);
         detaching = !is_view_of(L, VALUE, NAME);
     }
-    shove_world *world = enter_world(L, work_of_moving(table, key, lua_isnil(L, VALUE)) + (write.notify ? 40 : 0));
-    leave_world(L, mailbox_write(world, way.id, &write) == SHOVE_OK);
+    do_request(L, &(request){REQUEST_WRITE_MAIL, .command = write_to(L, way.id), .mail_write = &write},
+               work_of_moving(table, key, lua_isnil(L, VALUE)) + (write.notify ? 40 : 0));
     if (detaching)
         detach(L, VIEWS, NAME);
     return 0;
@@ -262,7 +265,7 @@ static int set_in_view(lua_State *L) {
 
 void set_mailbox_from(lua_State *L, shove_id id, int index) {
     size_t budget = check_writer(L, id);
-    begin_making(L);
+    reset_temporaries(L);
     shove_mail map = take_mail(L, index, true);
     const shove_mail *old = shove_mailbox(world_of(L), id);
     check_mail_budget(L, id == SHOVE_THE_WORLD ? NULL : shove_owner_of(world_of(L), id), shove_mail_size(old),
@@ -270,7 +273,7 @@ void set_mailbox_from(lua_State *L, shove_id id, int index) {
     give_root_route(L, id);
     give_views(L);
     give_mail(L, old);
-    leave_world(L, shove_set_mailbox(enter_world(L, 20), id, &map) == SHOVE_OK);
+    do_request(L, &(request){REQUEST_SET_MAILBOX, .command = write_to(L, id), .mail = &map}, 20);
     detach_within(L, lua_gettop(L) - 1, lua_gettop(L) - 2);
 }
 
@@ -309,5 +312,5 @@ void open_mail(lua_State *L) {
     static const native METAMETHODS[] = {
         {"__index", index_view, 4}, {"__newindex", set_in_view, 10}, {"__len", count_view, 4}, {NULL}};
     give_metatable(L, "table", METAMETHODS);
-    realm_keep(L, META_VIEW);
+    vm_keep(L, META_VIEW);
 }

@@ -1,6 +1,6 @@
 /* Mail values, to and from Lua. */
 #include "script/api/api.h"
-#include "script/realm.h"
+#include "script/vm.h"
 #include "systems/mail/values.h"
 
 enum { VALUE_WORK = 6 };
@@ -100,7 +100,7 @@ static shove_mail take_nested(lua_State *L, int index, bool as_map, int depth) {
     default:
         return take_userdata(L, index);
     }
-    if (realm_meta_of(L, index) != META_VIEW)
+    if (vm_meta_of(L, index) != META_VIEW)
         return take_table(L, index, as_map, depth + 1);
     const shove_mail *contents = view_contents(L, index);
     give_mail(L, contents ? contents : &(shove_mail){SHOVE_MAIL_MAP});
@@ -117,7 +117,7 @@ shove_mail take_mail(lua_State *L, int index, bool as_map) {
 
 size_t mail_budget_of(lua_State *L, const char *owner) {
     const shove_budgets *limits =
-        owner && (realm_of(L)->account || rights_of(L)) ? shove_owner_budgets(world_of(L), owner) : NULL;
+        owner && (vm_of(L)->account || rights_of(L)) ? shove_owner_budgets(world_of(L), owner) : NULL;
     return limits ? (size_t)fmin(limits->script_memory / 4, (double)(SIZE_MAX / 16)) : SIZE_MAX;
 }
 

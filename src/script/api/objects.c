@@ -5,28 +5,28 @@ enum { FORCE_WORK = 30, CHANGE_WORK = 300 };
 
 static shove_id self_of(lua_State *L) { return take_handle(L, 1, SHOVE_KIND_OBJECT, "self"); }
 
-typedef shove_status (*linear_action)(shove_world *, const char *, shove_id, shove_vec3, const shove_vec3 *);
-typedef shove_status (*angular_action)(shove_world *, const char *, shove_id, shove_vec3);
+static int add_load(lua_State *L, shove_id id, const applied_load *load) {
+    do_request(L, &(request){REQUEST_ADD_LOAD, .command = {.owner = rights_of(L), .target = id}, .load = load},
+               FORCE_WORK);
+    return 0;
+}
 
-static int act_at_point(lua_State *L, linear_action action, const char *what) {
+static int add_linear(lua_State *L, const char *name, bool instant) {
     shove_id id = self_of(L);
     bool at_point = !lua_isnoneornil(L, 3);
-    dvec3 amount = take_vec(L, 2, what), point = at_point ? take_vec(L, 3, "point") : DVEC3_ZERO;
-    leave_world(L, action(enter_world(L, FORCE_WORK), rights_of(L), id, amount, at_point ? &point : NULL) == SHOVE_OK);
-    return 0;
+    dvec3 amount = take_vec(L, 2, name), point = at_point ? take_vec(L, 3, "point") : DVEC3_ZERO;
+    return add_load(L, id, &(applied_load){name, instant, .linear = amount, .point = at_point ? &point : NULL});
 }
 
-static int act_about_axis(lua_State *L, angular_action action, const char *what) {
+static int add_angular(lua_State *L, const char *name, bool instant) {
     shove_id id = self_of(L);
-    dvec3 amount = take_vec(L, 2, what);
-    leave_world(L, action(enter_world(L, FORCE_WORK), rights_of(L), id, amount) == SHOVE_OK);
-    return 0;
+    return add_load(L, id, &(applied_load){name, instant, .angular = take_vec(L, 2, instant ? "impulse" : name)});
 }
 
-static int add_force(lua_State *L) { return act_at_point(L, shove_add_force_as, "force"); }
-static int add_impulse(lua_State *L) { return act_at_point(L, shove_add_impulse_as, "impulse"); }
-static int add_torque(lua_State *L) { return act_about_axis(L, shove_add_torque_as, "torque"); }
-static int add_angular_impulse(lua_State *L) { return act_about_axis(L, shove_add_angular_impulse_as, "impulse"); }
+static int add_force(lua_State *L) { return add_linear(L, "force", false); }
+static int add_impulse(lua_State *L) { return add_linear(L, "impulse", true); }
+static int add_torque(lua_State *L) { return add_angular(L, "torque", false); }
+static int add_angular_impulse(lua_State *L) { return add_angular(L, "angular_impulse", true); }
 
 static int refuse_push(lua_State *L, const char *reason) {
     lua_pushnil(L);
@@ -37,16 +37,16 @@ static int refuse_push(lua_State *L, const char *reason) {
 /* A tool may push with itself, whoever holds it. */
 static int push(lua_State *L) {
     shove_push_def def = SHOVE_PUSH(.pusher = self_of(L), .linear = take_vec(L, 3, "linear"));
-    if (test_handle(L, 2, &def.target) && is_removed_party(L, def.target))
+    if (test_handle(L, 2, &def.target) && is_removed_in_event(L, def.target))
         return refuse_push(L, "the target has been removed");
     def.target = take_handle(L, 2, SHOVE_KIND_OBJECT, "target");
     def.angular = lua_isnoneornil(L, 4) ? DVEC3_ZERO : take_vec(L, 4, "angular");
     def.local_frame = lua_toboolean(L, 5);
     bool is_own = def.pusher == engine_of(L)->call.script->id;
-    shove_world *world = enter_world(L, 2 * FORCE_WORK);
-    const shove_push_result *result =
-        shove_push_as(world, is_own ? shove_owner_of(world, def.pusher) : rights_of(L), &def);
-    leave_world(L, result != NULL);
+    request asked = {REQUEST_PUSH, .command.owner = is_own ? shove_owner_of(world_of(L), def.pusher) : rights_of(L),
+                     .push = &def};
+    do_request(L, &asked, 2 * FORCE_WORK);
+    const shove_push_result *result = asked.result.push;
     if (result->outcome != SHOVE_PUSH_ALLOWED)
         return refuse_push(L, result->outcome == SHOVE_PUSH_IMMOVABLE      ? "forces do not move the target"
                               : result->outcome == SHOVE_PUSH_ADMIN        ? "the target is an admin"
@@ -59,14 +59,15 @@ static int push(lua_State *L) {
 
 static int attach(lua_State *L) {
     shove_id id = self_of(L), carrier = take_handle(L, 2, SHOVE_KIND_OBJECT, "carrier");
-    leave_world(L, shove_attach_as(enter_world(L, CHANGE_WORK), rights_of(L), id, carrier) == SHOVE_OK);
+    do_request(L, &(request){REQUEST_ATTACH, .command = {.owner = rights_of(L), .target = id, .other = carrier}},
+               CHANGE_WORK);
     return 0;
 }
 
 static int detach(lua_State *L) {
     shove_id id = self_of(L);
-    shove_world *world = enter_world(L, CHANGE_WORK + 2 * complexity_of(world_of(L), id));
-    leave_world(L, shove_detach_as(world, rights_of(L), id) == SHOVE_OK);
+    do_request(L, &(request){REQUEST_DETACH, .command = {.owner = rights_of(L), .target = id}},
+               CHANGE_WORK + 2 * complexity_of(world_of(L), id));
     return 0;
 }
 
@@ -114,7 +115,7 @@ static int duplicate(lua_State *L) {
 static int combine(lua_State *L, shove_command_type type) {
     shove_command command = SHOVE_COMMAND(.type = type, .target = self_of(L));
     if (lua_istable(L, 2)) {
-        begin_making(L);
+        reset_temporaries(L);
         command.shape = take_shape(L, 2);
         shove_pose pose = take_pose(L, &(int){3}, DQUAT_IDENTITY);
         command.position = pose.position;
@@ -172,7 +173,7 @@ static int remove_thing(lua_State *L) {
     shove_id id = SHOVE_NO_ID;
     if (!test_handle(L, 1, &id) || id == SHOVE_THE_WORLD)
         refuse_value(L, 1, "self", "an object, joint, path or room");
-    if (is_removed_party(L, id))
+    if (is_removed_in_event(L, id))
         return 0;
     take_handle(L, 1, id_kind(id), "self");
     if (id_kind(id) == SHOVE_KIND_OBJECT || id_kind(id) == SHOVE_KIND_JOINT) {
@@ -182,7 +183,7 @@ static int remove_thing(lua_State *L) {
         return 0;
     }
     check_level(L, "remove a path or a room");
-    leave_world(L, shove_remove(enter_world(L, CHANGE_WORK), id) == SHOVE_OK);
+    do_request(L, &(request){REQUEST_REMOVE, .command = {.owner = rights_of(L), .target = id}}, CHANGE_WORK);
     return 0;
 }
 

@@ -70,7 +70,7 @@ static int list_near(lua_State *L) {
     shove_filter filter = take_filter(L, 3);
     filter.accept = pay_for_look;
     filter.context = engine_of(L);
-    begin_making(L);
+    reset_temporaries(L);
     size_t capacity = 64, count = 0;
     for (;; capacity = count) {
         shove_hit *hits = take_room(L, capacity, sizeof *hits);

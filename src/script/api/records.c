@@ -1,10 +1,10 @@
 /* Tables as descriptors, with the names that level files use. No Lua code runs while one is read. */
 #include "script/api/api.h"
-#include "script/realm.h"
+#include "script/vm.h"
 
 #include <string.h>
 
-static void release_makings(engine *scripts) {
+static void release_temporaries(engine *scripts) {
     while (scripts->shapes.count)
         shove_shape_release(scripts->site, scripts->shapes.items[--scripts->shapes.count]);
     if (scripts->site != scripts->world)
@@ -14,21 +14,21 @@ static void release_makings(engine *scripts) {
     scripts->draft = NULL;
 }
 
-void begin_making(lua_State *L) {
+void reset_temporaries(lua_State *L) {
     engine *scripts = engine_of(L);
-    release_makings(scripts);
+    release_temporaries(scripts);
     scripts->call.shape_depth = 0;
     if (!scripts->call.has_anchors)
         return;
     lua_pushboolean(L, false);
-    lua_rawseti(L, LUA_REGISTRYINDEX, realm_of(L)->items[ITEM_ANCHORS]);
+    lua_rawseti(L, LUA_REGISTRYINDEX, vm_of(L)->items[ITEM_ANCHORS]);
     scripts->call.has_anchors = false;
 }
 
 void keep_alive(lua_State *L) {
     if (!engine_of(L)->call.has_anchors) {
         lua_newtable(L);
-        lua_rawseti(L, LUA_REGISTRYINDEX, realm_of(L)->items[ITEM_ANCHORS]);
+        lua_rawseti(L, LUA_REGISTRYINDEX, vm_of(L)->items[ITEM_ANCHORS]);
         engine_of(L)->call.has_anchors = true;
     }
     give_item(L, ITEM_ANCHORS);
@@ -58,7 +58,7 @@ size_t give_list(lua_State *L, int index, const char *name) {
 }
 
 void take_plain_table(lua_State *L, int index, const char *what) {
-    if (lua_istable(L, index) && realm_meta_of(L, index) == META_VIEW) {
+    if (lua_istable(L, index) && vm_meta_of(L, index) == META_VIEW) {
         const shove_mail *contents = view_contents(L, index);
         give_mail(L, contents ? contents : &(shove_mail){SHOVE_MAIL_MAP});
         lua_replace(L, index);
@@ -117,10 +117,10 @@ static void store_field(lua_State *L, void *def, const shove_field *field, shove
 void take_record(lua_State *L, int index, shove_kind kind, void *def, const char *const *others) {
     memcpy(def, field_defaults_of(kind), field_table_of(kind)->def_size);
     take_fields(L, index, kind, NULL, others, store_field, def);
-    uint32_t type = kind == SHOVE_KIND_SHAPE ? 1u << ((shove_shape_def *)def)->type : UINT32_MAX;
     const shove_field *field = NULL;
     for (size_t i = 0; kind != SHOVE_KIND_OBJECT && (field = shove_field_at(kind, i)); i++) {
-        if (!(field->flags & SHOVE_FIELD_REQUIRED && field->uses & type))
+        if (!(field->flags & SHOVE_FIELD_REQUIRED) ||
+            (kind == SHOVE_KIND_SHAPE && !shove_field_applies(field, (int)((shove_shape_def *)def)->type)))
             continue;
         if (give_raw_field(L, index, field->name) == LUA_TNIL)
             script_fail(L, "a %s needs \"%s\"", field_table_of(kind)->noun, field->name);

@@ -167,7 +167,7 @@ void give_shape(lua_State *L, shove_id id, const shove_field *field, const shove
     lua_newtable(L);
     const shove_field *member = NULL;
     for (size_t i = 0; (member = shove_field_at(SHOVE_KIND_SHAPE, i)); i++)
-        if (member->uses >> def->type & 1) {
+        if (shove_field_applies(member, (int)def->type)) {
             give_value(L, member, shove_field_read(member, def));
             lua_setfield(L, -2, member->name);
         }

@@ -1,6 +1,6 @@
 /* The values of fields, to and from Lua. */
 #include "script/api/api.h"
-#include "script/realm.h"
+#include "script/vm.h"
 #include "systems/mail/boxes.h"
 
 #include <string.h>
@@ -215,8 +215,8 @@ void set_field(lua_State *L, shove_id id, const shove_field *field, int index) {
     if (field->flags & (SHOVE_FIELD_LONG | SHOVE_FIELD_FILE))
         check_own(L, id, "change the script of");
     if (field->type == SHOVE_TYPE_SHAPE)
-        begin_making(L);
+        reset_temporaries(L);
     shove_value value = field->flags & SHOVE_FIELD_READ_ONLY ? shove_none() : take_value(L, index, field);
-    shove_world *world = enter_world(L, work_of_setting(world_of(L), id, field, value));
-    leave_world(L, shove_set_as(world, rights_of(L), id, field->name, value) == SHOVE_OK);
+    request asked = {REQUEST_SET, .command = {.owner = rights_of(L), .target = id, .value = value}, .field = field};
+    do_request(L, &asked, work_of_setting(world_of(L), id, field, value));
 }

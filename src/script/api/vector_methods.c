@@ -1,7 +1,7 @@
 /* What scripts can do with a `vec`, a `quat` or a `frame`: its arithmetic, its methods and its members. */
 #include "script/api/vectors.h"
 #include "script/lib/maths.h"
-#include "script/realm.h"
+#include "script/vm.h"
 
 #include <string.h>
 
@@ -264,7 +264,7 @@ static int construct(lua_State *L) {
 
 typedef struct value_type {
     const char *name;
-    realm_item meta;
+    vm_item meta;
     lua_CFunction make;
     native index, functions[12], metamethods[12];
 } value_type;
@@ -299,7 +299,7 @@ void open_vectors(lua_State *L) {
         lua_pushvalue(L, -2);
         give_native(L, &type->index, 1);
         lua_setfield(L, -2, type->index.name);
-        realm_keep(L, type->meta);
+        vm_keep(L, type->meta);
         lua_newtable(L);
         lua_pushcfunction(L, type->make);
         give_native(L, &CONSTRUCT, 1);

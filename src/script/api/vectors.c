@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static void give_numbers(lua_State *L, realm_item meta, const void *values, size_t size) {
+static void give_numbers(lua_State *L, vm_item meta, const void *values, size_t size) {
     memcpy(((numbers *)give_userdata(L, meta, sizeof(numbers) + size))->at, values, size);
 }
 
@@ -25,7 +25,7 @@ bool test_numbers(lua_State *L, int index, int count, double *values) {
 }
 
 /* A table may also have the members by name. */
-static bool test_members(lua_State *L, int index, realm_item meta, int count, void *value) {
+static bool test_members(lua_State *L, int index, vm_item meta, int count, void *value) {
     const numbers *it = test_userdata(L, index, meta);
     double values[4] = {0};
     bool found = it || test_numbers(L, index, count, values);

@@ -5,7 +5,7 @@
 #include "script/api/api.h"
 
 typedef struct numbers {
-    realm_item meta;
+    vm_item meta;
     double at[];
 } numbers;
 

@@ -1,9 +1,9 @@
 /* The basic functions. */
 #include "script/api/api.h"
-#include "script/heap.h"
 #include "script/lib/natives.h"
+#include "script/limits/heap.h"
 #include "script/log.h"
-#include "script/realm.h"
+#include "script/vm.h"
 
 #include <lualib.h>
 
@@ -106,7 +106,7 @@ static int base_rawget(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
     luaL_checkany(L, 2);
     lua_settop(L, 2);
-    if (realm_meta_of(L, 1) == META_GLOBALS)
+    if (vm_meta_of(L, 1) == META_GLOBALS)
         lua_gettable(L, 1);
     else
         give_own_field(L, 1);
@@ -114,7 +114,7 @@ static int base_rawget(lua_State *L) {
 }
 
 static int base_rawset(lua_State *L) {
-    if (realm_meta_of(L, 1) != META_VIEW)
+    if (vm_meta_of(L, 1) != META_VIEW)
         return call_stock(L);
     lua_settop(L, 3);
     lua_settable(L, 1);
@@ -122,7 +122,7 @@ static int base_rawset(lua_State *L) {
 }
 
 static int base_rawlen(lua_State *L) {
-    if (realm_meta_of(L, 1) != META_VIEW)
+    if (vm_meta_of(L, 1) != META_VIEW)
         return call_stock(L);
     lua_len(L, 1);
     return 1;

@@ -9,7 +9,7 @@ static int call_in_coroutine(lua_State *L, lua_CFunction stock) {
     lua_State *coroutine = lua_tothread(L, 1);
     engine *scripts = engine_of(L);
     lua_Debug frame;
-    if (coroutine == realm_of(L)->lua || (lua_status(coroutine) == LUA_OK && lua_getstack(coroutine, 0, &frame)))
+    if (coroutine == vm_of(L)->lua || (lua_status(coroutine) == LUA_OK && lua_getstack(coroutine, 0, &frame)))
         return stock(L); /* it is not suspended, and is refused */
     spend(L, QUANTUM);
     unsigned fine_ticks = scripts->call.fine_ticks, guards = scripts->call.guards++;

@@ -1,6 +1,6 @@
 #include "script/lib/matcher.h"
 
-#include "script/meter.h"
+#include "script/limits/meter.h"
 
 #include <string.h>
 

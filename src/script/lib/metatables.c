@@ -3,13 +3,13 @@
  * functions, which look in the script's own each time. That is kept in the table, under a key that scripts cannot see.
  */
 #include "script/lib/natives.h"
-#include "script/realm.h"
+#include "script/vm.h"
 
 static const char OWN_METATABLE;
 
 /* Replaces the name on top with the metamethod, or with nil. */
 static bool find_metamethod(lua_State *L, int index) {
-    bool is_users = lua_istable(L, index) && realm_meta_of(L, index) == META_USER;
+    bool is_users = lua_istable(L, index) && vm_meta_of(L, index) == META_USER;
     if (is_users)
         lua_rawgetp(L, index, &OWN_METATABLE);
     else if (!lua_getmetatable(L, index))
@@ -106,7 +106,7 @@ static const native RELAYS[] = {
 /* Every other metatable is shared among scripts, and stays hidden. */
 static int base_getmetatable(lua_State *L) {
     luaL_checkany(L, 1);
-    int kind = realm_meta_of(L, 1);
+    int kind = vm_meta_of(L, 1);
     if (kind == META_USER && !give_metamethod(L, 1, "__metatable"))
         lua_rawgetp(L, 1, &OWN_METATABLE);
     else if (kind == ITEM_COUNT)
@@ -127,7 +127,7 @@ static int base_setmetatable(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
     luaL_argexpected(L, lua_isnil(L, 2) || lua_istable(L, 2), 2, "nil or table");
     lua_settop(L, 2);
-    int kind = realm_meta_of(L, 1);
+    int kind = vm_meta_of(L, 1);
     if (kind == META_VIEW)
         script_fail(L, "a table in a mailbox cannot have a metatable");
     if (kind == ITEM_COUNT || (kind == META_USER && give_metamethod(L, 1, "__metatable")))
@@ -140,7 +140,7 @@ static int base_setmetatable(lua_State *L) {
         lua_pushnil(L);
     }
     if (kind == META_GLOBALS)
-        realm_fill_globals(L, 1);
+        vm_fill_globals(L, 1);
     lua_insert(L, 2);
     lua_rawsetp(L, 1, &OWN_METATABLE);
     lua_setmetatable(L, 1);
@@ -157,5 +157,5 @@ void open_metatables(lua_State *L) {
         give_native(L, relay, 1);
         lua_setfield(L, -2, relay->name);
     }
-    realm_keep(L, META_USER);
+    vm_keep(L, META_USER);
 }

@@ -1,6 +1,7 @@
 #include "script/lib/natives.h"
 
-#include "script/heap.h"
+#include "script/limits/audit.h"
+#include "script/limits/heap.h"
 #include "script/log.h"
 
 enum {
@@ -14,7 +15,7 @@ int refuse_change(lua_State *L) {
     if (scripts->call.guards)
         script_fail(L, "%s", REASON);
     if (!scripts->call.refused) {
-        meter_locate(scripts, L);
+        call_locate(scripts, L);
         log_fault(scripts->call.script, scripts->call.where, REASON, "goes on without the change");
         scripts->call.where[0] = '\0';
     }
@@ -26,9 +27,9 @@ int refuse_change(lua_State *L) {
 
 static int guarded(lua_State *L) {
     const native *it = lua_touserdata(L, lua_upvalueindex(1));
-    realm *home = realm_of(L);
+    script_vm *home = vm_of(L);
     if (home->over_size)
-        heap_audit(home, L);
+        audit_memory(home, L);
     spend(L, CALL_WORK + it->work + lua_gettop(L) / 4);
     if (home->engine->stack_base - (uintptr_t)__builtin_frame_address(0) > C_STACK_BYTES)
         script_fail(L, "C stack overflow");
@@ -72,7 +73,7 @@ int call_stock_on_strings(lua_State *L) {
 
 void spend_on_buffer(luaL_Buffer *buffer, size_t added) {
     spend(buffer->L, 1 + (int64_t)(added / BYTES_READ));
-    size_t longest = heap_longest_string(realm_of(buffer->L));
+    size_t longest = heap_longest_string(vm_of(buffer->L));
     if (luaL_bufflen(buffer) + added > longest)
         script_fail(buffer->L, "a string may have at most %zu bytes", longest);
 }

@@ -2,7 +2,7 @@
 #ifndef SHOVE_SCRIPT_LIB_NATIVES_H
 #define SHOVE_SCRIPT_LIB_NATIVES_H
 
-#include "script/meter.h"
+#include "script/limits/meter.h"
 
 typedef struct native {
     const char *name; /* null ends a list */

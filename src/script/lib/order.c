@@ -1,9 +1,9 @@
 /* `pairs` and `next` in an order that follows from the keys alone: numbers, strings, booleans, the world's things by
  * id, and then other values in the order of their making. Lua's own order depends on addresses. */
 #include "script/api/api.h"
-#include "script/heap.h"
 #include "script/lib/natives.h"
-#include "script/realm.h"
+#include "script/limits/heap.h"
+#include "script/vm.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -80,11 +80,11 @@ static void sort_list(lua_State *L, lua_Integer count) {
 lua_Integer give_sorted_keys(lua_State *L, int index) {
     index = lua_absindex(L, index);
     luaL_checkstack(L, 6, NULL);
-    int kind = realm_meta_of(L, index);
+    int kind = vm_meta_of(L, index);
     if (kind == META_VIEW)
         return give_view_keys(L, index);
     if (kind == META_GLOBALS)
-        realm_fill_globals(L, index);
+        vm_fill_globals(L, index);
     lua_Integer count = 0;
     lua_newtable(L);
     for (lua_pushnil(L); lua_next(L, index);) {
@@ -100,7 +100,7 @@ lua_Integer give_sorted_keys(lua_State *L, int index) {
 }
 
 int give_own_field(lua_State *L, int index) {
-    return realm_meta_of(L, index) == META_VIEW ? lua_gettable(L, index) : lua_rawget(L, index);
+    return vm_meta_of(L, index) == META_VIEW ? lua_gettable(L, index) : lua_rawget(L, index);
 }
 
 /* Pushes the first key and value after the position that a list of keys has at 0, and moves that on. */
@@ -145,7 +145,7 @@ static int base_pairs(lua_State *L) {
 static void give_cursors(lua_State *L) {
     if (!engine_of(L)->call.has_cursors) {
         lua_newtable(L);
-        lua_rawseti(L, LUA_REGISTRYINDEX, realm_of(L)->items[ITEM_CURSORS]);
+        lua_rawseti(L, LUA_REGISTRYINDEX, vm_of(L)->items[ITEM_CURSORS]);
         engine_of(L)->call.has_cursors = true;
     }
     give_item(L, ITEM_CURSORS);

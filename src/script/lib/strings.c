@@ -1,6 +1,6 @@
 /* The `string` and `utf8` libraries, apart from patterns. A long string is also paid for when it is made. */
-#include "script/heap.h"
 #include "script/lib/natives.h"
+#include "script/limits/heap.h"
 
 #include <lualib.h>
 #include <string.h>
@@ -11,8 +11,8 @@ static int string_rep(lua_State *L) {
     double count = (double)luaL_checkinteger(L, 2);
     luaL_optlstring(L, 3, "", &gap);
     spend_much(L, count / 2);
-    if (count > 0 && count * (double)(size + gap) - (double)gap > (double)heap_longest_string(realm_of(L)))
-        script_fail(L, "a string may have at most %zu bytes", heap_longest_string(realm_of(L)));
+    if (count > 0 && count * (double)(size + gap) - (double)gap > (double)heap_longest_string(vm_of(L)))
+        script_fail(L, "a string may have at most %zu bytes", heap_longest_string(vm_of(L)));
     return call_stock(L);
 }
 
@@ -42,8 +42,8 @@ static int string_format(lua_State *L) {
         size_t length = lua_type(L, index) == LUA_TSTRING ? lua_rawlen(L, index) : 0;
         spend(L, (fabs(number) > 1e30 || flags > 5 ? WIDE_WORK : ITEM_WORK) +
                      (int64_t)length / (*at == 's' ? BYTES_READ : 1));
-        if ((total += length) > heap_longest_string(realm_of(L)))
-            script_fail(L, "a string may have at most %zu bytes", heap_longest_string(realm_of(L)));
+        if ((total += length) > heap_longest_string(vm_of(L)))
+            script_fail(L, "a string may have at most %zu bytes", heap_longest_string(vm_of(L)));
         index++;
     }
     return call_stock(L);
@@ -101,7 +101,7 @@ static void give_library(lua_State *L, lua_CFunction open, const native *natives
     add_stock_natives(L, natives, -2);
 }
 
-/* Strings' methods come from the realm's table, of which scripts only get copies. */
+/* Strings' methods come from the VM's table, of which scripts only get copies. */
 void open_strings(lua_State *L) {
     int globals = lua_gettop(L);
     give_library(L, luaopen_string, STRING_NATIVES);

@@ -7,8 +7,6 @@
 #include "world/objects/motion.h"
 #include "world/objects/objects.h"
 
-enum { MAX_CARRIERS = 256 };
-
 static shove_status prepare(shove_world *world, const object *it, shove_object_def *def) {
     if (handler_of(it->mobility)->usual_mass > 0) /* seated, a character weighs what it did */
         def->mass = it->mass;

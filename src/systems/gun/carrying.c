@@ -20,19 +20,19 @@
 typedef struct load {
     double mass;
     dvec3 weight;
-    double reach;     /* m: how far its matter lies from the grip, as a root mean square */
-    double flimsiest; /* kg m: the least product of a mass and a size among its objects */
+    double reach;           /* m: how far its matter lies from the grip, as a root mean square */
+    double least_mass_size; /* kg m: the least product of a mass and a size among its objects */
 } load;
 
-static load weigh(const shove_world *world, const id_array *objects, dvec3 grip) {
-    load all = {.flimsiest = INFINITY};
+static load measure_load(const shove_world *world, const id_array *objects, dvec3 grip) {
+    load all = {.least_mass_size = INFINITY};
     double moment = 0;
     for (uint32_t i = 0; i < objects->count; i++) {
         const object *it = object_of(world, objects->items[i]);
         dvec3 arm = dvec3_sub(pose_point(object_frame(world, it), it->center), grip);
         all.mass += it->mass;
         all.weight = dvec3_add_scaled(all.weight, world->def.gravity, it->mass * SETTING(it, double, gravity_scale));
-        all.flimsiest = fmin(all.flimsiest, it->mass * object_radius(it));
+        all.least_mass_size = fmin(all.least_mass_size, it->mass * object_radius(it));
         moment += it->mass * (dvec3_dot(arm, arm) + object_radius(it) * object_radius(it) / 3);
     }
     all.reach = sqrt(moment / all.mass);
@@ -61,7 +61,7 @@ static double top_speed(const shove_world *world, const object_group *group, con
 /* A link of mass m and size r under the tension T shakes sideways at about sqrt(T / (m r)) rad/s. What is tied down is
  * pulled no tauter than a step can follow. */
 static double most_force(const shove_world *world, const object_group *group, const load *held, double strength) {
-    double tension = TAUTEST * held->flimsiest * world->def.step_rate * world->def.step_rate;
+    double tension = TAUTEST * held->least_mass_size * world->def.step_rate * world->def.step_rate;
     return group->tie ? fmin(strength, 1.5 * dvec3_length(held->weight) + tension) : strength;
 }
 
@@ -89,7 +89,7 @@ static course set_course(shove_world *world, const object_group *group, const gu
     double weight = dvec3_length(held->weight), top = top_speed(world, group, self);
     brakes with = {lag, fmax(strength - weight, 0.25 * strength) / held->mass};
     course wanted = {grip.position, approach(dvec3_sub(target.position, grip.position), with, top), .lag = lag};
-    if (it->mobility == SHOVE_RIGID)
+    if (!handler_of(it->mobility)->upright)
         wanted.spin = approach(turn_between(grip.rotation, target.rotation),
                                (brakes){lag, with.acceleration / held->reach}, fmin(TOP_SPIN, top / held->reach));
     if (weight < 0.5 * strength && !group->tie) {
@@ -103,7 +103,7 @@ static course set_course(shove_world *world, const object_group *group, const gu
 static shove_constraint_def constraint_for(shove_world *world, const object_group *group, const gun *self,
                                            double strength) {
     const object *it = object_of(world, self->held);
-    load held = weigh(world, &group->ids, gun_grip(world, self).position);
+    load held = measure_load(world, &group->ids, gun_grip(world, self).position);
     course wanted = set_course(world, group, self, &held, strength);
     shove_body_state state;
     world->backend->get_state(world->physics, it->body, &state);
@@ -119,7 +119,7 @@ static shove_constraint_def constraint_for(shove_world *world, const object_grou
     for (int i = 0; i < 3; i++)
         def.linear[i] = (shove_axis_def){
             .stiffness = stiffness, .damping = damping, .spring_force = (i ? SHARE_ACROSS : SHARE_ALONG) * strength};
-    if (it->mobility == SHOVE_RIGID) /* it turns things with its strength on a lever of their own size */
+    if (!handler_of(it->mobility)->upright) /* it turns things with its strength on a lever of their own size */
         set_motors(def.angular, dquat_unrotate(axes, wanted.spin), strength * held.reach / sqrt(3));
     return def;
 }

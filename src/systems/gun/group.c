@@ -44,8 +44,12 @@ void group_release(shove_world *world, object_group *group) {
     keymap_release(world->allocator, &group->index);
 }
 
+bool is_loose(const object *it) {
+    return !is_person(it) && it->mobility != SHOVE_ANCHORED && it->mobility != SHOVE_ON_PATH;
+}
+
 static bool comes_along(const object *it, uint32_t how) {
-    if (is_person(it) || it->mobility == SHOVE_ANCHORED || it->mobility == SHOVE_ON_PATH)
+    if (!is_loose(it))
         return false;
     return !(how & GATHER_FREE) || (has_body(it) && is_simulated(it));
 }

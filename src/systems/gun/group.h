@@ -3,6 +3,7 @@
 #define SHOVE_SYSTEMS_GUN_GROUP_H
 
 #include "systems/characters/character.h"
+#include "world/objects/mobility.h"
 
 typedef ARRAY(shove_id) id_array;
 
@@ -13,7 +14,11 @@ typedef struct object_group {
     shove_id tie; /* a joint from one of them to the world or to an object that was left out; else SHOVE_NO_ID */
 } object_group;
 
-/* Anchored objects, path objects and characters are always left out, unless the search starts from one. */
+static inline bool is_rider(const object *it) { return handler_of(it->mobility)->rides; }
+/* Whether it can be taken along: it is no character, is not anchored, and follows no path. */
+bool is_loose(const object *it);
+
+/* What is not loose is always left out, unless the search starts from it. */
 enum {
     GATHER_RIDERS = 1, /* follow attachments too */
     GATHER_WELDS = 2,  /* follow only welds */

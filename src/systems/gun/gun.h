@@ -4,6 +4,7 @@
 #define SHOVE_SYSTEMS_GUN_GUN_H
 
 #include "systems/gun/group.h"
+#include "systems/owners/rights/principal.h"
 
 #define FINEST_SNAP 1e-6 /* m and rad */
 
@@ -23,7 +24,7 @@ typedef struct gun {
     ARRAY(shove_gun_member) members;
     uint64_t step; /* the serial of the undo step that began with the grab; 0 if none */
 
-    bool pulling, pinning; /* within a step: it has a constraint; its members are stopped */
+    bool pulling, stopping; /* within a step: it has a constraint; its members are stopped */
     shove_constraint pull;
 } gun;
 
@@ -40,6 +41,13 @@ typedef struct gun_state {
 DECLARE_SYSTEM(GUN);
 
 static inline gun_state *guns_of(const shove_world *world) { return SYSTEM_STATE(world, GUN); }
+
+/* The gun of an object that has never used one. */
+static inline gun gun_unused(shove_id holder) { return (gun){holder, .frame = POSE_IDENTITY, .offset = POSE_IDENTITY}; }
+/* Whether a gun can hold an object of this mobility. */
+static inline bool is_holdable(shove_mobility mobility) {
+    return handler_of(mobility)->motion == SHOVE_MOTION_DYNAMIC && mobility != SHOVE_CHARACTER;
+}
 
 /* The address lasts until a gun is added or an object is removed. Opening gives null when out of memory. */
 gun *gun_find(const gun_state *all, shove_id holder);
@@ -68,7 +76,7 @@ void guns_review(shove_world *world, gun_state *all);
 shove_status guns_before_step(shove_world *world);
 shove_status guns_after_step(shove_world *world);
 /* Takes down all that was set up for a step. */
-void guns_stand_down(shove_world *world, gun_state *all);
+void guns_tear_down(shove_world *world, gun_state *all);
 void guns_forget(shove_world *world, shove_id removed);
 void guns_visit(shove_world *world, shove_archive *file);
 void guns_release(shove_world *world);
@@ -77,9 +85,9 @@ void guns_release(shove_world *world);
 shove_status guns_check_unheld(shove_world *world, const gun_state *all, const gun *self);
 /* Gathers into `all->group` what is jointed to the object, and refuses unless the owner may move all of it bodily and
  * no other gun has any of it. */
-shove_status placing_gather(shove_world *world, gun_state *all, const gun *self, shove_id id, const char *owner);
+shove_status placing_gather(const principal *who, gun_state *all, const gun *self, shove_id id);
 /* Makes the gathered group the gun's members, as they stand to this grip. False when out of memory. */
-bool placing_enlist(shove_world *world, const gun_state *all, gun *self, shove_pose grip);
+bool placing_take_members(shove_world *world, const gun_state *all, gun *self, shove_pose grip);
 /* Puts the members at the target, unless the rules keep them where they are. It lets go if it can hold on no more. */
 shove_status placing_move(shove_world *world, gun_state *all, gun *self);
 

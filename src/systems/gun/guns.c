@@ -22,7 +22,7 @@ gun *gun_open(shove_world *world, gun_state *all, shove_id holder) {
         return NULL;
     }
     *place = all->guns.count++;
-    all->guns.items[*place] = (gun){holder, .frame = POSE_IDENTITY, .offset = POSE_IDENTITY};
+    all->guns.items[*place] = gun_unused(holder);
     return &all->guns.items[*place];
 }
 
@@ -35,13 +35,12 @@ shove_pose gun_frame(const shove_world *world, const gun *self) {
 
 shove_id gun_tool(const shove_world *world, const gun *self) {
     const object *tool = registry_find(&world->objects, self->tool);
-    return tool && tool->mobility == SHOVE_ATTACHED && tool->carrier == id_slot(self->holder) ? self->tool
-                                                                                              : SHOVE_NO_ID;
+    return tool && is_rider(tool) && tool->carrier == id_slot(self->holder) ? self->tool : SHOVE_NO_ID;
 }
 
 object *gun_held(const shove_world *world, const gun *self) {
     object *it = registry_find(&world->objects, self->held);
-    bool holdable = it && (it->mobility == SHOVE_RIGID || it->mobility == SHOVE_ARCADE) && is_simulated(it);
+    bool holdable = it && is_holdable(it->mobility) && is_simulated(it);
     return holdable && SETTING(it, held_shape, shape) == self->shape ? it : NULL;
 }
 
@@ -60,28 +59,28 @@ void gun_take_hold(shove_world *world, gun_state *all, gun *self, shove_id held,
 }
 
 /* Takes down what was set up for a step. A step that failed may have been followed by a switch of back end. */
-static void stand_down(shove_world *world, const gun_state *all, gun *self) {
+static void tear_down(shove_world *world, const gun_state *all, gun *self) {
     bool same_backend = all->physics == world->physics;
     if (self->pulling && same_backend)
         world->backend->remove_constraint(world->physics, self->pull);
-    for (uint32_t i = 0; self->pinning && same_backend && i < self->members.count; i++) {
+    for (uint32_t i = 0; self->stopping && same_backend && i < self->members.count; i++) {
         const object *it = registry_find(&world->objects, self->members.items[i].object);
         if (it && has_body(it) && is_simulated(it))
             world->backend->set_stopped(world->physics, it->body, false);
     }
-    self->pulling = self->pinning = false;
+    self->pulling = self->stopping = false;
 }
 
-void guns_stand_down(shove_world *world, gun_state *all) {
+void guns_tear_down(shove_world *world, gun_state *all) {
     for (uint32_t i = 0; all->physics && i < all->guns.count; i++)
-        stand_down(world, all, &all->guns.items[i]);
+        tear_down(world, all, &all->guns.items[i]);
     all->physics = NULL;
 }
 
 void gun_let_go(shove_world *world, gun_state *all, gun *self) {
     if (!self->held)
         return;
-    stand_down(world, all, self);
+    tear_down(world, all, self);
     shape_release(self->shape);
     text_drop(&world->texts, self->owner);
     all->holding--;

@@ -1,4 +1,5 @@
 /* The place mode: each member's pose is the target times the pose that it had relative to the grip. */
+#include "systems/owners/rights/placing.h"
 #include "systems/gun/gun.h"
 #include "world/objects/motion.h"
 #include "world/objects/objects.h"
@@ -17,7 +18,8 @@ shove_status guns_check_unheld(shove_world *world, const gun_state *all, const g
     return SHOVE_OK;
 }
 
-shove_status placing_gather(shove_world *world, gun_state *all, const gun *self, shove_id id, const char *owner) {
+shove_status placing_gather(const principal *who, gun_state *all, const gun *self, shove_id id) {
+    shove_world *world = who->world;
     const id_array *members = &all->group.ids;
     if (!group_gather(world, &all->group, id, 0))
         return SHOVE_OUT_OF_MEMORY;
@@ -31,13 +33,13 @@ shove_status placing_gather(shove_world *world, gun_state *all, const gun *self,
             return world_fail(world, SHOVE_FORBIDDEN,
                               "%.100s is jointed but not rigid, so the group can only be carried",
                               name_or(world, members->items[i], "an object"));
-        if (!shove_may_edit(world, owner, members->items[i]))
-            return shove_check_edit(world, owner, members->items[i]);
+        if (check_edit(who, members->items[i]) != SHOVE_OK)
+            return world->status;
     }
     return guns_check_unheld(world, all, self);
 }
 
-bool placing_enlist(shove_world *world, const gun_state *all, gun *self, shove_pose grip) {
+bool placing_take_members(shove_world *world, const gun_state *all, gun *self, shove_pose grip) {
     if (!ARRAY_RESIZE(world->allocator, self->members, all->group.ids.count)) {
         fail_for_memory(world);
         return false;
@@ -71,20 +73,21 @@ static bool is_unmoved(shove_pose a, shove_pose b) {
            dvec3_length(turn_between(a.rotation, b.rotation)) < UNMOVED;
 }
 
-static bool may_stand_at(shove_world *world, const gun *self, shove_id id, shove_pose pose) {
-    if (!self->owner || !is_in_bounds(pose.position))
+static bool may_stand_at(const principal *who, shove_id id, shove_pose pose) {
+    if (!who->account || !is_in_bounds(pose.position))
         return is_in_bounds(pose.position);
     shove_object_def def;
-    object_describe(world, object_of(world, id), &def);
+    object_describe(who->world, object_of(who->world, id), &def);
     if (is_unmoved((shove_pose){def.position, def.rotation}, pose))
         return true;
     def.position = pose.position;
     def.rotation = pose.rotation;
-    return shove_check_placing(world, self->owner, id, &def) == SHOVE_OK;
+    return check_placing(who, id, &def) == SHOVE_OK;
 }
 
 /* What bears the player may be moved, but not so that it rises under the player's feet. */
-static bool may_move(shove_world *world, gun_state *all, const gun *self, shove_pose target) {
+static bool may_move(const principal *who, gun_state *all, const gun *self, shove_pose target) {
+    shove_world *world = who->world;
     dvec3 foot;
     if (would_surf(world, all, self, &foot)) {
         shove_pose relative = pose_relative(gun_grip(world, self), (shove_pose){foot, DQUAT_IDENTITY});
@@ -92,7 +95,7 @@ static bool may_move(shove_world *world, gun_state *all, const gun *self, shove_
             return false;
     }
     for (uint32_t i = 0; i < self->members.count; i++)
-        if (!may_stand_at(world, self, self->members.items[i].object, pose_of_member(target, &self->members.items[i])))
+        if (!may_stand_at(who, self->members.items[i].object, pose_of_member(target, &self->members.items[i])))
             return false;
     return true;
 }
@@ -131,30 +134,24 @@ static shove_status put(shove_world *world, gun_state *all, object *it, shove_po
     return SHOVE_OK;
 }
 
-static shove_status move_members(shove_world *world, gun_state *all, gun *self) {
-    shove_status status = placing_gather(world, all, self, self->held, self->owner);
+shove_status placing_move(shove_world *world, gun_state *all, gun *self) {
+    principal who;
+    shove_status status = principal_open(world, self->owner, &who);
+    status = status ? status : placing_gather(&who, all, self, self->held);
     if (status == SHOVE_FORBIDDEN) {
         gun_let_go(world, all, self);
         return SHOVE_OK;
     }
-    if (status != SHOVE_OK || !(has_same_members(all, self) || placing_enlist(world, all, self, gun_grip(world, self))))
+    if (status != SHOVE_OK ||
+        !(has_same_members(all, self) || placing_take_members(world, all, self, gun_grip(world, self))))
         return SHOVE_OUT_OF_MEMORY;
     shove_pose target = gun_target(world, self);
-    bool moves = may_move(world, all, self, target);
+    bool moves = may_move(&who, all, self, target);
     for (uint32_t i = 0; i < self->members.count && !status; i++) {
         object *it = object_of(world, self->members.items[i].object);
         status = object_launch(world, it, &DVEC3_ZERO, &DVEC3_ZERO);
         if (moves && status == SHOVE_OK)
             status = put(world, all, it, pose_of_member(target, &self->members.items[i]));
     }
-    return status;
-}
-
-/* To be kept from moving is no error, so the host does not hear of the checks that say so. */
-shove_status placing_move(shove_world *world, gun_state *all, gun *self) {
-    void (*on_message)(void *context, shove_severity severity, const char *text) = world->def.on_message;
-    world->def.on_message = NULL;
-    shove_status status = move_members(world, all, self);
-    world->def.on_message = on_message;
     return status;
 }

@@ -35,8 +35,8 @@ static shove_status carry_all(shove_world *world, gun_state *all) {
 }
 
 /* A stopped body keeps its exact pose, and nothing moves it. */
-static void pin(shove_world *world, gun *self) {
-    self->pinning = true;
+static void stop_members(shove_world *world, gun *self) {
+    self->stopping = true;
     for (uint32_t i = 0; i < self->members.count; i++) {
         const object *it = object_of(world, self->members.items[i].object);
         if (has_body(it) && is_simulated(it))
@@ -46,7 +46,7 @@ static void pin(shove_world *world, gun *self) {
 
 shove_status guns_before_step(shove_world *world) {
     gun_state *all = guns_of(world);
-    guns_stand_down(world, all);
+    guns_tear_down(world, all);
     for (uint32_t i = 0; i < all->guns.count; i++)
         all->guns.items[i].tool = gun_tool(world, &all->guns.items[i]);
     if (!all->holding)
@@ -59,11 +59,11 @@ shove_status guns_before_step(shove_world *world) {
     for (uint32_t i = 0; i < all->guns.count && !status; i++) {
         gun *self = &all->guns.items[i];
         if (self->held && self->mode == SHOVE_PLACE && (status = placing_move(world, all, self)) == SHOVE_OK)
-            pin(world, self);
+            stop_members(world, self);
     }
     status = status ? status : carry_all(world, all);
     if (status != SHOVE_OK)
-        guns_stand_down(world, all);
+        guns_tear_down(world, all);
     return status;
 }
 
@@ -71,7 +71,7 @@ shove_status guns_before_step(shove_world *world) {
 shove_status guns_after_step(shove_world *world) {
     gun_state *all = guns_of(world);
     shove_status status = SHOVE_OK;
-    guns_stand_down(world, all);
+    guns_tear_down(world, all);
     for (uint32_t i = 0; all->holding && i < all->guns.count && !status; i++) {
         gun *self = &all->guns.items[i];
         if (!self->aimed && self->mode == SHOVE_PLACE && gun_held(world, self))

@@ -10,27 +10,27 @@
 
 enum { MOST_WALLS = 3, MOST_COMPLEXITY = 256 /* beyond it, to look ahead would cost more than the step */ };
 
-typedef struct lookout {
+typedef struct wall_query {
     shove_world *world;
     const object_group *group;
     const object *it;
     bool sees_loose;
-} lookout;
+} wall_query;
 
 static bool is_in_the_way(void *context, uint64_t tag, const shove_surface *surface) {
-    const lookout *look = context;
+    const wall_query *look = context;
     return !surface->sensor && (look->sees_loose || !is_simulated(object_of(look->world, tag))) &&
            !group_has(look->group, tag) && class_is_blocked(look->world, look->it->class_index, surface->class_index);
 }
 
-static bool cast(lookout look, dvec3 way, double reach, shove_body_hit *hit) {
+static bool cast(wall_query look, dvec3 way, double reach, shove_body_hit *hit) {
     shove_pose from = object_frame(look.world, look.it);
     return look.world->backend->cast_shape(look.world->physics, look.it->collider, &from, way, reach,
                                            (shove_body_filter){is_in_the_way, &look}, hit);
 }
 
 /* Finds the wall ahead. Its distance is that of a loose thing before it, if that has no room to get away. */
-static bool find_wall(lookout look, dvec3 way, double reach, shove_body_hit *wall) {
+static bool find_wall(wall_query look, dvec3 way, double reach, shove_body_hit *wall) {
     shove_body_hit first;
     look.sees_loose = true;
     if (!cast(look, way, reach, &first))
@@ -54,8 +54,8 @@ dvec3 ease_for_walls(shove_world *world, const object_group *group, const object
         double speed = dvec3_length(rest);
         dvec3 way = dvec3_scale(rest, 1 / speed);
         shove_body_hit wall;
-        if (!find_wall((lookout){world, group, it}, way, 2 * fmax(speed * with.lag, speed * speed / with.acceleration),
-                       &wall))
+        if (!find_wall((wall_query){world, group, it}, way,
+                       2 * fmax(speed * with.lag, speed * speed / with.acceleration), &wall))
             break;
         double gap = wall.distance * fmax(-dvec3_dot(way, wall.normal), 0);
         double excess = -dvec3_dot(wanted, wall.normal) - fmax(GENTLE, stopping_speed(with, gap) / 2);

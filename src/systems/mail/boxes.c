@@ -179,7 +179,7 @@ void mailbox_reset_script(shove_world *world, mailbox *box) {
     mailbox_set_letters(world, box, (shove_mail){SHOVE_MAIL_LIST});
     box->started = box->stopped = box->waiting = false;
     box->random = 0;
-    box->lives++;
+    box->generation++;
 }
 
 static shove_status check_room(shove_world *world, const mailbox *box, ptrdiff_t growth, size_t letter, size_t budget) {

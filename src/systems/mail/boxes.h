@@ -13,7 +13,8 @@ typedef struct mailbox {
     uint32_t payer;       /* the account whose total has those sizes */
     uint64_t source_hash; /* of the script that the rest is about; 0 for none */
     uint64_t random;      /* the state of `math.random`; 0 before its first use */
-    uint32_t lives; /* counts the changes of script and of state, so that the script library can tell; not simulated */
+    uint32_t
+        generation; /* counts the changes of script and of state, so that the script library can tell; not simulated */
     bool started, stopped;
     bool waiting; /* it came while scripts were running, so it starts in a step and never on loading */
 } mailbox;

@@ -6,7 +6,7 @@
 enum { BANKED_STEPS = 10 };
 
 uint32_t account_find(const shove_world *world, const char *owner) {
-    return owner && *owner ? account_of_stored(text_find(&world->texts, owner)) : 0;
+    return is_level(owner) ? 0 : account_of_stored(text_find(&world->texts, owner));
 }
 
 static void follow_budgets(const shove_world *world, owner_account *it) {
@@ -42,15 +42,12 @@ static uint32_t add_account(shove_world *world, const char *owner) {
 }
 
 bool account_open(shove_world *world, const char *owner, uint32_t *number) {
-    bool is_level = !owner || !*owner;
     uint32_t found = account_find(world, owner);
-    if (!found && !is_level)
+    if (!found && !is_level(owner))
         found = add_account(world, owner);
-    if (found)
-        account_at(world, found)->unused = false;
     if (number)
         *number = found;
-    return found || is_level;
+    return found || is_level(owner);
 }
 
 shove_status account_for(shove_world *world, const char *owner, uint32_t *number) {
@@ -201,6 +198,14 @@ static bool is_unused(const owner_account *it) {
     return !it->busy && text_header_of(it->def.name)->references == 1 && hash_state(it, 0) == 0;
 }
 
+static void close_account(shove_world *world, uint32_t number) {
+    owner_account *it = account_at(world, number);
+    text_header_of(it->def.name)->account = 0;
+    text_drop(&world->texts, it->def.name);
+    *it = (owner_account){.def = SHOVE_OWNER(), .next_closed = owners_of(world)->first_closed};
+    owners_of(world)->first_closed = number;
+}
+
 void accounts_collect(shove_world *world) {
     owner_state *owners = owners_of(world);
     uint32_t kept = 0;
@@ -209,15 +214,60 @@ void accounts_collect(shove_world *world) {
         owner_account *it = account_at(world, number);
         bool was_unused = it->unused;
         it->unused = is_unused(it);
-        if (!was_unused || !it->unused) {
+        if (was_unused && it->unused)
+            close_account(world, number);
+        else
             owners->by_age.items[kept++] = number;
-            continue;
-        }
-        text_drop(&world->texts, it->def.name);
-        *it = (owner_account){.def = SHOVE_OWNER(), .next_closed = owners->first_closed};
-        owners->first_closed = number;
     }
     owners->by_age.count = kept;
+}
+
+void checkpoint_start(const shove_world *world, account_checkpoint *point) {
+    const owner_state *owners = owners_of(world);
+    point->open = owners->by_age.count;
+    point->numbers = owners->accounts.count;
+    point->busy = owners->busy.count;
+    point->payer = 0;
+}
+
+void checkpoint_follow(const shove_world *world, account_checkpoint *point, uint32_t payer) {
+    if (!(point->payer = payer))
+        return;
+    owner_account *it = account_at(world, payer);
+    point->energy = it->def.energy;
+    point->unused = it->unused;
+    for (shove_meter meter = 0; meter < (shove_meter)METER_COUNT; meter++)
+        point->used[meter] = *used_of(it, meter);
+    memcpy(point->charged, it->charged, sizeof point->charged);
+}
+
+double checkpoint_refund(shove_world *world, const account_checkpoint *point) {
+    if (!point->payer)
+        return 0;
+    owner_account *it = account_at(world, point->payer);
+    double work = it->charged[SHOVE_METER_PHYSICS_WORK] - point->charged[SHOVE_METER_PHYSICS_WORK] +
+                  (it->charged[SHOVE_METER_SOLID_WORK] - point->charged[SHOVE_METER_SOLID_WORK]);
+    it->def.energy = point->energy;
+    it->unused = point->unused;
+    for (shove_meter meter = 0; meter < (shove_meter)METER_COUNT; meter++)
+        *used_of(it, meter) = point->used[meter];
+    memcpy(it->charged, point->charged, sizeof it->charged);
+    for (index_array *busy = &owners_of(world)->busy; busy->count > point->busy;)
+        account_at(world, busy->items[--busy->count])->busy = false;
+    return work;
+}
+
+/* Last first, so that the next accounts get the numbers that these had. */
+void checkpoint_close_accounts(shove_world *world, const account_checkpoint *point) {
+    owner_state *owners = owners_of(world);
+    while (owners->by_age.count > point->open) {
+        uint32_t number = owners->by_age.items[--owners->by_age.count];
+        close_account(world, number);
+        if (number > point->numbers) {
+            owners->first_closed = account_at(world, number)->next_closed;
+            owners->accounts.count--;
+        }
+    }
 }
 
 /* The names go with the text store. */

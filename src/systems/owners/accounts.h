@@ -18,6 +18,8 @@ static inline uint32_t mover_of(const shove_world *world, const object *it) {
     return it->account || !owners_of(world)->borrowed ? it->account : payer_of(it);
 }
 
+static inline bool is_level(const char *owner) { return !owner || !*owner; }
+
 /* 0 for the level, and for an owner who has no account yet. */
 uint32_t account_find(const shove_world *world, const char *owner);
 /* Finds it or makes it. `number` may be null. False when out of memory. */
@@ -41,6 +43,22 @@ double account_pay(shove_world *world, uint32_t number, double cost);
 void account_overdraw(shove_world *world, uint32_t number, double cost);
 /* Whether its motors and scripted objects have power. */
 bool account_has_power(const shove_world *world, uint32_t number);
+
+/* The accounts as they were before a change, so that one that is refused costs nothing. */
+typedef struct account_checkpoint {
+    uint32_t open, numbers, busy; /* how many there were of each */
+    uint32_t payer;               /* the one account that the change may charge before it is sure to succeed */
+    double energy, used[METER_COUNT], charged[METER_COUNT];
+    bool unused;
+} account_checkpoint;
+
+/* The first comes before the payer's account is opened, and the second after. */
+void checkpoint_start(const shove_world *world, account_checkpoint *point);
+void checkpoint_follow(const shove_world *world, account_checkpoint *point, uint32_t payer);
+/* Gives back all that the payer has paid since, and returns how much of that was physics work and solid work. */
+double checkpoint_refund(shove_world *world, const account_checkpoint *point);
+/* Closes the accounts that have been opened since. Nothing may name them. */
+void checkpoint_close_accounts(shove_world *world, const account_checkpoint *point);
 
 /* After a step: tanks and allowances grow back. The second then lets accounts with nothing to regain be. */
 void accounts_refill(shove_world *world);

@@ -33,6 +33,7 @@ void accounts_enter(shove_world *world, object *it) {
         return;
     }
     owner_account *owner = account_at(world, number);
+    owner->unused = false;
     owner->objects++;
     owner->complexity += complexity_of(it);
     owner->source_bytes += source_bytes_of(it);

@@ -101,8 +101,9 @@ static shove_status check_dynamics(shove_world *world, const shove_body_def *bod
 static shove_status plan_with_shapes(shove_world *world, const shove_object_def *def, const shove_shape *scaled,
                                      body_plan *plan) {
     const mobility_handler *handler = handler_of(def->mobility);
-    if ((def->class_name && !class_register(world, def->class_name, &plan->class_index)) ||
-        !plan_matter(world, def, scaled, plan))
+    if (def->class_name)
+        plan->class_index = class_find(world, def->class_name);
+    if (!plan_matter(world, def, scaled, plan))
         return fail_for_memory(world);
     if (handler->upright) {
         plan->body.locked |= SHOVE_LOCK_TURN;
@@ -157,6 +158,11 @@ shove_status body_plan_draft(shove_world *world, const shove_object_def *def, bo
 
 shove_status body_plan_make(shove_world *world, const shove_object_def *def, body_plan *plan) {
     shove_status status = body_plan_draft(world, def, plan);
+    if (status == SHOVE_OK && plan->class_index == UINT32_MAX) { /* a new class gets its number only if it is used */
+        shape_release(plan->body.shape);
+        status = class_register(world, def->class_name, &plan->class_index) ? body_plan_draft(world, def, plan)
+                                                                            : fail_for_memory(world);
+    }
     if (status != SHOVE_OK || plan->body.motion != SHOVE_MOTION_DYNAMIC || shape_split_meshes(plan->body.shape))
         return status;
     shape_release(plan->body.shape);

@@ -14,11 +14,13 @@ typedef struct body_plan {
     shove_body_def body; /* the shape is null if there is none; the surfaces last until the next plan */
     double volume;
     uint32_t class_index;
-    bool part_classes; } body_plan;
+    bool part_classes;
+} body_plan;
 
 /* On success the caller releases `plan->body.shape`. An object with no body still gets its mass. */
 shove_status body_plan_make(shove_world *world, const shove_object_def *def, body_plan *plan);
-/* The same for a plan that no back end will get. It leaves out the costly splitting of a dynamic body's meshes. */
+/* The same for a plan that no back end will get. It leaves out the costly splitting of a dynamic body's meshes, and
+ * registers no class. */
 shove_status body_plan_draft(shove_world *world, const shove_object_def *def, body_plan *plan);
 
 double least_moment(const shove_body_def *body);

@@ -166,6 +166,20 @@ static inline shove_status prepare(shove_world *world, const object *it, shove_o
     return status ? status : body_plan_make(world, def, plan);
 }
 
+shove_status object_check(shove_world *world, const object *it, const shove_object_def *given) {
+    static const object BLANK = {.body = SHOVE_NO_BODY, .mobility = SHOVE_SCENERY};
+    const mobility_handler *handler = handler_of(given->mobility);
+    shove_object_def def = *given;
+    body_plan plan;
+    if (!it && !def_import(SHOVE_KIND_OBJECT, &def, given, world_refusal(world)))
+        return fail_as_worded(world);
+    if (check_carrier(world, &def) || (handler->prepare && handler->prepare(world, it ? it : &BLANK, &def)) ||
+        body_plan_draft(world, &def, &plan))
+        return world->status;
+    shape_release(plan.body.shape);
+    return SHOVE_OK;
+}
+
 /* What a change may fail to get, held until the object takes it over. */
 typedef struct resources {
     settings settings;

@@ -16,6 +16,9 @@ void object_describe(const shove_world *world, const object *it, shove_object_de
 /* Gives the object all of these attributes but its name, or changes nothing. Each field is already in its range. */
 shove_status object_configure(shove_world *world, object *it, shove_object_def *def);
 shove_status object_spawn(shove_world *world, const shove_object_def *given, shove_id *id);
+/* Refuses what `object_configure` would, or for a null `it` what `object_spawn` would, a name that is taken apart. It
+ * changes nothing. */
+shove_status object_check(shove_world *world, const object *it, const shove_object_def *given);
 void object_remove(shove_world *world, object *it);
 
 #endif

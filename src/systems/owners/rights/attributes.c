@@ -1,6 +1,10 @@
-/* Setting fields and poses for an owner. */
+#include "systems/owners/rights/attributes.h"
+
 #include "systems/owners/effort.h"
-#include "systems/owners/rights/gate.h"
+#include "systems/owners/rights/caps.h"
+#include "systems/owners/rights/changes.h"
+#include "systems/owners/rights/joining.h"
+#include "systems/owners/rights/motion.h"
 #include "world/fields/access.h"
 #include "world/objects/mobility.h"
 #include "world/objects/motion.h"
@@ -17,7 +21,7 @@ static bool is_not_shared(const shove_field *field) {
     return IS_ATTRIBUTE(field, shared) || IS_ATTRIBUTE(field, script_source) || IS_ATTRIBUTE(field, script_file);
 }
 
-static shove_status check_attribute(const actor *who, const object *it, const shove_field *field) {
+static shove_status check_attribute(const principal *who, const object *it, const shove_field *field) {
     if (is_person(it) && !is_for_persons(field))
         return FORBID(who, "only the level may set a character's \"%s\"", field->name);
     if (it->account != who->account && is_not_shared(field))
@@ -25,7 +29,16 @@ static shove_status check_attribute(const actor *who, const object *it, const sh
     return SHOVE_OK;
 }
 
-static shove_status move_object(const actor *who, object *it, shove_pose pose) {
+shove_status check_write(const principal *who, shove_id id, const shove_field *field, shove_value *value) {
+    if (field_check_write(who->world, field, value) || check_field(who, field))
+        return who->world->status;
+    bool has_own_rules = who->account && id_kind(id) == SHOVE_KIND_OBJECT;
+    return has_own_rules ? check_attribute(who, object_of(who->world, id), field) : SHOVE_OK;
+}
+
+shove_status object_place_for(const principal *who, object *it, shove_pose pose) {
+    if (!who->account)
+        return object_place(who->world, it, pose);
     shove_object_def def;
     object_describe(who->world, it, &def);
     bool only_looks = handler_of(it->mobility)->upright || is_person(it);
@@ -35,20 +48,21 @@ static shove_status move_object(const actor *who, object *it, shove_pose pose) {
         return FORBID(who, "only the level may move a character, or an object on a path");
     def.position = pose.position;
     def.rotation = pose.rotation;
-    return change_object(who, it, &def, NULL);
+    return object_configure_for(who, it, &def);
 }
 
-static shove_status change_attribute(const actor *who, object *it, const shove_field *field, const shove_value *value) {
+static shove_status change_attribute(const principal *who, object *it, const shove_field *field,
+                                     const shove_value *value) {
     shove_object_def def;
     if (object_describe_changed(who->world, it, field, value, &def) != SHOVE_OK)
         return who->world->status;
     if (!IS_ATTRIBUTE(field, force) && !IS_ATTRIBUTE(field, torque))
-        return change_object(who, it, &def, NULL);
+        return object_configure_for(who, it, &def);
     def.paid_by = who->name;
     return object_configure(who->world, it, &def);
 }
 
-static shove_status set_script(const actor *who, object *it, const shove_field *field, shove_value value) {
+static shove_status set_script(const principal *who, object *it, const shove_field *field, shove_value value) {
     const char *now = SETTING(it, stored_text, script_source);
     size_t before = now ? text_header_of(now)->length : 0;
     if (check_source(who, before, value.type == SHOVE_TYPE_TEXT ? value.text : NULL) != SHOVE_OK)
@@ -56,21 +70,19 @@ static shove_status set_script(const actor *who, object *it, const shove_field *
     return field_write(who->world, id_of(who->world, it), field, value);
 }
 
-static shove_status set_attribute(const actor *who, object *it, const shove_field *field, shove_value value) {
+static shove_status set_attribute(const principal *who, object *it, const shove_field *field, shove_value value) {
     shove_world *world = who->world;
-    if (check_attribute(who, it, field) != SHOVE_OK)
-        return world->status;
     switch (row_of(field)->effect) {
     case EFFECT_REBUILD:
         return change_attribute(who, it, field, &value);
     case EFFECT_PLACE:
-        return move_object(who, it, (shove_pose){value.vector, object_state(world, it).pose.rotation});
+        return object_place_for(who, it, (shove_pose){value.vector, object_state(world, it).pose.rotation});
     case EFFECT_TURN:
-        return move_object(who, it, (shove_pose){object_state(world, it).pose.position, value.rotation});
+        return object_place_for(who, it, (shove_pose){object_state(world, it).pose.position, value.rotation});
     case EFFECT_VELOCITY:
-        return launch_object(who, it, &value.vector, NULL);
+        return object_launch_for(who, it, &value.vector, NULL);
     case EFFECT_SPIN:
-        return launch_object(who, it, NULL, &value.vector);
+        return object_launch_for(who, it, NULL, &value.vector);
     default:
         if (IS_ATTRIBUTE(field, script_source))
             return set_script(who, it, field, value);
@@ -82,29 +94,13 @@ static shove_status set_attribute(const actor *who, object *it, const shove_fiel
     }
 }
 
-static shove_status set_as(shove_world *world, const char *owner, shove_id id, const char *name, shove_value value) {
-    const shove_field *field = NULL;
-    actor who;
-    if (field_lookup(world, id, name, &field) != SHOVE_OK)
-        return SHOVE_NOT_FOUND;
-    if (actor_start(world, owner, &who) || check_edit(&who, id) || field_check_write(world, field, &value) ||
-        check_field(&who, field))
-        return world->status;
-    if (id_kind(id) == SHOVE_KIND_OBJECT)
-        return set_attribute(&who, object_at(world, id_slot(id)), field, value);
-    return id_kind(id) == SHOVE_KIND_JOINT ? set_joint_field(&who, joint_at(world, id_slot(id)), field, value)
-                                           : field_write(world, id, field, value);
-}
-
-shove_status shove_set_as(shove_world *world, const char *owner, shove_id id, const char *field, shove_value value) {
-    return is_level(owner) ? shove_set(world, id, field, value)
-                           : world_finish_for(world, id, set_as(world, owner, id, field, value));
-}
-
-shove_status shove_set_pose_as(shove_world *world, const char *owner, shove_id id, shove_pose pose) {
-    if (is_level(owner))
-        return shove_set_pose(world, id, pose);
-    actor who;
-    object *it = object_to_edit(world, owner, id, &who);
-    return world_finish_for(world, id, it && check_pose(world, &pose) ? move_object(&who, it, pose) : world->status);
+shove_status field_write_for(const principal *who, shove_id id, const shove_field *field, shove_value value) {
+    shove_world *world = who->world;
+    if (who->account && id_kind(id) == SHOVE_KIND_OBJECT)
+        return set_attribute(who, object_of(world, id), field, value);
+    if (!who->account || id_kind(id) != SHOVE_KIND_JOINT)
+        return field_write(world, id, field, value);
+    joint *it = joint_at(world, id_slot(id));
+    joint_draft planned = joint_draft_of(who, it);
+    return permit_joint_field(who, &planned, field, value) ? world->status : joint_set_for(who, it, field, value);
 }

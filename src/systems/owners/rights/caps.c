@@ -1,5 +1,6 @@
-/* The most that an owner may make of an object. What the level has put beyond a cap may stay so, but go no further. */
-#include "systems/owners/rights/gate.h"
+#include "systems/owners/rights/caps.h"
+
+#include "systems/owners/rights/batch.h"
 #include "world/objects/mobility.h"
 #include "world/shapes/shapes.h"
 
@@ -13,26 +14,6 @@
 #define LEAST_GYRATION 1e-3
 /* For sizes that went through single precision. */
 #define ROUNDING (1 + 1e-6)
-
-shove_status draft_make(shove_world *world, const shove_object_def *def, draft *made) {
-    made->def = *def;
-    made->frame = (shove_pose){def->position, handler_of(def->mobility)->upright ? DQUAT_IDENTITY : def->rotation};
-    if (def->looks && !check_shape(world, def->looks))
-        return world->status;
-    return body_plan_draft(world, def, &made->plan);
-}
-
-void draft_release(draft *made) { shape_release(made->plan.body.shape); }
-
-bool draft_is_solid(const draft *it) { return handler_of(it->def.mobility)->has_body && !it->def.sensor; }
-
-double reach_from(const shove_shape *shape, dvec3 point) {
-    if (!shape)
-        return 0;
-    aabb bounds = shape_bounds(shape);
-    dvec3 off = dvec3_sub(dvec3_from(aabb_center(bounds)), point);
-    return dvec3_length(dvec3_add(dvec3_from(aabb_half(bounds)), (dvec3){fabs(off.x), fabs(off.y), fabs(off.z)}));
-}
 
 /* Its longest side, with its origin counted as part of it. */
 static double size_of(const shove_shape *shape, dvec3 scale) {
@@ -109,7 +90,7 @@ static bool has_level_parts(const shove_shape *shape) {
 
 static double level_parts(const draft *it) { return has_level_parts(it->def.shape); }
 
-static shove_status check_body(const actor *who, const draft *before, const draft *after) {
+static shove_status check_body(const principal *who, const draft *before, const draft *after) {
     const shove_budgets *limits = &who->limits;
     shove_mobility mobility = after->def.mobility;
     if ((mobility == SHOVE_CHARACTER || mobility == SHOVE_ON_PATH) && !(before && before->def.mobility == mobility))
@@ -139,9 +120,10 @@ static shove_status check_body(const actor *who, const draft *before, const draf
     return SHOVE_OK;
 }
 
-shove_status check_source(const actor *who, size_t replaced, const char *source) {
+shove_status check_source(const principal *who, size_t replaced, const char *source) {
     size_t length = source ? strlen(source) : 0;
-    uint64_t total = account_at(who->world, who->account)->source_bytes - replaced + length;
+    uint64_t total = account_at(who->world, who->account)->source_bytes - replaced + length +
+                     (who->batch ? who->batch->source_bytes : 0);
     if (length > replaced && (double)total > who->limits.script_memory)
         return FORBID(who, "the scripts of \"%.100s\" may have %.0f bytes in all (\"budgets.script_memory\")",
                       who->name, who->limits.script_memory);
@@ -149,7 +131,7 @@ shove_status check_source(const actor *who, size_t replaced, const char *source)
 }
 
 /* A shared object counts against the totals of its owner, or against the editor's where the level owns it. */
-static shove_status check_totals(const actor *who, const object *it, const draft *before, const draft *after) {
+static shove_status check_totals(const principal *who, const object *it, const draft *before, const draft *after) {
     const owner_account *holder = account_at(who->world, it && it->account ? it->account : who->account);
     if (exceeds(complexity, before, after, who->limits.shape_complexity))
         return FORBID(who, "its shape has a complexity of %.0f, and may have %.0f (\"budgets.shape_complexity\")",
@@ -158,14 +140,15 @@ static shove_status check_totals(const actor *who, const object *it, const draft
         return FORBID(who, "its shape has %.0f parts, and may have %.0f (\"budgets.compound_parts\")",
                       compound_parts(after), who->limits.compound_parts);
     double more = complexity(after) - (before ? complexity(before) : 0);
-    if (more > 0 && (double)holder->complexity + more > holder->limits.total_complexity)
+    uint64_t held = holder->complexity + (who->batch ? who->batch->complexity : 0);
+    if (more > 0 && (double)held + more > holder->limits.total_complexity)
         return FORBID(who,
                       "the shapes of \"%.100s\" may have a complexity of %.0f in all (\"budgets.total_complexity\")",
                       holder->def.name, holder->limits.total_complexity);
     return SHOVE_OK;
 }
 
-shove_status check_caps(const actor *who, const object *it, const draft *before, const draft *after) {
+shove_status check_caps(const principal *who, const object *it, const draft *before, const draft *after) {
     shove_status status = check_body(who, before, after);
     return status == SHOVE_OK ? check_totals(who, it, before, after) : status;
 }

@@ -1,6 +1,9 @@
-/* The one way by which an owner makes an object, or changes its body or its place. */
+#include "systems/owners/rights/changes.h"
+
 #include "systems/owners/effort.h"
-#include "systems/owners/rights/gate.h"
+#include "systems/owners/rights/batch.h"
+#include "systems/owners/rights/caps.h"
+#include "systems/owners/rights/placing.h"
 #include "world/objects/mobility.h"
 #include "world/objects/motion.h"
 #include "world/objects/objects.h"
@@ -8,7 +11,7 @@
 /* m. A centre of mass that moves by less has stayed where it was. */
 #define SAME_PLACE 1e-9
 
-void limit_platform(const actor *who, double reach, dvec3 *velocity, dvec3 *spin) {
+void limit_platform(const principal *who, double reach, dvec3 *velocity, dvec3 *spin) {
     double most = account_has_power(who->world, who->account) ? who->limits.max_platform_speed : 0;
     double speed = dvec3_length(*velocity) + dvec3_length(*spin) * reach;
     if (speed > most) {
@@ -34,7 +37,7 @@ static double effort_kept(const draft *before, const draft *after) {
 }
 
 /* Cuts the motion that the object would start with to what the owner may give it, and gives the cost of that. */
-static double limit_motion(const actor *who, const draft *before, draft *after) {
+static double limit_motion(const principal *who, const draft *before, draft *after) {
     shove_object_def *def = &after->def;
     double reach = reach_from(after->plan.body.shape, after->plan.body.center_of_mass);
     if (!before || !same_vector(before->def.surface_velocity, def->surface_velocity))
@@ -59,7 +62,7 @@ static double limit_motion(const actor *who, const draft *before, draft *after) 
 }
 
 /* A joint that is pulled apart closes again with whatever force it takes. */
-static shove_status check_joints(const actor *who, const object *it, const draft *before, const draft *after) {
+static shove_status check_joints(const principal *who, const object *it, const draft *before, const draft *after) {
     bool upright = handler_of(before->def.mobility)->upright && handler_of(after->def.mobility)->upright;
     shove_pose was = {before->def.position, upright ? after->def.rotation : before->def.rotation};
     if (!is_jointed(it) || (same_pose(was, (shove_pose){after->def.position, after->def.rotation}) &&
@@ -69,32 +72,33 @@ static shove_status check_joints(const actor *who, const object *it, const draft
     return FORBID(who, "it has joints, which moving it, scaling it or taking its body away would tear");
 }
 
-static shove_status carry_out(const actor *who, object *it, const draft *before, draft *after, shove_id *made) {
+static shove_status permit_draft(const principal *who, const object *it, const draft *before, draft *after) {
     shove_world *world = who->world;
     bool leaves_seat = it && is_person(it); /* nobody can be kept in one */
     if (!leaves_seat && (check_caps(who, it, before, after) || (it && check_joints(who, it, before, after)) ||
                          check_place(who, it, before, after, it != NULL) || charge_splitting(who, after)))
         return world->status;
-    double cost = limit_motion(who, before, after);
-    shove_status status = it ? object_configure(world, it, &after->def) : object_spawn(world, &after->def, made);
-    if (status == SHOVE_OK)
-        account_pay(world, who->account, cost);
+    account_pay(world, who->account, limit_motion(who, before, after));
+    return who->batch ? batch_add(world, who->batch, it, who->account, after) : SHOVE_OK;
+}
+
+shove_status permit_object(const principal *who, const object *it, shove_object_def *def) {
+    if (!who->account)
+        return SHOVE_OK;
+    draft before, after;
+    if (it && draft_of_object(who->world, it, &before) != SHOVE_OK)
+        return who->world->status;
+    shove_status status = draft_make(who->world, def, &after);
+    if (status == SHOVE_OK) {
+        status = permit_draft(who, it, it ? &before : NULL, &after);
+        *def = after.def;
+        draft_release(&after);
+    }
+    if (it)
+        draft_release(&before);
     return status;
 }
 
-shove_status change_object(const actor *who, object *it, shove_object_def *def, shove_id *made) {
-    shove_world *world = who->world;
-    shove_object_def now;
-    draft before = {0}, after = {0};
-    if (it)
-        object_describe(world, it, &now);
-    if (it && draft_make(world, &now, &before) != SHOVE_OK)
-        return world->status;
-    shove_status status = draft_make(world, def, &after);
-    if (status == SHOVE_OK) {
-        status = carry_out(who, it, it ? &before : NULL, &after, made);
-        draft_release(&after);
-    }
-    draft_release(&before);
-    return status;
+shove_status object_configure_for(const principal *who, object *it, shove_object_def *def) {
+    return permit_object(who, it, def) ? who->world->status : object_configure(who->world, it, def);
 }

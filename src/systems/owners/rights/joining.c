@@ -1,7 +1,7 @@
-/* Joints for an owner. A limit acts with whatever force it takes, so it may hold a joint but not move it. Winding a
- * spring is paid for at once, and a motor's work in each step. */
+#include "systems/owners/rights/joining.h"
+
 #include "systems/owners/motors.h"
-#include "systems/owners/rights/gate.h"
+#include "systems/owners/rights/batch.h"
 #include "world/fields/access.h"
 #include "world/joints/joints.h"
 
@@ -17,12 +17,38 @@ typedef struct strain {
     double excess; /* m or rad: how far the worst coordinate is beyond its limits */
     double energy; /* J in the springs */
     bool runs_by_spring;
+    uint64_t motor_force;
 } strain;
 
-static strain strain_of(const shove_world *world, const joint *it, const shove_joint_def *def) {
-    shove_constraint_def rules = joint_rules(it, def);
+static joint_draft draft_from(const shove_world *world, const joint *it, shove_joint_def def) {
+    def.frame_a = it->frames[0];
+    def.frame_b = it->frames[1];
+    def.length = it->start_length;
+    def.winding = it->winding;
+    return (joint_draft){def, {joint_end_frame(world, it, 0), joint_end_frame(world, it, 1)}};
+}
+
+joint_draft joint_draft_of(const principal *who, const joint *it) {
+    shove_joint_def def;
+    joint_describe(it, &def);
+    joint_draft planned = draft_from(who->world, it, def);
+    planned.paid_force = joint_payer(it) == who->account ? paid_motor_of(who->world, it)->force : 0;
+    return planned;
+}
+
+/* A joint with the same coordinates, whose frames are both fixed in the world. */
+static joint stand_in_for(const joint_draft *planned) {
+    const shove_joint_def *def = &planned->def;
+    return (joint){.frames = {pose_mul(planned->ends[0], def->frame_a), pose_mul(planned->ends[1], def->frame_b)},
+                   .start_length = number_or(def->length, 0),
+                   .winding = def->winding};
+}
+
+static strain strain_of(const shove_world *world, const joint_draft *planned) {
+    joint stand_in = stand_in_for(planned);
+    shove_constraint_def rules = joint_rules(&stand_in, &planned->def);
     coordinate now[COORDINATES];
-    joint_coordinates(world, it, &rules, now);
+    joint_coordinates(world, &stand_in, &rules, now);
     double swing = sqrt(now[4].value * now[4].value + now[5].value * now[5].value);
     strain found = {rules.coned ? fmax(swing - rules.cone, 0) : 0};
     for (int i = 0; i < COORDINATES; i++) {
@@ -34,26 +60,24 @@ static strain strain_of(const shove_world *world, const joint *it, const shove_j
             found.energy += rule->stiffness * stretch * stretch / 2;
         found.runs_by_spring |= rule->spring_speed != 0;
     }
+    found.motor_force = motor_force_of(rules);
     return found;
 }
 
-/* Refuses the joint as `def` describes it, or gives what it costs. */
-static shove_status price(const actor *who, const joint *it, const shove_joint_def *def, strain allowed, double *cost) {
+/* Refuses the drafted joint, or gives what it costs. */
+static shove_status price(const principal *who, const joint_draft *planned, strain wanted, strain allowed,
+                          double *cost) {
     shove_world *world = who->world;
-    strain wanted = strain_of(world, it, def);
     if (wanted.excess > allowed.excess)
         return FORBID(who, "it would stand %g beyond its limits; move it with a motor or a spring", wanted.excess);
     if (wanted.runs_by_spring)
         return FORBID(who, "only the level may give a spring a speed, or change a joint that has one; use a motor");
-    uint64_t force = motor_force_of(joint_rules(it, def));
-    bool pays = joint_payer(it) == who->account; /* never for a joint that is only planned */
-    uint64_t paid = pays ? paid_motor_of(world, it)->force : 0,
-             others = account_at(world, who->account)->motor_force - paid;
-    bool new_force = !pays || force > paid;
-    if (force && new_force && (double)(others + force) > who->limits.motor_force)
+    double total = (double)(account_at(world, who->account)->motor_force + wanted.motor_force) -
+                   (double)planned->paid_force + (who->batch ? who->batch->motor_force : 0);
+    if (wanted.motor_force > planned->paid_force && total > who->limits.motor_force)
         return FORBID(
             who, "the running motors of \"%.100s\" would give %.0f together, and may give %g (\"budgets.motor_force\")",
-            who->name, (double)(others + force), who->limits.motor_force);
+            who->name, total, who->limits.motor_force);
     *cost = fmax(wanted.energy - allowed.energy, 0) / who->limits.work_per_energy;
     if (*cost > account_energy(world, who->account))
         return FORBID(who, "winding its spring costs %g N s, which the tank of \"%.100s\" does not have", *cost,
@@ -61,7 +85,20 @@ static shove_status price(const actor *who, const joint *it, const shove_joint_d
     return SHOVE_OK;
 }
 
-static double limit_speed(const actor *who, double speed) {
+/* Takes this share of the cost, and counts the joint's motors as the owner's. */
+static shove_status permit(const principal *who, joint_draft *planned, strain allowed, double share) {
+    strain wanted = strain_of(who->world, planned);
+    double cost = 0;
+    if (price(who, planned, wanted, allowed, &cost) != SHOVE_OK)
+        return who->world->status;
+    account_pay(who->world, who->account, share * cost);
+    if (who->batch)
+        who->batch->motor_force += (double)wanted.motor_force - (double)planned->paid_force;
+    planned->paid_force = wanted.motor_force;
+    return SHOVE_OK;
+}
+
+static double limit_speed(const principal *who, double speed) {
     return fmax(fmin(speed, who->limits.max_speed), -who->limits.max_speed);
 }
 
@@ -69,48 +106,75 @@ static shove_status put(shove_world *world, joint *it, const char *name, shove_v
     return joint_set(world, it, shove_field_find(SHOVE_KIND_JOINT, name), &value);
 }
 
-shove_status set_joint_field(const actor *who, joint *it, const shove_field *field, shove_value value) {
-    shove_world *world = who->world;
-    shove_joint_def def;
-    settings_unpack(SHOVE_KIND_JOINT, &it->settings, &def);
-    strain allowed = strain_of(world, it, &def);
-    allowed.excess = fmax(allowed.excess, LIMIT_SLACK);
+static shove_value limit_value(const principal *who, const shove_field *field, shove_value value) {
     if (strstr(field->name, "motor.speed"))
         value.number = limit_speed(who, value.number);
-    field_store(field, (char *)&def + row_of(field)->offset, &value);
-    bool powers_steering =
-        def.type == SHOVE_WHEEL && !is_set(def.steering_torque) && strcmp(field->name, "steering") == 0;
-    if (powers_steering)
-        def.steering_torque = who->limits.motor_force * STEERING_SHARE;
-    double cost = 0;
-    if (joint_check(world, &def) || price(who, it, &def, allowed, &cost))
-        return world->status;
+    return value;
+}
+
+static bool powers_steering(const shove_joint_def *def, const shove_field *field) {
+    return def->type == SHOVE_WHEEL && !is_set(def->steering_torque) && strcmp(field->name, "steering") == 0;
+}
+
+shove_status permit_joint_field(const principal *who, joint_draft *planned, const shove_field *field,
+                                shove_value value) {
+    shove_joint_def *def = &planned->def;
+    if (!who->account) {
+        field_store(field, (char *)def + row_of(field)->offset, &value);
+        return joint_check(who->world, def);
+    }
+    strain allowed = strain_of(who->world, planned);
+    allowed.excess = fmax(allowed.excess, LIMIT_SLACK);
+    value = limit_value(who, field, value);
+    field_store(field, (char *)def + row_of(field)->offset, &value);
+    if (powers_steering(def, field))
+        def->steering_torque = who->limits.motor_force * STEERING_SHARE;
+    return joint_check(who->world, def) ? who->world->status : permit(who, planned, allowed, 1);
+}
+
+shove_status joint_set_for(const principal *who, joint *it, const shove_field *field, shove_value value) {
+    shove_world *world = who->world;
+    if (!who->account)
+        return joint_set(world, it, field, &value);
+    shove_joint_def def;
+    joint_describe(it, &def);
     if ((joint_payer(it) != who->account && put(world, it, "paid_by", shove_text(who->name))) ||
-        (powers_steering && put(world, it, "steering_torque", shove_number(def.steering_torque))) ||
-        joint_set(world, it, field, &value))
+        (powers_steering(&def, field) &&
+         put(world, it, "steering_torque", shove_number(who->limits.motor_force * STEERING_SHARE))))
         return world->status;
-    account_pay(world, who->account, cost);
+    value = limit_value(who, field, value);
+    return joint_set(world, it, field, &value);
+}
+
+static shove_status check_levers(const principal *who, const shove_joint_def *def) {
+    double most = who->limits.max_size;
+    if ((def->a && dvec3_length(def->frame_a.position) > most) ||
+        (def->b && dvec3_length(def->frame_b.position) > most))
+        return FORBID(who, "\"anchor\" must be within %g m of each object (\"budgets.max_size\")", most);
     return SHOVE_OK;
 }
 
-static shove_status check_end(const actor *who, const char *end, shove_id id) {
-    const object *it = registry_find(&who->world->objects, id);
-    if (it && !may_edit_object(who->account, it))
-        return FORBID(who, "\"%s\" must be an object of \"%.100s\", or a shared one", end, who->name);
-    if (it && !has_body(it))
-        return FORBID(who, "\"%s\" must be an object that has a body", end);
-    return SHOVE_OK;
+static shove_status permit_whole(const principal *who, joint_draft planned, double share) {
+    if (!who->account)
+        return SHOVE_OK;
+    return check_levers(who, &planned.def) ? who->world->status
+                                           : permit(who, &planned, (strain){NEW_JOINT_SLACK}, share);
 }
 
-static shove_status check_levers(const actor *who, const joint *it) {
-    for (int end = 0; end < 2; end++)
-        if (it->ends[end] && dvec3_length(it->frames[end].position) > who->limits.max_size)
-            return FORBID(who, "\"anchor\" must be within %g m of each object (\"budgets.max_size\")",
-                          who->limits.max_size);
-    return SHOVE_OK;
+shove_status permit_joint(const principal *who, const joint_draft *planned) { return permit_whole(who, *planned, 1); }
+
+/* Its motors are in the budget already. */
+shove_status permit_refitting(const principal *who, joint_draft planned, double share) {
+    shove_joint_def *def = &planned.def;
+    def->motor = (shove_motor){0};
+    for (int i = 0; i < 3; i++)
+        def->linear[i].motor = def->angular[i].motor = def->motor;
+    def->steering_torque = SHOVE_UNSET;
+    planned.paid_force = 0;
+    return permit_whole(who, planned, share);
 }
 
-static void limit_speeds(const actor *who, shove_joint_def *def) {
+static void limit_speeds(const principal *who, shove_joint_def *def) {
     def->motor.speed = limit_speed(who, def->motor.speed);
     for (int i = 0; i < 3; i++) {
         def->linear[i].motor.speed = limit_speed(who, def->linear[i].motor.speed);
@@ -118,50 +182,50 @@ static void limit_speeds(const actor *who, shove_joint_def *def) {
     }
 }
 
-static shove_status price_new(const actor *who, const shove_joint_def *def, double *cost) {
-    joint planned;
-    if (joint_plan(who->world, def, &planned) || check_levers(who, &planned))
-        return who->world->status;
-    return price(who, &planned, def, (strain){NEW_JOINT_SLACK}, cost);
+static shove_status check_end(const principal *who, const char *end, joint_end_state state) {
+    if (state == END_FORBIDDEN)
+        return FORBID(who, "\"%s\" must be an object of \"%.100s\", or a shared one", end, who->name);
+    return state == END_BODILESS ? FORBID(who, "\"%s\" must be an object that has a body", end) : SHOVE_OK;
 }
 
-static shove_status join_as(shove_world *world, const char *owner, const shove_joint_def *given, shove_id *id) {
-    actor who;
-    shove_joint_def def;
-    if (!def_import(SHOVE_KIND_JOINT, &def, given, world_refusal(world)))
-        return fail_as_worded(world);
-    if (actor_start(world, owner, &who) != SHOVE_OK)
-        return world->status;
-    def.paid_by = NULL;
-    if (account_find(world, def.owner) == who.account)
-        def.owner = NULL;
-    if (check_fields(&who, SHOVE_KIND_JOINT, &def, "collide") || check_end(&who, "a", def.a) ||
-        check_end(&who, "b", def.b) || check_room_for(&who, 0, 1))
-        return world->status;
-    def.owner = def.paid_by = who.name;
-    limit_speeds(&who, &def);
-    double cost = 0;
-    if (price_new(&who, &def, &cost) || joint_add(world, &def, id))
-        return world->status;
-    account_pay(world, who.account, cost);
+shove_status claim_joint(const principal *who, shove_joint_def *def, const joint_end_state ends[2], size_t count) {
+    if (!who->account)
+        return SHOVE_OK;
+    def->paid_by = NULL;
+    if (account_find(who->world, def->owner) == who->account)
+        def->owner = NULL;
+    if (check_fields(who, SHOVE_KIND_JOINT, def, "collide") || check_end(who, "a", ends[0]) ||
+        check_end(who, "b", ends[1]) || check_room_for(who, 0, count))
+        return who->world->status;
+    def->owner = def->paid_by = who->name;
+    limit_speeds(who, def);
     return SHOVE_OK;
 }
 
-shove_id shove_join_as(shove_world *world, const char *owner, const shove_joint_def *def) {
-    if (is_level(owner))
-        return shove_join(world, def);
-    shove_id id = SHOVE_NO_ID;
-    world_finish(world, join_as(world, owner, def, &id));
-    return id;
+static joint_end_state state_of_end(const principal *who, shove_id id) {
+    const object *it = registry_find(&who->world->objects, id);
+    return !it                                  ? END_USABLE
+           : !may_edit_object(who->account, it) ? END_FORBIDDEN
+           : has_body(it)                       ? END_USABLE
+                                                : END_BODILESS;
 }
 
-shove_status shove_check_joining(shove_world *world, const char *owner, const shove_joint_def *def, double *cost) {
-    actor who;
-    shove_joint_def checked;
-    *cost = 0;
-    if (is_level(owner))
+shove_status permit_join(const principal *who, shove_joint_def *def) {
+    if (!who->account)
         return SHOVE_OK;
-    if (!def_import(SHOVE_KIND_JOINT, &checked, def, world_refusal(world)))
-        return world_finish(world, fail_as_worded(world));
-    return world_finish(world, actor_start(world, owner, &who) ? world->status : price_new(&who, &checked, cost));
+    const joint_end_state ends[2] = {state_of_end(who, def->a), state_of_end(who, def->b)};
+    joint planned;
+    if (claim_joint(who, def, ends, 1) || joint_plan(who->world, def, &planned))
+        return who->world->status;
+    return permit_whole(who, draft_from(who->world, &planned, *def), 1);
+}
+
+shove_status check_joining(const principal *who, const shove_joint_def *def, double *cost) {
+    joint record;
+    if (check_not_frozen(who) || joint_plan(who->world, def, &record))
+        return who->world->status;
+    joint_draft planned = draft_from(who->world, &record, *def);
+    if (check_levers(who, &planned.def) != SHOVE_OK)
+        return who->world->status;
+    return price(who, &planned, strain_of(who->world, &planned), (strain){NEW_JOINT_SLACK}, cost);
 }

@@ -1,8 +1,10 @@
-/* Velocities, forces and impulses from an owner. Each costs what a push of no distance would. */
-#include "world/objects/motion.h"
-#include "systems/characters/character.h"
+#include "systems/owners/rights/motion.h"
+
 #include "systems/owners/effort.h"
-#include "systems/owners/rights/gate.h"
+#include "systems/owners/rights/changes.h"
+#include "systems/owners/rights/draft.h"
+#include "world/objects/mobility.h"
+#include "world/objects/motion.h"
 #include "world/objects/objects.h"
 
 /* What is left of `now` once it has been slowed to the nearest it can get to `wanted`. Slowing is free. */
@@ -11,18 +13,18 @@ static dvec3 slowed_towards(dvec3 now, dvec3 wanted) {
     return along >= whole ? now : dvec3_scale(now, fmax(along, 0) / whole);
 }
 
-static shove_status launch_platform(const actor *who, object *it, const dvec3 *velocity, const dvec3 *spin) {
+static shove_status launch_platform(const principal *who, object *it, const dvec3 *velocity, const dvec3 *spin) {
     shove_object_def def;
     object_describe(who->world, it, &def);
     def.velocity = velocity ? *velocity : def.velocity;
     def.angular_velocity = spin ? *spin : def.angular_velocity;
     if (payer_of(it) != who->account)
-        return change_object(who, it, &def, NULL);
+        return object_configure_for(who, it, &def);
     limit_platform(who, reach_from(it->collider, it->center), &def.velocity, &def.angular_velocity);
     return object_launch(who->world, it, &def.velocity, &def.angular_velocity);
 }
 
-static shove_status set_spin(const actor *who, object *it, const shove_body_state *state, dvec3 wanted) {
+static shove_status set_spin(const principal *who, object *it, const shove_body_state *state, dvec3 wanted) {
     shove_body_def body;
     if (!takes_spin(it))
         return SHOVE_OK;
@@ -38,7 +40,7 @@ static shove_status set_spin(const actor *who, object *it, const shove_body_stat
     return object_launch(who->world, it, NULL, &wanted);
 }
 
-shove_status launch_object(const actor *who, object *it, const dvec3 *velocity, const dvec3 *spin) {
+shove_status object_launch_for(const principal *who, object *it, const dvec3 *velocity, const dvec3 *spin) {
     if (it->mobility == SHOVE_SCRIPTED)
         return launch_platform(who, it, velocity, spin);
     if (it->motion != SHOVE_MOTION_DYNAMIC)
@@ -54,15 +56,8 @@ shove_status launch_object(const actor *who, object *it, const dvec3 *velocity, 
     return object_launch(who->world, it, &wanted, NULL);
 }
 
-typedef struct load {
-    const char *name;
-    bool instant; /* an impulse, not a force */
-    dvec3 linear, angular;
-    const dvec3 *point;
-} load;
-
 /* The share of the load that keeps the object within the speed caps. */
-static double share_within_caps(const actor *who, const object *it, const load *given, double seconds) {
+static double share_within_caps(const principal *who, const object *it, const applied_load *given, double seconds) {
     dvec3 velocity = object_state(who->world, it).velocity, change = dvec3_scale(given->linear, seconds / it->mass);
     double most = top_speed_of(who->world, &who->limits, it, velocity), share = 1;
     double a = dvec3_dot(change, change), b = dvec3_dot(change, velocity);
@@ -72,59 +67,23 @@ static double share_within_caps(const actor *who, const object *it, const load *
     return turn * share > most_turn ? most_turn / turn : share;
 }
 
-static shove_status apply(shove_world *world, const char *owner, shove_id id, load given) {
-    actor who;
-    object *it = object_to_edit(world, owner, id, &who);
-    if (!it || !check_vector(world, given.name, given.linear, SHOVE_MAX_FORCE) ||
-        !check_vector(world, given.name, given.angular, SHOVE_MAX_FORCE) ||
-        (given.point && !check_vector(world, "point", *given.point, SHOVE_MAX_POSITION)))
-        return world->status;
+shove_status object_add_load_for(const principal *who, object *it, const applied_load *asked) {
+    shove_world *world = who->world;
+    if (!who->account)
+        return object_add_load(world, it, asked);
     if (!is_simulated(it)) /* a stopped body would save forces up */
         return SHOVE_OK;
-    if (!takes_spin(it))
-        given.angular = DVEC3_ZERO;
-    else if (given.point)
-        given.angular =
-            dvec3_cross(dvec3_sub(*given.point, pose_point(object_frame(world, it), it->center)), given.linear);
+    applied_load given = *asked;
+    given.angular = takes_spin(it) ? load_moment(world, it, asked) : DVEC3_ZERO;
     double spin = 0, seconds = given.instant ? 1 : step_seconds(world);
     if (object_spin_effort(world, it, given.angular, &spin) != SHOVE_OK)
         return world->status;
-    double share = share_within_caps(&who, it, &given, seconds);
-    share *= account_pay(world, who.account, (dvec3_length(given.linear) + spin) * seconds * share);
+    double share = share_within_caps(who, it, &given, seconds);
+    share *= account_pay(world, who->account, (dvec3_length(given.linear) + spin) * seconds * share);
     if (!(share > 0))
         return SHOVE_OK;
     (given.instant ? world->backend->add_impulse : world->backend->add_force)(
         world->physics, it->body, dvec3_scale(given.linear, share), dvec3_scale(given.angular, share));
-    if (it->mobility == SHOVE_CHARACTER)
-        character_note_pushed(it);
+    object_note_disturbed(it);
     return SHOVE_OK;
-}
-
-static shove_status add_load(shove_world *world, const char *owner, shove_id id, load given) {
-    return world_finish_for(world, id, apply(world, owner, id, given));
-}
-
-shove_status shove_add_force_as(shove_world *world, const char *owner, shove_id id, shove_vec3 force,
-                                const shove_vec3 *point) {
-    if (is_level(owner))
-        return point ? shove_add_force_at(world, id, force, *point) : shove_add_force(world, id, force);
-    return add_load(world, owner, id, (load){"force", .linear = force, .point = point});
-}
-
-shove_status shove_add_impulse_as(shove_world *world, const char *owner, shove_id id, shove_vec3 impulse,
-                                  const shove_vec3 *point) {
-    if (is_level(owner))
-        return point ? shove_add_impulse_at(world, id, impulse, *point) : shove_add_impulse(world, id, impulse);
-    return add_load(world, owner, id, (load){"impulse", true, .linear = impulse, .point = point});
-}
-
-shove_status shove_add_torque_as(shove_world *world, const char *owner, shove_id id, shove_vec3 torque) {
-    return is_level(owner) ? shove_add_torque(world, id, torque)
-                           : add_load(world, owner, id, (load){"torque", .angular = torque});
-}
-
-shove_status shove_add_angular_impulse_as(shove_world *world, const char *owner, shove_id id,
-                                          shove_vec3 angular_impulse) {
-    return is_level(owner) ? shove_add_angular_impulse(world, id, angular_impulse)
-                           : add_load(world, owner, id, (load){"angular_impulse", true, .angular = angular_impulse});
 }

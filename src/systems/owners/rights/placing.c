@@ -1,6 +1,7 @@
-/* Where an owner may put a solid. Overlap is removed with whatever force it takes, so putting one into a stranger would
- * be a push that nobody pays for. */
-#include "systems/owners/rights/gate.h"
+#include "systems/owners/rights/placing.h"
+
+#include "systems/owners/rights/batch.h"
+#include "systems/owners/rights/caps.h"
 #include "world/ids.h"
 #include "world/interactions.h"
 #include "world/objects/mobility.h"
@@ -19,17 +20,15 @@ enum { TANGLE_FACTOR = 6 }; /* for two shapes that are deep in each other */
  * their bounds stand for them. */
 enum { MOST_MESH_PRODUCT = 1024 };
 
-typedef struct survey {
-    const actor *who;
+typedef struct placement {
+    const principal *who;
     const object *placed; /* null for a new object */
     const draft *before, *after;
     bool strict;
     bool intrudes; /* it is a solid in a new place, and is not merely starting to move */
     double work, allowance;
-    const object *wronged; /* of several, the one in the lowest slot */
-} survey;
-
-static bool is_loose(const object *it) { return it->motion == SHOVE_MOTION_DYNAMIC; }
+    const object *victim; /* of several, the one in the lowest slot */
+} placement;
 
 static double bulk_of(const shove_shape *shape) {
     dvec3 half = dvec3_from(aabb_half(shape_bounds(shape)));
@@ -52,55 +51,75 @@ static dvec3 middle_of(const shove_shape *shape, shove_pose frame) {
     return pose_point(frame, dvec3_from(aabb_center(shape_bounds(shape))));
 }
 
-static bool would_tangle(const survey *look, const object *other) {
+static bool would_tangle(const placement *look, const neighbour *other) {
     const shove_shape *shape = look->after->plan.body.shape;
-    dvec3 gap = dvec3_sub(middle_of(shape, look->after->frame),
-                          middle_of(other->collider, object_frame(look->who->world, other)));
-    return 3 * dvec3_dot(gap, gap) < fmin(bulk_of(shape), bulk_of(other->collider));
+    dvec3 gap = dvec3_sub(middle_of(shape, look->after->frame), middle_of(other->shape, other->frame));
+    return 3 * dvec3_dot(gap, gap) < fmin(bulk_of(shape), bulk_of(other->shape));
 }
 
-static void note_wronged(survey *look, const object *other) {
-    if (!look->wronged || other < look->wronged)
-        look->wronged = other;
+static void note_victim(placement *look, const object *other) {
+    if (!look->victim || other < look->victim)
+        look->victim = other;
 }
 
-static bool would_be_wronged(const survey *look, const object *other) {
+static bool would_be_victim(const placement *look, const object *other) {
     bool unyielding = look->strict && look->after->plan.body.motion != SHOVE_MOTION_DYNAMIC;
-    return look->intrudes && is_loose(other) && (unyielding || !may_edit_object(look->who->account, other));
+    return look->intrudes && other->motion == SHOVE_MOTION_DYNAMIC &&
+           (unyielding || !may_edit_object(look->who->account, other));
 }
 
-/* Counts the work for each part nearby, and picks those that must be tried. The level's fixed geometry costs nothing.
- */
-static bool concerns(void *context, uint64_t tag, const shove_surface *surface) {
-    survey *look = context;
-    const object *other = object_at(look->who->world, id_slot(tag));
+/* The level's fixed geometry costs nothing. */
+static bool would_meet(const placement *look, const neighbour *other) {
+    bool either_moves = other->motion == SHOVE_MOTION_DYNAMIC ||
+                        (other->account && look->after->plan.body.motion != SHOVE_MOTION_STATIC);
+    return either_moves && !other->surface.sensor &&
+           class_is_blocked(look->who->world, look->after->plan.class_index, other->surface.class_index);
+}
+
+/* Of meeting one of the neighbour's parts. */
+static double work_of_meeting(const placement *look, const neighbour *other) {
     const shove_shape *shape = look->after->plan.body.shape;
-    bool meets = is_loose(other) || (other->account && look->after->plan.body.motion != SHOVE_MOTION_STATIC);
-    if (other == look->placed || !meets || surface->sensor ||
-        !class_is_blocked(look->who->world, look->after->plan.class_index, surface->class_index))
+    double work = work_of(shape, other->shape) + ceil(work_of(other->shape, shape) / shape_part_count(other->shape));
+    return (PAIR_WORK + work) * (would_tangle(look, other) ? TANGLE_FACTOR : 1);
+}
+
+/* A planned body is the owner's to edit, so it is no victim. A part that is looked at and missed costs a unit. */
+static bool count_planned(void *context, const neighbour *other, uint32_t parts) {
+    placement *look = context;
+    look->work += shape_part_count(other->shape) - parts;
+    if (would_meet(look, other))
+        look->work += parts * work_of_meeting(look, other);
+    return look->work <= look->allowance;
+}
+
+/* Counts the work for each part nearby, and picks those that must be tried. */
+static bool concerns(void *context, uint64_t tag, const shove_surface *surface) {
+    placement *look = context;
+    const object *other = object_of(look->who->world, tag);
+    neighbour body = {other->collider, .motion = other->motion, .account = other->account, .surface = *surface};
+    if (other == look->placed || !would_meet(look, &body) || batch_changes(look->who->batch, tag))
         return false;
-    uint64_t product = mesh_complexity(shape) * mesh_complexity(other->collider);
-    double work =
-        work_of(shape, other->collider) + ceil(work_of(other->collider, shape) / shape_part_count(other->collider));
-    look->work += (PAIR_WORK + work) * (would_tangle(look, other) ? TANGLE_FACTOR : 1);
-    if (would_be_wronged(look, other) && product > MOST_MESH_PRODUCT)
-        note_wronged(look, other);
-    else if (would_be_wronged(look, other))
+    body.frame = object_frame(look->who->world, other);
+    look->work += work_of_meeting(look, &body);
+    uint64_t product = mesh_complexity(look->after->plan.body.shape) * mesh_complexity(other->collider);
+    if (would_be_victim(look, other) && product > MOST_MESH_PRODUCT)
+        note_victim(look, other);
+    else if (would_be_victim(look, other))
         look->work += (double)(product * MESH_WORK);
     /* Only a hit can end the search, so any part will do once the allowance is gone. */
-    return product <= MOST_MESH_PRODUCT && (look->work > look->allowance || would_be_wronged(look, other));
+    return product <= MOST_MESH_PRODUCT && (look->work > look->allowance || would_be_victim(look, other));
 }
 
 static bool note_overlap(void *context, const shove_body_hit *hit) {
-    survey *look = context;
+    placement *look = context;
     if (hit->distance > TOUCHING)
-        note_wronged(look, object_at(look->who->world, id_slot(hit->tag)));
+        note_victim(look, object_at(look->who->world, id_slot(hit->tag)));
     return look->work <= look->allowance;
 }
 
 static bool is_stranger(void *context, uint64_t tag, const shove_surface *surface) {
     (void)surface;
-    const survey *look = context;
+    const placement *look = context;
     const object *other = object_at(look->who->world, id_slot(tag));
     return other->mobility == SHOVE_CHARACTER && !may_edit_object(look->who->account, other);
 }
@@ -116,15 +135,15 @@ static bool surrounds(const draft *it, dvec3 point) {
 
 /* One who was inside already, such as a passenger, is not being caged. */
 static bool note_caged(void *context, const shove_body_hit *hit) {
-    survey *look = context;
+    placement *look = context;
     const object *other = object_at(look->who->world, id_slot(hit->tag));
     dvec3 position = object_frame(look->who->world, other).position;
     if (surrounds(look->after, position) && !surrounds(look->before, position))
-        note_wronged(look, other);
+        note_victim(look, other);
     return true;
 }
 
-static shove_status look_for_caged(survey *look) {
+static shove_status look_for_caged(placement *look) {
     shove_world *world = look->who->world;
     const shove_shape *shape = look->after->plan.body.shape;
     if (!look->intrudes || (shape_part_count(shape) == 1 && shape_parts(shape)->kind != PART_MESH))
@@ -149,8 +168,8 @@ static bool takes_new_room(const draft *before, const draft *after) {
            (before->def.mobility == SHOVE_ARCADE) != (after->def.mobility == SHOVE_ARCADE);
 }
 
-static shove_status refuse_wrong(const actor *who, const char *how, const object *wronged) {
-    const char *name = wronged->entry.name, *holder = account_name(who->world, wronged->account);
+static shove_status refuse_intrusion(const principal *who, const char *how, const object *victim) {
+    const char *name = victim->entry.name, *holder = account_name(who->world, victim->account);
     return name     ? FORBID(who, "it would be put %s \"%.100s\"", how, name)
            : holder ? FORBID(who, "it would be put %s an object of \"%.100s\"", how, holder)
                     : FORBID(who, "it would be put %s an object of the level's", how);
@@ -161,24 +180,31 @@ static const shove_shape *unscaled(const shove_shape *shape) {
 }
 
 /* Whether a mesh has been split is not saved, so this goes by whether any dynamic body has the shape. */
-static bool needs_splitting(const shove_world *world, const shove_body_def *body) {
+static bool needs_splitting(const principal *who, const shove_body_def *body) {
     bool has_mesh = false;
     for (uint32_t i = 0; body->motion == SHOVE_MOTION_DYNAMIC && i < shape_part_count(body->shape); i++)
         has_mesh |= shape_parts(body->shape)[i].kind == PART_MESH;
-    for (uint32_t slot = has_mesh ? world->objects.first : 0; slot; slot = object_at(world, slot)->entry.order.next) {
-        const object *other = object_at(world, slot);
+    if (!has_mesh)
+        return false;
+    for (uint32_t i = 0; who->batch && i < who->batch->bodies.count; i++) {
+        const neighbour *other = &who->batch->bodies.items[i];
+        if (other->motion == SHOVE_MOTION_DYNAMIC && unscaled(other->shape) == unscaled(body->shape))
+            return false;
+    }
+    FOR_EACH_SLOT (&who->world->objects, slot) {
+        const object *other = object_at(who->world, slot);
         if (other->collider && other->motion == SHOVE_MOTION_DYNAMIC &&
             unscaled(other->collider) == unscaled(body->shape))
             return false;
     }
-    return has_mesh;
+    return true;
 }
 
 /* It may be paid off afterwards, as any mesh within the caps must be allowed. */
-shove_status charge_splitting(const actor *who, const draft *after) {
+shove_status charge_splitting(const principal *who, const draft *after) {
     const shove_body_def *body = &after->plan.body;
     shove_world *world = who->world;
-    if (!who->account || !needs_splitting(world, body))
+    if (!needs_splitting(who, body))
         return SHOVE_OK;
     if (account_allowance(world, who->account, SHOVE_METER_PHYSICS_WORK) <= 0)
         return FORBID(who,
@@ -188,65 +214,63 @@ shove_status charge_splitting(const actor *who, const draft *after) {
     return SHOVE_OK;
 }
 
-shove_status check_place(const actor *who, const object *it, const draft *before, const draft *after, bool strict) {
+shove_status check_place(const principal *who, const object *it, const draft *before, const draft *after, bool strict) {
     shove_world *world = who->world;
     bool moves_in = takes_new_room(before, after);
     bool wakes =
         before && before->plan.body.motion == SHOVE_MOTION_STATIC && after->plan.body.motion != SHOVE_MOTION_STATIC;
     if (!moves_in && !wakes)
         return SHOVE_OK;
-    survey look = {who,
-                   it,
-                   before,
-                   after,
-                   strict,
-                   moves_in && draft_is_solid(after),
-                   .allowance = account_allowance(world, who->account, SHOVE_METER_PHYSICS_WORK)};
+    placement look = {who,
+                      it,
+                      before,
+                      after,
+                      strict,
+                      moves_in && draft_is_solid(after),
+                      .allowance = account_allowance(world, who->account, SHOVE_METER_PHYSICS_WORK)};
+    batch_search(who->batch, after, count_planned, &look);
     world->backend->overlap(world->physics, after->plan.body.shape, &after->frame, (shove_body_filter){concerns, &look},
                             note_overlap, &look);
     account_charge(world, who->account, SHOVE_METER_PHYSICS_WORK, fmin(look.work, look.allowance));
     if (look.work > look.allowance)
         return FORBID(who, "it would overlap more than \"%.100s\" has physics work left for (\"budgets.physics_work\")",
                       who->name);
-    if (look.wronged)
-        return refuse_wrong(who, "into", look.wronged);
+    if (look.victim)
+        return refuse_intrusion(who, "into", look.victim);
     if (look_for_caged(&look) != SHOVE_OK)
         return world->status;
-    return look.wronged ? refuse_wrong(who, "around", look.wronged) : SHOVE_OK;
+    return look.victim ? refuse_intrusion(who, "around", look.victim) : SHOVE_OK;
 }
 
-static shove_status check_drafts(const actor *who, const object *it, const draft *after) {
-    shove_object_def now;
-    draft before;
-    if (it) {
-        object_describe(who->world, it, &now);
-        if (draft_make(who->world, &now, &before) != SHOVE_OK)
-            return who->world->status;
-    }
-    shove_status status = check_caps(who, it, it ? &before : NULL, after);
+static shove_status check_drafts(const principal *who, const object *it, const draft *after) {
+    draft present, *before = it ? &present : NULL;
+    if (it && draft_of_object(who->world, it, before) != SHOVE_OK)
+        return who->world->status;
+    shove_status status = check_caps(who, it, before, after);
     if (status == SHOVE_OK)
-        status = check_place(who, it, it ? &before : NULL, after, false);
+        status = check_place(who, it, before, after, false);
     if (it)
-        draft_release(&before);
+        draft_release(before);
     return status;
 }
 
-static shove_status check_placing(shove_world *world, const char *owner, shove_id id, const shove_object_def *given) {
-    const object *it = id ? object_lookup(world, id) : NULL;
-    actor who;
+static shove_status check_def(const principal *who, const object *it, const shove_object_def *given) {
+    shove_world *world = who->world;
     shove_object_def def;
     draft after;
-    if ((id && !it) || actor_start(world, owner, &who) != SHOVE_OK)
-        return world->status;
     if (!def_import(SHOVE_KIND_OBJECT, &def, given, world_refusal(world)))
         return fail_as_worded(world);
     if (draft_make(world, &def, &after) != SHOVE_OK)
         return world->status;
-    shove_status status = check_drafts(&who, it, &after);
+    shove_status status = check_drafts(who, it, &after);
     draft_release(&after);
     return status;
 }
 
-shove_status shove_check_placing(shove_world *world, const char *owner, shove_id id, const shove_object_def *def) {
-    return is_level(owner) ? SHOVE_OK : world_finish_for(world, id, check_placing(world, owner, id, def));
+shove_status check_placing(const principal *who, shove_id id, const shove_object_def *def) {
+    if (!who->account)
+        return SHOVE_OK;
+    const object *it = id ? object_lookup(who->world, id) : NULL;
+    bool refused = (id && !it) || check_not_frozen(who) || check_def(who, it, def);
+    return refused ? world_fail_about(who->world, id, who->world->status) : SHOVE_OK;
 }
