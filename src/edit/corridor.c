@@ -25,7 +25,8 @@ static shove_status check_command(transaction *tx) {
 static shove_status check_form(transaction *tx) {
     if (is_command(tx) && check_command(tx) != SHOVE_OK)
         return tx->world->status;
-    return kind_of(tx->asked)->check ? kind_of(tx->asked)->check(tx) : SHOVE_OK;
+    request_handler *check = kind_of(tx->asked)->check;
+    return check ? check(tx) : SHOVE_OK;
 }
 
 static shove_status check_right(const transaction *tx, const change_kind *kind) {
@@ -90,8 +91,14 @@ static shove_status apply_command(transaction *tx, const change_kind *kind) {
     const char *subject = tx->who.account ? tx->who.name : subject_of(world, tx->command);
     if (subject && !(subject = text_keep(&world->texts, subject)))
         return fail_for_memory(world);
-    tx->whose = (authorship){tx->who.name, subject, tx->asked->source == FROM_SCRIPT};
-    tx->merges = tx->command->history == SHOVE_HISTORY_MERGE;
+    *tx = (transaction){world,
+                        tx->asked,
+                        tx->command,
+                        tx->descriptor,
+                        tx->field,
+                        tx->who,
+                        .whose = {tx->who.name, subject, tx->asked->source == FROM_SCRIPT},
+                        .merges = tx->command->history == SHOVE_HISTORY_MERGE};
     shove_status status = apply_with_undo(tx, kind);
     ARRAY_RELEASE(world->allocator, tx->ids);
     text_drop(&world->texts, subject);
@@ -131,7 +138,12 @@ static shove_status apply_muted(transaction *tx, const change_kind *kind) {
 
 shove_status edit_submit(shove_world *world, request *asked) {
     any_def descriptor;
-    transaction tx = {world, asked, &asked->command, &descriptor};
+    transaction tx; /* to clear it all would slow a script's every write */
+    tx.world = world;
+    tx.asked = asked;
+    tx.command = &asked->command;
+    tx.descriptor = &descriptor;
+    tx.field = NULL;
     shove_status status = check_form(&tx);
     if (status != SHOVE_OK)
         return world_finish(world, status);

@@ -14,7 +14,7 @@ typedef struct transaction {
     const shove_field *field; /* the one that is to be set, once the request's form is checked */
     principal who;
 
-    /* The rest is only for a command. */
+    /* The rest is only for a command, and is not even cleared for a single call. */
     authorship whose;
     edit_journal journal;
     bool merges;      /* with its author's last step */

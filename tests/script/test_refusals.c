@@ -91,7 +91,7 @@ static void a_loop_of_refused_blueprints_ends_within_the_scripts_budget(void **s
     start(world);
     run(world, 1);
     assert_log_has(world, "over its budget of work");
-    assert_between(tries_in(world), 1, 2); /* each takes the whole allowance of physics work, which is 4,000,000 */
+    assert_between(tries_in(world), 1, 2); /* each looks at over 17,000 pairs, for 30 units each */
     assert_int_equal(shove_owner_costs(world, "red")->objects, 2);
     shove_world_destroy(world);
 }

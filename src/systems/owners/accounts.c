@@ -236,6 +236,7 @@ void checkpoint_follow(const shove_world *world, account_checkpoint *point, uint
     owner_account *it = account_at(world, payer);
     point->energy = it->def.energy;
     point->unused = it->unused;
+    point->search_work = owners_of(world)->search_work;
     for (shove_meter meter = 0; meter < (shove_meter)METER_COUNT; meter++)
         point->used[meter] = *used_of(it, meter);
     memcpy(point->charged, it->charged, sizeof point->charged);
@@ -245,7 +246,7 @@ double checkpoint_refund(shove_world *world, const account_checkpoint *point) {
     if (!point->payer)
         return 0;
     owner_account *it = account_at(world, point->payer);
-    double work = it->charged[SHOVE_METER_PHYSICS_WORK] - point->charged[SHOVE_METER_PHYSICS_WORK] +
+    double work = (double)(owners_of(world)->search_work - point->search_work) +
                   (it->charged[SHOVE_METER_SOLID_WORK] - point->charged[SHOVE_METER_SOLID_WORK]);
     it->def.energy = point->energy;
     it->unused = point->unused;

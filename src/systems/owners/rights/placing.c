@@ -27,6 +27,7 @@ typedef struct placement {
     bool strict;
     bool intrudes; /* it is a solid in a new place, and is not merely starting to move */
     double work, allowance;
+    double searched;      /* the part of `work` that is done here, and not in the next step */
     const object *victim; /* of several, the one in the lowest slot */
 } placement;
 
@@ -76,17 +77,22 @@ static bool would_meet(const placement *look, const neighbour *other) {
            class_is_blocked(look->who->world, look->after->plan.class_index, other->surface.class_index);
 }
 
-/* Of meeting one of the neighbour's parts. */
-static double work_of_meeting(const placement *look, const neighbour *other) {
+/* Of colliding once with one of the neighbour's parts. */
+static double work_of_pair(const placement *look, const neighbour *other) {
     const shove_shape *shape = look->after->plan.body.shape;
-    double work = work_of(shape, other->shape) + ceil(work_of(other->shape, shape) / shape_part_count(other->shape));
-    return (PAIR_WORK + work) * (would_tangle(look, other) ? TANGLE_FACTOR : 1);
+    return PAIR_WORK +
+           (work_of(shape, other->shape) + ceil(work_of(other->shape, shape) / shape_part_count(other->shape)));
+}
+
+static double work_of_meeting(const placement *look, const neighbour *other) {
+    return work_of_pair(look, other) * (would_tangle(look, other) ? TANGLE_FACTOR : 1);
 }
 
 /* A planned body is the owner's to edit, so it is no victim. A part that is looked at and missed costs a unit. */
 static bool count_planned(void *context, const neighbour *other, uint32_t parts) {
     placement *look = context;
     look->work += shape_part_count(other->shape) - parts;
+    look->searched += shape_part_count(other->shape) + PAIR_WORK;
     if (would_meet(look, other))
         look->work += parts * work_of_meeting(look, other);
     return look->work <= look->allowance;
@@ -102,12 +108,16 @@ static bool concerns(void *context, uint64_t tag, const shove_surface *surface) 
     body.frame = object_frame(look->who->world, other);
     look->work += work_of_meeting(look, &body);
     uint64_t product = mesh_complexity(look->after->plan.body.shape) * mesh_complexity(other->collider);
-    if (would_be_victim(look, other) && product > MOST_MESH_PRODUCT)
+    if (would_be_victim(look, other) && product > MOST_MESH_PRODUCT) {
         note_victim(look, other);
-    else if (would_be_victim(look, other))
+    } else if (would_be_victim(look, other)) {
         look->work += (double)(product * MESH_WORK);
+        look->searched += (double)(product * MESH_WORK);
+    }
     /* Only a hit can end the search, so any part will do once the allowance is gone. */
-    return product <= MOST_MESH_PRODUCT && (look->work > look->allowance || would_be_victim(look, other));
+    bool tried = product <= MOST_MESH_PRODUCT && (look->work > look->allowance || would_be_victim(look, other));
+    look->searched += tried ? work_of_pair(look, &body) : PAIR_WORK;
+    return tried;
 }
 
 static bool note_overlap(void *context, const shove_body_hit *hit) {
@@ -231,6 +241,7 @@ shove_status check_place(const principal *who, const object *it, const draft *be
     batch_search(who->batch, after, count_planned, &look);
     world->backend->overlap(world->physics, after->plan.body.shape, &after->frame, (shove_body_filter){concerns, &look},
                             note_overlap, &look);
+    owners_of(world)->search_work += (uint64_t)look.searched;
     account_charge(world, who->account, SHOVE_METER_PHYSICS_WORK, fmin(look.work, look.allowance));
     if (look.work > look.allowance)
         return FORBID(who, "it would overlap more than \"%.100s\" has physics work left for (\"budgets.physics_work\")",

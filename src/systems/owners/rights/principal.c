@@ -44,7 +44,8 @@ bool shove_may_edit(const shove_world *world, const char *owner, shove_id id) {
 }
 
 shove_status principal_open(shove_world *world, const char *owner, principal *who) {
-    shove_status status = account_for(world, owner, &who->account);
+    who->account = 0;
+    shove_status status = owner ? account_for(world, owner, &who->account) : SHOVE_OK;
     const owner_account *it = who->account ? account_at(world, who->account) : NULL;
     who->world = world;
     who->name = it ? it->def.name : NULL;
