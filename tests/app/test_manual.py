@@ -8,6 +8,7 @@ from typing import Any
 from program import FLOOR, ROOT, ProgramTest, by_name, level, thing
 
 PAGES = {path: path.read_text(encoding="utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
+SOURCE_FOLDERS = ["bench", "cmake", "examples", "fuzz", "include", "scripts", "src", "tests"]
 RELEASE = ROOT / "tests/releases/0.1.0"
 
 
@@ -37,6 +38,17 @@ class Manual(ProgramTest):
         known = words("include/shove/*.h", "CMakeLists.txt", "cmake/*.cmake", "src/physics/ode/CMakeLists.txt")
         for page, text in PAGES.items():
             self.assertEqual(set(re.findall(r"`(shove_\w*[a-z])[`(]", text)) - known, set(), page.name)
+
+    def test_each_source_path_that_it_names_exists(self) -> None:
+        """A page may leave out the folders at the start of a path."""
+        tree = [path for top in SOURCE_FOLDERS for path in (ROOT / top).rglob("*")]
+        known = "".join(f"{path.as_posix()}\n" for path in tree)
+        for page, text in PAGES.items():
+            files = re.findall(r"`([a-z_/]+\.(?:c|h|cpp|py))`", text)
+            folders = re.findall(rf"`((?:{'|'.join(SOURCE_FOLDERS)})/[a-z_/-]*[a-z])/?`", text)
+            missing = {name for name in files + folders if f"/{name}\n" not in known}
+            with self.subTest(page.name):
+                self.assertEqual(missing - {"main.c"}, set())  # the reader's own file
 
     def test_each_option_of_the_program_is_in_it(self) -> None:
         options = set(re.findall(r"--[a-z-]+", "".join(PAGES.values())))
