@@ -19,7 +19,7 @@
 
 /* clang-format off */
 
-/* In the order of `shove_command_type`. After the type come the members of `change_kind`. */
+/* After the type come the members of `change_kind`. The last value of `shove_command_type` has the last row. */
 #define COMMANDS(X) \
     X(SPAWN,     "spawn",     "object",                         RIGHT_ACT,     true,  check_spawn,     do_spawn) \
     X(REMOVE,    "remove",    "target group",                   RIGHT_VARIES,  true,  NULL,            do_remove) \

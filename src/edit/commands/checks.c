@@ -54,7 +54,8 @@ shove_status check_set(transaction *tx) {
 
 shove_status check_target(transaction *tx) {
     shove_id id = tx->command->target;
-    return object_lookup(tx->world, id) ? SHOVE_OK : world_fail_about(tx->world, id, SHOVE_NOT_FOUND);
+    bool found = registry_find(&tx->world->objects, id) || object_lookup(tx->world, id); /* which words the refusal */
+    return found ? SHOVE_OK : world_fail_about(tx->world, id, SHOVE_NOT_FOUND);
 }
 
 shove_status check_blueprint(transaction *tx) {

@@ -71,7 +71,7 @@ static shove_status refuse_edit(const principal *who, shove_id id) {
 }
 
 shove_status check_edit(const principal *who, shove_id id) {
-    if (id != SHOVE_THE_WORLD && !world_lookup(who->world, id_kind(id), id))
+    if (!registry_find(&who->world->objects, id) && id != SHOVE_THE_WORLD && !world_lookup(who->world, id_kind(id), id))
         return SHOVE_NOT_FOUND;
     if (!who->account || (!who->frozen && may_edit(who->world, who->name, who->account, id)))
         return SHOVE_OK;
