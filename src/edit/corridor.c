@@ -7,7 +7,8 @@
 #include "systems/gun/gun.h"
 #include "world/shapes/shapes.h"
 
-/* Afterwards each field is in its range, and it points to nothing that its type does not read, but perhaps a shape. */
+/* Afterwards each field is in its range, and a value or a pointer that its type does not read is cleared, but `shape`.
+ */
 static shove_status check_command(transaction *tx) {
     shove_world *world = tx->world;
     shove_command *command = tx->command, given = *command;
@@ -15,10 +16,10 @@ static shove_status check_command(transaction *tx) {
         return fail_as_worded(world);
     const change_kind *kind = kind_of(tx->asked);
     command->value = kind_reads(kind, "value") ? given.value : shove_none();
-    command->object = given.object && kind_reads(kind, "object") ? given.object : NULL;
-    command->joint = given.joint && kind_reads(kind, "joint") ? given.joint : NULL;
-    command->blueprint = given.blueprint && kind_reads(kind, "blueprint") ? given.blueprint : NULL;
-    command->backend = given.backend && kind_reads(kind, "backend") ? given.backend : NULL;
+    command->object = kind_reads(kind, "object") ? given.object : NULL;
+    command->joint = kind_reads(kind, "joint") ? given.joint : NULL;
+    command->blueprint = kind_reads(kind, "blueprint") ? given.blueprint : NULL;
+    command->backend = kind_reads(kind, "backend") ? given.backend : NULL;
     return !command->shape || check_shape(world, command->shape) ? SHOVE_OK : world->status;
 }
 
@@ -122,8 +123,7 @@ static shove_status apply_for_owner(transaction *tx, const change_kind *kind) {
     return status;
 }
 
-/* A change may use plain calls, which report their own failures. The host hears its warnings, and how the whole ended.
- */
+/* A change may use plain calls, which report their own failures. The host hears only warnings and how it ends. */
 static shove_status apply_muted(transaction *tx, const change_kind *kind) {
     shove_world *world = tx->world;
     void (*on_message)(void *context, shove_severity severity, const char *text) = world->def.on_message;

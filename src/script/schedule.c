@@ -120,7 +120,7 @@ static bool deliver_letters(engine *scripts) {
     return any;
 }
 
-static void settle(engine *scripts) {
+static void run_pending(engine *scripts) {
     if (scripts->alerts_lost)
         find_all_scripts(scripts);
     for (int round = 0; round < ROUNDS && scripts->alerts.count; round++) {
@@ -226,7 +226,7 @@ void schedule_before_step(engine *scripts) {
     begin_period(scripts, PERIOD_STEP);
     scripts->step_period = scripts->period;
     enter(scripts);
-    settle(scripts);
+    run_pending(scripts);
     if (scripts->steppers_changed)
         review_steppers(scripts);
     if (scripts->steppers.count)
@@ -238,7 +238,7 @@ void schedule_before_step(engine *scripts) {
         if (!it->retired && may_run(it) && !is_in_stopped_room(world, it))
             script_step(it, (lua_Integer)world->steps + 1);
     }
-    settle(scripts);
+    run_pending(scripts);
     leave(scripts);
 }
 
@@ -295,7 +295,7 @@ void schedule_after_step(engine *scripts) {
         if (event.kind == SHOVE_BREAK)
             tell(scripts, SHOVE_THE_WORLD, &event);
     }
-    settle(scripts);
+    run_pending(scripts);
     report_costs(scripts);
     leave(scripts);
     scripts->in_step = false;

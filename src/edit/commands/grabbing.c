@@ -115,7 +115,7 @@ shove_status do_grab(transaction *tx) {
     gun unused;
     const gun *self = peek_gun(tx, &unused);
     shove_pose frame = gun_frame(tx->world, self);
-    shove_hit hit;
+    shove_hit hit = {0};
     freeze_plan thawing = {0};
     bool places = tx->command->mode == SHOVE_PLACE;
     bool failed = find_object(tx, self, frame, &hit) ||
