@@ -118,7 +118,7 @@ static shove_status restore_fields(const reversal *job, const journal_entry *it,
     any_def image;
     entry_describe(world, it, &image);
     shove_status status = SHOVE_OK;
-    for (row_cursor at = rows_in(field_table_of(id_kind(id)), it->rows.words); !status && rows_next(&at);) {
+    for (row_cursor at = rows_in(FIELD_TABLES[id_kind(id)], it->rows.words); !status && rows_next(&at);) {
         const shove_field *field = &at.row->field;
         const principal *writer = restorer_of(job, field, &level);
         shove_value value = shove_field_read(field, &image);
