@@ -25,7 +25,7 @@ file(CONFIGURE OUTPUT play/seat_script.c CONTENT "const char SEAT_SCRIPT[] = {@b
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c ${folder}/*.cpp)
 list(REMOVE_ITEM sources ${folder}/launch.c)
-add_executable(shove_play ${sources} ${PROJECT_BINARY_DIR}/play/seat_script.c src/app/command.c src/app/ending.c
+add_executable(shove_play ${sources} ${PROJECT_BINARY_DIR}/play/seat_script.c src/app/command.c src/app/shutdown.c
   src/app/open.c)
 target_link_libraries(shove_play PRIVATE shove_view ${libraries} PkgConfig::PLAY)
 add_dependencies(shove_program shove_play)

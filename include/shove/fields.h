@@ -86,7 +86,7 @@ typedef struct shove_field {
     const char *help;
     double min, max;            /* of each number in the value */
     const char *const *choices; /* ends with null */
-    uint32_t uses;              /* bit i: it has an effect for the mobility, joint type or shape type i */
+    uint32_t uses;              /* bit i: it counts for the mobility, joint type or shape type i; 0 for a command's */
     uint32_t flags;             /* SHOVE_FIELD_ bits */
 } shove_field;
 

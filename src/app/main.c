@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "app/command.h"
-#include "app/ending.h"
+#include "app/shutdown.h"
 
 static const command *const COMMANDS[] = {
     &RUN_COMMAND,
@@ -67,10 +67,10 @@ static int dispatch(char **arguments) {
 
 int main(int count, char **arguments) {
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-    ending_prepare();
+    shutdown_prepare();
     int status = count > 0 ? dispatch(arguments + 1) : EXIT_USAGE;
     bool written = fflush(stdout) == 0 && !ferror(stdout);
-    ending_finish();
+    shutdown_finish();
     if (written)
         return status;
     fprintf(stderr, "shove: the output cannot be written: %s\n", strerror(errno));

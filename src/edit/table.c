@@ -19,7 +19,7 @@
 
 /* clang-format off */
 
-/* After the type come the members of `change_kind`. The last value of `shove_command_type` has the last row. */
+/* After the type come the members of `change_kind`. */
 #define COMMANDS(X) \
     X(SPAWN,     "spawn",     "object",                         RIGHT_ACT,     true,  check_spawn,     do_spawn) \
     X(REMOVE,    "remove",    "target group",                   RIGHT_VARIES,  true,  NULL,            do_remove) \
@@ -82,7 +82,7 @@ static const change_kind KINDS[] = {
     COMMANDS(AS_KIND)
 };
 
-static const char *const COMMAND_NAMES[] = {COMMANDS(AS_NAME) NULL};
+static const char *const COMMAND_NAMES[] = {COMMANDS(AS_NAME) [COUNT(KINDS) - REQUEST_COMMAND] = NULL};
 static const char *const HISTORY_NAMES[] = {"step", "merge", "none", NULL};
 static const char *const GUN_MODE_NAMES[] = {"carry", "place", NULL};
 

@@ -1,12 +1,12 @@
 /* The messages of shapes that could not be made. */
 #include "geometry/error.h"
 
-#include "base/reason.h"
+#include "base/message.h"
 
 shove_status shape_invalid(shape_error *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    reason_print(error->text, sizeof error->text, format, arguments);
+    message_vformat(error->text, sizeof error->text, format, arguments);
     va_end(arguments);
     return SHOVE_INVALID;
 }

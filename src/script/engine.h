@@ -166,10 +166,10 @@ struct engine {
 static inline script_vm *vm_of(lua_State *L) { return *(script_vm **)lua_getextraspace(L); }
 static inline engine *engine_of(lua_State *L) { return vm_of(L)->engine; }
 static inline shove_world *world_of(lua_State *L) { return engine_of(L)->world; }
-static inline void give_item(lua_State *L, vm_item item) { lua_rawgeti(L, LUA_REGISTRYINDEX, vm_of(L)->items[item]); }
+static inline void push_item(lua_State *L, vm_item item) { lua_rawgeti(L, LUA_REGISTRYINDEX, vm_of(L)->items[item]); }
 
 /* Null gives nil. Unlike `lua_pushstring` it keeps no cache, so a long text costs the same work each time. */
-static inline void give_string(lua_State *L, const char *text) {
+static inline void push_string(lua_State *L, const char *text) {
     if (text)
         lua_pushlstring(L, text, strlen(text));
     else

@@ -77,7 +77,7 @@ static void tidy_after_call(script *it) {
 }
 
 /* Pushes the script's globals, and what they have under the handler's name. */
-static inline bool give_handler(const script *it, handler which) {
+static inline bool push_handler(const script *it, handler which) {
     lua_State *L = it->vm->lua;
     lua_rawgeti(L, LUA_REGISTRYINDEX, it->globals);
     lua_pushvalue(L, (int)which);
@@ -85,13 +85,13 @@ static inline bool give_handler(const script *it, handler which) {
 }
 
 bool script_has_handler(const script *it, handler which) {
-    bool found = give_handler(it, which);
+    bool found = push_handler(it, which);
     lua_pop(it->vm->lua, 2);
     return found;
 }
 
 static void note_hints(script *it) {
-    give_handler(it, ON_STEP);
+    push_handler(it, ON_STEP);
     it->hints[0] = lua_topointer(it->vm->lua, -2);
     it->hints[1] = lua_topointer(it->vm->lua, -1);
     lua_pop(it->vm->lua, 2);
@@ -140,7 +140,7 @@ static inline void end_call(script *it, int status) {
 
 void script_step(script *it, lua_Integer step) {
     lua_State *L = it->vm->lua;
-    if (!give_handler(it, ON_STEP)) {
+    if (!push_handler(it, ON_STEP)) {
         lua_pop(L, 2);
         it->vm->engine->steppers_changed = true;
         return;
@@ -151,13 +151,13 @@ void script_step(script *it, lua_Integer step) {
 }
 
 typedef struct handler_call {
-    argument_giver give;
+    argument_pusher push_arguments;
     const void *context;
 } handler_call;
 
 static int run_handler(lua_State *L) {
     const handler_call *job = lua_touserdata(L, 1);
-    lua_call(L, job->give ? job->give(L, job->context) : 0, 0);
+    lua_call(L, job->push_arguments ? job->push_arguments(L, job->context) : 0, 0);
     return 0;
 }
 
@@ -165,7 +165,7 @@ static void call_handler(script *it, handler which, handler_call job, bool start
     lua_State *L = it->vm->lua;
     lua_pushcfunction(L, run_handler);
     lua_pushlightuserdata(L, &job);
-    if (!give_handler(it, which)) {
+    if (!push_handler(it, which)) {
         lua_settop(L, STACK_BASE);
         return;
     }
@@ -174,12 +174,12 @@ static void call_handler(script *it, handler which, handler_call job, bool start
     end_call(it, lua_pcall(L, 2, 0, STACK_ERROR_HANDLER));
 }
 
-void script_call(script *it, handler which, argument_giver give, const void *context) {
-    call_handler(it, which, (handler_call){give, context}, false);
+void script_call(script *it, handler which, argument_pusher push_arguments, const void *context) {
+    call_handler(it, which, (handler_call){push_arguments, context}, false);
 }
 
 /* The price is the same whether or not another script has had it compiled. */
-static void give_chunk(lua_State *L, script *it) {
+static void push_chunk(lua_State *L, script *it) {
     engine *scripts = engine_of(L);
     const char *source = script_source_of(scripts->world, it->id), *file = script_file_of(scripts->world, it->id);
     size_t size = strlen(source);
@@ -187,7 +187,7 @@ static void give_chunk(lua_State *L, script *it) {
     it->has_big_values |= size > BIG_BLOCK; /* its constants may be another script's blocks */
     int64_t work_left = scripts->call.work_left;
     uint64_t key[] = {text_header_of(source)->hash, word_from_pointer(source), file ? text_header_of(file)->hash : 0};
-    give_item(L, ITEM_CHUNKS);
+    push_item(L, ITEM_CHUNKS);
     lua_pushlstring(L, (const char *)key, sizeof key);
     lua_pushvalue(L, -1);
     if (lua_rawget(L, -3) != LUA_TNIL)
@@ -207,15 +207,15 @@ static void give_chunk(lua_State *L, script *it) {
 static int run_chunk(lua_State *L) {
     script *it = engine_of(L)->call.script;
     lua_createtable(L, 0, 4);
-    give_item(L, META_GLOBALS);
+    push_item(L, META_GLOBALS);
     lua_setmetatable(L, 1);
     if (it->id != SHOVE_THE_WORLD) {
-        give_handle(L, it->id);
+        push_handle(L, it->id);
         lua_setfield(L, 1, "self");
     }
     lua_pushvalue(L, 1);
     it->globals = luaL_ref(L, LUA_REGISTRYINDEX);
-    give_chunk(L, it);
+    push_chunk(L, it);
     lua_pushvalue(L, -1);
     lua_rawsetp(L, 1, &CHUNK_KEY);
     lua_pushvalue(L, 1);

@@ -94,10 +94,10 @@ static bool begin_scripts(engine *scripts) {
     return any;
 }
 
-static int give_letter(lua_State *L, const void *context) {
+static int push_letter(lua_State *L, const void *context) {
     const shove_mail *letter = context;
     for (uint32_t i = 0; i < letter->count; i++)
-        give_mail(L, &letter->items[i]);
+        push_mail(L, &letter->items[i]);
     return (int)letter->count;
 }
 
@@ -112,7 +112,7 @@ static bool deliver_letters(engine *scripts) {
         shove_mail letters = mailbox_take_letters(scripts->world, mailbox_find(scripts->world, id));
         it->holds++;
         for (uint32_t k = 0; k < letters.count && !it->retired; k++)
-            script_call(it, ON_MAIL, give_letter, &letters.items[k]);
+            script_call(it, ON_MAIL, push_letter, &letters.items[k]);
         script_let_go(it);
         mail_drop(scripts->world, &letters);
         any = true;
@@ -252,7 +252,7 @@ static void tell(engine *scripts, shove_id id, const shove_event *event) {
     if (!it || !may_run(it))
         return;
     scripts->call.event = event;
-    script_call(it, HANDLERS[event->kind], give_event, event);
+    script_call(it, HANDLERS[event->kind], push_event, event);
     scripts->call.event = NULL;
 }
 
@@ -308,11 +308,11 @@ typedef struct input {
     shove_value value;
 } input;
 
-static int give_input(lua_State *L, const void *context) {
+static int push_input(lua_State *L, const void *context) {
     const input *given = context;
-    give_handle(L, given->player);
-    give_string(L, given->action);
-    give_value(L, NULL, given->value);
+    push_handle(L, given->player);
+    push_string(L, given->action);
+    push_value(L, NULL, given->value);
     return 3;
 }
 
@@ -327,7 +327,7 @@ void schedule_input(engine *scripts, shove_id receiver, shove_id player, const c
         script_begin(scripts, receiver, account_at_place(scripts->world, place_of(receiver)));
     script *it = script_at(scripts, receiver);
     if (it && may_run(it))
-        script_call(it, ON_INPUT, give_input, &(input){player, action, value});
+        script_call(it, ON_INPUT, push_input, &(input){player, action, value});
     leave(scripts);
     arithmetic_restore(&host);
 }

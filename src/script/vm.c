@@ -48,7 +48,7 @@ static void copy_library(lua_State *L) {
 
 /* A script pays in memory only for the globals that it uses. This costs no work, since a load would repeat it. */
 static int find_global(lua_State *L) {
-    give_item(L, ITEM_GLOBALS);
+    push_item(L, ITEM_GLOBALS);
     lua_pushvalue(L, 2);
     int type = lua_rawget(L, -2);
     if (type == LUA_TNIL)
@@ -66,7 +66,7 @@ static int find_global(lua_State *L) {
 void vm_fill_globals(lua_State *L, int index) {
     index = lua_absindex(L, index);
     luaL_checkstack(L, 4, NULL);
-    give_item(L, ITEM_GLOBALS);
+    push_item(L, ITEM_GLOBALS);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 2)) {
         lua_pushvalue(L, -2);
         lua_gettable(L, index);
@@ -84,7 +84,7 @@ static int on_error(lua_State *L) {
 
 static void keep_weak_table(lua_State *L, vm_item item) {
     lua_newtable(L);
-    give_item(L, META_WEAK);
+    push_item(L, META_WEAK);
     lua_setmetatable(L, -2);
     vm_keep(L, item);
 }

@@ -1,7 +1,6 @@
 #include "world/errors.h"
 
-#include "base/reason.h"
-
+#include "base/message.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,7 +9,7 @@ shove_status world_fail(shove_world *world, shove_status status, const char *for
     char text[sizeof world->error]; /* an argument may be the last error */
     va_list arguments;
     va_start(arguments, format);
-    reason_print(text, sizeof text, format, arguments);
+    message_vformat(text, sizeof text, format, arguments);
     va_end(arguments);
     memcpy(world->error, text, strlen(text) + 1);
     return world->status = status;

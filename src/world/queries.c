@@ -1,7 +1,6 @@
 /* Casts and overlaps. */
 #include "world/interactions.h"
 #include "world/shapes/shapes.h"
-
 #include <stdlib.h>
 
 #define MAX_REACH (4 * SHOVE_MAX_POSITION)

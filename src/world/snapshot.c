@@ -4,7 +4,6 @@
 
 #include "world/backends.h"
 #include "world/state.h"
-
 #include "world/systems.h"
 #include <string.h>
 

@@ -1,7 +1,8 @@
-"""Adds the system that docs/architecture.md shows to a copy of the source, builds the program again, and tries it. A
-hundred more attributes go in with it, to show that there is no limit on them."""
+"""Adds the system and the command that docs/architecture.md shows to a copy of the source, builds the program again,
+and tries them. A hundred more attributes go in too, to show that there is no limit on them."""
 
 import concurrent.futures
+import json
 import os
 import pathlib
 import re
@@ -16,7 +17,9 @@ from program import FLOOR, ROOT, ProgramTest, by_name, level, thing
 BUILT = program.SHOVE.parent
 PAGE = (ROOT / "docs/architecture.md").read_text()
 NEW_FILES = dict(re.findall(r"```c\n/\* (src/\S+) \*/\n(.*?)```", PAGE, re.DOTALL))
-EDITS = dict(re.findall(r"^--- (\S+)\n((?:[ +].*\n)+)", PAGE, re.MULTILINE))
+COMMAND_EDITS, SYSTEM_EDITS = (dict(re.findall(r"^--- (\S+)\n((?:[ +].*\n)+)", diff, re.MULTILINE))
+                               for diff in re.findall(r"```diff\n(.*?)```", PAGE, re.DOTALL))
+SECOND_OBJECT = "1000000100000002"  # an id: its kind, its generation and its slot
 GAUGES = [f"gauge{number}" for number in range(100)]
 
 
@@ -25,11 +28,11 @@ def insert_after(path: pathlib.Path, line: str, added: str) -> None:
     path.write_text(before + line + added + after)
 
 
-def add_system(copy: pathlib.Path) -> None:
+def follow_the_page(copy: pathlib.Path) -> None:
     for name, text in NEW_FILES.items():
         (copy / name).parent.mkdir(exist_ok=True)
         (copy / name).write_text(text)
-    for name, hunks in EDITS.items():
+    for name, hunks in [*SYSTEM_EDITS.items(), *COMMAND_EDITS.items()]:
         for line, added in re.findall(r"^ (.*\n)\+(.*\n)", hunks, re.MULTILINE):
             insert_after(copy / name, line, added)
 
@@ -65,13 +68,13 @@ class NewSystem(ProgramTest):
         copy = pathlib.Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         for folder in ("include", "src"):
             shutil.copytree(ROOT / folder, copy / folder)
-        add_system(copy)
+        follow_the_page(copy)
         add_gauges(copy)
         program.SHOVE = build(copy)
 
     def test_it_is_one_folder_and_at_most_three_other_files(self) -> None:
         self.assertEqual({pathlib.Path(name).parent.as_posix() for name in NEW_FILES}, {"src/systems/lifetime"})
-        self.assertIn(len(EDITS), (1, 2, 3))
+        self.assertIn(len(SYSTEM_EDITS), (1, 2, 3))
 
     def test_it_takes_part_in_each_step(self) -> None:
         name = self.write(level(FLOOR, thing("spark", lifetime=0.5), thing("stone", x=3)))
@@ -96,6 +99,16 @@ class NewSystem(ProgramTest):
             return self.report(self.write(level(thing("it", mobility="none", script={"source": source}))), 5)["hash"]
         self.assertEqual(hash_if_set_at(1), hash_if_set_at(1.0))  # so the script itself has left no trace
         self.assertNotEqual(hash_if_set_at(1), hash_if_set_at(2))
+
+    def test_the_command_is_checked_and_replayed(self) -> None:
+        name = self.write(level(FLOOR, thing("crate", owner="ada")))
+        self.report(name, 90, "--record", "rest.replay")
+        *lines, _end = (self.folder / "rest.replay").read_text().splitlines(keepends=True)
+        for owner, asleep in [("eve", True), ("ada", False)]:
+            command = {"command": {"type": "wake", "owner": owner, "target": SECOND_OBJECT}}
+            self.write("".join(lines) + json.dumps(command) + "\n", "wake.replay")
+            report = json.loads(self.shove("run", "--replay", "wake.replay", "--json").stdout)
+            self.assertEqual(by_name(report)["crate"]["asleep"], asleep)
 
     def test_all_the_attributes_are_scripted_saved_and_hashed(self) -> None:
         source = "function on_start() self.gauge98 = self.gauge0 + self.gauge99 end"

@@ -19,7 +19,7 @@ TEST(an_array_keeps_its_items_at_every_size_and_when_it_sheds) {
     for (uint32_t count = 100; count < 3000000; count *= 3) {
         fill_to(&plain, &array, count);
         array.count -= count / 5;
-        platform_shed(array.items, array.count * sizeof *array.items);
+        platform_trim(array.items, array.count * sizeof *array.items);
     }
     ARRAY_RELEASE(&plain, array);
 }

@@ -3,12 +3,12 @@
 #include <string.h>
 
 #include "app/command.h"
-#include "app/ending.h"
 #include "app/play/file_menu.h"
 #include "app/play/input.h"
 #include "app/play/panels/panels.h"
 #include "app/play/usage.h"
 #include "app/play/window.h"
+#include "app/shutdown.h"
 #include "base/platform/platform.h"
 #include "formats/files/file.h"
 
@@ -119,7 +119,7 @@ static void run(play *game, play_window *window) {
     uint64_t world_drawn = 0;
     prompt_kind asked = PROMPT_NONE;
     int settling = 0;
-    for (double last = platform_seconds(); !game->ended && !ending_is_due();) {
+    for (double last = platform_seconds(); !game->ended && !shutdown_is_due();) {
         if (settling)
             settling--;
         else
@@ -146,7 +146,7 @@ static void run(play *game, play_window *window) {
 
 static bool play_in_window(play *game, const play_options *options) {
     play_window window = {0};
-    ending_defer(); /* a signal ends the loop, which leaves unsaved work in an autosave */
+    shutdown_defer(); /* a signal ends the loop, which leaves unsaved work in an autosave */
     bool ready = window_open(&window, options->width, options->height) &&
                  (!options->record || session_record(&game->session, options->record) || print_errors(game));
     if (ready) {
@@ -168,7 +168,7 @@ int main(int count, char **arguments) {
     static play game;
     play_options options = {.width = 1280, .height = 720};
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-    ending_prepare();
+    shutdown_prepare();
     if (count < 1 || !read_options(arguments + 1, &options))
         return EXIT_USAGE;
     play_init(&game);
@@ -179,6 +179,6 @@ int main(int count, char **arguments) {
     bool done = open_first_world(&game, &options) && play_in_window(&game, &options);
     toolbox_release(&game.tools);
     prompt_release(&game.prompt);
-    ending_finish();
+    shutdown_finish();
     return done ? EXIT_DONE : EXIT_REFUSED;
 }

@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include "app/command.h"
-#include "app/ending.h"
 #include "app/open.h"
 #include "app/run/report.h"
+#include "app/shutdown.h"
 #include "base/platform/platform.h"
 #include "formats/diagnostics/output.h"
 #include "formats/level/format/record.h"
@@ -114,7 +114,7 @@ static bool begin_world(run *self) {
     if (self->recorder && !shove_record_state(self->recorder, self->world))
         return false;
     if (self->record_path)
-        ending_defer(); /* so that the recording gets its end */
+        shutdown_defer(); /* so that the recording gets its end */
     if (self->record_path && !self->recorder)
         self->recorder = shove_record_start(self->world, self->record_path,
                                             &SHOVE_SAVE(.on_message = console_print, .context = &self->terminal));
@@ -160,7 +160,7 @@ static const char *take_step(run *self) {
 }
 
 static bool must_stop(const run *self) {
-    return ending_is_due() || ferror(stdout) || (self->trace.stream && ferror(self->trace.stream));
+    return shutdown_is_due() || ferror(stdout) || (self->trace.stream && ferror(self->trace.stream));
 }
 
 static bool take_steps(run *self) {
@@ -183,7 +183,7 @@ static bool take_steps(run *self) {
         return log_error(&self->log, NULL, "step %ld failed: %s", done, failure);
     if (self->replay && status == SHOVE_REPLAY_STEP && !shove_replay_agrees(self->replay, self->world))
         return false;
-    return !ending_is_due() && !ferror(stdout) && status != SHOVE_REPLAY_DIFFERS && status != SHOVE_REPLAY_FAILED;
+    return !shutdown_is_due() && !ferror(stdout) && status != SHOVE_REPLAY_DIFFERS && status != SHOVE_REPLAY_FAILED;
 }
 
 static bool take_steps_with_trace(run *self) {

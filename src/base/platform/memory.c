@@ -93,7 +93,7 @@ void *platform_enlarge(void *memory, size_t used, size_t size, size_t alignment)
 }
 
 /* Without the second advice, the kernel would in time fill the last huge page again. */
-void platform_shed(void *memory, size_t used) {
+void platform_trim(void *memory, size_t used) {
     origin from = origin_of(memory);
     size_t kept = (size_t)((char *)memory - from.start) + used;
     kept += -kept % LARGEST_PAGE;
@@ -104,7 +104,7 @@ void platform_shed(void *memory, size_t used) {
         (void)madvise(from.start + kept, from.mapped - kept, MADV_NOHUGEPAGE);
 }
 
-void platform_shed_heap(void) {
+void platform_trim_heap(void) {
 #ifdef __GLIBC__
     (void)malloc_trim(0);
 #endif
@@ -132,6 +132,6 @@ void *platform_enlarge(void *memory, size_t used, size_t size, size_t alignment)
     return move_into(platform_allocate(size, alignment), memory, used);
 }
 
-void platform_shed(void *memory, size_t used) { (void)memory, (void)used; }
-void platform_shed_heap(void) {}
+void platform_trim(void *memory, size_t used) { (void)memory, (void)used; }
+void platform_trim_heap(void) {}
 #endif

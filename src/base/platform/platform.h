@@ -29,10 +29,10 @@ void *platform_allocate(size_t size, size_t alignment);
  * of memory, and the block then stays. */
 void *platform_enlarge(void *memory, size_t used, size_t size, size_t alignment);
 /* Where it can, gives back the real memory behind all but the first `used` bytes of a block. The room stays. */
-void platform_shed(void *memory, size_t used);
+void platform_trim(void *memory, size_t used);
 /* Where it can, gives back the real memory behind small blocks that were freed. It walks the whole heap: use it seldom.
  */
-void platform_shed_heap(void);
+void platform_trim_heap(void);
 void platform_free(void *memory);
 
 #endif

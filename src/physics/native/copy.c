@@ -155,7 +155,7 @@ void lasting_arrays_shed(native *self) {
     array_list list = lasting_arrays(self);
     for (size_t i = 0; !self->allocator->allocate && i < list.count; i++)
         if (array_at(self, list.places[i]).items)
-            platform_shed(array_at(self, list.places[i]).items, used_bytes(self, list.places[i]));
+            platform_trim(array_at(self, list.places[i]).items, used_bytes(self, list.places[i]));
 }
 
 void lasting_arrays_forget(native *self) {

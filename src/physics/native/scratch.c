@@ -56,6 +56,6 @@ void scratch_trim(native *self) {
     scratch_release(self);
     lasting_arrays_shed(self);
     if (!self->allocator->allocate) /* the chunks' lists were many small blocks */
-        platform_shed_heap();
+        platform_trim_heap();
     self->busiest = 0;
 }

@@ -8,15 +8,15 @@
 
 enum { VISIT_WORK = 50 }; /* for each thing that a command goes through */
 
-void *give_userdata(lua_State *L, vm_item meta, size_t size) {
+void *push_userdata(lua_State *L, vm_item meta, size_t size) {
     vm_item *it = lua_newuserdatauv(L, size, 0);
     *it = meta;
-    give_item(L, meta);
+    push_item(L, meta);
     lua_setmetatable(L, -2);
     return it;
 }
 
-void give_metatable(lua_State *L, const char *name, const native *metamethods) {
+void push_metatable(lua_State *L, const char *name, const native *metamethods) {
     lua_newtable(L);
     lua_pushstring(L, name);
     lua_setfield(L, -2, "__name");
@@ -86,9 +86,9 @@ const shove_outcome *do_command(lua_State *L, shove_command command, int64_t wor
     return outcome;
 }
 
-int give_refusal(lua_State *L) {
+int push_refusal(lua_State *L) {
     lua_pushnil(L);
-    give_string(L, shove_error(world_of(L)));
+    push_string(L, shove_error(world_of(L)));
     return 2;
 }
 
@@ -104,6 +104,6 @@ void open_api(lua_State *L) {
     open_guns(L);
     open_blueprints(L);
     open_handles(L);
-    give_handle(L, SHOVE_THE_WORLD);
+    push_handle(L, SHOVE_THE_WORLD);
     lua_setfield(L, -2, "world");
 }

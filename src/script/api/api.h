@@ -1,4 +1,5 @@
-/* The world as scripts see it. A `give_` function pushes a value; a `take_` function reads one, or raises an error. */
+/* The world as scripts see it. A `push_` function puts a value on the stack; a `take_` function reads one, or raises an
+ * error. */
 #ifndef SHOVE_SCRIPT_API_API_H
 #define SHOVE_SCRIPT_API_API_H
 
@@ -17,18 +18,18 @@ void open_blueprints(lua_State *L);
 extern const native OBJECT_METHODS[], JOINT_METHODS[], REMOVAL[], WORLD_QUERIES[], WORLD_BUILDING[], WORLD_BLUEPRINTS[];
 
 /* Every userdata that a script can hold starts with its metatable's item. */
-void *give_userdata(lua_State *L, vm_item meta, size_t size);
+void *push_userdata(lua_State *L, vm_item meta, size_t size);
 static inline void *test_userdata(lua_State *L, int index, vm_item meta) {
     vm_item *it = lua_type(L, index) == LUA_TUSERDATA ? lua_touserdata(L, index) : NULL;
     return it && *it == meta ? it : NULL;
 }
 /* Pushes a metatable with these metamethods. */
-void give_metatable(lua_State *L, const char *name, const native *metamethods);
+void push_metatable(lua_State *L, const char *name, const native *metamethods);
 
 /* vec, quat and frame. Taking accepts plain lists too; `what` names the value in an error. */
-void give_vec(lua_State *L, dvec3 vector);
-void give_quat(lua_State *L, dquat rotation);
-void give_frame(lua_State *L, shove_pose pose);
+void push_vec(lua_State *L, dvec3 vector);
+void push_quat(lua_State *L, dquat rotation);
+void push_frame(lua_State *L, shove_pose pose);
 bool test_vec(lua_State *L, int index, dvec3 *vector);
 bool test_quat(lua_State *L, int index, dquat *rotation);
 /* Whether it is a list of exactly this many numbers. */
@@ -42,23 +43,23 @@ shove_pose take_pose(lua_State *L, int *index, dquat fallback);
 _Noreturn void refuse_value(lua_State *L, int index, const char *what, const char *wanted);
 
 /* Handles: of the world, objects, joints, paths and rooms. One thing has one handle, also after undo brings it back. */
-void give_handle(lua_State *L, shove_id id);
-void give_handle_or_nil(lua_State *L, shove_id id);
-int give_handles(lua_State *L, const shove_id *ids, size_t count);
+void push_handle(lua_State *L, shove_id id);
+void push_handle_or_nil(lua_State *L, shove_id id);
+int push_handles(lua_State *L, const shove_id *ids, size_t count);
 /* The thing may have been removed. */
 bool test_handle(lua_State *L, int index, shove_id *id);
 shove_id take_handle(lua_State *L, int index, shove_kind kind, const char *what);
 /* Pushes what the name at `index` means for this kind: a field as light userdata, true for a group of them, or more. */
-int give_member(lua_State *L, shove_kind kind, int index);
+int push_member(lua_State *L, shove_kind kind, int index);
 _Noreturn void refuse_member(lua_State *L, shove_kind kind, const char *name);
 
 /* Fields. `field` may be null for a value that is not of one. */
-void give_value(lua_State *L, const shove_field *field, shove_value value);
+void push_value(lua_State *L, const shove_field *field, shove_value value);
 shove_value take_value(lua_State *L, int index, const shove_field *field);
-void give_field(lua_State *L, shove_id id, const shove_field *field);
+void push_field(lua_State *L, shove_id id, const shove_field *field);
 void set_field(lua_State *L, shove_id id, const shove_field *field, int index);
 void open_groups(lua_State *L);
-void give_group(lua_State *L, shove_id id, const char *name);
+void push_group(lua_State *L, shove_id id, const char *name);
 void set_group(lua_State *L, shove_id id, const char *name, int index);
 /* Replaces a group with a table of its fields. False for any other value. */
 bool unfold_group(lua_State *L, int index);
@@ -72,15 +73,15 @@ void take_fields(lua_State *L, int index, shove_kind kind, const char *group, co
                  void *context);
 /* Leaves an ordinary table at `index`, in place of a view of mail or a group of fields. */
 void take_plain_table(lua_State *L, int index, const char *what);
-int give_raw_field(lua_State *L, int index, const char *name);
+int push_raw_field(lua_State *L, int index, const char *name);
 /* Pushes a table's member, which must be a list, and gives its length. */
-size_t give_list(lua_State *L, int index, const char *name);
+size_t push_list(lua_State *L, int index, const char *name);
 /* Zeroed room that lasts as long as text does. */
 void *take_room(lua_State *L, size_t count, size_t size);
 /* Keeps the value on top, which it pops, for as long. */
 void keep_alive(lua_State *L);
 const shove_shape *take_shape(lua_State *L, int index);
-void give_shape(lua_State *L, shove_id id, const shove_field *field, const shove_shape *shape);
+void push_shape(lua_State *L, shove_id id, const shove_field *field, const shove_shape *shape);
 /* Refuses a name that leads out of the level's folder. */
 const char *take_file_name(lua_State *L, int index);
 /* Gives a script that names only a file its source. */
@@ -94,21 +95,21 @@ void take_object(lua_State *L, int index, shove_object_def *def, shove_mail *mai
 void reset_temporaries(lua_State *L);
 
 /* Mail. */
-void give_mail(lua_State *L, const shove_mail *value);
+void push_mail(lua_State *L, const shove_mail *value);
 shove_mail take_mail(lua_State *L, int index, bool as_map);
-void give_mailbox(lua_State *L, shove_id id);
+void push_mailbox(lua_State *L, shove_id id);
 void set_mailbox_from(lua_State *L, shove_id id, int index);
 /* The most that the running script may let an owner's mail grow to. The second refuses more. */
 size_t mail_budget_of(lua_State *L, const char *owner);
 void check_mail_budget(lua_State *L, const char *owner, size_t old_size, size_t size, size_t budget);
 /* What a view shows now; null if that is gone. */
 const shove_mail *view_contents(lua_State *L, int index);
-lua_Integer give_view_keys(lua_State *L, int index);
+lua_Integer push_view_keys(lua_State *L, int index);
 
 /* Events. A handler may read a little of a thing in its event that has just been removed, from its tombstone. */
-int give_event(lua_State *L, const void *context); /* a `shove_event` */
+int push_event(lua_State *L, const void *context); /* a `shove_event` */
 bool is_removed_in_event(lua_State *L, shove_id id);
-void give_from_tombstone(lua_State *L, shove_id id, const char *name);
+void push_from_tombstone(lua_State *L, shove_id id, const char *name);
 void tombstones_keep(engine *scripts, shove_id id);
 void tombstones_forget(engine *scripts);
 
@@ -141,11 +142,11 @@ void do_request(lua_State *L, request *asked, int64_t work);
 const shove_outcome *try_command(lua_State *L, shove_command command, int64_t work);
 const shove_outcome *do_command(lua_State *L, shove_command command, int64_t work);
 /* Charges for what a command made, and pushes the list. */
-int give_made(lua_State *L, const shove_outcome *made);
+int push_made(lua_State *L, const shove_outcome *made);
 /* `holder:gun()`. */
-int give_gun(lua_State *L);
+int push_gun(lua_State *L);
 /* Returns `nil, reason` from the world's error. */
-int give_refusal(lua_State *L);
+int push_refusal(lua_State *L);
 /* How much there is to the object's shape: a factor in the work of changing it. */
 int64_t complexity_of(const shove_world *world, shove_id id);
 

@@ -12,7 +12,7 @@ typedef struct kept_blueprint {
 
 static void draft_objects(lua_State *L, int index) {
     shove_world *site = engine_of(L)->site;
-    size_t count = give_list(L, index, "objects");
+    size_t count = push_list(L, index, "objects");
     for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
         shove_object_def def;
         shove_mail mail;
@@ -26,9 +26,9 @@ static void draft_objects(lua_State *L, int index) {
 
 static bool draft_joints(lua_State *L, int index) {
     shove_world *site = engine_of(L)->site;
-    if (give_raw_field(L, index, "joints") == LUA_TNIL)
+    if (push_raw_field(L, index, "joints") == LUA_TNIL)
         return false;
-    size_t count = give_list(L, index, "joints");
+    size_t count = push_list(L, index, "joints");
     for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
         shove_joint_def def;
         lua_rawgeti(L, -1, (lua_Integer)i + 1);
@@ -50,8 +50,8 @@ static void draft_blueprint(lua_State *L, int index) {
     scripts->site = site;
     leave_world(L, true);
     draft_objects(L, index);
-    lua_Integer members = 1 + draft_joints(L, index) + (give_raw_field(L, index, "shove") != LUA_TNIL);
-    if (give_sorted_keys(L, index) != members)
+    lua_Integer members = 1 + draft_joints(L, index) + (push_raw_field(L, index, "shove") != LUA_TNIL);
+    if (push_sorted_keys(L, index) != members)
         script_fail(L, "a blueprint has only \"objects\" and \"joints\"");
     while (scripts->shapes.count)
         shove_shape_release(site, scripts->shapes.items[--scripts->shapes.count]);
@@ -89,7 +89,7 @@ static int place(lua_State *L) {
     size_t things = shove_count(contents, SHOVE_KIND_OBJECT) + shove_count(contents, SHOVE_KIND_JOINT);
     shove_command command = SHOVE_COMMAND(.type = SHOVE_DO_BLUEPRINT, .blueprint = blueprint, .position = pose.position,
                                           .rotation = pose.rotation);
-    return give_made(L, do_command(L, command, THING_WORK * (1 + (int64_t)things)));
+    return push_made(L, do_command(L, command, THING_WORK * (1 + (int64_t)things)));
 }
 
 static void capture(lua_State *L) {
@@ -117,7 +117,7 @@ static int keep_blueprint(lua_State *L) {
         capture(L);
     else
         draft_blueprint(L, 1);
-    kept_blueprint *kept = give_userdata(L, META_BLUEPRINT, PADDING);
+    kept_blueprint *kept = push_userdata(L, META_BLUEPRINT, PADDING);
     kept->blueprint = engine_of(L)->draft;
     engine_of(L)->draft = NULL;
     return 1;
@@ -131,7 +131,7 @@ static int collect_blueprint(lua_State *L) {
 const native WORLD_BLUEPRINTS[] = {{"place", place, 0, true}, {"blueprint", keep_blueprint}, {NULL}};
 
 void open_blueprints(lua_State *L) {
-    give_metatable(L, "blueprint", (const native[]){{NULL}});
+    push_metatable(L, "blueprint", (const native[]){{NULL}});
     lua_pushcfunction(L, collect_blueprint);
     lua_setfield(L, -2, "__gc");
     vm_keep(L, META_BLUEPRINT);

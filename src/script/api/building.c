@@ -7,13 +7,13 @@
 
 enum { SPAWN_WORK = 400, JOIN_WORK = 300 };
 
-int give_made(lua_State *L, const shove_outcome *made) {
+int push_made(lua_State *L, const shove_outcome *made) {
     for (size_t i = 0; i < made->count; i++) {
         bool is_object = registry_find(&world_of(L)->objects, made->ids[i]) != NULL;
         size_t mail = is_object ? shove_mail_size(shove_mailbox(world_of(L), made->ids[i])) : 0;
         spend(L, SPAWN_WORK + 10 * complexity_of(world_of(L), made->ids[i]) + (int64_t)(mail / BYTES_READ));
     }
-    return give_handles(L, made->ids, made->count);
+    return push_handles(L, made->ids, made->count);
 }
 
 /* The mail is tried first, so that an object is not left without it. */
@@ -29,7 +29,7 @@ static int spawn(lua_State *L) {
     shove_id id = do_command(L, SHOVE_COMMAND(.type = SHOVE_DO_SPAWN, .object = &def), work)->ids[0];
     if (mail.count)
         do_request(L, &(request){REQUEST_SET_MAILBOX, .command.target = id, .mail = &mail}, 0);
-    give_handle(L, id);
+    push_handle(L, id);
     return 1;
 }
 
@@ -37,14 +37,14 @@ static int join(lua_State *L) {
     shove_joint_def def;
     reset_temporaries(L);
     take_record(L, 1, SHOVE_KIND_JOINT, &def, NULL);
-    give_handle(L, do_command(L, SHOVE_COMMAND(.type = SHOVE_DO_JOIN, .joint = &def), JOIN_WORK)->ids[0]);
+    push_handle(L, do_command(L, SHOVE_COMMAND(.type = SHOVE_DO_JOIN, .joint = &def), JOIN_WORK)->ids[0]);
     return 1;
 }
 
 /* A name finds one; a table makes one, which is the level's right alone. */
 static bool only_finds(lua_State *L, shove_kind kind, int *results) {
     if (lua_type(L, 1) == LUA_TSTRING) {
-        give_handle_or_nil(L, shove_find(world_of(L), kind, take_text(L, 1, "name")));
+        push_handle_or_nil(L, shove_find(world_of(L), kind, take_text(L, 1, "name")));
         *results = 1;
         return true;
     }
@@ -54,10 +54,10 @@ static bool only_finds(lua_State *L, shove_kind kind, int *results) {
     return *results != 0;
 }
 
-static int give_added(lua_State *L, request *asked) {
+static int push_added(lua_State *L, request *asked) {
     asked->command.owner = rights_of(L);
     do_request(L, asked, JOIN_WORK);
-    give_handle(L, asked->result.made);
+    push_handle(L, asked->result.made);
     return 1;
 }
 
@@ -67,7 +67,7 @@ static int add_room(lua_State *L) {
         return results;
     shove_room_def def;
     take_record(L, 1, SHOVE_KIND_ROOM, &def, (const char *const[]){"neighbours", NULL});
-    def.neighbour_count = give_raw_field(L, 1, "neighbours") == LUA_TNIL ? 0 : give_list(L, 1, "neighbours");
+    def.neighbour_count = push_raw_field(L, 1, "neighbours") == LUA_TNIL ? 0 : push_list(L, 1, "neighbours");
     const char **names = take_room(L, def.neighbour_count, sizeof *names);
     for (size_t i = 0; i < def.neighbour_count; i++, lua_pop(L, 1)) {
         spend(L, 20);
@@ -75,20 +75,20 @@ static int add_room(lua_State *L) {
         names[i] = take_text(L, -1, "neighbours");
     }
     def.neighbours = names;
-    return give_added(L, &(request){REQUEST_ADD_ROOM, .room = &def});
+    return push_added(L, &(request){REQUEST_ADD_ROOM, .room = &def});
 }
 
 static shove_key take_key(lua_State *L, int index) {
     shove_key key = {0};
     take_plain_table(L, index, "key");
-    give_raw_field(L, index, "time");
+    push_raw_field(L, index, "time");
     key.time = take_number(L, -1, "time");
-    give_raw_field(L, index, "position");
+    push_raw_field(L, index, "position");
     key.position = take_vec(L, -1, "position");
-    bool turns = give_raw_field(L, index, "rotation") != LUA_TNIL;
+    bool turns = push_raw_field(L, index, "rotation") != LUA_TNIL;
     if (turns)
         key.rotation = take_quat(L, -1, "rotation");
-    if (give_sorted_keys(L, index) != 2 + turns)
+    if (push_sorted_keys(L, index) != 2 + turns)
         script_fail(L, "a key has only \"time\", \"position\" and \"rotation\"");
     lua_pop(L, 4);
     return key;
@@ -100,7 +100,7 @@ static int add_path(lua_State *L) {
         return results;
     shove_path_def def;
     take_record(L, 1, SHOVE_KIND_PATH, &def, (const char *const[]){"keys", NULL});
-    def.key_count = give_list(L, 1, "keys");
+    def.key_count = push_list(L, 1, "keys");
     shove_key *keys = take_room(L, def.key_count, sizeof *keys);
     for (size_t i = 0; i < def.key_count; i++, lua_pop(L, 1)) {
         spend(L, 20);
@@ -108,7 +108,7 @@ static int add_path(lua_State *L) {
         keys[i] = take_key(L, lua_gettop(L));
     }
     def.keys = keys;
-    return give_added(L, &(request){REQUEST_ADD_PATH, .path = &def});
+    return push_added(L, &(request){REQUEST_ADD_PATH, .path = &def});
 }
 
 static int interact(lua_State *L) {
@@ -119,10 +119,10 @@ static int interact(lua_State *L) {
     const char *given[3];
     for (int i = 0; i < 3; i++) {
         lua_pushstring(L, NAMES[i]);
-        give_own_field(L, 1);
+        push_own_field(L, 1);
         given[i] = take_text(L, -1, NAMES[i]);
     }
-    if (give_sorted_keys(L, 1) != 3)
+    if (push_sorted_keys(L, 1) != 3)
         script_fail(L, "an interaction has only \"a\", \"b\" and \"response\"");
     int response = 0;
     while (RESPONSES[response] && strcmp(RESPONSES[response], given[2]) != 0)
@@ -146,9 +146,9 @@ static int step_history(lua_State *L, shove_command_type type) {
     leave_world(L, outcome || shove_error_status(world_of(L)) == SHOVE_NOT_FOUND);
     lua_pushboolean(L, outcome != NULL);
     if (outcome)
-        give_made(L, outcome);
+        push_made(L, outcome);
     else
-        give_string(L, shove_error(world_of(L)));
+        push_string(L, shove_error(world_of(L)));
     return 2;
 }
 

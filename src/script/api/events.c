@@ -7,11 +7,11 @@
 
 enum { MOST_KEPT_MAIL = 4096 };
 
-static void give_contact(lua_State *L, const shove_event *event, bool is_a) {
+static void push_contact(lua_State *L, const shove_event *event, bool is_a) {
     lua_createtable(L, 0, 5);
-    give_vec(L, event->point);
+    push_vec(L, event->point);
     lua_setfield(L, -2, "point");
-    give_vec(L, is_a ? event->normal : dvec3_sub(DVEC3_ZERO, event->normal));
+    push_vec(L, is_a ? event->normal : dvec3_sub(DVEC3_ZERO, event->normal));
     lua_setfield(L, -2, "normal");
     lua_pushnumber(L, event->impulse);
     lua_setfield(L, -2, "impulse");
@@ -21,13 +21,13 @@ static void give_contact(lua_State *L, const shove_event *event, bool is_a) {
     lua_setfield(L, -2, "other_part");
 }
 
-int give_event(lua_State *L, const void *context) {
+int push_event(lua_State *L, const void *context) {
     const shove_event *event = context;
     bool is_a = engine_of(L)->call.script->id == event->a;
-    give_handle(L, event->kind == SHOVE_BREAK ? event->joint : is_a ? event->b : event->a);
+    push_handle(L, event->kind == SHOVE_BREAK ? event->joint : is_a ? event->b : event->a);
     if (event->kind != SHOVE_TOUCH && event->kind != SHOVE_CRUSH)
         return 1;
-    give_contact(L, event, is_a);
+    push_contact(L, event, is_a);
     return 2;
 }
 
@@ -36,7 +36,7 @@ bool is_removed_in_event(lua_State *L, shove_id id) {
     return event && id && (id == event->a || id == event->b || id == event->joint) && !shove_exists(world_of(L), id);
 }
 
-void give_from_tombstone(lua_State *L, shove_id id, const char *name) {
+void push_from_tombstone(lua_State *L, shove_id id, const char *name) {
     const engine *scripts = engine_of(L);
     const shove_event *event = scripts->call.event;
     if (!is_removed_in_event(L, id))
@@ -44,13 +44,13 @@ void give_from_tombstone(lua_State *L, shove_id id, const char *name) {
     const uint64_t *kept = keymap_find(&scripts->tombstones, (keymap_key){id, 0});
     const shove_mail *value = kept ? shove_mail_find(pointer_from_word(*kept), shove_mail_text(name)) : NULL;
     if (value)
-        give_mail(L, value);
+        push_mail(L, value);
     else if (strcmp(name, "mail") == 0)
         lua_newtable(L);
     else if (id == event->joint && strcmp(name, "name") == 0)
-        give_string(L, event->joint_name);
+        push_string(L, event->joint_name);
     else
-        give_handle_or_nil(L, id != event->joint || name[1] ? SHOVE_NO_ID : *name == 'a' ? event->a : event->b);
+        push_handle_or_nil(L, id != event->joint || name[1] ? SHOVE_NO_ID : *name == 'a' ? event->a : event->b);
 }
 
 static shove_mail *add_pair(shove_mail *pair, const char *key, shove_mail value) {

@@ -11,12 +11,12 @@ typedef struct group {
     char name[48];
 } group;
 
-void give_group(lua_State *L, shove_id id, const char *name) {
+void push_group(lua_State *L, shove_id id, const char *name) {
     if (strcmp(name, "script") == 0 && !script_source_of(world_of(L), id)) {
         lua_pushnil(L);
         return;
     }
-    group *it = give_userdata(L, META_GROUP, sizeof *it);
+    group *it = push_userdata(L, META_GROUP, sizeof *it);
     it->id = shove_original_id(world_of(L), id);
     snprintf(it->name, sizeof it->name, "%s", name);
 }
@@ -26,7 +26,7 @@ static void ungroup_arguments(lua_State *L) {
     const group *it = lua_touserdata(L, 1);
     lua_pushfstring(L, "%s.%s", it->name, take_text(L, 2, "key"));
     lua_replace(L, 2);
-    give_handle(L, shove_current_id(world_of(L), it->id));
+    push_handle(L, shove_current_id(world_of(L), it->id));
     lua_replace(L, 1);
 }
 
@@ -54,7 +54,7 @@ bool unfold_group(lua_State *L, int index) {
         return false;
     index = lua_absindex(L, index);
     spend(L, QUANTUM);
-    give_handle(L, shove_current_id(world_of(L), it->id));
+    push_handle(L, shove_current_id(world_of(L), it->id));
     lua_newtable(L);
     const shove_field *field = NULL;
     for (size_t i = 0; (field = shove_field_at(id_kind(it->id), i)); i++)
@@ -111,6 +111,6 @@ void set_group(lua_State *L, shove_id id, const char *name, int index) {
 
 void open_groups(lua_State *L) {
     static const native METAMETHODS[] = {{"__index", index_group, 10}, {"__newindex", set_in_group, 10}, {NULL}};
-    give_metatable(L, "group of fields", METAMETHODS);
+    push_metatable(L, "group of fields", METAMETHODS);
     vm_keep(L, META_GROUP);
 }

@@ -11,9 +11,9 @@ typedef struct gun_handle {
     shove_id holder; /* as a handle has it */
 } gun_handle;
 
-int give_gun(lua_State *L) {
+int push_gun(lua_State *L) {
     shove_id holder = shove_original_id(world_of(L), take_handle(L, 1, SHOVE_KIND_OBJECT, "self"));
-    ((gun_handle *)give_userdata(L, META_GUN, sizeof(gun_handle)))->holder = holder;
+    ((gun_handle *)push_userdata(L, META_GUN, sizeof(gun_handle)))->holder = holder;
     return 1;
 }
 
@@ -46,7 +46,7 @@ static const shove_outcome *try_move(lua_State *L, shove_command command) {
 static int move(lua_State *L, shove_command command) {
     const shove_outcome *outcome = try_move(L, command);
     if (!outcome && shove_error_status(world_of(L)) == SHOVE_NOT_FOUND)
-        return give_refusal(L);
+        return push_refusal(L);
     leave_world(L, outcome != NULL);
     lua_pushboolean(L, true);
     return 1;
@@ -66,8 +66,8 @@ static int grab(lua_State *L) {
     spend(L, 10 * MEMBER_WORK);
     const shove_outcome *outcome = try_move(L, SHOVE_COMMAND(.type = SHOVE_DO_GRAB, .mode = mode));
     if (!outcome)
-        return give_refusal(L);
-    give_handle(L, outcome->ids[0]);
+        return push_refusal(L);
+    push_handle(L, outcome->ids[0]);
     return 1;
 }
 
@@ -103,17 +103,17 @@ static int index_gun(lua_State *L) {
     shove_gun_def def;
     shove_id holder = take_gun(L, &def);
     if (strcmp(name, "position") == 0)
-        give_vec(L, def.frame.position);
+        push_vec(L, def.frame.position);
     else if (strcmp(name, "rotation") == 0)
-        give_quat(L, def.frame.rotation);
+        push_quat(L, def.frame.rotation);
     else if (strcmp(name, "direction") == 0)
-        give_vec(L, dquat_rotate(def.frame.rotation, (dvec3){0, 0, -1}));
+        push_vec(L, dquat_rotate(def.frame.rotation, (dvec3){0, 0, -1}));
     else if (strcmp(name, "frame") == 0)
-        give_frame(L, def.frame);
+        push_frame(L, def.frame);
     else if (strcmp(name, "mode") == 0)
         lua_pushstring(L, MODES[def.mode]);
     else if (strcmp(name, "held") == 0 || strcmp(name, "tool") == 0 || strcmp(name, "holder") == 0)
-        give_handle_or_nil(L, name[1] == 'e' ? def.held : name[0] == 't' ? def.tool : holder);
+        push_handle_or_nil(L, name[1] == 'e' ? def.held : name[0] == 't' ? def.tool : holder);
     else
         script_fail(L, "\"%.100s\" is not a field of a gun", name);
     return 1;
@@ -132,10 +132,10 @@ void open_guns(lua_State *L) {
                                      {"snap", snap, 0, true},
                                      {"equip", equip, 0, true},
                                      {NULL}};
-    give_metatable(L, "gun", (const native[]){{NULL}});
+    push_metatable(L, "gun", (const native[]){{NULL}});
     lua_newtable(L);
     add_natives(L, METHODS);
-    give_native(L, &INDEX, 1);
+    push_native(L, &INDEX, 1);
     lua_setfield(L, -2, INDEX.name);
     vm_keep(L, META_GUN);
 }

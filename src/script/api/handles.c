@@ -28,31 +28,31 @@ static const struct {
 
 static const char *noun_of(shove_id id) { return id ? field_table_of(id_kind(id))->noun : "object"; }
 
-void give_handle(lua_State *L, shove_id id) {
+void push_handle(lua_State *L, shove_id id) {
     id = shove_original_id(world_of(L), id);
     luaL_checkstack(L, 4, NULL);
-    give_item(L, ITEM_HANDLES);
+    push_item(L, ITEM_HANDLES);
     if (lua_rawgeti(L, -1, (lua_Integer)id) == LUA_TNIL) {
         lua_pop(L, 1);
-        ((handle *)give_userdata(L, META_HANDLE, sizeof(handle)))->id = id;
+        ((handle *)push_userdata(L, META_HANDLE, sizeof(handle)))->id = id;
         lua_pushvalue(L, -1);
         lua_rawseti(L, -3, (lua_Integer)id);
     }
     lua_remove(L, -2);
 }
 
-void give_handle_or_nil(lua_State *L, shove_id id) {
+void push_handle_or_nil(lua_State *L, shove_id id) {
     if (id)
-        give_handle(L, id);
+        push_handle(L, id);
     else
         lua_pushnil(L);
 }
 
-int give_handles(lua_State *L, const shove_id *ids, size_t count) {
+int push_handles(lua_State *L, const shove_id *ids, size_t count) {
     spend(L, 10 * (int64_t)count);
     lua_createtable(L, (int)count, 0);
     for (size_t i = 0; i < count; i++) {
-        give_handle(L, ids[i]);
+        push_handle(L, ids[i]);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;
@@ -76,7 +76,7 @@ shove_id take_handle(lua_State *L, int index, shove_kind kind, const char *what)
     return id;
 }
 
-int give_member(lua_State *L, shove_kind kind, int index) {
+int push_member(lua_State *L, shove_kind kind, int index) {
     lua_pushvalue(L, index);
     lua_rawgeti(L, LUA_REGISTRYINDEX, vm_of(L)->members[kind]);
     lua_insert(L, -2);
@@ -95,21 +95,21 @@ void refuse_member(lua_State *L, shove_kind kind, const char *name) {
 
 static int look_up(lua_State *L, shove_id id) {
     shove_kind kind = id ? id_kind(id) : SHOVE_KIND_OBJECT;
-    int type = give_member(L, kind, 2);
+    int type = push_member(L, kind, 2);
     if (type == LUA_TNIL)
         refuse_member(L, kind, lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : luaL_typename(L, 2));
     return type;
 }
 
-static void give_extra(lua_State *L, shove_id id, extra which) {
+static void push_extra(lua_State *L, shove_id id, extra which) {
     shove_world *world = world_of(L);
     spend(L, 10);
     if (which == EXTRA_MAIL)
-        give_mailbox(L, id);
+        push_mailbox(L, id);
     else if (which == EXTRA_FRAME)
-        give_frame(L, shove_object_pose(world, id));
+        push_frame(L, shove_object_pose(world, id));
     else if (which == EXTRA_HOLDER)
-        give_handle_or_nil(L, shove_tool_holder(world, id));
+        push_handle_or_nil(L, shove_tool_holder(world, id));
     else if (which == EXTRA_TIME)
         lua_pushnumber(L, shove_seconds(world));
     else
@@ -126,13 +126,13 @@ static int index_handle(lua_State *L) {
     if (which == EXTRA_EXISTS)
         lua_pushboolean(L, is_there(L, id));
     else if (which != EXTRA_ID && !is_there(L, id))
-        give_from_tombstone(L, id, lua_tostring(L, 2));
+        push_from_tombstone(L, id, lua_tostring(L, 2));
     else if (which)
-        give_extra(L, id, which);
+        push_extra(L, id, which);
     else if (type == LUA_TBOOLEAN)
-        give_group(L, id, lua_tostring(L, 2));
+        push_group(L, id, lua_tostring(L, 2));
     else
-        give_field(L, id, lua_touserdata(L, -1));
+        push_field(L, id, lua_touserdata(L, -1));
     return 1;
 }
 
@@ -206,7 +206,7 @@ void open_handles(lua_State *L) {
         [SHOVE_KIND_JOINT] = {JOINT_METHODS, REMOVAL},
         [SHOVE_KIND_PATH] = {REMOVAL},
         [SHOVE_KIND_ROOM] = {REMOVAL}};
-    give_metatable(L, "handle", METAMETHODS);
+    push_metatable(L, "handle", METAMETHODS);
     vm_keep(L, META_HANDLE);
     for (shove_kind kind = SHOVE_KIND_WORLD; kind <= SHOVE_KIND_PART; kind++) {
         lua_newtable(L);

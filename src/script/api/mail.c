@@ -43,7 +43,7 @@ static void read_route(lua_State *L, int view, route *way) {
 }
 
 /* Pushes the route at `parent` with one more key. */
-static void give_route(lua_State *L, int parent, const shove_mail *key) {
+static void push_route(lua_State *L, int parent, const shove_mail *key) {
     bool is_string = key->type == SHOVE_MAIL_STRING;
     route_key head = {is_string, is_string ? key->count : key->integer};
     lua_pushvalue(L, parent);
@@ -69,12 +69,12 @@ const shove_mail *view_contents(lua_State *L, int index) {
     return follow(L, &way);
 }
 
-static void give_views(lua_State *L) {
+static void push_views(lua_State *L) {
     lua_rawgeti(L, LUA_REGISTRYINDEX, engine_of(L)->call.script->globals);
     if (lua_rawgetp(L, -1, &VIEWS_KEY) == LUA_TNIL) {
         lua_pop(L, 1);
         lua_newtable(L);
-        give_item(L, META_WEAK);
+        push_item(L, META_WEAK);
         lua_setmetatable(L, -2);
         lua_pushvalue(L, -1);
         lua_rawsetp(L, -3, &VIEWS_KEY);
@@ -83,15 +83,15 @@ static void give_views(lua_State *L) {
 }
 
 /* Replaces the route on top with its view. */
-static void give_view(lua_State *L) {
+static void push_view(lua_State *L) {
     int name = lua_gettop(L), views = name + 1;
-    give_views(L);
+    push_views(L);
     lua_pushvalue(L, name);
     if (lua_rawget(L, views) == LUA_TNIL) {
         lua_createtable(L, 0, 1);
         lua_pushvalue(L, name);
         lua_rawsetp(L, -2, &ROUTE_KEY);
-        give_item(L, META_VIEW);
+        push_item(L, META_VIEW);
         lua_setmetatable(L, -2);
         lua_pushvalue(L, name);
         lua_pushvalue(L, -2);
@@ -101,14 +101,14 @@ static void give_view(lua_State *L) {
     lua_settop(L, name);
 }
 
-static void give_root_route(lua_State *L, shove_id id) {
+static void push_root_route(lua_State *L, shove_id id) {
     id = shove_original_id(world_of(L), id);
     lua_pushlstring(L, (const char *)&id, sizeof id);
 }
 
-void give_mailbox(lua_State *L, shove_id id) {
-    give_root_route(L, id);
-    give_view(L);
+void push_mailbox(lua_State *L, shove_id id) {
+    push_root_route(L, id);
+    push_view(L);
 }
 
 static bool test_key(lua_State *L, int index, shove_mail *key) {
@@ -127,13 +127,13 @@ static int index_view(lua_State *L) {
     if (!value)
         return 0;
     if (!mail_is_table(value)) {
-        give_mail(L, value);
+        push_mail(L, value);
         return 1;
     }
     spend(L, 20);
     lua_rawgetp(L, 1, &ROUTE_KEY);
-    give_route(L, lua_gettop(L), &key);
-    give_view(L);
+    push_route(L, lua_gettop(L), &key);
+    push_view(L);
     return 1;
 }
 
@@ -148,7 +148,7 @@ static void detach_within(lua_State *L, int views, int name) {
         if (!lua_istable(L, -1) || !test_key(L, -2, &key))
             continue;
         spend(L, 20);
-        give_route(L, name, &key);
+        push_route(L, name, &key);
         lua_pushvalue(L, copy + 1);
         lua_pushvalue(L, copy + 2);
         detach(L, views, copy + 3);
@@ -251,9 +251,9 @@ static int set_in_view(lua_State *L) {
     bool detaching = old && mail_is_table(old);
     if (detaching) {
         lua_rawgetp(L, VIEW, &ROUTE_KEY);
-        give_route(L, PARENT, key);
-        give_views(L);
-        give_mail(L, old);
+        push_route(L, PARENT, key);
+        push_views(L);
+        push_mail(L, old);
         detaching = !is_view_of(L, VALUE, NAME);
     }
     do_request(L, &(request){REQUEST_WRITE_MAIL, .command = write_to(L, way.id), .mail_write = &write},
@@ -270,9 +270,9 @@ void set_mailbox_from(lua_State *L, shove_id id, int index) {
     const shove_mail *old = shove_mailbox(world_of(L), id);
     check_mail_budget(L, id == SHOVE_THE_WORLD ? NULL : shove_owner_of(world_of(L), id), shove_mail_size(old),
                       shove_mail_size(&map), budget);
-    give_root_route(L, id);
-    give_views(L);
-    give_mail(L, old);
+    push_root_route(L, id);
+    push_views(L);
+    push_mail(L, old);
     do_request(L, &(request){REQUEST_SET_MAILBOX, .command = write_to(L, id), .mail = &map}, 20);
     detach_within(L, lua_gettop(L) - 1, lua_gettop(L) - 2);
 }
@@ -296,13 +296,13 @@ static int count_view(lua_State *L) {
     return 1;
 }
 
-lua_Integer give_view_keys(lua_State *L, int index) {
+lua_Integer push_view_keys(lua_State *L, int index) {
     const shove_mail *table = view_contents(L, index);
     uint32_t count = table ? table->count : 0;
     lua_newtable(L);
     for (uint32_t i = 0; i < count; i++) {
         shove_mail position = shove_mail_integer((int64_t)i + 1);
-        give_mail(L, table->type == SHOVE_MAIL_MAP ? &table->items[2 * i] : &position);
+        push_mail(L, table->type == SHOVE_MAIL_MAP ? &table->items[2 * i] : &position);
         lua_rawseti(L, -2, position.integer);
     }
     return count;
@@ -311,6 +311,6 @@ lua_Integer give_view_keys(lua_State *L, int index) {
 void open_mail(lua_State *L) {
     static const native METAMETHODS[] = {
         {"__index", index_view, 4}, {"__newindex", set_in_view, 10}, {"__len", count_view, 4}, {NULL}};
-    give_metatable(L, "table", METAMETHODS);
+    push_metatable(L, "table", METAMETHODS);
     vm_keep(L, META_VIEW);
 }

@@ -6,7 +6,7 @@
 enum { VALUE_WORK = 6 };
 
 /* All ids of removed things are alike, as they are after a save. */
-void give_mail(lua_State *L, const shove_mail *value) {
+void push_mail(lua_State *L, const shove_mail *value) {
     spend(L, VALUE_WORK);
     luaL_checkstack(L, 4, NULL);
     bool is_map = value->type == SHOVE_MAIL_MAP;
@@ -19,21 +19,21 @@ void give_mail(lua_State *L, const shove_mail *value) {
     else if (value->type == SHOVE_MAIL_STRING)
         lua_pushlstring(L, value->bytes, value->count);
     else if (value->type == SHOVE_MAIL_VECTOR)
-        give_vec(L, value->vector);
+        push_vec(L, value->vector);
     else if (value->type == SHOVE_MAIL_ROTATION)
-        give_quat(L, value->rotation);
+        push_quat(L, value->rotation);
     else if (value->type == SHOVE_MAIL_ID)
-        give_handle(L, shove_exists(world_of(L), value->id) ? value->id : SHOVE_NO_ID);
+        push_handle(L, shove_exists(world_of(L), value->id) ? value->id : SHOVE_NO_ID);
     else if (value->type == SHOVE_MAIL_NONE)
         lua_pushnil(L);
     else
         lua_createtable(L, is_map ? 0 : (int)value->count, 0);
     for (uint32_t i = 0; mail_is_table(value) && i < value->count; i++) {
         if (is_map)
-            give_mail(L, &value->items[2 * i]);
+            push_mail(L, &value->items[2 * i]);
         else
             lua_pushinteger(L, (lua_Integer)i + 1);
-        give_mail(L, &value->items[is_map ? 2 * i + 1 : i]);
+        push_mail(L, &value->items[is_map ? 2 * i + 1 : i]);
         lua_rawset(L, -3);
     }
 }
@@ -51,7 +51,7 @@ static bool are_positions(lua_State *L, int keys, lua_Integer count) {
 static shove_mail take_table(lua_State *L, int index, bool as_map, int depth) {
     if (depth > SHOVE_MAX_MAIL_DEPTH)
         script_fail(L, "\"mail\" can be nested at most %d deep, and cannot hold itself", SHOVE_MAX_MAIL_DEPTH);
-    lua_Integer count = give_sorted_keys(L, index);
+    lua_Integer count = push_sorted_keys(L, index);
     int keys = lua_gettop(L);
     as_map = as_map || !are_positions(L, keys, count);
     shove_mail *items = take_room(L, (size_t)count * (1 + as_map), sizeof *items), *next = items;
@@ -103,7 +103,7 @@ static shove_mail take_nested(lua_State *L, int index, bool as_map, int depth) {
     if (vm_meta_of(L, index) != META_VIEW)
         return take_table(L, index, as_map, depth + 1);
     const shove_mail *contents = view_contents(L, index);
-    give_mail(L, contents ? contents : &(shove_mail){SHOVE_MAIL_MAP});
+    push_mail(L, contents ? contents : &(shove_mail){SHOVE_MAIL_MAP});
     shove_mail value = take_table(L, lua_gettop(L), as_map, depth + 1);
     keep_alive(L);
     return value;

@@ -52,8 +52,8 @@ static int push(lua_State *L) {
                               : result->outcome == SHOVE_PUSH_ADMIN        ? "the target is an admin"
                               : result->outcome == SHOVE_PUSH_NO_PUSH_ROOM ? "the target is in a no_push room"
                                                                            : "the rules forbid this push");
-    give_vec(L, result->linear);
-    give_vec(L, result->angular);
+    push_vec(L, result->linear);
+    push_vec(L, result->angular);
     return 2;
 }
 
@@ -73,7 +73,7 @@ static int detach(lua_State *L) {
 
 static void append_handle(lua_State *L, shove_id id) {
     spend(L, 10);
-    give_handle(L, id);
+    push_handle(L, id);
     lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
 }
 
@@ -107,8 +107,8 @@ static int duplicate(lua_State *L) {
     shove_command command = SHOVE_COMMAND(.type = SHOVE_DO_DUPLICATE, .target = id, .position = pose.position,
                                           .rotation = pose.rotation, .group = lua_toboolean(L, next));
     const shove_outcome *made = do_command(L, command, CHANGE_WORK);
-    give_handle(L, made->ids[0]);
-    return 1 + give_made(L, made);
+    push_handle(L, made->ids[0]);
+    return 1 + push_made(L, made);
 }
 
 /* The owner's budget for solids limits a cut as it goes. This only keeps a loop of them short. */
@@ -125,7 +125,7 @@ static int combine(lua_State *L, shove_command_type type) {
     }
     int64_t complexity = complexity_of(world_of(L), command.target) + complexity_of(world_of(L), command.other);
     const shove_outcome *pieces = do_command(L, command, 10 * CHANGE_WORK + 10 * complexity);
-    return give_handles(L, pieces->ids, pieces->count);
+    return push_handles(L, pieces->ids, pieces->count);
 }
 
 static int subtract(lua_State *L) { return combine(L, SHOVE_DO_SUBTRACT); }
@@ -146,15 +146,15 @@ const native OBJECT_METHODS[] = {{"add_force", add_force, 0, true},
                                  {"intersect", intersect, 0, true},
                                  {"joints", list_joints, 10},
                                  {"riders", list_riders, 10},
-                                 {"gun", give_gun, 10},
+                                 {"gun", push_gun, 10},
                                  {NULL}};
 
 static int joint_frames(lua_State *L) {
     shove_pose on_a, on_b;
     shove_id id = take_handle(L, 1, SHOVE_KIND_JOINT, "self");
     leave_world(L, shove_joint_frames(enter_world(L, FORCE_WORK), id, &on_a, &on_b) == SHOVE_OK);
-    give_frame(L, on_a);
-    give_frame(L, on_b);
+    push_frame(L, on_a);
+    push_frame(L, on_b);
     return 2;
 }
 
@@ -162,8 +162,8 @@ static int joint_load(lua_State *L) {
     dvec3 force, torque;
     shove_id id = take_handle(L, 1, SHOVE_KIND_JOINT, "self");
     leave_world(L, shove_joint_load(enter_world(L, FORCE_WORK), id, &force, &torque) == SHOVE_OK);
-    give_vec(L, force);
-    give_vec(L, torque);
+    push_vec(L, force);
+    push_vec(L, torque);
     return 2;
 }
 

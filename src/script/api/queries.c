@@ -6,7 +6,7 @@
 enum { RAY_WORK = 150 };
 
 static int find_kind(lua_State *L, shove_kind kind) {
-    give_handle_or_nil(L, shove_find(world_of(L), kind, take_text(L, 1, "name")));
+    push_handle_or_nil(L, shove_find(world_of(L), kind, take_text(L, 1, "name")));
     return 1;
 }
 
@@ -23,7 +23,7 @@ static int list_objects(lua_State *L) {
         bool listed = !by_class || (wanted && SETTING(object_at(world, slot), stored_text, class_name) == wanted);
         spend(L, listed ? 10 : 1);
         if (listed) {
-            give_handle(L, registry_id(&world->objects, slot));
+            push_handle(L, registry_id(&world->objects, slot));
             lua_rawseti(L, -2, ++count);
         }
     }
@@ -43,11 +43,11 @@ static int raycast(lua_State *L) {
     shove_filter filter = take_filter(L, 4);
     shove_hit hit;
     leave_world(L, shove_cast_ray(enter_world(L, RAY_WORK), from, direction, reach, &filter, &hit) == SHOVE_OK);
-    give_handle_or_nil(L, hit.object);
+    push_handle_or_nil(L, hit.object);
     if (!hit.object)
         return 1;
-    give_vec(L, hit.point);
-    give_vec(L, hit.normal);
+    push_vec(L, hit.point);
+    push_vec(L, hit.normal);
     lua_pushnumber(L, hit.distance);
     return 4;
 }
@@ -87,7 +87,7 @@ static int list_near(lua_State *L) {
         for (size_t i = 0; i < count; i++)
             ids[i] = hits[i].object;
         qsort(ids, count, sizeof *ids, compare_slots);
-        return give_handles(L, ids, count);
+        return push_handles(L, ids, count);
     }
 }
 

@@ -31,7 +31,7 @@ void keep_alive(lua_State *L) {
         lua_rawseti(L, LUA_REGISTRYINDEX, vm_of(L)->items[ITEM_ANCHORS]);
         engine_of(L)->call.has_anchors = true;
     }
-    give_item(L, ITEM_ANCHORS);
+    push_item(L, ITEM_ANCHORS);
     lua_insert(L, -2);
     lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
     lua_pop(L, 1);
@@ -44,14 +44,14 @@ void *take_room(lua_State *L, size_t count, size_t size) {
     return items;
 }
 
-int give_raw_field(lua_State *L, int index, const char *name) {
+int push_raw_field(lua_State *L, int index, const char *name) {
     index = lua_absindex(L, index);
     lua_pushstring(L, name);
     return lua_rawget(L, index);
 }
 
-size_t give_list(lua_State *L, int index, const char *name) {
-    if (give_raw_field(L, index, name) != LUA_TTABLE)
+size_t push_list(lua_State *L, int index, const char *name) {
+    if (push_raw_field(L, index, name) != LUA_TTABLE)
         refuse_value(L, -1, name, "a list");
     take_plain_table(L, lua_gettop(L), name);
     return (size_t)lua_rawlen(L, -1);
@@ -60,7 +60,7 @@ size_t give_list(lua_State *L, int index, const char *name) {
 void take_plain_table(lua_State *L, int index, const char *what) {
     if (lua_istable(L, index) && vm_meta_of(L, index) == META_VIEW) {
         const shove_mail *contents = view_contents(L, index);
-        give_mail(L, contents ? contents : &(shove_mail){SHOVE_MAIL_MAP});
+        push_mail(L, contents ? contents : &(shove_mail){SHOVE_MAIL_MAP});
         lua_replace(L, index);
     } else if (!unfold_group(L, index)) {
         if (!lua_istable(L, index))
@@ -82,7 +82,7 @@ void take_fields(lua_State *L, int index, shove_kind kind, const char *group, co
     index = lua_absindex(L, index);
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     take_plain_table(L, index, group ? group : field_table_of(kind)->noun);
-    lua_Integer count = give_sorted_keys(L, index);
+    lua_Integer count = push_sorted_keys(L, index);
     int keys = lua_gettop(L), name = keys + 1, value = keys + 2;
     for (lua_Integer i = 1; i <= count; i++, lua_settop(L, keys)) {
         spend(L, 20);
@@ -96,7 +96,7 @@ void take_fields(lua_State *L, int index, shove_kind kind, const char *group, co
             lua_pushfstring(L, "%s.%s", group, lua_tostring(L, name));
             lua_replace(L, name);
         }
-        int type = give_member(L, kind, name);
+        int type = push_member(L, kind, name);
         const shove_field *field = lua_touserdata(L, -1);
         if (type == LUA_TLIGHTUSERDATA)
             use(L, context, field, take_value(L, value, field));
@@ -122,7 +122,7 @@ void take_record(lua_State *L, int index, shove_kind kind, void *def, const char
         if (!(field->flags & SHOVE_FIELD_REQUIRED) ||
             (kind == SHOVE_KIND_SHAPE && !shove_field_applies(field, (int)((shove_shape_def *)def)->type)))
             continue;
-        if (give_raw_field(L, index, field->name) == LUA_TNIL)
+        if (push_raw_field(L, index, field->name) == LUA_TNIL)
             script_fail(L, "a %s needs \"%s\"", field_table_of(kind)->noun, field->name);
         lua_pop(L, 1);
     }
@@ -144,7 +144,7 @@ const char *take_file_name(lua_State *L, int index) {
 const char *take_source(lua_State *L, const char *file) {
     engine *scripts = engine_of(L);
     check_level(L, "read a script from a file");
-    give_string(L, file);
+    push_string(L, file);
     take_file_name(L, -1);
     lua_pop(L, 1);
     if (!scripts->def.find_script)
@@ -165,6 +165,6 @@ void take_object(lua_State *L, int index, shove_object_def *def, shove_mail *mai
     take_record(L, index, SHOVE_KIND_OBJECT, def, (const char *const[]){"mail", NULL});
     if (def->script_file && !def->script_source)
         def->script_source = take_source(L, def->script_file);
-    *mail = give_raw_field(L, index, "mail") == LUA_TNIL ? (shove_mail){SHOVE_MAIL_MAP} : take_mail(L, -1, true);
+    *mail = push_raw_field(L, index, "mail") == LUA_TNIL ? (shove_mail){SHOVE_MAIL_MAP} : take_mail(L, -1, true);
     lua_pop(L, 1);
 }

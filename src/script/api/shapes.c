@@ -6,7 +6,7 @@
 enum { POINT_WORK = 100 }; /* of making each point, triangle, height and part into a shape */
 
 static void take_points(lua_State *L, int index, const char *name, shove_shape_def *def) {
-    def->point_count = give_list(L, index, name);
+    def->point_count = push_list(L, index, name);
     shove_vec3 *points = take_room(L, def->point_count, sizeof *points);
     for (size_t i = 0; i < def->point_count; i++, lua_pop(L, 1)) {
         spend(L, POINT_WORK);
@@ -17,7 +17,7 @@ static void take_points(lua_State *L, int index, const char *name, shove_shape_d
 }
 
 static void take_triangles(lua_State *L, int index, shove_shape_def *def) {
-    def->triangle_count = give_list(L, index, "triangles");
+    def->triangle_count = push_list(L, index, "triangles");
     uint32_t *corners = take_room(L, def->triangle_count, 3 * sizeof *corners);
     def->triangles = corners;
     for (size_t i = 0; i < def->triangle_count; i++, lua_pop(L, 1)) {
@@ -36,7 +36,7 @@ static void take_triangles(lua_State *L, int index, shove_shape_def *def) {
 }
 
 static void take_heights(lua_State *L, int index, shove_shape_def *def) {
-    def->rows = give_list(L, index, "heights");
+    def->rows = push_list(L, index, "heights");
     def->columns = lua_rawgeti(L, -1, 1) == LUA_TTABLE ? (size_t)lua_rawlen(L, -1) : 0;
     lua_pop(L, 1);
     spend_much(L, POINT_WORK * (double)def->rows * (double)(def->columns + 1));
@@ -52,7 +52,7 @@ static void take_heights(lua_State *L, int index, shove_shape_def *def) {
 }
 
 static void take_parts(lua_State *L, int index, shove_shape_def *def) {
-    def->part_count = give_list(L, index, "parts");
+    def->part_count = push_list(L, index, "parts");
     shove_part_def *parts = take_room(L, def->part_count, sizeof *parts);
     for (size_t i = 0; i < def->part_count; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, -1, (lua_Integer)i + 1);
@@ -102,7 +102,7 @@ static const shove_shape *test_borrowed(lua_State *L, int index) {
     static const char *const KEYS[] = {"of", "looks_of"}, *const FIELDS[] = {"shape", "looks"};
     for (int i = 0; i < 2; i++) {
         shove_value value;
-        if (give_raw_field(L, index, KEYS[i]) == LUA_TNIL)
+        if (push_raw_field(L, index, KEYS[i]) == LUA_TNIL)
             continue;
         shove_get(world_of(L), take_handle(L, -1, SHOVE_KIND_OBJECT, KEYS[i]), FIELDS[i], &value);
         if (value.type != SHOVE_TYPE_SHAPE)
@@ -117,7 +117,7 @@ static void refuse_strays(lua_State *L, int index, const char *const *all, const
         bool is_wanted = false;
         for (int i = 0; i < 3 && wanted[i]; i++)
             is_wanted |= strcmp(wanted[i], *all) == 0;
-        if (give_raw_field(L, index, *all) != LUA_TNIL && !is_wanted)
+        if (push_raw_field(L, index, *all) != LUA_TNIL && !is_wanted)
             script_fail(L, "this shape cannot have \"%s\"", *all);
     }
 }
@@ -132,7 +132,7 @@ static const shove_shape *make_shape(lua_State *L, int index) {
     take_record(L, index, SHOVE_KIND_SHAPE, &def, ARRAYS);
     if (def.type > SHOVE_COMPOUND)
         script_fail(L, "a solid comes from subtract, unite or intersect; {of = object} gives its shape");
-    bool is_file = (def.type == SHOVE_HULL || def.type == SHOVE_MESH) && give_raw_field(L, index, "file") != LUA_TNIL;
+    bool is_file = (def.type == SHOVE_HULL || def.type == SHOVE_MESH) && push_raw_field(L, index, "file") != LUA_TNIL;
     refuse_strays(L, index, ARRAYS, is_file ? (const char *const[]){"file", NULL} : WANTED[def.type]);
     if (is_file)
         return take_file(L, def.type);
@@ -161,18 +161,18 @@ const shove_shape *take_shape(lua_State *L, int index) {
     return shape;
 }
 
-void give_shape(lua_State *L, shove_id id, const shove_field *field, const shove_shape *shape) {
+void push_shape(lua_State *L, shove_id id, const shove_field *field, const shove_shape *shape) {
     const shove_shape_def *def = shove_shape_describe(world_of(L), shape);
     leave_world(L, def != NULL);
     lua_newtable(L);
     const shove_field *member = NULL;
     for (size_t i = 0; (member = shove_field_at(SHOVE_KIND_SHAPE, i)); i++)
         if (shove_field_applies(member, (int)def->type)) {
-            give_value(L, member, shove_field_read(member, def));
+            push_value(L, member, shove_field_read(member, def));
             lua_setfield(L, -2, member->name);
         }
     if (def->type < SHOVE_HULL)
         return;
-    give_handle(L, id);
+    push_handle(L, id);
     lua_setfield(L, -2, strcmp(field->name, "shape") == 0 ? "of" : "looks_of");
 }

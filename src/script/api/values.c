@@ -27,7 +27,7 @@ const char *take_text(lua_State *L, int index, const char *what) {
     return lua_tostring(L, index);
 }
 
-static void give_flags(lua_State *L, const shove_field *field, uint32_t flags) {
+static void push_flags(lua_State *L, const shove_field *field, uint32_t flags) {
     lua_newtable(L);
     for (lua_Integer bit = 0, count = 0; field->choices[bit]; bit++)
         if (flags >> bit & 1) {
@@ -36,15 +36,15 @@ static void give_flags(lua_State *L, const shove_field *field, uint32_t flags) {
         }
 }
 
-static void give_rows(lua_State *L, const shove_value *value) {
+static void push_rows(lua_State *L, const shove_value *value) {
     lua_createtable(L, 3, 0);
     for (int i = 0; i < 3; i++) {
-        give_vec(L, (dvec3){value->tensor[i][0], value->tensor[i][1], value->tensor[i][2]});
+        push_vec(L, (dvec3){value->tensor[i][0], value->tensor[i][1], value->tensor[i][2]});
         lua_rawseti(L, -2, i + 1);
     }
 }
 
-static void give_range(lua_State *L, shove_range range) {
+static void push_range(lua_State *L, shove_range range) {
     lua_createtable(L, 2, 0);
     lua_pushnumber(L, range.low);
     lua_rawseti(L, -2, 1);
@@ -53,7 +53,7 @@ static void give_range(lua_State *L, shove_range range) {
 }
 
 /* A room is known by its name, as a path is. */
-void give_value(lua_State *L, const shove_field *field, shove_value value) {
+void push_value(lua_State *L, const shove_field *field, shove_value value) {
     if (value.type == SHOVE_TYPE_BOOLEAN)
         lua_pushboolean(L, value.boolean);
     else if (value.type == SHOVE_TYPE_NUMBER && field && field->flags & SHOVE_FIELD_WHOLE)
@@ -61,35 +61,35 @@ void give_value(lua_State *L, const shove_field *field, shove_value value) {
     else if (value.type == SHOVE_TYPE_NUMBER)
         lua_pushnumber(L, value.number);
     else if (value.type == SHOVE_TYPE_VECTOR)
-        give_vec(L, value.vector);
+        push_vec(L, value.vector);
     else if (value.type == SHOVE_TYPE_ROTATION)
-        give_quat(L, value.rotation);
+        push_quat(L, value.rotation);
     else if (value.type == SHOVE_TYPE_TENSOR)
-        give_rows(L, &value);
+        push_rows(L, &value);
     else if (value.type == SHOVE_TYPE_RANGE)
-        give_range(L, value.range);
+        push_range(L, value.range);
     else if (value.type == SHOVE_TYPE_TEXT)
-        give_string(L, value.text);
+        push_string(L, value.text);
     else if (value.type == SHOVE_TYPE_CHOICE && field)
         lua_pushstring(L, field->choices[value.choice]);
     else if (value.type == SHOVE_TYPE_FLAGS && field)
-        give_flags(L, field, value.flags);
+        push_flags(L, field, value.flags);
     else if (value.type == SHOVE_TYPE_CHOICE || value.type == SHOVE_TYPE_FLAGS)
         lua_pushinteger(L, value.type == SHOVE_TYPE_CHOICE ? value.choice : (lua_Integer)value.flags);
     else if (value.type == SHOVE_TYPE_ID && id_kind(value.id) == SHOVE_KIND_ROOM)
-        give_string(L, shove_name(world_of(L), value.id));
+        push_string(L, shove_name(world_of(L), value.id));
     else
-        give_handle_or_nil(L, value.type == SHOVE_TYPE_ID ? value.id : SHOVE_NO_ID);
+        push_handle_or_nil(L, value.type == SHOVE_TYPE_ID ? value.id : SHOVE_NO_ID);
 }
 
 static uint32_t take_flags(lua_State *L, int index, const shove_field *field) {
     if (!lua_istable(L, index))
         refuse_value(L, index, field->name, "a list of names");
     uint32_t flags = 0;
-    lua_Integer count = give_sorted_keys(L, index);
+    lua_Integer count = push_sorted_keys(L, index);
     for (lua_Integer i = 1; i <= count; i++, lua_pop(L, 1)) {
         lua_pushinteger(L, i);
-        give_own_field(L, index);
+        push_own_field(L, index);
         const char *name = take_text(L, -1, field->name);
         int bit = 0;
         while (field->choices[bit] && strcmp(field->choices[bit], name) != 0)
@@ -108,7 +108,7 @@ static bool test_rows(lua_State *L, int index, shove_value *value) {
     for (int i = 0; i < 3 && all; i++, lua_pop(L, 1)) {
         dvec3 row = DVEC3_ZERO;
         lua_pushinteger(L, i + 1);
-        give_own_field(L, index);
+        push_own_field(L, index);
         all = test_vec(L, -1, &row);
         memcpy(value->tensor[i], &row, sizeof row);
     }
@@ -168,23 +168,23 @@ shove_value take_value(lua_State *L, int index, const shove_field *field) {
 }
 
 /* The attributes that are read most are read straight from the back end. */
-static bool give_motion(lua_State *L, shove_id id, field_effect effect) {
+static bool push_motion(lua_State *L, shove_id id, field_effect effect) {
     shove_world *world = world_of(L);
     bool moving = !SETTING(object_at(world, id_slot(id)), bool, frozen);
     if (effect == EFFECT_PLACE)
-        give_vec(L, shove_position(world, id));
+        push_vec(L, shove_position(world, id));
     else if (effect == EFFECT_TURN)
-        give_quat(L, shove_rotation(world, id));
+        push_quat(L, shove_rotation(world, id));
     else if ((effect == EFFECT_VELOCITY || effect == EFFECT_SPIN) && moving)
-        give_vec(L, (effect == EFFECT_SPIN ? shove_angular_velocity : shove_velocity)(world, id));
+        push_vec(L, (effect == EFFECT_SPIN ? shove_angular_velocity : shove_velocity)(world, id));
     else
         return false;
     return true;
 }
 
-void give_field(lua_State *L, shove_id id, const shove_field *field) {
+void push_field(lua_State *L, shove_id id, const shove_field *field) {
     spend(L, 10);
-    if (field->kind == SHOVE_KIND_OBJECT && give_motion(L, id, row_of(field)->effect))
+    if (field->kind == SHOVE_KIND_OBJECT && push_motion(L, id, row_of(field)->effect))
         return;
     if (field->flags & SHOVE_FIELD_LONG)
         check_own(L, id, "read the script of");
@@ -193,9 +193,9 @@ void give_field(lua_State *L, shove_id id, const shove_field *field) {
     shove_world *world = enter_world(L, needs_plan ? 100 + 2 * complexity_of(world_of(L), id) : 20);
     leave_world(L, shove_get(world, id, field->name, &value) == SHOVE_OK);
     if (value.type == SHOVE_TYPE_SHAPE)
-        give_shape(L, id, field, value.shape);
+        push_shape(L, id, field, value.shape);
     else
-        give_value(L, field, value);
+        push_value(L, field, value);
 }
 
 static int64_t work_of_setting(const shove_world *world, shove_id id, const shove_field *field, shove_value value) {

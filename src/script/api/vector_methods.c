@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-static int return_vec(lua_State *L, dvec3 vector) { return give_vec(L, vector), 1; }
-static int return_quat(lua_State *L, dquat rotation) { return give_quat(L, rotation), 1; }
-static int return_frame(lua_State *L, shove_pose pose) { return give_frame(L, pose), 1; }
+static int return_vec(lua_State *L, dvec3 vector) { return push_vec(L, vector), 1; }
+static int return_quat(lua_State *L, dquat rotation) { return push_quat(L, rotation), 1; }
+static int return_frame(lua_State *L, shove_pose pose) { return push_frame(L, pose), 1; }
 static int return_number(lua_State *L, double number) { return lua_pushnumber(L, number), 1; }
 
 static dvec3 vec_at(lua_State *L, int index) { return take_vec(L, index, "operand"); }
@@ -138,7 +138,7 @@ static double split_turn(dquat turn, dvec3 *axis) {
 static int quat_to_axis_angle(lua_State *L) {
     dvec3 axis;
     double angle = split_turn(quat_at(L, 1), &axis);
-    give_vec(L, axis);
+    push_vec(L, axis);
     lua_pushnumber(L, angle);
     return 2;
 }
@@ -295,14 +295,14 @@ void open_vectors(lua_State *L) {
     for (const value_type *type = TYPES; type < TYPES + sizeof TYPES / sizeof *TYPES; type++) {
         lua_newtable(L);
         add_natives(L, type->functions);
-        give_metatable(L, type->name, type->metamethods);
+        push_metatable(L, type->name, type->metamethods);
         lua_pushvalue(L, -2);
-        give_native(L, &type->index, 1);
+        push_native(L, &type->index, 1);
         lua_setfield(L, -2, type->index.name);
         vm_keep(L, type->meta);
         lua_newtable(L);
         lua_pushcfunction(L, type->make);
-        give_native(L, &CONSTRUCT, 1);
+        push_native(L, &CONSTRUCT, 1);
         lua_setfield(L, -2, CONSTRUCT.name);
         lua_setmetatable(L, -2);
         lua_setfield(L, -2, type->name);

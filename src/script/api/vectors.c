@@ -3,20 +3,20 @@
 
 #include <string.h>
 
-static void give_numbers(lua_State *L, vm_item meta, const void *values, size_t size) {
-    memcpy(((numbers *)give_userdata(L, meta, sizeof(numbers) + size))->at, values, size);
+static void push_numbers(lua_State *L, vm_item meta, const void *values, size_t size) {
+    memcpy(((numbers *)push_userdata(L, meta, sizeof(numbers) + size))->at, values, size);
 }
 
-void give_vec(lua_State *L, dvec3 vector) { give_numbers(L, META_VEC, &vector, sizeof vector); }
-void give_quat(lua_State *L, dquat rotation) { give_numbers(L, META_QUAT, &rotation, sizeof rotation); }
-void give_frame(lua_State *L, shove_pose pose) { give_numbers(L, META_FRAME, &pose, sizeof pose); }
+void push_vec(lua_State *L, dvec3 vector) { push_numbers(L, META_VEC, &vector, sizeof vector); }
+void push_quat(lua_State *L, dquat rotation) { push_numbers(L, META_QUAT, &rotation, sizeof rotation); }
+void push_frame(lua_State *L, shove_pose pose) { push_numbers(L, META_FRAME, &pose, sizeof pose); }
 
 bool test_numbers(lua_State *L, int index, int count, double *values) {
     index = lua_absindex(L, index);
     bool all = lua_istable(L, index);
     for (int i = 0; i <= count && all; i++) {
         lua_pushinteger(L, i + 1);
-        all = give_own_field(L, index) == (i < count ? LUA_TNUMBER : LUA_TNIL);
+        all = push_own_field(L, index) == (i < count ? LUA_TNUMBER : LUA_TNIL);
         if (i < count)
             values[i] = lua_tonumber(L, -1);
         lua_pop(L, 1);
@@ -32,7 +32,7 @@ static bool test_members(lua_State *L, int index, vm_item meta, int count, void 
     index = lua_absindex(L, index);
     for (int i = 0; !found && lua_istable(L, index) && i < 4; i++) {
         lua_pushlstring(L, &"xyzw"[i], 1);
-        bool fits = give_own_field(L, index) == (i < count ? LUA_TNUMBER : LUA_TNIL);
+        bool fits = push_own_field(L, index) == (i < count ? LUA_TNUMBER : LUA_TNIL);
         values[i] = lua_tonumber(L, -1);
         lua_pop(L, 1);
         if (!fits)

@@ -9,12 +9,12 @@
 
 enum { FORMAT_WORK = 20 }; /* of writing one number */
 
-const char *give_text(lua_State *L, int index, size_t *size) {
+const char *push_text(lua_State *L, int index, size_t *size) {
     index = lua_absindex(L, index);
     int type = lua_type(L, index);
     if (type == LUA_TNUMBER)
         spend(L, FORMAT_WORK);
-    if (give_metamethod(L, index, "__tostring")) {
+    if (push_metamethod(L, index, "__tostring")) {
         lua_pushvalue(L, index);
         lua_call(L, 1, 1);
         if (!lua_isstring(L, -1))
@@ -31,7 +31,7 @@ const char *give_text(lua_State *L, int index, size_t *size) {
 
 static int base_tostring(lua_State *L) {
     luaL_checkany(L, 1);
-    give_text(L, 1, NULL);
+    push_text(L, 1, NULL);
     return 1;
 }
 
@@ -43,7 +43,7 @@ static int base_print(lua_State *L) {
         size_t size = 0;
         if (index > 1)
             luaL_addchar(&line, '\t');
-        const char *text = give_text(L, index, &size);
+        const char *text = push_text(L, index, &size);
         if (size > LOG_LONGEST_LINE) {
             lua_pushlstring(L, text, size = LOG_LONGEST_LINE);
             lua_remove(L, -2);
@@ -109,7 +109,7 @@ static int base_rawget(lua_State *L) {
     if (vm_meta_of(L, 1) == META_GLOBALS)
         lua_gettable(L, 1);
     else
-        give_own_field(L, 1);
+        push_own_field(L, 1);
     return 1;
 }
 

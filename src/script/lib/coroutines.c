@@ -49,7 +49,7 @@ static int wrap(lua_State *L) {
     lua_State *coroutine = lua_newthread(L);
     lua_pushvalue(L, 1);
     lua_xmove(L, coroutine, 1);
-    give_native(L, &WRAPPED, 3);
+    push_native(L, &WRAPPED, 3);
     return 1;
 }
 
@@ -65,7 +65,7 @@ void open_coroutines(lua_State *L) {
     add_stock_natives(L, NATIVES, -2);
     lua_getfield(L, -2, "resume");
     lua_getfield(L, -3, "close");
-    give_native(L, &WRAP, 2);
+    push_native(L, &WRAP, 2);
     lua_setfield(L, -2, WRAP.name);
     lua_setfield(L, -3, "coroutine");
     lua_pop(L, 1);

@@ -76,39 +76,39 @@ static double logarithm_to(double x, double base) {
     return (whole < 0 ? 1 / power : power) == x ? whole : ratio;
 }
 
-static int give_number(lua_State *L, double number) {
+static int push_number(lua_State *L, double number) {
     lua_pushnumber(L, number);
     return 1;
 }
 
 static double other_side(double x) { return sqrt((1 - x) * (1 + x)); }
 
-static int math_sin(lua_State *L) { return give_number(L, script_sin(luaL_checknumber(L, 1))); }
-static int math_cos(lua_State *L) { return give_number(L, script_cos(luaL_checknumber(L, 1))); }
-static int math_exp(lua_State *L) { return give_number(L, exponential(luaL_checknumber(L, 1))); }
+static int math_sin(lua_State *L) { return push_number(L, script_sin(luaL_checknumber(L, 1))); }
+static int math_cos(lua_State *L) { return push_number(L, script_cos(luaL_checknumber(L, 1))); }
+static int math_exp(lua_State *L) { return push_number(L, exponential(luaL_checknumber(L, 1))); }
 
 static int math_tan(lua_State *L) {
     double angle = luaL_checknumber(L, 1);
-    return give_number(L, script_sin(angle) / script_cos(angle));
+    return push_number(L, script_sin(angle) / script_cos(angle));
 }
 
 static int math_asin(lua_State *L) {
     double sine = luaL_checknumber(L, 1);
-    return give_number(L, script_atan2(sine, other_side(sine)));
+    return push_number(L, script_atan2(sine, other_side(sine)));
 }
 
 static int math_acos(lua_State *L) {
     double cosine = luaL_checknumber(L, 1);
-    return give_number(L, script_atan2(other_side(cosine), cosine));
+    return push_number(L, script_atan2(other_side(cosine), cosine));
 }
 
 static int math_atan(lua_State *L) {
-    return give_number(L, script_atan2(luaL_checknumber(L, 1), luaL_optnumber(L, 2, 1)));
+    return push_number(L, script_atan2(luaL_checknumber(L, 1), luaL_optnumber(L, 2, 1)));
 }
 
 static int math_log(lua_State *L) {
     double x = luaL_checknumber(L, 1);
-    return give_number(L, lua_isnoneornil(L, 2) ? logarithm(x) : logarithm_to(x, luaL_checknumber(L, 2)));
+    return push_number(L, lua_isnoneornil(L, 2) ? logarithm(x) : logarithm_to(x, luaL_checknumber(L, 2)));
 }
 
 /* A script's state lies with its mailbox, so a save keeps it. Once its object is gone, the call has one of its own. */
@@ -135,7 +135,7 @@ static int math_random(lua_State *L) {
     if (count > 2)
         script_fail(L, "wrong number of arguments");
     if (!count)
-        return give_number(L, (double)(next_random(random_state(L)) >> 11) * 0x1p-53);
+        return push_number(L, (double)(next_random(random_state(L)) >> 11) * 0x1p-53);
     lua_Integer low = count == 2 ? luaL_checkinteger(L, 1) : 1, high = luaL_checkinteger(L, count);
     bool any = count == 1 && high == 0;
     luaL_argcheck(L, any || low <= high, count, "interval is empty");

@@ -23,7 +23,7 @@ static bool find_metamethod(lua_State *L, int index) {
     return !lua_isnil(L, -1);
 }
 
-bool give_metamethod(lua_State *L, int index, const char *name) {
+bool push_metamethod(lua_State *L, int index, const char *name) {
     index = lua_absindex(L, index);
     lua_pushstring(L, name);
     bool found = find_metamethod(L, index);
@@ -32,7 +32,7 @@ bool give_metamethod(lua_State *L, int index, const char *name) {
 }
 
 /* For a relay, whose second upvalue is its name. */
-static bool give_relayed(lua_State *L, int index) {
+static bool push_relayed(lua_State *L, int index) {
     lua_pushvalue(L, lua_upvalueindex(2));
     bool found = find_metamethod(L, index);
     lua_pop(L, (int)!found);
@@ -52,7 +52,7 @@ static int pass_on(lua_State *L) {
 }
 
 static int relay_index(lua_State *L) {
-    if (!give_relayed(L, 1))
+    if (!push_relayed(L, 1))
         return 0;
     if (lua_isfunction(L, -1))
         return pass_on(L);
@@ -62,7 +62,7 @@ static int relay_index(lua_State *L) {
 }
 
 static int relay_newindex(lua_State *L) {
-    if (!give_relayed(L, 1)) {
+    if (!push_relayed(L, 1)) {
         lua_rawset(L, 1);
         return 0;
     }
@@ -74,24 +74,24 @@ static int relay_newindex(lua_State *L) {
 }
 
 static int relay_len(lua_State *L) {
-    if (give_relayed(L, 1))
+    if (push_relayed(L, 1))
         return pass_on(L);
     lua_pushinteger(L, (lua_Integer)lua_rawlen(L, 1));
     return 1;
 }
 
-static int relay_eq(lua_State *L) { return give_relayed(L, 1) || give_relayed(L, 2) ? pass_on(L) : 0; }
+static int relay_eq(lua_State *L) { return push_relayed(L, 1) || push_relayed(L, 2) ? pass_on(L) : 0; }
 
 static int refuse_operation(lua_State *L) {
     script_fail(L, "attempt to use a table value that has no '%s' metamethod", lua_tostring(L, lua_upvalueindex(2)));
 }
 
-static int relay_single(lua_State *L) { return give_relayed(L, 1) ? pass_on(L) : refuse_operation(L); }
+static int relay_single(lua_State *L) { return push_relayed(L, 1) ? pass_on(L) : refuse_operation(L); }
 
 /* A string's own arithmetic would hand the operation back to the table. */
 static int relay_binary(lua_State *L) {
     bool found =
-        (lua_type(L, 1) != LUA_TSTRING && give_relayed(L, 1)) || (lua_type(L, 2) != LUA_TSTRING && give_relayed(L, 2));
+        (lua_type(L, 1) != LUA_TSTRING && push_relayed(L, 1)) || (lua_type(L, 2) != LUA_TSTRING && push_relayed(L, 2));
     return found ? pass_on(L) : refuse_operation(L);
 }
 
@@ -107,7 +107,7 @@ static const native RELAYS[] = {
 static int base_getmetatable(lua_State *L) {
     luaL_checkany(L, 1);
     int kind = vm_meta_of(L, 1);
-    if (kind == META_USER && !give_metamethod(L, 1, "__metatable"))
+    if (kind == META_USER && !push_metamethod(L, 1, "__metatable"))
         lua_rawgetp(L, 1, &OWN_METATABLE);
     else if (kind == ITEM_COUNT)
         lua_pushliteral(L, "protected");
@@ -130,12 +130,12 @@ static int base_setmetatable(lua_State *L) {
     int kind = vm_meta_of(L, 1);
     if (kind == META_VIEW)
         script_fail(L, "a table in a mailbox cannot have a metatable");
-    if (kind == ITEM_COUNT || (kind == META_USER && give_metamethod(L, 1, "__metatable")))
+    if (kind == ITEM_COUNT || (kind == META_USER && push_metamethod(L, 1, "__metatable")))
         script_fail(L, "cannot change a protected metatable");
     if (lua_istable(L, 2)) {
         forbid_member(L, "__gc");
         forbid_member(L, "__mode");
-        give_item(L, META_USER);
+        push_item(L, META_USER);
     } else {
         lua_pushnil(L);
     }
@@ -154,7 +154,7 @@ void open_metatables(lua_State *L) {
     lua_newtable(L);
     for (const native *relay = RELAYS; relay->name; relay++) {
         lua_pushstring(L, relay->name);
-        give_native(L, relay, 1);
+        push_native(L, relay, 1);
         lua_setfield(L, -2, relay->name);
     }
     vm_keep(L, META_USER);

@@ -36,7 +36,7 @@ static int guarded(lua_State *L) {
     return it->changes && home->engine->call.read_only ? refuse_change(L) : it->call(L);
 }
 
-void give_native(lua_State *L, const native *it, int upvalues) {
+void push_native(lua_State *L, const native *it, int upvalues) {
     lua_pushlightuserdata(L, (void *)it);
     lua_insert(L, -upvalues - 1);
     lua_pushcclosure(L, guarded, upvalues + 1);
@@ -44,7 +44,7 @@ void give_native(lua_State *L, const native *it, int upvalues) {
 
 void add_natives(lua_State *L, const native *list) {
     for (; list->name; list++) {
-        give_native(L, list, 0);
+        push_native(L, list, 0);
         lua_setfield(L, -2, list->name);
     }
 }
@@ -53,7 +53,7 @@ void add_stock_natives(lua_State *L, const native *list, int stock) {
     stock = lua_absindex(L, stock);
     for (; list->name; list++) {
         lua_getfield(L, stock, list->name);
-        give_native(L, list, 1);
+        push_native(L, list, 1);
         lua_setfield(L, -2, list->name);
     }
 }

@@ -12,7 +12,7 @@ typedef struct native {
 } native;
 
 /* Pops `upvalues` values, which become the upvalues from 2 on, and pushes the function. */
-void give_native(lua_State *L, const native *it, int upvalues);
+void push_native(lua_State *L, const native *it, int upvalues);
 /* Adds them to the table on top. */
 void add_natives(lua_State *L, const native *list);
 /* The same, and each has its namesake in the table at `stock` for `call_stock`. */
@@ -35,13 +35,13 @@ void open_maths(lua_State *L);
 extern const native PATTERN_NATIVES[];
 
 /* As `tostring`, which shows no addresses. */
-const char *give_text(lua_State *L, int index, size_t *size);
+const char *push_text(lua_State *L, int index, size_t *size);
 /* Pushes the metamethod that the script knows the value to have; false, with nothing pushed, if there is none. */
-bool give_metamethod(lua_State *L, int index, const char *name);
+bool push_metamethod(lua_State *L, int index, const char *name);
 /* Pushes a list of the keys of a table or a view of mail, in the order of `pairs`, and gives its length. */
-lua_Integer give_sorted_keys(lua_State *L, int index);
+lua_Integer push_sorted_keys(lua_State *L, int index);
 /* As `lua_rawget`, except that a view of mail has what it shows. */
-int give_own_field(lua_State *L, int index);
+int push_own_field(lua_State *L, int index);
 
 /* Meters an addition to a string, which must not grow too long. */
 void spend_on_buffer(luaL_Buffer *buffer, size_t added);

@@ -77,12 +77,12 @@ static void sort_list(lua_State *L, lua_Integer count) {
     lua_settop(L, list);
 }
 
-lua_Integer give_sorted_keys(lua_State *L, int index) {
+lua_Integer push_sorted_keys(lua_State *L, int index) {
     index = lua_absindex(L, index);
     luaL_checkstack(L, 6, NULL);
     int kind = vm_meta_of(L, index);
     if (kind == META_VIEW)
-        return give_view_keys(L, index);
+        return push_view_keys(L, index);
     if (kind == META_GLOBALS)
         vm_fill_globals(L, index);
     lua_Integer count = 0;
@@ -99,7 +99,7 @@ lua_Integer give_sorted_keys(lua_State *L, int index) {
     return count;
 }
 
-int give_own_field(lua_State *L, int index) {
+int push_own_field(lua_State *L, int index) {
     return vm_meta_of(L, index) == META_VIEW ? lua_gettable(L, index) : lua_rawget(L, index);
 }
 
@@ -109,7 +109,7 @@ static int advance(lua_State *L, int table, int keys) {
     for (lua_Integer position = lua_tointeger(L, -1) + 1; lua_rawgeti(L, keys, position) != LUA_TNIL; position++) {
         spend(L, 4);
         lua_pushvalue(L, -1);
-        if (give_own_field(L, table) != LUA_TNIL) {
+        if (push_own_field(L, table) != LUA_TNIL) {
             lua_pushinteger(L, position);
             lua_rawseti(L, keys, 0);
             return 2;
@@ -128,27 +128,27 @@ static int three_results(lua_State *L, int status, lua_KContext unused) {
 
 static int base_pairs(lua_State *L) {
     luaL_checkany(L, 1);
-    if (give_metamethod(L, 1, "__pairs")) {
+    if (push_metamethod(L, 1, "__pairs")) {
         lua_pushvalue(L, 1);
         lua_callk(L, 1, 3, 0, three_results);
         return 3;
     }
     luaL_checktype(L, 1, LUA_TTABLE);
     lua_pushvalue(L, 1);
-    give_sorted_keys(L, 1);
+    push_sorted_keys(L, 1);
     lua_pushcclosure(L, next_pair, 2);
     lua_pushvalue(L, 1);
     lua_pushnil(L);
     return 3;
 }
 
-static void give_cursors(lua_State *L) {
+static void push_cursors(lua_State *L) {
     if (!engine_of(L)->call.has_cursors) {
         lua_newtable(L);
         lua_rawseti(L, LUA_REGISTRYINDEX, vm_of(L)->items[ITEM_CURSORS]);
         engine_of(L)->call.has_cursors = true;
     }
-    give_item(L, ITEM_CURSORS);
+    push_item(L, ITEM_CURSORS);
 }
 
 /* Whether the list of keys on top has just given the key at 2. */
@@ -184,12 +184,12 @@ static int base_next(lua_State *L) {
     enum { TABLE = 1, KEY, CURSORS, KEYS };
     luaL_checktype(L, TABLE, LUA_TTABLE);
     lua_settop(L, KEY);
-    give_cursors(L);
+    push_cursors(L);
     lua_pushvalue(L, TABLE);
     lua_rawget(L, CURSORS);
     if (!is_at_key(L)) {
         lua_settop(L, CURSORS);
-        lua_Integer count = give_sorted_keys(L, TABLE);
+        lua_Integer count = push_sorted_keys(L, TABLE);
         if (!lua_isnil(L, KEY))
             seek_key(L, KEYS, count);
         lua_pushvalue(L, TABLE);
@@ -217,7 +217,7 @@ void open_order(lua_State *L) {
     static const native NATIVES[] = {{"pairs", base_pairs, 20}, {"next", base_next, 8}, {NULL}};
     static const native IPAIRS = {"ipairs", base_ipairs}, NEXT_ITEM = {"ipairs", next_item};
     add_natives(L, NATIVES);
-    give_native(L, &NEXT_ITEM, 0);
-    give_native(L, &IPAIRS, 1);
+    push_native(L, &NEXT_ITEM, 0);
+    push_native(L, &IPAIRS, 1);
     lua_setfield(L, -2, IPAIRS.name);
 }

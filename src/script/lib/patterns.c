@@ -29,7 +29,7 @@ static ptrdiff_t take_start(const matcher *it, int index) {
 }
 
 /* With no captures, the whole match is the first. */
-static void give_capture(const matcher *it, int index, const char *start, const char *end) {
+static void push_capture(const matcher *it, int index, const char *start, const char *end) {
     if (index >= it->capture_count && index > 0)
         script_fail(it->lua, "invalid capture index %%%d in replacement string", index + 1);
     capture found = it->capture_count ? it->captures[index] : (capture){start, end};
@@ -42,11 +42,11 @@ static void give_capture(const matcher *it, int index, const char *start, const 
         lua_pushlstring(it->lua, found.start, (size_t)(found.end - found.start));
 }
 
-static int give_captures(const matcher *it, int least, const char *start, const char *end) {
+static int push_captures(const matcher *it, int least, const char *start, const char *end) {
     int count = it->capture_count > least ? it->capture_count : least;
     luaL_checkstack(it->lua, count, "too many captures");
     for (int index = 0; index < count; index++)
-        give_capture(it, index, start, end);
+        push_capture(it, index, start, end);
     return count;
 }
 
@@ -73,11 +73,11 @@ static int search(lua_State *L, bool wants_place) {
     for (ptrdiff_t offset = take_start(&it, 3); offset <= it.subject_end - it.subject; offset++) {
         const char *start = it.subject + offset, *end = (plain ? try_plain : matcher_try)(&it, start);
         if (end && !wants_place)
-            return give_captures(&it, 1, start, end);
+            return push_captures(&it, 1, start, end);
         if (end) {
             lua_pushinteger(L, offset + 1);
             lua_pushinteger(L, end - it.subject);
-            return 2 + give_captures(&it, 0, start, end);
+            return 2 + push_captures(&it, 0, start, end);
         }
         if (anchored)
             break;
@@ -104,7 +104,7 @@ static int next_match(lua_State *L) {
         lua_pushinteger(L, end - it.subject);
         lua_copy(L, -1, lua_upvalueindex(NEXT_START));
         lua_replace(L, lua_upvalueindex(LAST_END));
-        return give_captures(&it, 1, it.subject + offset, end);
+        return push_captures(&it, 1, it.subject + offset, end);
     }
     return 0;
 }
@@ -117,7 +117,7 @@ static int string_gmatch(lua_State *L) {
     lua_settop(L, 2);
     lua_pushinteger(L, start);
     lua_pushinteger(L, -1);
-    give_native(L, &NEXT_MATCH, 4);
+    push_native(L, &NEXT_MATCH, 4);
     return 1;
 }
 
@@ -143,7 +143,7 @@ static void add_template(const matcher *it, luaL_Buffer *result, const char *sta
         if (mark[1] == '0') {
             add_bytes(result, start, end);
         } else if (mark[1] >= '1' && mark[1] <= '9') {
-            give_capture(it, mark[1] - '1', start, end);
+            push_capture(it, mark[1] - '1', start, end);
             add_top(result);
         } else if (mark[1] != '%') {
             script_fail(it->lua, "invalid use of '%%' in replacement string");
@@ -159,11 +159,11 @@ static void add_replacement(const matcher *it, luaL_Buffer *result, const char *
         return;
     }
     if (lua_istable(L, REPLACEMENT)) {
-        give_capture(it, 0, start, end);
+        push_capture(it, 0, start, end);
         lua_gettable(L, REPLACEMENT);
     } else {
         lua_pushvalue(L, REPLACEMENT);
-        lua_call(L, give_captures(it, 1, start, end), 1);
+        lua_call(L, push_captures(it, 1, start, end), 1);
     }
     if (lua_isstring(L, -1)) {
         add_top(result);

@@ -31,7 +31,7 @@ static int string_format(lua_State *L) {
         if (*at == 'p')
             script_fail(L, "'%%p' is not allowed: addresses differ from run to run");
         if (*at == 's') {
-            give_text(L, index, NULL);
+            push_text(L, index, NULL);
             lua_replace(L, index);
         }
         double number = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : 0;
@@ -94,7 +94,7 @@ static const native UTF8_NATIVES[] = {
     {"char", call_stock, 4},        {"codepoint", call_stock},         {"codes", call_stock},
     {"len", call_stock_on_strings}, {"offset", call_stock_on_strings}, {NULL}};
 
-static void give_library(lua_State *L, lua_CFunction open, const native *natives) {
+static void push_library(lua_State *L, lua_CFunction open, const native *natives) {
     lua_pushcfunction(L, open);
     lua_call(L, 0, 1);
     lua_newtable(L);
@@ -104,7 +104,7 @@ static void give_library(lua_State *L, lua_CFunction open, const native *natives
 /* Strings' methods come from the VM's table, of which scripts only get copies. */
 void open_strings(lua_State *L) {
     int globals = lua_gettop(L);
-    give_library(L, luaopen_string, STRING_NATIVES);
+    push_library(L, luaopen_string, STRING_NATIVES);
     add_natives(L, PATTERN_NATIVES);
     lua_pushliteral(L, "");
     lua_getmetatable(L, -1);
@@ -114,7 +114,7 @@ void open_strings(lua_State *L) {
     lua_pop(L, 2);
     lua_setfield(L, globals, "string");
 
-    give_library(L, luaopen_utf8, UTF8_NATIVES);
+    push_library(L, luaopen_utf8, UTF8_NATIVES);
     lua_getfield(L, -2, "charpattern");
     lua_setfield(L, -2, "charpattern");
     lua_setfield(L, globals, "utf8");

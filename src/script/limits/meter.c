@@ -55,7 +55,7 @@ void script_fail(lua_State *L, const char *format, ...) {
         level++;
     luaL_checkstack(L, 2, NULL);
     luaL_where(L, level);
-    give_string(L, message);
+    push_string(L, message);
     lua_concat(L, 2);
     lua_error(L);
     __builtin_unreachable();

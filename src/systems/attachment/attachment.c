@@ -1,6 +1,7 @@
 /* An attached object has no body. Its pose is worked out from its carrier's when asked for, so it costs a step nothing.
  */
 #include "systems/attachment/attachment.h"
+
 #include "systems/attachment/fields.h"
 #include "world/ids.h"
 #include "world/objects/mobility.h"

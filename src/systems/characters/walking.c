@@ -3,6 +3,7 @@
  * Speed comes only from the legs' motors. The controller sets a velocity itself just to turn it along the ground, to
  * pass on a platform's changes of speed, and to jump. */
 #include "systems/characters/walking.h"
+
 #include "systems/characters/ground.h"
 #include "world/interactions.h"
 #include "world/objects/mobility.h"

@@ -1,5 +1,4 @@
 /* The fields of shapes and of a compound's parts. */
-#include "geometry/build.h"
 #include "systems/common/attributes.h"
 #include "systems/rows.h"
 

@@ -1,10 +1,9 @@
 /* Reading a gun's state, restoring it and hashing it. */
+#include "base/archive.h"
 #include "base/descriptor.h"
 #include "base/hash.h"
-#include "world/ids.h"
-
-#include "base/archive.h"
 #include "systems/gun/gun.h"
+#include "world/ids.h"
 #include <string.h>
 
 size_t shove_gun_def_init(shove_gun_def *def, size_t size) {

@@ -1,6 +1,5 @@
 /* Storing and editing mail values. A table's room follows from its count, so a value needs no capacity. */
 #include "systems/mail/values.h"
-
 #include <stdlib.h>
 #include <string.h>
 

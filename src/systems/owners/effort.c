@@ -1,7 +1,6 @@
 #include "systems/owners/effort.h"
 
 #include "world/objects/body.h"
-#include "world/objects/motion.h"
 #include "world/objects/objects.h"
 #include "world/shapes/shapes.h"
 

@@ -1,9 +1,7 @@
 /* What the host reads and sets about owners. */
 #include "systems/owners/accounts.h"
-#include "systems/owners/guards/throttle.h"
-#include "systems/owners/motors.h"
-
 #include "systems/owners/fields.h"
+#include "systems/owners/guards/throttle.h"
 #include "systems/rows.h"
 #include <string.h>
 

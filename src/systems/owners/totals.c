@@ -1,6 +1,5 @@
 #include "systems/owners/totals.h"
 
-#include "geometry/build.h"
 #include "systems/characters/character.h"
 #include "systems/owners/motors.h"
 #include "world/systems.h"

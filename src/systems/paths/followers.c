@@ -1,13 +1,13 @@
 /* A path object is kinematic. Each step aims it at the path's next pose, so that errors never add up and what rests on
  * it feels its true velocity. */
 
+#include "systems/paths/followers.h"
+
+#include "systems/paths/fields.h"
+#include "systems/paths/paths.h"
 #include "world/objects/mobility.h"
 #include "world/objects/motion.h"
 #include "world/objects/objects.h"
-
-#include "systems/paths/fields.h"
-#include "systems/paths/followers.h"
-#include "systems/paths/paths.h"
 #include <stdio.h>
 
 /* Differences below these are rounding: in seconds, and in metres or radians. */

@@ -1,10 +1,9 @@
 #include "systems/paths/paths.h"
 
-#include "base/math/rotation.h"
-#include "world/ids.h"
-
 #include "base/hash.h"
+#include "base/math/rotation.h"
 #include "systems/rows.h"
+#include "world/ids.h"
 #include <string.h>
 
 enum { MAX_KEYS = 1 << 24 };

@@ -7,7 +7,6 @@
 #include "systems/tanks/tanks.h"
 #include "world/objects/body.h"
 #include "world/objects/mobility.h"
-#include "world/objects/motion.h"
 
 DECLARE_SYSTEM(PUSH);
 

@@ -2,9 +2,8 @@
 
 #include "systems/rooms/tree.h"
 #include "world/joints/joints.h"
-#include "world/objects/motion.h"
-
 #include "world/objects/mobility.h"
+#include "world/objects/motion.h"
 #include <string.h>
 
 static bool is_current(const shove_world *world) { return rooms_of(world)->tracking && !rooms_of(world)->tree_stale; }

@@ -1,5 +1,4 @@
 /* The overlay of joints. */
-#include "world/joints/joints.h"
 #include "world/debug/overlays.h"
 
 /* From orange to red as the joint nears its breaking load. */

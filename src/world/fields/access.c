@@ -4,10 +4,9 @@
 #include "world/ids.h"
 #include "world/joints/joints.h"
 #include "world/objects/body.h"
+#include "world/objects/mobility.h"
 #include "world/objects/motion.h"
 #include "world/objects/objects.h"
-
-#include "world/objects/mobility.h"
 #include <string.h>
 
 shove_status field_lookup(shove_world *world, shove_id id, const char *name, const shove_field **field) {

@@ -1,7 +1,6 @@
 /* The public face of the field tables. */
 #include "world/fields/spelling.h"
 #include "world/fields/values.h"
-
 #include <string.h>
 
 enum { LONGEST_NAME = 40 };

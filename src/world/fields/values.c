@@ -1,8 +1,7 @@
 #include "world/fields/values.h"
 
 #include "base/math/dvec.h"
-#include "base/reason.h"
-
+#include "base/message.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -42,7 +41,7 @@ bool decline(refusal why, const char *format, ...) {
     if (why.text && why.size) {
         va_list arguments;
         va_start(arguments, format);
-        reason_print(why.text, why.size, format, arguments);
+        message_vformat(why.text, why.size, format, arguments);
         va_end(arguments);
     }
     return false;

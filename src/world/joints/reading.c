@@ -1,7 +1,6 @@
 /* What can be read of a joint. */
 #include "world/ids.h"
 #include "world/joints/joints.h"
-
 #include <string.h>
 
 void joint_describe(const joint *it, shove_joint_def *def) {

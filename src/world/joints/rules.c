@@ -1,9 +1,7 @@
 /* What each type of joint asks of the six coordinates. X is the joint's axis. */
-#include "world/joints/joints.h"
-
 #include "physics/backend.h"
 #include "world/joints/degrees.h"
-
+#include "world/joints/joints.h"
 #include <stdio.h>
 
 /* A wheel's steering, when not rigid, is a spring that reaches its full torque this far from its target (rad) and

@@ -1,10 +1,8 @@
 #include "world/objects/body.h"
 
-#include "geometry/pieces/pieces.h"
 #include "world/interactions.h"
 #include "world/objects/mobility.h"
 #include "world/shapes/shapes.h"
-
 #include "world/systems.h"
 #include <string.h>
 

@@ -6,7 +6,6 @@
 #include "world/objects/mobility.h"
 #include "world/objects/pose.h"
 #include "world/shapes/shapes.h"
-
 #include "world/systems.h"
 #include <string.h>
 
@@ -160,7 +159,7 @@ static inline shove_status prepare(shove_world *world, const object *it, shove_o
     if (handler_of(it->mobility)->rides && !handler->rides)
         def->attached_to = SHOVE_NO_ID;
     if (def->looks && !check_shape(world, def->looks))
-        return world->status;
+        return SHOVE_INVALID;
     shove_status status = handler->prepare ? handler->prepare(world, it, def) : SHOVE_OK;
     SYSTEMS_TRY(status, world, admit, def);
     return status ? status : body_plan_make(world, def, plan);

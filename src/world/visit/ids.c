@@ -3,7 +3,6 @@
 
 #include "world/ids.h"
 #include "world/interactions.h"
-
 #include <string.h>
 
 static entry *entry_at(const registry *all, uint32_t slot) { return registry_at(all, slot); }

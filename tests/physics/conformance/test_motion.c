@@ -32,6 +32,16 @@ static void forces_and_impulses_follow_newton(void **state) {
     finish(world);
 }
 
+/* So that the object can be described, and saved, before the next step. */
+static void an_impulse_leaves_no_more_than_the_greatest_spin(void **state) {
+    (void)state;
+    shove_world *world = space();
+    shove_id it = BALL(world, 0.5, .mass = 10); /* inertia 1 */
+    assert_ok(shove_add_angular_impulse(world, it, (shove_vec3){0, 1e7, 0}));
+    assert_at(shove_angular_velocity(world, it), 0, SHOVE_MAX_SPIN, 0, 1e-3);
+    finish(world);
+}
+
 static void damping_is_exponential_and_speed_is_capped(void **state) {
     (void)state;
     shove_world *world = space();
@@ -125,6 +135,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(falls_freely),
         cmocka_unit_test(forces_and_impulses_follow_newton),
+        cmocka_unit_test(an_impulse_leaves_no_more_than_the_greatest_spin),
         cmocka_unit_test(damping_is_exponential_and_speed_is_capped),
         cmocka_unit_test(turns_about_its_centre_of_mass),
         cmocka_unit_test(a_top_precesses),

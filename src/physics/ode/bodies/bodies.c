@@ -1,6 +1,7 @@
 /* Changes go to our records, and reach ODE at the next step. */
 #include "physics/ode/bodies/bodies.h"
 
+#include "physics/ode/bodies/motion.h"
 #include "physics/ode/bodies/parts.h"
 #include "physics/ode/bodies/sleep.h"
 
@@ -148,8 +149,10 @@ void ode_add_impulse(void *backend, shove_body id, shove_vec3 impulse, shove_vec
     ode_body *body = body_at(backend, id);
     if (body->def.motion != SHOVE_MOTION_DYNAMIC)
         return;
-    ode_set_velocity(backend, id, dvec3_add_scaled(body->state.velocity, impulse, 1 / body->def.mass),
-                     dvec3_add(body->state.angular_velocity, spin_from(body, angular_impulse)));
+    /* The caps come at once, since a save before the next step must hold velocities that can be read back. */
+    ode_set_velocity(backend, id,
+                     at_most(dvec3_add_scaled(body->state.velocity, impulse, 1 / body->def.mass), MOST_SPEED),
+                     at_most(dvec3_add(body->state.angular_velocity, spin_from(body, angular_impulse)), MOST_SPIN));
 }
 
 bool ode_is_asleep(const void *backend, shove_body id) { return is_sleeper(body_at(backend, id)); }

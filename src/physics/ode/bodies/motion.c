@@ -4,8 +4,6 @@
 #include "physics/ode/bodies/geoms.h"
 #include "physics/ode/continuous/impact.h"
 
-#define MOST_SPEED 1e4 /* m/s */
-#define MOST_SPIN 1e3  /* rad/s */
 /* Times the mass: the inertia of a body that cannot turn. */
 #define UNTURNABLE 1e30
 
@@ -68,10 +66,6 @@ static double decay(double x) {
     for (int i = 0; i < 10; i++)
         share = share < 1e-100 ? 0 : share * share;
     return share;
-}
-
-static dvec3 at_most(dvec3 v, double most) {
-    return squared_length(v) > most * most ? dvec3_scale(v, most / dvec3_length(v)) : v;
 }
 
 /* Motors of endless strength that drive the locked axes to a stop. */

@@ -4,6 +4,13 @@
 
 #include "physics/ode/state.h"
 
+#define MOST_SPEED 1e4 /* m/s */
+#define MOST_SPIN 1e3  /* rad/s */
+
+static inline dvec3 at_most(dvec3 v, double most) {
+    return squared_length(v) > most * most ? dvec3_scale(v, most / dvec3_length(v)) : v;
+}
+
 /* Gives ODE the awake body as it now is, with its geoms in the space. */
 void ode_send_body(ode_backend *self, shove_body id);
 /* Adds this step's damping, forces and locks. */

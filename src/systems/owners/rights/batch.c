@@ -3,7 +3,6 @@
 #include "systems/owners/accounts.h"
 #include "world/objects/mobility.h"
 #include "world/shapes/shapes.h"
-
 #include <string.h>
 
 static aabb bounds_from(const shove_shape *shape, shove_pose frame, dvec3 origin) {

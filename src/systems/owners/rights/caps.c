@@ -3,7 +3,6 @@
 #include "systems/owners/rights/batch.h"
 #include "world/objects/mobility.h"
 #include "world/shapes/shapes.h"
-
 #include <string.h>
 
 #define MOST_FRICTION 10.0

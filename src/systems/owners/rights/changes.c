@@ -5,7 +5,6 @@
 #include "systems/owners/rights/caps.h"
 #include "systems/owners/rights/placing.h"
 #include "world/objects/mobility.h"
-#include "world/objects/motion.h"
 #include "world/objects/objects.h"
 
 /* m. A centre of mass that moves by less has stayed where it was. */

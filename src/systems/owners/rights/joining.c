@@ -2,9 +2,7 @@
 
 #include "systems/owners/motors.h"
 #include "systems/owners/rights/batch.h"
-#include "world/fields/access.h"
 #include "world/joints/joints.h"
-
 #include <string.h>
 
 /* m or rad beyond its limits: a new joint, which may be the copy of a loaded one, and a joint whose limits change. */

@@ -2,7 +2,6 @@
 
 #include "systems/owners/motors.h"
 #include "world/ids.h"
-
 #include <string.h>
 
 /* The account of an owner that the world has not heard of. */

@@ -1,4 +1,4 @@
-#include "app/ending.h"
+#include "app/shutdown.h"
 
 #include <jansson.h>
 #include <signal.h>
@@ -52,7 +52,7 @@ static void *must_reallocate(void *memory, size_t old_size, size_t size) {
 #endif
 
 /* A signal that the program was started to ignore, as by `nohup`, stays ignored. */
-void ending_prepare(void) {
+void shutdown_prepare(void) {
     const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGQUIT, SIGABRT, SIGXCPU, SIGXFSZ};
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART}, old;
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
@@ -65,10 +65,10 @@ void ending_prepare(void) {
 #endif
 }
 
-void ending_defer(void) { deferring = true; }
-bool ending_is_due(void) { return pending_signal != 0; }
+void shutdown_defer(void) { deferring = true; }
+bool shutdown_is_due(void) { return pending_signal != 0; }
 
-void ending_finish(void) {
+void shutdown_finish(void) {
     if (pending_signal)
         die_by_signal(pending_signal);
 }
