@@ -62,8 +62,8 @@ float sunlight(vec3 n, float depth) {
     int side = int(shadow_taps);
     for (int y = 0; y < side; y++)
         for (int x = 0; x < side; x++)
-            lit += texture(shadow_map,
-                           vec4(at.xy + (vec2(x, y) - 0.5 * (shadow_taps - 1.0)) * shadow_step, layer, at.z));
+            lit +=
+                texture(shadow_map, vec4(at.xy + (vec2(x, y) - 0.5 * (shadow_taps - 1.0)) * shadow_step, layer, at.z));
     return mix(lit / (shadow_taps * shadow_taps), 1.0, clamp(10.0 * depth / shadow_reach.z - 9.0, 0.0, 1.0));
 }
 

@@ -19,9 +19,10 @@ typedef struct field_cursor {
 } field_cursor;
 
 static field_cursor fields_in(shove_kind kind, const settings *packed) {
+    static const row_set NO_ROWS = {0};
     const field_table *table = field_table_of(kind);
     if (!packed->words)
-        return (field_cursor){{.table = table, .word = row_words(table)}};
+        return (field_cursor){rows_in(table, NO_ROWS.words)};
     return (field_cursor){rows_in(table, packed->words), NULL, packed->words + row_words(table)};
 }
 
