@@ -107,7 +107,9 @@ static shove_status apply_command(transaction *tx, const change_kind *kind) {
 }
 
 /* The rules charge as they check, so that each sees what the ones before it have left. The charges stand only if the
- * change does. With no memory, a part of it may stand, and may name an account that it opened. */
+ * change does. A script still pays for the work that its refused call took, as for its instructions: the host can limit
+ * how often a player asks, but only its budgets limit a script. With no memory, a part of it may stand, and may name an
+ * account that it opened. */
 static shove_status apply_for_owner(transaction *tx, const change_kind *kind) {
     shove_world *world = tx->world;
     account_checkpoint before;
@@ -117,7 +119,7 @@ static shove_status apply_for_owner(transaction *tx, const change_kind *kind) {
     status = status ? status : check_right(tx, kind);
     status = status ? status : is_command(tx) ? apply_command(tx, kind) : kind->apply(tx);
     if (status != SHOVE_OK)
-        tx->asked->refused_work = checkpoint_refund(world, &before);
+        checkpoint_refund(world, &before, tx->asked->source != FROM_HOST);
     if (status != SHOVE_OK && status != SHOVE_OUT_OF_MEMORY)
         checkpoint_close_accounts(world, &before);
     return status;

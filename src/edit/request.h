@@ -72,7 +72,6 @@ typedef struct request {
         const shove_pieces *pieces;
         const shove_outcome *outcome;
     } result;
-    double refused_work; /* done for a refusal, and not charged to its owner; in units of about 10 ns */
 } request;
 
 #endif

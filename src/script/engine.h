@@ -85,8 +85,7 @@ struct script_vm {
     uint64_t period; /* that the next five are about */
     int64_t work, pool, share, cap;
     bool refunded;
-    int64_t debt;   /* refused work that its scripts could not afford, as of `debt_step` */
-    bool stalled;   /* its scripts are skipped until it has paid that off, and its hidden time */
+    bool stalled;   /* its scripts are skipped until it has paid off its hidden time */
     bool over_size; /* it needs an audit */
     double hidden_seconds;
     uint64_t debt_step, pardon_step, doubt_step;
@@ -110,7 +109,6 @@ typedef struct call_state {
     int64_t work_left, work_given;
     bool halted;    /* nothing that it does can go on */
     bool read_only; /* its chunk is running afresh */
-    bool overdrawn; /* the world has done refused work for it that it could not afford */
     bool refused, has_cursors, has_anchors;
     unsigned guards; /* the pcalls that it is inside */
     unsigned fine_ticks, shape_depth;

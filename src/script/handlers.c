@@ -35,7 +35,6 @@ static inline void begin_call(script *it, bool starting) {
     call->work_given = work_for(it, starting);
     call->work_left = call->work_given - QUANTUM;
     call->guards = 0;
-    call->overdrawn = false;
     meter_arm(scripts, it->vm->lua);
 }
 

@@ -1,12 +1,11 @@
-/* A script's refused call changes nothing and costs its owner nothing, but the script pays for the time that it took.
- */
+/* A script's refused call changes nothing, but its owner pays for the work that it took. */
 #include "script/scripted.h"
 #include "support/fingerprint.h"
 
 /* Each cut of the ball takes work and is then refused for making a second object. */
 #define REFUSED_CUT \
     "local _, why = pcall(ball.subtract, ball, {type = 'cylinder', radius = 3, height = 0.1}, ball.position) " \
-    "assert(why:find('budgets.objects'))"
+    "ball.mail.tries = (ball.mail.tries or 0) + (why:find('budgets.objects') and 1 or 0)"
 
 static shove_world *world_with_scripts(int count, const char *source) {
     shove_world *world = level_with(NULL);
@@ -31,68 +30,68 @@ static double work_of_one_cut(void) {
     return work;
 }
 
-static const char CUT_FOR_EVER[] =
-    "local ball = world.find('ball')\n"
-    "function on_step() while true do ball.mail.tries = (ball.mail.tries or 0) + 1; " REFUSED_CUT " end end";
-
+/* The cuts that were carried out before they were refused. */
 static double tries_in(shove_world *world) {
     return (double)mail_integer(world, shove_find(world, SHOVE_KIND_OBJECT, "ball"), "tries");
 }
 
-static void a_loop_of_refused_cuts_ends_within_the_scripts_budget(void **state) {
+/* The allowance holds a second's work, and grows back by as much in each second. */
+static void refused_cuts_are_held_to_the_owners_budget_and_stop_no_script(void **state) {
     (void)state;
     double cut = work_of_one_cut();
-    shove_world *world = world_with_scripts(1, CUT_FOR_EVER);
+    shove_world *world = world_with_scripts(10, "local ball = world.find('ball')\n"
+                                                "function on_step() for _ = 1, 5 do " REFUSED_CUT
+                                                " end self.mail.steps = (self.mail.steps or 0) + 1 end");
+    set(world, SHOVE_THE_WORLD, "budgets.solid_work", shove_number(10 * cut));
     start(world);
-    run(world, 1);
-    assert_log_has(world, "over its budget of work");
-    assert_between(tries_in(world), 1, 1e6 / cut + 3);
-    assert_true(shove_owner_allowance(world, "red", SHOVE_METER_SOLID_WORK) == 2e7);
-    assert_true(shove_owner_costs(world, "red")->solid_work == 0);
-    shove_world_destroy(world);
-}
-
-/* Each script is sure of its share of the work, but not of a cut that costs more than that. */
-static void many_scripts_that_cannot_afford_their_cuts_wait_their_turn(void **state) {
-    (void)state;
-    enum { STEPS = 40 };
-    double cut = work_of_one_cut(), budget = 5000;
-    shove_world *world = world_with_scripts(50, CUT_FOR_EVER);
-    start(world);
-    set(world, SHOVE_THE_WORLD, "budgets.script_work", shove_number(budget));
-    assert_above(cut, 2 * budget);
-    run(world, STEPS);
-    assert_between(tries_in(world), 2, 2 * (STEPS * budget / cut + 2)); /* a try is counted before it is paid for */
-    shove_world_destroy(world);
-}
-
-static void one_refusal_that_costs_more_than_a_script_has_only_delays_it(void **state) {
-    (void)state;
-    shove_world *world = world_with_scripts(1, "local ball = world.find('ball')\n"
-                                               "function on_step(n) if n == 1 then " REFUSED_CUT
-                                               " end ball.mail.tries = (ball.mail.tries or 0) + 1 end");
-    start(world);
-    set(world, SHOVE_THE_WORLD, "budgets.script_work", shove_number(5000));
-    run(world, 100);
+    run(world, 60);
     assert_log(world, "");
-    assert_above(work_of_one_cut(), 4 * 5000);
-    assert_near(tries_in(world), 100 - work_of_one_cut() / 5000, 2);
+    assert_between(tries_in(world), 1, 2 * 10 + 1);
+    assert_int_equal(mail_integer(world, shove_next(world, shove_find(world, SHOVE_KIND_OBJECT, "ball")), "steps"), 60);
     shove_world_destroy(world);
 }
 
-static void a_loop_of_refused_blueprints_ends_within_the_scripts_budget(void **state) {
+static void a_refused_blueprint_costs_its_search_but_no_spawns(void **state) {
     (void)state;
     shove_world *world = world_with_scripts(
-        1, "local ball, heap = world.find('ball'), {objects = {}}\n"
+        1, "local heap = {objects = {}}\n"
            "for i = 1, 300 do heap.objects[i] = {shape = {type = 'box', size = {1, 1, 1}}, position = {0, 9, 0}} end\n"
-           "function on_step() while true do ball.mail.tries = (ball.mail.tries or 0) + 1\n"
-           "assert(select(2, pcall(world.place, heap)):find('budgets.physics_work')) end end");
+           "function on_step() assert(select(2, pcall(world.place, heap)):find('budgets.physics_work')) end");
     set(world, SHOVE_THE_WORLD, "budgets.objects", shove_number(1000));
     start(world);
     run(world, 1);
-    assert_log_has(world, "over its budget of work");
-    assert_between(tries_in(world), 1, 2); /* each looks at over 17,000 pairs, for 30 units each */
-    assert_int_equal(shove_owner_costs(world, "red")->objects, 2);
+    assert_log(world, "");
+    const shove_costs *costs = shove_owner_costs(world, "red");
+    assert_true(costs->objects == 2 && costs->spawns == 0);
+    assert_above(costs->physics_work, shove_owner_budgets(world, "red")->physics_work);
+    shove_world_destroy(world);
+}
+
+static void an_undo_that_must_wait_gives_false(void **state) {
+    (void)state;
+    shove_world *world =
+        world_with_scripts(1, "function on_start() world.spawn{mobility = 'none'}:remove() "
+                              "local done, why = world.undo() print(done, why:find('spawn') ~= nil) end");
+    set(world, SHOVE_THE_WORLD, "budgets.objects", shove_number(10));
+    set(world, SHOVE_THE_WORLD, "budgets.spawn_burst", shove_number(1));
+    start(world);
+    run(world, 1);
+    assert_log(world, "false\ttrue");
+    shove_world_destroy(world);
+}
+
+/* No owner may spawn so light a thing as the sliver, but what was there may come back. */
+static void undo_brings_back_a_sliver(void **state) {
+    (void)state;
+    shove_world *world = world_with_scripts(
+        1, "function on_start()\n"
+           "local block = world.spawn{shape = {type = 'box', size = {0.1, 0.1, 0.1}}, density = 10}\n"
+           "local sliver = block:subtract({type = 'box', size = {0.01, 1, 1}}, {0.04, 0, 0})[2]\n"
+           "print(sliver.mass < 0.001) sliver:remove() print((world.undo())) end");
+    set(world, SHOVE_THE_WORLD, "budgets.objects", shove_number(10));
+    start(world);
+    run(world, 1);
+    assert_log(world, "true|true");
     shove_world_destroy(world);
 }
 
@@ -123,10 +122,10 @@ static void a_group_of_fields_is_set_whole_or_not_at_all(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_loop_of_refused_cuts_ends_within_the_scripts_budget),
-        cmocka_unit_test(many_scripts_that_cannot_afford_their_cuts_wait_their_turn),
-        cmocka_unit_test(one_refusal_that_costs_more_than_a_script_has_only_delays_it),
-        cmocka_unit_test(a_loop_of_refused_blueprints_ends_within_the_scripts_budget),
+        cmocka_unit_test(refused_cuts_are_held_to_the_owners_budget_and_stop_no_script),
+        cmocka_unit_test(a_refused_blueprint_costs_its_search_but_no_spawns),
+        cmocka_unit_test(an_undo_that_must_wait_gives_false),
+        cmocka_unit_test(undo_brings_back_a_sliver),
         cmocka_unit_test(a_group_of_fields_is_set_whole_or_not_at_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

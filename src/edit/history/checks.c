@@ -87,7 +87,9 @@ static shove_status check_object(const reversal *job, const journal_entry *it, r
     if (plan == REVERT_RESTORE && rows_equal(it->rows, ATTRIBUTE_ROWS("color")))
         return SHOVE_OK;
     def.attached_to = shove_exists(world, def.attached_to) ? def.attached_to : SHOVE_NO_ID;
-    return check_placing(job->who, plan == REVERT_RESTORE ? id : SHOVE_NO_ID, &def);
+    principal who = *job->who;
+    who.revives = plan == REVERT_RECREATE;
+    return check_placing(&who, plan == REVERT_RESTORE ? id : SHOVE_NO_ID, &def);
 }
 
 static shove_status check_budgets(const reversal *job) {

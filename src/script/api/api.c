@@ -60,11 +60,10 @@ void check_level(lua_State *L, const char *action) {
 bool try_request(lua_State *L, request *asked, int64_t work) {
     shove_world *world = enter_world(L, work);
     uint64_t visits = world->visits;
+    asked->source = holder_of_script(engine_of(L)) ? FROM_TOOL : FROM_SCRIPT;
     shove_status status = edit_submit(world, asked);
     leave_world(L, true);
     engine_of(L)->call.work_left -= VISIT_WORK * (int64_t)(world->visits - visits);
-    if (asked->refused_work > 0)
-        meter_pay_for_refusal(L, asked->refused_work);
     return status == SHOVE_OK;
 }
 
@@ -74,7 +73,7 @@ void do_request(lua_State *L, request *asked, int64_t work) {
 }
 
 const shove_outcome *try_command(lua_State *L, shove_command command, int64_t work) {
-    request asked = {REQUEST_COMMAND, holder_of_script(engine_of(L)) ? FROM_TOOL : FROM_SCRIPT, command};
+    request asked = {REQUEST_COMMAND, .command = command};
     asked.command.owner = rights_of(L);
     try_request(L, &asked, work);
     return asked.result.outcome;

@@ -143,7 +143,9 @@ static int step_history(lua_State *L, shove_command_type type) {
                             ? shove_owner_of(world_of(L), take_handle(L, 1, SHOVE_KIND_OBJECT, "owner"))
                             : take_text(L, 1, "owner");
     const shove_outcome *outcome = try_command(L, SHOVE_COMMAND(.type = type, .name = owner), 5 * SPAWN_WORK);
-    leave_world(L, outcome || shove_error_status(world_of(L)) == SHOVE_NOT_FOUND);
+    /* To ask for another's steps is a mistake in the script. Any other refusal is the world's state. */
+    bool own = !owner || !rights_of(L) || strcmp(owner, rights_of(L)) == 0;
+    leave_world(L, outcome || (own && shove_error_status(world_of(L)) != SHOVE_OUT_OF_MEMORY));
     lua_pushboolean(L, outcome != NULL);
     if (outcome)
         push_made(L, outcome);

@@ -77,27 +77,8 @@ static double hidden_limit(const script_vm *it) {
 void meter_repay(script_vm *it) {
     uint64_t step = it->engine->world->steps;
     it->hidden_seconds = fmax(it->hidden_seconds - FREE_SECONDS * (double)(step - it->debt_step), 0);
-    it->debt = (int64_t)fmax((double)it->debt - (double)it->cap * (double)(step - it->debt_step), 0);
     it->debt_step = step;
-    it->stalled = it->debt > 0 || it->hidden_seconds > 3 * hidden_limit(it);
-}
-
-/* One refusal may cost more than a script has, and should not end it. It then becomes its VM's debt, which stalls all
- * of the owner's scripts. The level's are never stalled, or a player could do that to them through a tool. */
-void meter_pay_for_refusal(lua_State *L, double work) {
-    script_vm *it = vm_of(L);
-    call_state *call = &it->engine->call;
-    if (work <= (double)call->work_left) {
-        call->work_left -= (int64_t)work;
-        return;
-    }
-    if (it->account) {
-        it->debt += (int64_t)fmin(work, 1e15);
-        it->stalled = true;
-    }
-    if (call->overdrawn)
-        call_abort_for_work(it->engine);
-    call->overdrawn = true;
+    it->stalled = it->hidden_seconds > 3 * hidden_limit(it);
 }
 
 void meter_sample(engine *scripts, bool excused) {

@@ -24,9 +24,6 @@ static inline void spend(lua_State *L, int64_t work) {
 /* For an amount that a script chose, which may be of any size. */
 static inline void spend_much(lua_State *L, double work) { spend(L, work < 1 ? 0 : (int64_t)fmin(work, 1e17)); }
 
-/* For the work of a refused request, which its owner is not charged. Its unit takes about as long as an instruction. */
-void meter_pay_for_refusal(lua_State *L, double work);
-
 /* Starts the count on a thread that is about to run. Its first quantum must be paid for. */
 void meter_arm(engine *scripts, lua_State *L);
 

@@ -236,18 +236,17 @@ void checkpoint_follow(const shove_world *world, account_checkpoint *point, uint
     owner_account *it = account_at(world, payer);
     point->energy = it->def.energy;
     point->unused = it->unused;
-    point->search_work = owners_of(world)->search_work;
     for (shove_meter meter = 0; meter < (shove_meter)METER_COUNT; meter++)
         point->used[meter] = *used_of(it, meter);
     memcpy(point->charged, it->charged, sizeof point->charged);
 }
 
-double checkpoint_refund(shove_world *world, const account_checkpoint *point) {
+void checkpoint_refund(shove_world *world, const account_checkpoint *point, bool but_work) {
     if (!point->payer)
-        return 0;
+        return;
     owner_account *it = account_at(world, point->payer);
-    double work = (double)(owners_of(world)->search_work - point->search_work) +
-                  (it->charged[SHOVE_METER_SOLID_WORK] - point->charged[SHOVE_METER_SOLID_WORK]);
+    double physics = it->charged[SHOVE_METER_PHYSICS_WORK] - point->charged[SHOVE_METER_PHYSICS_WORK];
+    double solids = it->charged[SHOVE_METER_SOLID_WORK] - point->charged[SHOVE_METER_SOLID_WORK];
     it->def.energy = point->energy;
     it->unused = point->unused;
     for (shove_meter meter = 0; meter < (shove_meter)METER_COUNT; meter++)
@@ -255,7 +254,10 @@ double checkpoint_refund(shove_world *world, const account_checkpoint *point) {
     memcpy(it->charged, point->charged, sizeof it->charged);
     for (index_array *busy = &owners_of(world)->busy; busy->count > point->busy;)
         account_at(world, busy->items[--busy->count])->busy = false;
-    return work;
+    if (but_work) {
+        account_charge(world, point->payer, SHOVE_METER_PHYSICS_WORK, physics);
+        account_charge(world, point->payer, SHOVE_METER_SOLID_WORK, solids);
+    }
 }
 
 /* Last first, so that the next accounts get the numbers that these had. */

@@ -49,16 +49,14 @@ typedef struct account_checkpoint {
     uint32_t open, numbers, busy; /* how many there were of each */
     uint32_t payer;               /* the one account that the change may charge before it is sure to succeed */
     double energy, used[METER_COUNT], charged[METER_COUNT];
-    uint64_t search_work;
     bool unused;
 } account_checkpoint;
 
 /* The first comes before the payer's account is opened, and the second after. */
 void checkpoint_start(const shove_world *world, account_checkpoint *point);
 void checkpoint_follow(const shove_world *world, account_checkpoint *point, uint32_t payer);
-/* Gives back all that the payer has paid since, and returns how much of that was for work that is done: on solids, and
- * in checks of placing. */
-double checkpoint_refund(shove_world *world, const account_checkpoint *point);
+/* Gives back all that the payer has paid since; with `but_work`, all but its physics work and its work on solids. */
+void checkpoint_refund(shove_world *world, const account_checkpoint *point, bool but_work);
 /* Closes the accounts that have been opened since. Nothing may name them. */
 void checkpoint_close_accounts(shove_world *world, const account_checkpoint *point);
 

@@ -38,8 +38,6 @@ typedef struct owner_state {
     uint32_t forced;   /* objects whose force or torque an owner pays for */
     uint32_t motors;   /* joints whose running motors an owner pays for */
     uint32_t borrowed; /* how many of the level's objects have a payer */
-    /* A running count of the physics work that checks of placing have done, of all that they charge in advance. */
-    uint64_t search_work;
     shove_costs costs;
 } owner_state;
 

@@ -101,6 +101,8 @@ static shove_status check_body(const principal *who, const draft *before, const 
     if (exceeds(moving_mass, before, after, limits->max_mass))
         return FORBID(who, "its \"mass\" would be %g kg, and may be %g (\"budgets.max_mass\")", moving_mass(after),
                       limits->max_mass);
+    if (who->revives)
+        return SHOVE_OK;
     if (exceeds(lightness, before, after, 1))
         return FORBID(who, "its \"mass\" would be %g kg, and must be at least %g, and %g for each m^3",
                       moving_mass(after), LEAST_MASS, LEAST_DENSITY);

@@ -27,7 +27,6 @@ typedef struct placement {
     bool strict;
     bool intrudes; /* it is a solid in a new place, and is not merely starting to move */
     double work, allowance;
-    double searched;      /* the part of `work` that is done here, and not in the next step */
     const object *victim; /* of several, the one in the lowest slot */
 } placement;
 
@@ -92,7 +91,6 @@ static double work_of_meeting(const placement *look, const neighbour *other) {
 static bool count_planned(void *context, const neighbour *other, uint32_t parts) {
     placement *look = context;
     look->work += shape_part_count(other->shape) - parts;
-    look->searched += shape_part_count(other->shape) + PAIR_WORK;
     if (would_meet(look, other))
         look->work += parts * work_of_meeting(look, other);
     return look->work <= look->allowance;
@@ -112,11 +110,9 @@ static bool concerns(void *context, uint64_t tag, const shove_surface *surface) 
         note_victim(look, other);
     } else if (would_be_victim(look, other)) {
         look->work += (double)(product * MESH_WORK);
-        look->searched += (double)(product * MESH_WORK);
     }
     /* Only a hit can end the search, so any part will do once the allowance is gone. */
     bool tried = product <= MOST_MESH_PRODUCT && (look->work > look->allowance || would_be_victim(look, other));
-    look->searched += tried ? work_of_pair(look, &body) : PAIR_WORK;
     return tried;
 }
 
@@ -241,7 +237,6 @@ shove_status check_place(const principal *who, const object *it, const draft *be
     batch_search(who->batch, after, count_planned, &look);
     world->backend->overlap(world->physics, after->plan.body.shape, &after->frame, (shove_body_filter){concerns, &look},
                             note_overlap, &look);
-    owners_of(world)->search_work += (uint64_t)look.searched;
     account_charge(world, who->account, SHOVE_METER_PHYSICS_WORK, fmin(look.work, look.allowance));
     if (look.work > look.allowance)
         return FORBID(who, "it would overlap more than \"%.100s\" has physics work left for (\"budgets.physics_work\")",

@@ -15,6 +15,7 @@ typedef struct principal {
     uint32_t account; /* 0 for the level, which has no name and no limits */
     const char *name; /* a stored text */
     bool frozen;
+    bool revives;         /* it brings back an object as it was, which only budgets may refuse */
     struct batch *batch;  /* what is permitted but not yet made, of a change that has several parts; else null */
     shove_budgets limits; /* a copy, as accounts move when one is opened */
 } principal;
