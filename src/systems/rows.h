@@ -15,13 +15,14 @@
  * attribute also says what setting it does, and a reading is read-only. */
 #define ROW(label, member, typed, used, marks, ...) \
     {.field = {.name = (label), .kind = KIND, typed, .uses = (used), .flags = (marks)}, \
-     .offset = offsetof(DEF, member), .field.help = __VA_ARGS__}
+     MEMBER(member), .field.help = __VA_ARGS__}
 #define ATTRIBUTE(label, member, typed, used, marks, change, ...) \
     {.field = {.name = (label), .kind = KIND, typed, .uses = (used), .flags = (marks)}, \
-     .offset = offsetof(DEF, member), .effect = EFFECT_##change, .field.help = __VA_ARGS__}
+     MEMBER(member), .effect = EFFECT_##change, .field.help = __VA_ARGS__}
 #define READING(label, typed, used, ...) \
     {.field = {.name = (label), .kind = KIND, typed, .uses = (used), .flags = SHOVE_FIELD_READ_ONLY}, \
      .offset = SIZE_MAX, .field.help = __VA_ARGS__}
+#define MEMBER(member) .offset = offsetof(DEF, member), .size = sizeof(((DEF *)0)->member) /* NOLINT */
 #define GROUPED(...) __VA_ARGS__ /* passes a type on from one macro to another */
 
 #define PLAIN(tag) .type = SHOVE_TYPE_##tag, .unit = ""

@@ -37,8 +37,12 @@ typedef struct system_hooks {
     shove_status (*after_physics)(shove_world *world, const shove_backend_report *report); /* the events are known */
     void (*stepped)(shove_world *world); /* it must change nothing that is simulated */
 
-    /* An object is made, or gets new attributes. The first three come before anything changes. */
-    shove_status (*admit)(shove_world *world, const shove_object_def *def); /* refuses, or sets memory aside */
+    /* Refuses attributes that do not go together, and changes nothing. It hears of every change to an attribute, also
+     * of one that is only stored, and of changes that are only being considered. */
+    shove_status (*check)(shove_world *world, const shove_object_def *def);
+
+    /* An object is made, or is defined afresh. The first three come before anything changes. */
+    shove_status (*admit)(shove_world *world, const shove_object_def *def); /* sets memory aside */
     void (*plan_body)(shove_world *world, const shove_object_def *def, shove_body_def *body);
     void (*change_mass)(shove_world *world, const struct object *it, shove_object_def *def, double mass);
     void (*leave)(shove_world *world, struct object *it); /* it is about to lose its attributes, or to go */
@@ -50,7 +54,9 @@ typedef struct system_hooks {
 
     /* Fills in the attributes that the object's settings leave out. */
     void (*describe)(const shove_world *world, const struct object *it, shove_object_def *def);
-    void (*placed)(shove_world *world, struct object *it); /* its body has been put somewhere */
+    /* Its body has been put somewhere. If that comes with new attributes, as an owner's move does, `changed` is called
+     * instead. */
+    void (*placed)(shove_world *world, struct object *it);
     /* Whether its body is to hold still. A system calls `object_review_stop` when its answer changes. */
     bool (*stops)(const shove_world *world, const struct object *it);
 

@@ -23,6 +23,12 @@ static inline bool systems_have(const shove_world *world, size_t hook_index) {
     return world_lasting(world)->first.next_with[hook_index] != NULL;
 }
 
+static inline shove_status systems_check(shove_world *world, const shove_object_def *def) {
+    shove_status status = SHOVE_OK;
+    SYSTEMS_TRY(status, world, check, def);
+    return status;
+}
+
 /* Gives each row of the table its state, and sizes the records of objects and joints. False when out of memory. */
 bool systems_start(shove_world *world);
 /* The extensions go first, while the world is still whole. */

@@ -12,7 +12,7 @@ import tempfile
 import unittest
 
 import program
-from program import FLOOR, ROOT, ProgramTest, by_name, level, thing
+from program import FLOOR, ROOT, Json, ProgramTest, by_name, level, thing
 
 BUILT = program.SHOVE.parent
 PAGE = (ROOT / "docs/architecture.md").read_text()
@@ -43,6 +43,22 @@ def add_gauges(copy: pathlib.Path) -> None:
     insert_after(copy / "src/systems/lifetime/fields.h", "LIFETIME_ATTRIBUTES() ", rows)
 
 
+def add_pipes(copy: pathlib.Path) -> None:
+    """A group with an id, a vector in the world's axes, and a range that a `check` hook keeps in order."""
+    insert_after(copy / "include/shove/objects.h", "double lifetime;\n",
+                 "shove_id pipe_to; shove_vec3 pipe_flow; double pipe_low, pipe_high;\n")
+    insert_after(copy / "src/systems/lifetime/fields.h", "LIFETIME_ATTRIBUTES() ",
+                 'ROW("pipe.to", pipe_to, PLAIN(ID), EVERY, OPTIONAL | OWNER, "To."),'
+                 'ROW("pipe.flow", pipe_flow, VECTOR("", 9), EVERY, OWNER, "Flow.", .in_world_axes = true),'
+                 'ROW("pipe.low", pipe_low, NUMBER("", 0, 9), EVERY, OWNER, "Low."),'
+                 'ROW("pipe.high", pipe_high, NUMBER("", 0, 9), EVERY, OWNER, "High."),')
+    system = copy / "src/systems/lifetime/system.c"
+    insert_after(system, "DECLARE_SYSTEM(LIFETIME);\n",
+                 "static shove_status check(shove_world *world, const shove_object_def *def) {"
+                 'return def->pipe_low > def->pipe_high ? world_fail(world, SHOVE_INVALID, "upside down") : 0; }')
+    insert_after(system, ".on = {", ".check = check, ")
+
+
 def build(copy: pathlib.Path) -> pathlib.Path:
     """The layers below the world do not know descriptors, and so come from the library that is already built."""
     flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "jansson", "lua5.4"], text=True).split()
@@ -70,6 +86,7 @@ class NewSystem(ProgramTest):
             shutil.copytree(ROOT / folder, copy / folder)
         follow_the_page(copy)
         add_gauges(copy)
+        add_pipes(copy)
         program.SHOVE = build(copy)
 
     def test_it_is_one_folder_and_at_most_three_other_files(self) -> None:
@@ -109,6 +126,26 @@ class NewSystem(ProgramTest):
             self.write("".join(lines) + json.dumps(command) + "\n", "wake.replay")
             report = json.loads(self.shove("run", "--replay", "wake.replay", "--json").stdout)
             self.assertEqual(by_name(report)["crate"]["asleep"], asleep)
+
+    def run_script(self, source: str, *others: Json) -> None:
+        """It must also leave a world whose save continues exactly."""
+        script = thing("it", y=9, mobility="none", script={"source": f"function on_start() {source} print('done') end"})
+        name = self.write(level(*others, script))
+        self.assertIn("done", self.shove("run", name, "--steps", "1", "--save", "save.json").stdout)
+        self.assertEqual(self.report("save.json", 1)["hash"], self.report(name, 2)["hash"])
+
+    def test_a_check_hears_of_every_change_and_judges_a_group_whole(self) -> None:
+        self.run_script("assert(not pcall(function() self.pipe.low = 1 end))"
+                        "assert(not pcall(function() self.pipe = {high = 2, low = 3} end) and self.pipe.high == 0)"
+                        "self.pipe = {low = 4, high = 5} self.pipe = {low = 1, high = 2} assert(self.pipe.low == 1)")
+
+    def test_an_id_is_loaded_and_copied_and_a_vector_turns(self) -> None:
+        self.run_script("local a, b = world.find('a'), world.find('b') assert(a.pipe.to == b)"
+                        "world.join{type = 'weld', a = a, b = b}"
+                        "local _, copies = a:duplicate({0, 0.5, 5}, quat.euler(0, math.pi, 0), true)"
+                        "assert(copies[1].pipe.to == copies[2] and copies[1].pipe.flow.x < -0.99)"
+                        "copies[2]:remove() assert(copies[1].pipe.to == nil)",
+                        thing("a", pipe={"to": "b", "flow": [1, 0, 0]}), thing("b", x=2))
 
     def test_all_the_attributes_are_scripted_saved_and_hashed(self) -> None:
         source = "function on_start() self.gauge98 = self.gauge0 + self.gauge99 end"

@@ -69,6 +69,18 @@ static void each_attribute_is_told_from_its_default(void **state) {
     }
 }
 
+static void each_row_fits_its_member_and_its_effect(void **state) {
+    (void)state;
+    for (shove_kind kind = 0; field_table_of(kind); kind++) {
+        const field_table *table = field_table_of(kind);
+        for (const field_row *row = table->rows; row < table->rows + table->count; row++)
+            if (is_stored(&row->field)
+                    ? row->size != field_size(&row->field) || (row->write && row->effect == EFFECT_REBUILD)
+                    : !row->read)
+                fail_msg("the row of a %s's \"%s\" is wrong", table->noun, row->field.name);
+    }
+}
+
 static void a_body_owes_nothing_to_the_one_spawned_before(void **state) {
     (void)state;
     shove_world *world = empty_world();
@@ -117,6 +129,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_number_of_each_descriptor_is_checked),
         cmocka_unit_test(each_attribute_is_told_from_its_default),
+        cmocka_unit_test(each_row_fits_its_member_and_its_effect),
         cmocka_unit_test(a_body_owes_nothing_to_the_one_spawned_before),
         cmocka_unit_test(a_class_is_read_afresh_from_the_same_buffer),
         cmocka_unit_test(a_shape_that_has_ended_is_refused),

@@ -5,6 +5,7 @@
 #include "systems/owners/rights/batch.h"
 #include "systems/owners/rights/joining.h"
 #include "systems/owners/rights/making.h"
+#include "world/fields/access.h"
 #include "world/joints/joints.h"
 #include "world/objects/objects.h"
 #include "world/shapes/shapes.h"
@@ -21,20 +22,29 @@ typedef struct copier {
     keymap copy_of; /* by source, once it is made */
 } copier;
 
+/* An attribute that names another object is set once the copies exist. */
+static void adapt_row(const copy_job *job, const field_row *row, shove_object_def *def) {
+    if (is_stored(&row->field) && row->field.type == SHOVE_TYPE_ID)
+        *id_in(row, def) = SHOVE_NO_ID;
+    if (!row->in_world_axes)
+        return;
+    dvec3 *vector = (dvec3 *)((char *)def + row->offset);
+    if (is_set(vector->x) && !is_zero(*vector))
+        *vector = dquat_rotate(job->move.rotation, *vector);
+}
+
 /* A rider whose carrier is left behind becomes what it would on getting off. */
 static void adapt(const copy_job *job, shove_object_def *def) {
     if (handler_of(def->mobility)->rides && !group_has(job->objects, def->attached_to))
         def->mobility = def->detaches_as;
-    def->attached_to = SHOVE_NO_ID;
     if ((job->at_rest && def->mobility != SHOVE_SCRIPTED) || handler_of(def->mobility)->rides)
         def->velocity = def->angular_velocity = DVEC3_ZERO;
     shove_pose pose = pose_mul(job->move, (shove_pose){def->position, def->rotation});
     def->position = pose.position;
     def->rotation = pose.rotation;
-    dvec3 *const turned[] = {&def->velocity, &def->angular_velocity, &def->force, &def->torque, &def->walk};
-    for (size_t i = 0; i < sizeof turned / sizeof *turned; i++)
-        if (!is_zero(*turned[i]))
-            *turned[i] = dquat_rotate(job->move.rotation, *turned[i]);
+    const field_table *table = field_table_of(SHOVE_KIND_OBJECT);
+    for (const field_row *row = table->rows; row < table->rows + table->count; row++)
+        adapt_row(job, row, def);
     if (job->unowned || job->who->account) {
         def->owner = def->paid_by = NULL;
         def->energy = 1;
@@ -162,6 +172,22 @@ static shove_status mount_object(copier *self, shove_id source) {
                         (shove_pose){SETTING(it, dvec3, position), SETTING(it, dquat, rotation)});
 }
 
+/* The attributes that name other things, but for the carrier. */
+static shove_status link_object(copier *self, shove_id source) {
+    const object *it = object_of(self->job->from, source);
+    for (row_cursor at = settings_rows(SHOVE_KIND_OBJECT, &it->settings); rows_next(&at);) {
+        const shove_field *field = &at.row->field;
+        if (field->type != SHOVE_TYPE_ID || IS_ATTRIBUTE(field, attached_to))
+            continue;
+        shove_id named =
+            translate(self, *(const shove_id *)settings_peek(SHOVE_KIND_OBJECT, &it->settings, at.row->offset));
+        if (shove_exists(self->to, named) &&
+            field_write(self->to, translate(self, source), field, shove_id_value(named)) != SHOVE_OK)
+            return self->to->status;
+    }
+    return SHOVE_OK;
+}
+
 static shove_status make_joints(copier *self) {
     for (uint32_t i = 0; i < self->joints.count; i++) {
         shove_joint_def *def = &self->joints.items[i];
@@ -208,7 +234,7 @@ static shove_status make_copies(copier *self) {
         !journal_reserve(to, self->job->journal, things) || !keymap_make_room(to, &self->copy_of, things))
         return fail_for_memory(to);
     bool failed = for_each_source(self, make_object) || for_each_source(self, mount_object) || make_joints(self) ||
-                  for_each_source(self, fill_mailbox);
+                  for_each_source(self, link_object) || for_each_source(self, fill_mailbox);
     return failed ? to->status : SHOVE_OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include "edit/cutting/objects.h"
 #include "systems/owners/rights/attributes.h"
+#include "systems/owners/rights/changes.h"
 #include "systems/owners/rights/joining.h"
 #include "systems/owners/rights/making.h"
 #include "systems/owners/rights/motion.h"
@@ -24,7 +25,25 @@ shove_status call_remove(transaction *tx) {
     return SHOVE_OK;
 }
 
-/* Only a joint can refuse one setting for the sake of another, so those are tried on a draft first. */
+/* Attributes with no `write` of their own are given together, so that the systems judge only the whole. */
+static bool go_together(shove_id id, const field_setting *all, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const field_row *row = row_of(all[i].field);
+        if (row->write || (row->effect != EFFECT_STORE && row->effect != EFFECT_REBUILD))
+            return false;
+    }
+    return id_kind(id) == SHOVE_KIND_OBJECT && count > 1;
+}
+
+static shove_status set_together(const principal *who, object *it, const field_setting *all, size_t count) {
+    shove_object_def def;
+    object_describe(who->world, it, &def);
+    for (size_t i = 0; i < count; i++)
+        field_store(all[i].field, (char *)&def + row_of(all[i].field)->offset, &all[i].value);
+    return object_configure_for(who, it, &def);
+}
+
+/* A joint can refuse one setting for the sake of another, so those are tried on a draft first. */
 static shove_status set_several(const principal *who, shove_id id, field_setting *all, size_t count) {
     joint *it = registry_find(&who->world->joints, id);
     joint_draft planned = it ? joint_draft_of(who, it) : (joint_draft){0};
@@ -34,6 +53,8 @@ static shove_status set_several(const principal *who, shove_id id, field_setting
         if (it && status == SHOVE_OK)
             status = permit_joint_field(who, &planned, all[i].field, all[i].value);
     }
+    if (status == SHOVE_OK && go_together(id, all, count))
+        return set_together(who, object_of(who->world, id), all, count);
     for (size_t i = 0; i < count && !status; i++)
         status = it ? joint_set_for(who, it, all[i].field, all[i].value)
                     : field_write_for(who, id, all[i].field, all[i].value);

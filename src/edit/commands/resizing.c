@@ -76,9 +76,19 @@ static const char *const *lengths_of(shove_joint_type type) {
                                        "linear.z.limits",
                                        "linear.z.spring.target",
                                        NULL};
-    return type == SHOVE_WELD || type == SHOVE_BALL || type == SHOVE_HINGE ? NULL
-           : type == SHOVE_GENERIC                                         ? AXES
-                                                                           : TRAVEL;
+    switch (type) {
+    case SHOVE_SLIDER:
+    case SHOVE_DISTANCE:
+    case SHOVE_WHEEL:
+        return TRAVEL;
+    case SHOVE_GENERIC:
+        return AXES;
+    case SHOVE_WELD:
+    case SHOVE_BALL:
+    case SHOVE_HINGE:
+        break;
+    }
+    return NULL;
 }
 
 /* False if scaling would leave the field as it is. */

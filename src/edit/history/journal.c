@@ -27,12 +27,9 @@ row_set attribute_rows(const char *const *names) {
 
 static void translate_ids(const shove_world *world, shove_kind kind, any_def *def,
                           shove_id (*translate)(const shove_world *world, shove_id id)) {
-    if (kind == SHOVE_KIND_OBJECT)
-        def->object.attached_to = translate(world, def->object.attached_to);
-    if (kind == SHOVE_KIND_JOINT) {
-        def->joint.a = translate(world, def->joint.a);
-        def->joint.b = translate(world, def->joint.b);
-    }
+    const row_set ids = id_rows(kind);
+    for (row_cursor at = rows_in(field_table_of(kind), ids.words); rows_next(&at);)
+        *id_in(at.row, def) = translate(world, *id_in(at.row, def));
 }
 
 void entry_describe(const shove_world *world, const journal_entry *it, any_def *def) {

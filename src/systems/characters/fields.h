@@ -13,7 +13,8 @@ extern const mobility_handler CHARACTER_HANDLER;
 /* clang-format off */
 #define CHARACTER_ATTRIBUTES() \
     ATTRIBUTE("walk", walk, VECTOR("m/s", 1e3), CHARACTER, OWNER, STORE, \
-              "The velocity that it wants, relative to its ground. Y counts only in flight.", .write = write_order), \
+              "The velocity that it wants, relative to its ground. Y counts only in flight.", .write = write_order, \
+              .in_world_axes = true), \
     ATTRIBUTE("jump", jump, NUMBER("m/s", 0, 1e3), CHARACTER, OWNER, STORE, \
               "An upward speed, used once, when it is next on the ground.", .write = write_order), \
     ATTRIBUTE("flying", flying, PLAIN(BOOLEAN), CHARACTER, 0, REBUILD, \

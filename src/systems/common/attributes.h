@@ -24,9 +24,9 @@ extern const char *const MOBILITY_NAMES[], *const LOCK_NAMES[], *const COMBINE_N
     ATTRIBUTE("scale", scale, SCALE, EVERY, UNIFORM | OWNER, REBUILD, \
               "Along its own axes. A later change keeps the density."), \
     ATTRIBUTE("velocity", velocity, VECTOR("m/s", SHOVE_MAX_SPEED), FORCED | SCRIPTED, OWNER, VELOCITY, \
-              "Of its centre of mass, in world axes.", .unstored = EVERY), \
+              "Of its centre of mass, in world axes.", .unstored = EVERY, .in_world_axes = true), \
     ATTRIBUTE("angular_velocity", angular_velocity, VECTOR("rad/s", SHOVE_MAX_SPIN), RIGID | SCRIPTED, OWNER, SPIN, \
-              "In world axes.", .unstored = EVERY), \
+              "In world axes.", .unstored = EVERY, .in_world_axes = true), \
     ATTRIBUTE("density", density, DENSITY, FORCED, OWNER, REBUILD, \
               "Gives the mass from the volume. A later change replaces a given mass."), \
     ATTRIBUTE("mass", mass, NUMBER("kg", 1e-9, 1e18), FORCED, OPTIONAL | OWNER, REBUILD, \
@@ -50,9 +50,10 @@ extern const char *const MOBILITY_NAMES[], *const LOCK_NAMES[], *const COMBINE_N
     ATTRIBUTE("surface_velocity", surface_velocity, VECTOR("m/s", SHOVE_MAX_SPEED), SURFACES, OWNER, REBUILD, \
               "In its own axes: it drags what it touches as if its surface moved so, like a conveyor."), \
     ATTRIBUTE("force", force, VECTOR("N", SHOVE_MAX_FORCE), FORCED, OWNER, REBUILD, \
-              "In world axes, at the centre of mass, on every step."), \
+              "In world axes, at the centre of mass, on every step.", .in_world_axes = true), \
     ATTRIBUTE("torque", torque, VECTOR("N m", SHOVE_MAX_FORCE), RIGID, OWNER, REBUILD, \
-              "In world axes, on every step."), \
+              "In world axes, on every step.", \
+              .in_world_axes = true), \
     ATTRIBUTE("sensor", sensor, PLAIN(BOOLEAN), SURFACES, OWNER, REBUILD, \
               "It reports what enters it, and never blocks."), \
     ATTRIBUTE("frozen", frozen, PLAIN(BOOLEAN), MOVING, OWNER, REBUILD, "It holds still until thawed."), \

@@ -7,6 +7,7 @@
 #include "world/objects/mobility.h"
 #include "world/objects/motion.h"
 #include "world/objects/objects.h"
+#include "world/systems.h"
 #include <string.h>
 
 shove_status field_lookup(shove_world *world, shove_id id, const char *name, const shove_field **field) {
@@ -197,7 +198,19 @@ shove_status field_write_plainly(shove_world *world, shove_id id, const shove_fi
     return write_member(world, record_def(world, id), field, value);
 }
 
+/* An attribute that is only stored does not pass through `object_configure`, which would ask the systems. */
+static shove_status check_stored(shove_world *world, shove_id id, const shove_field *field, const shove_value *value) {
+    if (id_kind(id) != SHOVE_KIND_OBJECT || row_of(field)->effect == EFFECT_REBUILD ||
+        !systems_have(world, HOOK_INDEX(check)))
+        return SHOVE_OK;
+    shove_object_def def;
+    return object_describe_changed(world, object_of(world, id), field, value, &def) ? world->status
+                                                                                    : systems_check(world, &def);
+}
+
 shove_status field_write(shove_world *world, shove_id id, const shove_field *field, shove_value value) {
+    if (check_stored(world, id, field, &value) != SHOVE_OK)
+        return world->status;
     return (row_of(field)->write ? row_of(field)->write : field_write_plainly)(world, id, field, value);
 }
 

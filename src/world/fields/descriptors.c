@@ -80,6 +80,15 @@ bool object_def_import(shove_object_def *ours, const shove_object_def *theirs, r
     return true;
 }
 
+row_set id_rows(shove_kind kind) {
+    const field_table *table = field_table_of(kind);
+    row_set rows = {0};
+    for (size_t i = 0; i < table->count; i++)
+        if (table->rows[i].field.type == SHOVE_TYPE_ID && is_stored(&table->rows[i].field))
+            rows_add(&rows, i);
+    return rows;
+}
+
 uint64_t field_hash(const field_row *row, const void *bytes, uint64_t hash) {
     const shove_field *field = &row->field;
     size_t size = field_size(field);

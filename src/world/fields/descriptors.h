@@ -16,6 +16,10 @@ bool object_def_import(shove_object_def *ours, const shove_object_def *theirs, r
 /* The stored rows whose bytes are not the default's. */
 void rows_that_differ(shove_kind kind, const void *def, row_set *rows);
 
+/* The stored rows that hold ids, and the id that such a row has in a descriptor. */
+row_set id_rows(shove_kind kind);
+static inline shove_id *id_in(const field_row *row, void *def) { return (shove_id *)((char *)def + row->offset); }
+
 /* A field that has its default adds nothing, and nor does the name of a file. Texts are stored ones. */
 uint64_t field_hash(const field_row *row, const void *bytes, uint64_t hash);
 uint64_t def_hash(shove_kind kind, const void *def, uint64_t hash);

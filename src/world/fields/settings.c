@@ -18,12 +18,14 @@ typedef struct field_cursor {
     uint64_t *value, *end;
 } field_cursor;
 
-static field_cursor fields_in(shove_kind kind, const settings *packed) {
+row_cursor settings_rows(shove_kind kind, const settings *packed) {
     static const row_set NO_ROWS = {0};
-    const field_table *table = field_table_of(kind);
-    if (!packed->words)
-        return (field_cursor){rows_in(table, NO_ROWS.words)};
-    return (field_cursor){rows_in(table, packed->words), NULL, packed->words + row_words(table)};
+    return rows_in(FIELD_TABLES[kind], packed->words ? packed->words : NO_ROWS.words);
+}
+
+static field_cursor fields_in(shove_kind kind, const settings *packed) {
+    return (field_cursor){settings_rows(kind, packed), NULL,
+                          packed->words ? packed->words + row_words(FIELD_TABLES[kind]) : NULL};
 }
 
 static inline bool fields_next(field_cursor *it) {
@@ -89,7 +91,7 @@ bool settings_pack(text_store *store, shove_kind kind, const void *def, settings
 
 bool settings_pack_rows(text_store *store, shove_kind kind, const void *def, const row_set *rows,
                         const settings *earlier, settings *packed) {
-    const field_table *table = field_table_of(kind);
+    const field_table *table = FIELD_TABLES[kind];
     *packed = (settings){.words = slab_take(store->allocator, &store->blocks, bytes_for(table, rows->words))};
     if (!packed->words)
         return false;
@@ -108,7 +110,7 @@ bool settings_pack_rows(text_store *store, shove_kind kind, const void *def, con
 }
 
 void settings_unpack(shove_kind kind, const settings *packed, void *def) {
-    memcpy(def, field_defaults_of(kind), field_table_of(kind)->def_size);
+    memcpy(def, field_defaults_of(kind), FIELD_TABLES[kind]->def_size);
     for (field_cursor it = fields_in(kind, packed); fields_next(&it);)
         copy_field((char *)def + it.at.row->offset, it.value, field_size(&it.at.row->field));
 }

@@ -23,6 +23,8 @@ bool settings_pack_rows(text_store *store, shove_kind kind, const void *def, con
 void settings_unpack(shove_kind kind, const settings *packed, void *def);
 void settings_release(text_store *store, shove_kind kind, settings *packed);
 
+/* The rows that are present. */
+row_cursor settings_rows(shove_kind kind, const settings *packed);
 /* The field that lies at `offset` in the descriptor. The address lasts until the settings change. */
 const void *settings_search(shove_kind kind, const settings *packed, size_t offset);
 static inline const void *settings_peek(shove_kind kind, const settings *packed, size_t offset) {

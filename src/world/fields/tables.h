@@ -23,9 +23,13 @@ typedef shove_status field_writer(shove_world *world, shove_id id, const shove_f
 typedef struct field_row {
     shove_field field; /* first, so that a public field leads back to its row */
     size_t offset;     /* in the descriptor; a read-only field is in none */
+    size_t size;       /* of that member, which a test compares with the type's */
     field_effect effect;
+    bool in_world_axes; /* a vector that turns with a copy */
     uint32_t unstored;  /* a bit for each mobility with which an object keeps the value outside its settings */
     field_reader *read; /* null: from the descriptor */
+    /* Null: its effect. It is not called when an object gets all its attributes at once, as by undo, so `enter` or
+     * `changed` must do the same work. It does not go with EFFECT_REBUILD, which calls those. */
     field_writer *write;
     void (*implies)(shove_object_def *def); /* what else changes when it is set with EFFECT_REBUILD; may be null */
 } field_row;

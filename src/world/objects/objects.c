@@ -23,7 +23,10 @@ void object_describe(const shove_world *world, const object *it, shove_object_de
         def->velocity = has_body(it) ? state.velocity : no_longer_than(state.velocity, 0.999 * SHOVE_MAX_SPEED);
         def->angular_velocity = state.angular_velocity;
     }
-    if (!shove_exists(world, def->attached_to) || (handler_of(it->mobility)->rides && !it->carrier))
+    for (row_cursor at = settings_rows(SHOVE_KIND_OBJECT, &it->settings); rows_next(&at);)
+        if (at.row->field.type == SHOVE_TYPE_ID && !shove_exists(world, *id_in(at.row, def)))
+            *id_in(at.row, def) = SHOVE_NO_ID;
+    if (handler_of(it->mobility)->rides && !it->carrier)
         def->attached_to = SHOVE_NO_ID;
     SYSTEMS_CALL(world, describe, it, def);
 }
@@ -161,6 +164,7 @@ static inline shove_status prepare(shove_world *world, const object *it, shove_o
     if (def->looks && !check_shape(world, def->looks))
         return SHOVE_INVALID;
     shove_status status = handler->prepare ? handler->prepare(world, it, def) : SHOVE_OK;
+    status = status ? status : systems_check(world, def);
     SYSTEMS_TRY(status, world, admit, def);
     return status ? status : body_plan_make(world, def, plan);
 }
@@ -173,7 +177,7 @@ shove_status object_check(shove_world *world, const object *it, const shove_obje
     if (!it && !def_import(SHOVE_KIND_OBJECT, &def, given, world_refusal(world)))
         return fail_as_worded(world);
     if (check_carrier(world, &def) || (handler->prepare && handler->prepare(world, it ? it : &BLANK, &def)) ||
-        body_plan_draft(world, &def, &plan))
+        systems_check(world, &def) || body_plan_draft(world, &def, &plan))
         return world->status;
     shape_release(plan.body.shape);
     return SHOVE_OK;

@@ -29,10 +29,12 @@ static void list_constraint(void *context, const held_constraint *it) {
 }
 
 static bool list_handles(shove_world *world, handle_lists *lists) {
-    if (!archive_has_memory(lists->file,
-                            ARRAY_RESERVE(lists->file->allocator, lists->bodies, world->objects.living + 1) &&
-                                ARRAY_RESERVE(lists->file->allocator, lists->constraints, world->joints.living + 1)))
+    const shove_allocator *host = lists->file->allocator;
+    if (!ARRAY_RESERVE(host, lists->bodies, (size_t)world->objects.living + 1) ||
+        !ARRAY_RESERVE(host, lists->constraints, (size_t)world->joints.living + 1)) {
+        archive_has_memory(lists->file, false);
         return false;
+    }
     FOR_EACH_SLOT (&world->objects, slot)
         if (has_body(object_at(world, slot)))
             lists->bodies.items[lists->bodies.count++] = &object_at(world, slot)->body;

@@ -56,13 +56,16 @@ void visit_order(archive *file, const registry *all, size_t link_offset, uint32_
     archive_require(file, count == 0);
 }
 
+/* A save's text leaves out the id of a thing that has been removed. */
+static void visit_stale_id(shove_world *world, archive *file, object *it, const field_row *row) {
+    shove_id id = *(const shove_id *)settings_peek(SHOVE_KIND_OBJECT, &it->settings, row->offset), loaded = id;
+    archive_word(file, &id);
+    if (id != loaded && archive_require(file, !loaded && !shove_exists(world, id)))
+        visit_put(world, file, it, row->field.name, shove_id_value(id));
+}
+
 /* A save's text gives a rider's pose in the world, and so only to within rounding relative to its carrier. */
-static void visit_settings(shove_world *world, archive *file, object *it) {
-    /* An object that does not ride may still name a carrier that has been removed. */
-    shove_id carrier = SETTING(it, shove_id, attached_to), loaded_carrier = carrier;
-    archive_word(file, &carrier);
-    if (carrier != loaded_carrier && archive_require(file, !loaded_carrier && !shove_exists(world, carrier)))
-        visit_put(world, file, it, "attached_to", shove_id_value(carrier));
+static void visit_stored_pose(shove_world *world, archive *file, object *it) {
     if (!has_body(it)) {
         shove_value position = {.type = SHOVE_TYPE_VECTOR, .vector = SETTING(it, dvec3, position)};
         ARCHIVE_DOUBLES(file, position.vector, MOST_LENGTH);
@@ -76,11 +79,14 @@ static void visit_settings(shove_world *world, archive *file, object *it) {
 }
 
 static void visit_objects(shove_world *world, archive *file) {
+    const row_set ids = id_rows(SHOVE_KIND_OBJECT);
     FOR_EACH_SLOT (&world->objects, slot) {
         object *it = object_at(world, slot);
         if (file->hashing)
             archive_mix(file, settings_hash(SHOVE_KIND_OBJECT, &it->settings, id_of(world, it)));
-        visit_settings(world, file, it);
+        for (row_cursor at = rows_in(field_table_of(SHOVE_KIND_OBJECT), ids.words); rows_next(&at);)
+            visit_stale_id(world, file, it, at.row);
+        visit_stored_pose(world, file, it);
         if (can_move(it) && resumes_exactly(world))
             archive_flag(file, &it->stopped);
     }

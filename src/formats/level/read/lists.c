@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "formats/level/read/reader.h"
+#include "world/fields/descriptors.h"
 
 enum { MOST_ERRORS = 20 };
 
@@ -100,16 +101,31 @@ static bool read_object(level_reader *reader, const location *where, json_t *jso
            (ARRAY_PUSH(&C_HEAP, reader->objects, id) || log_error(&reader->log, where, "out of memory"));
 }
 
-static bool attach_object(level_reader *reader, const location *where, json_t *json) {
+static bool link_field(level_reader *reader, const location *where, json_t *json, const shove_field *field) {
     shove_id id = reader->objects.items[where->index];
-    shove_value carrier = shove_none(), mobility = shove_none();
-    if (!read_member(reader, where, &OBJECT_RECORD, json, "attached_to", &carrier))
+    shove_value named = shove_none(), mobility = shove_none();
+    for (const char *name = field->name, *end = name; *end; name = end + 1) { /* a name nests at each dot */
+        end = name + strcspn(name, ".");
+        char key[SHOVE_MAX_TEXT];
+        snprintf(key, sizeof key, "%.*s", (int)(end - name), name);
+        json = json_object_get(json, key);
+    }
+    if (json && !read_value(reader, where, field, json, &named))
         return false;
-    if (carrier.type == SHOVE_TYPE_NONE)
+    if (named.type == SHOVE_TYPE_NONE)
         return true;
     shove_get(reader->world, id, "mobility", &mobility);
-    return (!attribute_applies("attached_to", (shove_mobility)mobility.choice) && !reader->is_saved) ||
-           world_accepted(reader, where, shove_set(reader->world, id, "attached_to", carrier) == SHOVE_OK);
+    return (!shove_field_applies(field, mobility.choice) && !reader->is_saved) ||
+           world_accepted(reader, where, shove_set(reader->world, id, field->name, named) == SHOVE_OK);
+}
+
+/* The attributes that name other objects, which may come later in the file. */
+static bool link_object(level_reader *reader, const location *where, json_t *json) {
+    const row_set ids = id_rows(SHOVE_KIND_OBJECT);
+    bool done = true;
+    for (row_cursor at = rows_in(field_table_of(SHOVE_KIND_OBJECT), ids.words); done && rows_next(&at);)
+        done = link_field(reader, where, json, &at.row->field);
+    return done;
 }
 
 static bool read_joint(level_reader *reader, const location *where, json_t *json) {
@@ -156,7 +172,7 @@ bool read_lists(level_reader *reader) {
     others &= read_list(reader, "rooms", read_room) && read_list(reader, "rooms", find_neighbours);
     others &= read_list(reader, "interactions", read_interaction);
     return read_list(reader, "paths", read_path) && read_named_shapes(reader) &&
-           read_list(reader, "objects", read_object) && read_list(reader, "objects", attach_object) &&
+           read_list(reader, "objects", read_object) && read_list(reader, "objects", link_object) &&
            read_list(reader, "joints", read_joint) && read_list(reader, "objects", read_object_mail) &&
            read_mail(reader, &(location){NULL, "world", NO_INDEX}, json_object_get(reader->level, "world"),
                      SHOVE_THE_WORLD) &&

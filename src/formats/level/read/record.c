@@ -61,7 +61,8 @@ static bool read_field(const record_reader *record, const shove_field *field, js
     if (field->flags & SHOVE_FIELD_READ_ONLY)
         return log_error(log, record->where, "\"%s\" is worked out as the world runs, and cannot be given",
                          field->name);
-    if (!record->level->is_saved && field != record->selector && !field_is_used(record->format, field, record->variant))
+    if (!record->level->is_saved && record->selector && field != record->selector &&
+        !field_is_used(record->format, field, record->variant))
         log_warning(log, record->where, "\"%s\" has no effect on %s", field->name, describe_variant(record).text);
     /* One object may name another that comes later, so those links are made when all exist. */
     bool read_elsewhere = field == record->selector || find_member(record->format, field->name) ||
