@@ -54,8 +54,7 @@ typedef struct system_hooks {
 
     /* Fills in the attributes that the object's settings leave out. */
     void (*describe)(const shove_world *world, const struct object *it, shove_object_def *def);
-    /* Its body has been put somewhere. If that comes with new attributes, as an owner's move does, `changed` is called
-     * instead. */
+    /* Its body has been put somewhere. If that comes with new attributes, `changed` is called instead. */
     void (*placed)(shove_world *world, struct object *it);
     /* Whether its body is to hold still. A system calls `object_review_stop` when its answer changes. */
     bool (*stops)(const shove_world *world, const struct object *it);

@@ -43,15 +43,14 @@ bool shove_may_edit(const shove_world *world, const char *owner, shove_id id) {
 }
 
 shove_status principal_open(shove_world *world, const char *owner, principal *who) {
-    who->account = 0;
+    *who = (principal){world};
     shove_status status = owner ? account_for(world, owner, &who->account) : SHOVE_OK;
-    const owner_account *it = who->account ? account_at(world, who->account) : NULL;
-    who->world = world;
-    who->name = it ? it->def.name : NULL;
-    who->frozen = it && it->def.frozen;
-    who->batch = NULL;
-    if (it)
+    if (who->account) {
+        const owner_account *it = account_at(world, who->account);
+        who->name = it->def.name;
+        who->frozen = it->def.frozen;
         who->limits = it->limits;
+    }
     return status;
 }
 
