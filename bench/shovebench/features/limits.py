@@ -1,4 +1,4 @@
-"""How near the solver's sweeps come to what the processor can do. Callgrind counts their work, and perf times it."""
+"""How near the solver's iterations come to the processor's limits. Callgrind counts their work, and perf times it."""
 
 import collections
 import json
@@ -15,7 +15,7 @@ from ..tables import Cell, table
 
 SUMMARY = "the solver's inner loop against the processor's limits (needs AVX2, valgrind and perf)"
 SHOVE = BUILD / "release" / "shove"
-SWEEPS = ("sweep_contacts", "sweep_joints")
+ITERATIONS = ("iterate_contacts", "iterate_joints")
 CHOSEN = ("pyramid", "pile", "net", "ragdolls")
 STEPS, SAMPLES_PER_MS, LINE = 20, 20, 64
 
@@ -40,7 +40,7 @@ def _kinds_by_address() -> dict[int, str]:
 
 
 def _count(run: list[str | Path], scratch: Path, kinds: dict[int, str]) -> collections.Counter[str]:
-    """The sweeps' instructions by kind, and the bytes that they bring into the first cache."""
+    """The iterations' instructions by kind, and the bytes that they bring into the first cache."""
     _output("valgrind", "--tool=callgrind", "--cache-sim=yes", "--dump-instr=yes", "--dump-line=no",
             "--compress-pos=no", "--compress-strings=no", f"--callgrind-out-file={scratch}", *run)
     counts: collections.Counter[str] = collections.Counter()
@@ -49,7 +49,7 @@ def _count(run: list[str | Path], scratch: Path, kinds: dict[int, str]) -> colle
         if line.startswith("events:"):
             events = line.split()[1:]
         elif line.startswith("fn="):
-            inside = line[3:].startswith(SWEEPS)
+            inside = line[3:].startswith(ITERATIONS)
         elif inside and line.startswith("0x") and not is_call:
             costs = collections.Counter(dict(zip(events, map(int, line.split()[1:]))))
             counts[kinds[int(line.split()[0], 16)]] += costs["Ir"]
@@ -61,7 +61,7 @@ def _count(run: list[str | Path], scratch: Path, kinds: dict[int, str]) -> colle
 def _nanoseconds(run: list[str | Path], scratch: Path) -> float:
     _output("perf", "record", "--event=cpu-clock", f"--count={1_000_000 // SAMPLES_PER_MS}", "-o", scratch, *run)
     symbols = _output("perf", "script", "--fields=ip,sym", "-i", scratch).split()
-    return sum(symbol.startswith(SWEEPS) for symbol in symbols) * 1e6 / SAMPLES_PER_MS
+    return sum(symbol.startswith(ITERATIONS) for symbol in symbols) * 1e6 / SAMPLES_PER_MS
 
 
 def tables(runner: Runner) -> Iterator[str]:
@@ -78,9 +78,9 @@ def tables(runner: Runner) -> Iterator[str]:
             counts = _count(run, file.with_suffix(".counts"), kinds)
             time = min(_nanoseconds(run, file.with_suffix(".samples")) for _ in range(runner.runs))
         if not time or not counts["arithmetic"]:
-            raise EngineError(f"{name}: no sweep was seen; is the program stripped, or the scene too small?")
+            raise EngineError(f"{name}: no iteration was seen; is the program stripped, or the scene too small?")
         busy = [100 * counts[kind] / time / peak["operations"] for kind in ("arithmetic", "shuffles")]
         rows.append([name, time / STEPS / 1e6, (counts.total() - counts["bytes"]) / time, round(busy[0]),
                      round(sum(busy)), round(100 * counts["bytes"] / time / peak["bytes"])])
-    yield table(f"Sweeps, against {peak['operations']:.1f} vector operations and {peak['bytes']:.0f} bytes in a ns",
+    yield table(f"Iterations, against {peak['operations']:.1f} vector operations and {peak['bytes']:.0f} bytes in a ns",
                 ["scene", "ms a step", "instructions a ns", "arithmetic, %", "with shuffles, %", "memory, %"], rows)
