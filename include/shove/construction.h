@@ -124,7 +124,7 @@ shove_status shove_listen(shove_world *world, const shove_listener *listener);
 /* Removes the listener that has this context, if there is one. */
 void shove_stop_listening(shove_world *world, const void *context);
 
-/* How many steps the owner's SHOVE_DO_UNDO could take. */
+/* How many steps the owner's SHOVE_DO_UNDO could take, at most. It is 0 when nothing is left of any. */
 size_t shove_undo_count(const shove_world *world, const char *owner);
 /* The same for SHOVE_DO_REDO. */
 size_t shove_redo_count(const shove_world *world, const char *owner);

@@ -117,6 +117,43 @@ static void steps_of_which_others_have_left_nothing_are_passed_over(void **state
     finish(world);
 }
 
+/* A host may undo until the count is 0, or grey out a button by it. */
+static void steps_with_nothing_left_are_not_counted(void **state) {
+    (void)state;
+    shove_world *world = space();
+    spawn_cube(world, "red", NULL, 0);
+    shove_id lost = spawn_cube(world, "red", NULL, 2);
+    DO(world, PAINT, .owner = "red", .target = lost, .vector = {1, 0, 0});
+    DO(world, REMOVE, .owner = "red", .target = lost);
+    assert_int_equal(shove_undo_count(world, "red"), 4);
+    assert_ok(shove_remove(world, UNDO(world, "red")->ids[0]));
+    assert_true(shove_undo_count(world, "red") == 1 && shove_redo_count(world, "red") == 0);
+    UNDO(world, "red");
+    assert_ok(shove_remove(world, spawn_cube(world, "red", NULL, 4)));
+    REFUSED(world, "nothing to undo", UNDO, .owner = "red");
+    assert_int_equal(shove_undo_count(world, "red"), 0);
+    finish(world);
+}
+
+/* A rider has no body, and so may have any mass or surface speed. */
+static void a_rider_does_not_come_back_as_a_body_that_the_caps_forbid(void **state) {
+    (void)state;
+    for (int light = 0; light < 2; light++) {
+        shove_world *world = space();
+        shove_id carrier = spawn_cube(world, "red", NULL, 0);
+        shove_id rider =
+            DO(world, SPAWN, .owner = "red",
+               .object = &SHOVE_OBJECT(.shape = shove_box(world, 1, 1, 1), .position = {0, 3, 0},
+                                       .mobility = SHOVE_ATTACHED, .attached_to = carrier, .detaches_as = SHOVE_RIGID,
+                                       .mass = light ? 1e-9 : 50, .surface_velocity = {light ? 0 : 5, 0, 0}))
+                ->ids[0];
+        DO(world, REMOVE, .owner = "red", .target = rider);
+        assert_ok(shove_remove_as(world, "red", carrier));
+        REFUSED(world, light ? "\"mass\"" : "\"surface_velocity\"", UNDO, .owner = "red");
+        finish(world);
+    }
+}
+
 static void a_move_is_not_undone_if_that_would_tear_a_later_joint(void **state) {
     (void)state;
     shove_world *world = space();
@@ -340,6 +377,8 @@ int main(void) {
         cmocka_unit_test(a_removed_object_comes_back_with_its_joints_riders_script_and_mail),
         cmocka_unit_test(a_joint_comes_back_with_its_objects_together),
         cmocka_unit_test(steps_of_which_others_have_left_nothing_are_passed_over),
+        cmocka_unit_test(steps_with_nothing_left_are_not_counted),
+        cmocka_unit_test(a_rider_does_not_come_back_as_a_body_that_the_caps_forbid),
         cmocka_unit_test(a_move_is_not_undone_if_that_would_tear_a_later_joint),
         cmocka_unit_test(undo_keeps_to_budgets_and_the_step_waits),
         cmocka_unit_test(undo_and_redo_are_no_way_round_the_spawn_rate),

@@ -120,6 +120,23 @@ static void a_group_of_fields_is_set_whole_or_not_at_all(void **state) {
                                                               "= {damping = 5, stiffness = 1e9, target = 1} end))")));
 }
 
+/* The budget is 50,000 N. */
+static void a_group_of_motors_is_judged_by_its_sum(void **state) {
+    (void)state;
+    shove_world *world = world_with_scripts(
+        1, "local function motor(force) return {motor = {speed = 1, max_force = force}} end\n"
+           "function on_start()\n"
+           "local j = world.join{type = 'generic', b = world.spawn{shape = {type = 'box', size = {1, 1, 1}}}}\n"
+           "local function try(axes) print((pcall(function() j.linear = axes end))) end\n"
+           "try{x = motor(30000), y = motor(30000)} try{x = motor(30000)} try{x = motor(0), y = motor(30000)}\n"
+           "try{x = motor(10000), z = motor(10000)} try{x = motor(10001)} end");
+    set(world, SHOVE_THE_WORLD, "budgets.objects", shove_number(10));
+    start(world);
+    run(world, 1);
+    assert_log(world, "false|true|true|true|false");
+    shove_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(refused_cuts_are_held_to_the_owners_budget_and_stop_no_script),
@@ -127,6 +144,7 @@ int main(void) {
         cmocka_unit_test(an_undo_that_must_wait_gives_false),
         cmocka_unit_test(undo_brings_back_a_sliver),
         cmocka_unit_test(a_group_of_fields_is_set_whole_or_not_at_all),
+        cmocka_unit_test(a_group_of_motors_is_judged_by_its_sum),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -88,7 +88,7 @@ static shove_status check_object(const reversal *job, const journal_entry *it, r
         return SHOVE_OK;
     def.attached_to = shove_exists(world, def.attached_to) ? def.attached_to : SHOVE_NO_ID;
     principal who = *job->who;
-    who.revives = plan == REVERT_RECREATE;
+    who.revives = returns_as_it_was(job, it);
     return check_placing(&who, plan == REVERT_RESTORE ? id : SHOVE_NO_ID, &def);
 }
 

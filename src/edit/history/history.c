@@ -1,5 +1,6 @@
 #include "edit/history/history.h"
 
+#include "edit/history/plan.h"
 #include "edit/history/revert.h"
 
 #include <string.h>
@@ -218,6 +219,19 @@ void history_forget_owner(shove_world *world, const char *owner) { forget_those(
 
 void history_collect(shove_world *world) { forget_those(world, is_abandoned, NULL); }
 
+/* The latest steps that the next undo would pass over. An earlier one may regain its things as the later are undone. */
+static size_t count_empty_steps(const shove_world *world, const char *author, time_direction way) {
+    const principal who = {(shove_world *)world, .name = author};
+    size_t count = 0;
+    for (uint64_t serial = UINT64_MAX;; count++) {
+        const undo_step *step =
+            latest(edit_state_of(world), (authorship){author, author}, may_ask_for, way, serial).step;
+        if (!step || anything_to_revert(&who, &step->journal))
+            return count;
+        serial = step->serial;
+    }
+}
+
 static size_t count_steps(const shove_world *world, const char *owner, time_direction way) {
     const edit_state *all = edit_state_of(world);
     bool named = !is_level(owner);
@@ -226,7 +240,7 @@ static size_t count_steps(const shove_world *world, const char *owner, time_dire
     for (uint32_t i = 0; (author || !named) && i < all->histories.count; i++)
         if (may_ask_for((authorship){author, author}, all->histories.items[i].whose))
             count += all->histories.items[i].stacks[way].steps.count;
-    return count;
+    return count ? count - count_empty_steps(world, author, way) : 0;
 }
 
 size_t shove_undo_count(const shove_world *world, const char *owner) { return count_steps(world, owner, BACKWARDS); }

@@ -12,16 +12,20 @@ typedef struct reversal {
     const edit_journal *journal;
     const principal *who;
     edit_journal *inverse; /* null when a failed command is taken back */
-    uint8_t *plan;         /* an action for each entry */
+    uint8_t *plan;         /* an action for each entry; null before they are chosen */
     row_set placement;     /* the rows that say where an object is and what it rides on */
 } reversal;
 
 /* Chooses each entry's action. False if there is nothing to do. */
 bool reversal_plan(const reversal *job);
+/* Its answer alone, which takes no memory. */
+bool anything_to_revert(const principal *who, const edit_journal *journal);
 /* For any thing, whether or not the journal knows it. */
 revert_action planned_for(const reversal *job, shove_id id);
 /* Whether both of a joint's objects will be there. */
 bool reversal_has_ends(const reversal *job, const journal_entry *it);
+/* Whether the object was removed, and can come back unchanged: a rider whose carrier has gone cannot. */
+bool returns_as_it_was(const reversal *job, const journal_entry *it);
 /* What the object is to be, standing where it was in the world. True if its place is put back. */
 bool reversal_object(const reversal *job, const journal_entry *it, shove_id id, shove_object_def *def);
 /* The joint as it was, with its frames. */

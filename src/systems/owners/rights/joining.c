@@ -83,16 +83,17 @@ static shove_status price(const principal *who, const joint_draft *planned, stra
     return SHOVE_OK;
 }
 
-/* Takes this share of the cost, and counts the joint's motors as the owner's. */
+/* Takes this share of the cost, and counts the joint's motors in the batch, if there is one. */
 static shove_status permit(const principal *who, joint_draft *planned, strain allowed, double share) {
     strain wanted = strain_of(who->world, planned);
     double cost = 0;
     if (price(who, planned, wanted, allowed, &cost) != SHOVE_OK)
         return who->world->status;
     account_pay(who->world, who->account, share * cost);
-    if (who->batch)
+    if (who->batch) {
         who->batch->motor_force += (double)wanted.motor_force - (double)planned->paid_force;
-    planned->paid_force = wanted.motor_force;
+        planned->paid_force = wanted.motor_force;
+    }
     return SHOVE_OK;
 }
 

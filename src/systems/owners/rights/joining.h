@@ -9,7 +9,7 @@
 typedef struct joint_draft {
     shove_joint_def def; /* as `joint_describe` gives it */
     shove_pose ends[2];  /* what its frames are measured from */
-    uint64_t paid_force; /* what its motors already count for in the owner's budget */
+    uint64_t paid_force; /* what its motors already count for in the owner's account and batch */
 } joint_draft;
 
 joint_draft joint_draft_of(const principal *who, const joint *it);
