@@ -150,8 +150,10 @@ waypoint inner_waypoint(const native *self, uint32_t id) {
 static void take_pair(native *self, pair_chunk *chunk, uint32_t index, bool fills) {
     const pair *near = &self->pairs.items[chunk->first + index];
     system_plan *home = inner_system(self, higher_node(self, near));
-    if (!home || self->nodes.items[proxy_body(self, near->proxy_a)] == NODE_ASLEEP ||
-        self->nodes.items[proxy_body(self, near->proxy_b)] == NODE_ASLEEP)
+    uint32_t a = self->nodes.items[proxy_body(self, near->proxy_a)],
+             b = self->nodes.items[proxy_body(self, near->proxy_b)];
+    if (!home || a == NODE_ASLEEP || b == NODE_ASLEEP ||
+        moves_nothing(a, b, unfelt_by(&self->manifolds.items[near->manifold].surface)))
         return;
     if (near->slack == SLACK_ESCAPING)
         home->inner_steps = 0;

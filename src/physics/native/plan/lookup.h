@@ -28,11 +28,16 @@ static inline island *tried_island(const native *self, uint32_t a, uint32_t b) {
     return home && home->group != NO_GROUP && !home->stored ? home : NULL;
 }
 
+/* A one-way contact does nothing while the body that would feel it is at rest, as a stopped one is. */
+static inline bool moves_nothing(uint32_t node_a, uint32_t node_b, uint8_t unfelt) {
+    return unfelt && !node_is_awake(unfelt == 1 ? node_b : node_a);
+}
+
 /* A system takes each link whose awake bodies are all its own. */
 static inline uint32_t link_system(const native *self, const link *found) {
     uint32_t a = self->nodes.items[found->a], b = self->nodes.items[found->b], high = a > b ? a : b, low = a ^ b ^ high;
     const uint32_t *systems = self->plan.system_of.items;
-    if (!node_is_awake(high) || (found->unfelt && !node_is_awake(found->unfelt == 1 ? b : a)))
+    if (!node_is_awake(high) || moves_nothing(a, b, found->unfelt))
         return NO_SYSTEM;
     uint32_t system = systems[high - NODE_FIRST_AWAKE];
     return !node_is_awake(low) || systems[low - NODE_FIRST_AWAKE] == system ? system : NO_SYSTEM;

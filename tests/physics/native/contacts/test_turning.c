@@ -207,6 +207,29 @@ TEST(a_fast_paddle_strikes_a_ball_true) {
     finish();
 }
 
+/* The plank's ends sweep through crates in a room that is stopped. It feels nothing of them, and nothing moves them. */
+static void a_one_way_plank_spins_through_what_is_stopped(void **state) {
+    (void)state;
+    for (int i = 0; i < 8; i++) {
+        shove_world *world = awake_world(0);
+        assert_int_equal(shove_interact(world, "plough", NULL, SHOVE_ONE_WAY), SHOVE_OK);
+        assert_true(shove_add_room(world, &SHOVE_ROOM(.name = "dark", .min = {0.3, -5, -5}, .max = {5, 5, 5})));
+        shove_id crates[3];
+        for (int k = 0; k < 3; k++)
+            crates[k] = BLOCK(world, 0.3, 0.3, 0.3, .position = {0.8, 0, 0.31 * (k - 1)});
+        double spin = 30 + 20 * i;
+        shove_id plank = BLOCK(world, 0.05, 2, 1, .class_name = "plough", .watched = true,
+                               .angular_velocity = {0, 0, spin}, .restitution = i % 2);
+        run(world, 60);
+        expect_near(shove_angular_velocity(world, plank).z, spin, 1e-3, "%g rad/s", spin);
+        expect_near(speed_of(world, plank), 0, 1e-6, "%g rad/s", spin);
+        for (int k = 0; k < 3; k++)
+            expect_near(shove_position(world, crates[k]).x, 0.8, 1e-9, "%g rad/s", spin);
+        shove_world_destroy(world);
+    }
+    finish();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gears_keep_their_ratio_under_load),
@@ -217,6 +240,7 @@ int main(void) {
         cmocka_unit_test(a_lone_wheel_rolls_straight),
         cmocka_unit_test(a_ball_keeps_its_speed_round_a_loop),
         cmocka_unit_test(a_fast_paddle_strikes_a_ball_true),
+        cmocka_unit_test(a_one_way_plank_spins_through_what_is_stopped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
