@@ -3,6 +3,8 @@
 import json
 import os
 import pathlib
+import resource
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -13,6 +15,16 @@ SHOVE = pathlib.Path(os.environ.get("SHOVE", ROOT / "build/release/shove")).reso
 HAS_ODE = os.environ.get("SHOVE_HAS_ODE", "1") == "1"
 
 Json = dict[str, Any]
+
+
+def disk_with(room: int) -> dict[str, Any]:
+    """Options for `subprocess.run` with which no file can grow past so many bytes. That would cut gcov's counts short
+    too, and so they are thrown away."""
+    def limit() -> None:
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    return {"preexec_fn": limit, "env": {**os.environ, "GCOV_PREFIX": os.devnull}}
 
 
 def box(x: float = 1, y: float = 1, z: float = 1) -> Json:

@@ -3,15 +3,13 @@
 import collections
 import json
 import math
-import resource
-import signal
 import subprocess
 import unittest
 from typing import Any
 
 from gltf_levels import BALL, LEVELS, ODD_NAMES, SOLID, examples, of_class
 from gltf_scene import BODIES, GltfTest, Rows, bounds, read_gltf, volume, without_extras
-from program import FLOOR, SHOVE, Json, by_name, level, thing
+from program import FLOOR, SHOVE, Json, by_name, disk_with, level, thing
 
 
 class RoundTrip(GltfTest):
@@ -154,15 +152,11 @@ class Failures(GltfTest):
         self.assertEqual([path.name for path in self.folder.iterdir()], [source])
 
     def test_a_write_that_fails_leaves_the_old_file_whole(self) -> None:
-        def allow_small_files() -> None:
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-            resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
-
         source = self.write(LEVELS["shapes"])
         outputs = [self.write("old", f"out.{extension}") for extension in ("glb", "gltf", "obj", "stl", "json")]
         for name in outputs:
             result = subprocess.run([SHOVE, "convert", source, name], cwd=self.folder, capture_output=True, text=True,
-                                    preexec_fn=allow_small_files)
+                                    **disk_with(1000))
             self.assertEqual((result.returncode, (self.folder / name).read_text()), (1, "old"))
             self.assertIn(f"{name}: cannot be written", result.stderr)
         self.assertEqual(sorted(path.name for path in self.folder.iterdir()), sorted([source, *outputs]))

@@ -15,7 +15,7 @@ import tempfile
 import unittest
 from typing import Any
 
-from program import FLOOR, HAS_ODE, ROOT, SHOVE, ProgramTest, level, thing
+from program import FLOOR, HAS_ODE, ROOT, SHOVE, ProgramTest, disk_with, level, thing
 from window import AVAILABLE, Display, environment
 
 SANITIZE = os.environ.get("SHOVE_SANITIZE", "")
@@ -164,12 +164,8 @@ class Sabotage(FaultTest):
 
 class Files(FaultTest):
     def test_a_disk_that_fills_leaves_the_old_file(self) -> None:
-        def limit() -> None:
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-            resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
-
         for command in WRITERS:
-            self.assert_ends(self.attempt(command, preexec_fn=limit), 1, "cannot be written: File too large")
+            self.assert_ends(self.attempt(command, **disk_with(100)), 1, "cannot be written: File too large")
             self.assertEqual(self.outputs(command), [OLD])
 
     def test_standard_output_may_be_full(self) -> None:

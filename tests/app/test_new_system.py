@@ -77,7 +77,7 @@ def build(copy: pathlib.Path) -> pathlib.Path:
     return copy / "shove"
 
 
-@unittest.skipIf(os.environ.get("SHOVE_SANITIZE"), "the library was built with a sanitizer")
+@unittest.skipIf(os.environ.get("SHOVE_SANITIZE") or os.environ.get("SHOVE_COVERAGE"), "the library is instrumented")
 class NewSystem(ProgramTest):
     @classmethod
     def setUpClass(cls) -> None:

@@ -9,7 +9,7 @@ import subprocess
 import time
 import unittest
 
-from program import FLOOR, HAS_ODE, ROOT, SHOVE, Json, ProgramTest, box, level, thing
+from program import FLOOR, HAS_ODE, ROOT, SHOVE, Json, ProgramTest, box, disk_with, level, thing
 
 STORED = ROOT / "tests/formats/levels"
 SANITIZED = bool(os.environ.get("SHOVE_SANITIZE"))
@@ -123,11 +123,8 @@ class Saves(ProgramTest):
         self.save(CRASH, 60)
         old = (self.folder / "save.json").read_bytes()
         for room in (0, 100, 5000, len(old) - 1):
-            def limit() -> None:
-                signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-                resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
             result = subprocess.run([SHOVE, "run", "level.json", "--steps", "60", "--save", "save.json"],
-                                    cwd=self.folder, capture_output=True, text=True, preexec_fn=limit)
+                                    cwd=self.folder, capture_output=True, text=True, **disk_with(room))
             self.assertEqual(result.returncode, 1)
             self.assertIn("save.json: cannot be written", result.stderr)
             self.assertEqual((self.folder / "save.json").read_bytes(), old)

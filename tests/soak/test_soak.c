@@ -4,6 +4,7 @@
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 
@@ -16,11 +17,12 @@ enum { PERIODS = 10, VISIT_STEPS = 300, TIDY_STEPS = 20, SETTLED_STEPS = 100000 
 
 /* The level's own script, which lives as long as the world. It prints a line a step, and more at first in a long run,
  * which has to fill the log while it warms up. */
-static const char KEEPER[] = "function on_step(n)\n"
-                             "  for _ = 1, n < world.mail.loud_until and 100 or 1 do print(('%09d'):format(n)) end\n"
-                             "  local objects = world.objects()\n"
-                             "  world.mail.seen = {step = n, object = objects[n % (#objects + 1)]}\n"
-                             "end";
+static const char KEEPER[] =
+    "function on_step(n)\n"
+    "  for _ = 1, n < (world.mail.loud_until or 0) and 100 or 1 do print(('%09d'):format(n)) end\n"
+    "  local objects = world.objects()\n"
+    "  world.mail.seen = {step = n, object = objects[n % (#objects + 1)]}\n"
+    "end";
 
 typedef struct usage {
     double bytes, blocks;
@@ -74,7 +76,15 @@ static void change_players(monkey *it) {
     snprintf(name, sizeof it->players[0], "visitor %09u", it->visitors++);
 }
 
-/* As a game would: what has fallen off is removed, and there is always a floor. */
+/* The monkey is the host, and so may replace the level's script. One that has merely stopped is left as it is. */
+static void keep_script(shove_world *world) {
+    shove_value source = shove_none();
+    shove_get(world, SHOVE_THE_WORLD, "script.source", &source);
+    if (source.type != SHOVE_TYPE_TEXT || strcmp(source.text, KEEPER) != 0)
+        shove_set(world, SHOVE_THE_WORLD, "script.source", shove_text(KEEPER));
+}
+
+/* As a game would: what has fallen off is removed, and there is always a floor and a script. */
 static void tidy(shove_world *world) {
     for (shove_id id = shove_first(world, SHOVE_KIND_OBJECT), next = 0; id; id = next) {
         next = shove_next(world, id);
@@ -83,6 +93,7 @@ static void tidy(shove_world *world) {
     }
     if (!shove_find(world, SHOVE_KIND_OBJECT, "floor"))
         lay_floor(world);
+    keep_script(world);
 }
 
 /* Plays up to that step, and gives the mean use of memory. */
@@ -133,7 +144,7 @@ static void one_world_stays_whole_and_its_memory_stays_flat(void **state) {
                                       .backend = backend_of(backend && strcmp(backend, "ode") == 0));
     monkey it = monkey_start(def, (choices){.seed = number_from("SHOVE_SEED", 1)}, *state);
     shove_mail_set(it.world, SHOVE_THE_WORLD, "loud_until", shove_mail_integer(steps >= SETTLED_STEPS ? 2000 : 0));
-    shove_set(it.world, SHOVE_THE_WORLD, "script.source", shove_text(KEEPER));
+    keep_script(it.world);
     double bytes[PERIODS], blocks[PERIODS], resident[PERIODS];
     printf("%10s %12s %12s %12s %8s   on the %s back end\n", "step", "mean bytes", "mean blocks", "resident", "owners",
            shove_last_profile(it.world)->backend);
@@ -145,6 +156,7 @@ static void one_world_stays_whole_and_its_memory_stays_flat(void **state) {
         fflush(stdout);
     }
     report_moves(&it);
+    keep_script(it.world);
     assert_false(shove_script_costs_of(it.world, SHOVE_THE_WORLD)->stopped);
     monkey_finish(&it);
     remove(*state);
@@ -159,8 +171,7 @@ static void one_world_stays_whole_and_its_memory_stays_flat(void **state) {
 int main(int count, char **arguments) {
     (void)count;
     char save_file[4096];
-    snprintf(save_file, sizeof save_file, "%s-%llu.json", arguments[0],
-             (unsigned long long)number_from("SHOVE_STEPS", 0));
+    snprintf(save_file, sizeof save_file, "%s-%d.json", arguments[0], (int)getpid());
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(one_world_stays_whole_and_its_memory_stays_flat, save_file)};
     return cmocka_run_group_tests(tests, NULL, NULL);
