@@ -1,4 +1,5 @@
 /* Jointed machines under load, at the default settings. */
+#include "support/heap.h"
 #include "support/scene.h"
 
 enum { MOST_LINKS = 32 };
@@ -114,6 +115,33 @@ TEST(a_heavy_car_on_light_wheels_climbs_a_hill) {
     shove_world_destroy(world);
 }
 
+static void *allocate_nans(void *context, size_t size, size_t alignment) {
+    return memset(allocate(context, size, alignment), 0xff, size);
+}
+
+static dvec3 ball_after_half_a_second(bool winched) {
+    heap memory = {0};
+    shove_world *world = shove_world_create(&SHOVE_WORLD(.threads = 1, .allocator = {allocate_nans, release, &memory}));
+    shove_id joints[MOST_LINKS], ball = add_chain(world, turn_about(0, 0, 1, 90 * DEGREES), 8, 0.5, 500, joints);
+    if (winched) {
+        assert_int_equal(shove_owner_configure(world, &SHOVE_OWNER(.name = "red", .energy = -1)), SHOVE_OK);
+        JOIN(world, .type = SHOVE_DISTANCE, .b = ball, .anchor = {0, -20, 0}, .anchor_b = shove_position(world, ball),
+             .motor = {-50, 1}, .paid_by = "red");
+    }
+    run(world, 30);
+    dvec3 place = shove_position(world, ball);
+    shove_world_destroy(world);
+    return place;
+}
+
+/* Its owner's tank is overdrawn, so the motor is switched off, and the joint then has no rule at all. Even if it ran,
+ * its 1 N could move the ball by only 0.25 mm. */
+TEST(a_winch_without_power_leaves_a_wrecking_ball_to_swing) {
+    expect_below(dvec3_length(dvec3_sub(ball_after_half_a_second(true), ball_after_half_a_second(false))), 0.005,
+                 "with a winch");
+    finish();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrecking_ball_does_not_stretch_its_chain),
@@ -123,6 +151,7 @@ int main(void) {
         cmocka_unit_test(a_small_welded_cube_holds_out_half_a_tonne),
         cmocka_unit_test(a_tapped_rotor_of_welded_blades_gains_no_energy),
         cmocka_unit_test(a_heavy_car_on_light_wheels_climbs_a_hill),
+        cmocka_unit_test(a_winch_without_power_leaves_a_wrecking_ball_to_swing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

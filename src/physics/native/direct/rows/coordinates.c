@@ -74,7 +74,7 @@ void coordinates_measure(const joint_part *it, const placement *a, const placeme
     bool point = it->traits >> JOINT_POINT_BIT & 1;
     if (point)
         measure_offsets(0, &frame, pose);
-    if (!(it->traits & JOINT_SLOTS))
+    if (!(it->traits & (JOINT_SLOTS | 1u << JOINT_RADIAL_BIT))) /* a radial joint always has its lateral rows */
         return;
     dquat turn_a = dquat_mul(a->turn, dquat_from(it->rules->frames[0]));
     dquat turn_b = dquat_mul(b->turn, dquat_from(it->rules->frames[1]));
