@@ -235,6 +235,20 @@ static void a_change_of_gravity_wakes_sleepers(void **state) {
     shove_world_destroy(world);
 }
 
+static void a_given_inertia_stays_symmetric_as_it_is_stretched(void **state) {
+    (void)state;
+    shove_world *world = shove_world_create(&SHOVE_WORLD(.threads = 1));
+    shove_id id = SPAWN(world, .shape = shove_box(world, 1, 1, 1), .mass = 30,
+                        .inertia = {{5, 0.1, 0.3}, {0.1, 6, 0.7}, {0.3, 0.7, 7}});
+    for (int i = 1; i <= 20; i++) {
+        set(world, id, "scale", shove_vector(1 + 0.1 * i, 1 + 0.07 * i, 1 + 0.03 * i));
+        shove_value now = get(world, id, "inertia");
+        for (int k = 0; k < 3; k++)
+            assert_true(now.tensor[k][(k + 1) % 3] == now.tensor[(k + 1) % 3][k]);
+    }
+    shove_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_removed_id_never_names_another_object),
@@ -250,6 +264,7 @@ int main(void) {
         cmocka_unit_test(frozen_and_locked_bodies_hold_still),
         cmocka_unit_test(real_time_becomes_fixed_steps_and_poses_between_them),
         cmocka_unit_test(a_change_of_gravity_wakes_sleepers),
+        cmocka_unit_test(a_given_inertia_stays_symmetric_as_it_is_stretched),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -87,6 +87,8 @@ static void stretch_inertia(double inertia[3][3], dvec3 stretch, double mass_rat
         for (int j = 0; j < 3; j++)
             inertia[i][j] = mass_ratio * (i == j && !even ? moments[(i + 1) % 3] + moments[(i + 2) % 3]
                                                           : inertia[i][j] * by[i] * by[j]);
+    for (int i = 0; i < 3; i++) /* the halves round differently, and a load would make them equal */
+        inertia[(i + 1) % 3][i] = inertia[i][(i + 1) % 3];
 }
 
 static bool is_in_range(shove_world *world, const shove_object_def *def, const char *name) {
