@@ -69,9 +69,11 @@ static bool lacks_carrier(const reversal *job, const shove_object_def *was) {
 }
 
 bool returns_as_it_was(const reversal *job, const journal_entry *it) {
+    if (it->kind != ENTRY_REMOVED)
+        return false;
     any_def image;
     entry_describe(job->world, it, &image);
-    return it->kind == ENTRY_REMOVED && !lacks_carrier(job, &image.object);
+    return !lacks_carrier(job, &image.object);
 }
 
 bool reversal_object(const reversal *job, const journal_entry *it, shove_id id, shove_object_def *def) {

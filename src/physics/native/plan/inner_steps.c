@@ -149,9 +149,9 @@ waypoint inner_waypoint(const native *self, uint32_t id) {
  * that is on its way out of another keeps the contact that it was given for that. */
 static void take_pair(native *self, pair_chunk *chunk, uint32_t index, bool fills) {
     const pair *near = &self->pairs.items[chunk->first + index];
-    system_plan *home = inner_system(self, higher_node(self, near));
     uint32_t a = self->nodes.items[proxy_body(self, near->proxy_a)],
              b = self->nodes.items[proxy_body(self, near->proxy_b)];
+    system_plan *home = inner_system(self, a > b ? a : b);
     if (!home || a == NODE_ASLEEP || b == NODE_ASLEEP ||
         moves_nothing(a, b, unfelt_by(&self->manifolds.items[near->manifold].surface)))
         return;
